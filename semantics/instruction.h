@@ -1,0 +1,41 @@
+// Decodes and encodes one instruction, and ties it to its definition.
+#ifndef VSHUF_SEMANTICS_INSTRUCTION_H
+#define VSHUF_SEMANTICS_INSTRUCTION_H
+
+#include "semantics/definition.h"
+#include "semantics/isa.h"
+
+struct Instruction {
+    uint64_t address;
+    ZydisDecodedInstruction decoded;
+    ZydisDecodedOperand operands[ZYDIS_MAX_OPERAND_COUNT];
+    const Definition *definition; // NULL if this form is not modelled
+};
+
+enum { INSTRUCTION_TEXT_SIZE = 128 };
+
+// Fails only on bytes that are no instruction.
+bool instruction_decode(Instruction *instruction, const uint8_t *bytes, size_t size,
+                        uint64_t address, Error *error);
+
+// Encodes a request, then decodes it at address 0. `bytes` may be NULL. False if no such form
+// exists.
+bool instruction_encode(Instruction *instruction, const ZydisEncoderRequest *request,
+                        uint8_t bytes[ZYDIS_MAX_INSTRUCTION_LENGTH]);
+
+// In Intel syntax.
+void instruction_text(const Instruction *instruction, char text[INSTRUCTION_TEXT_SIZE]);
+
+static inline const char *instruction_name(const Instruction *instruction) {
+    return ZydisMnemonicGetString(instruction->decoded.mnemonic);
+}
+
+// A plain `ret`, where every run ends. Runners stop at it rather than execute it.
+static inline bool instruction_is_return(const Instruction *instruction) {
+    return instruction->decoded.mnemonic == ZYDIS_MNEMONIC_RET &&
+           instruction->decoded.meta.branch_type == ZYDIS_BRANCH_TYPE_NEAR &&
+           instruction->decoded.operand_count_visible == 0 &&
+           !(instruction->decoded.attributes & ZYDIS_ATTRIB_HAS_OPERANDSIZE);
+}
+
+#endif

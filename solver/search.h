@@ -1,0 +1,51 @@
+// Finds the cheapest sequence for a shuffle, with a proven lower bound.
+#ifndef VSHUF_SOLVER_SEARCH_H
+#define VSHUF_SOLVER_SEARCH_H
+
+#include "semantics/program.h"
+
+#include <signal.h>
+
+typedef struct {
+    Isa isa;
+    const ZydisMnemonic *excluded; // a name excludes its legacy and its VEX spelling
+    size_t excluded_count;
+    bool no_constants;      // no constant pool and no write masks
+    bool free_constants;    // both are hoisted, and cost nothing
+    unsigned memory_inputs; // as in Program
+} SearchRules;
+
+typedef struct {
+    double scale;   // multiplies the default node budget; 0 means 1
+    double seconds; // if not 0, a clock that replaces the budget
+    const volatile sig_atomic_t *interrupted; // may be NULL; once set, the best so far is returned
+
+    // May be NULL. Picks among the sequences found that cost at most `slack` more than the
+    // cheapest: the lowest rating wins. The lower bound is still for the `ops` cost.
+    double (*rate)(const Program *program, void *context);
+    void *context;
+    unsigned slack;
+} SearchEffort;
+
+typedef struct {
+    Program program; // the caller frees it
+    unsigned cost, lower_bound;
+} Answer;
+
+// Holds tables and memos between masks, which never change an answer. For one thread at a time.
+typedef struct Search Search;
+
+Search *search_new(const SearchRules *rules, Error *error);
+void search_free(Search *search);
+
+// A mask over two inputs. `effort` may be NULL. The answer has not been proved yet.
+bool search_mask(Search *search, const Mask *mask, const SearchEffort *effort, Answer *answer,
+                 Error *error);
+
+enum { SEARCH_MAX_VECTORS = 4 };
+
+// The same for up to SEARCH_MAX_VECTORS inputs and outputs that share their work.
+bool search_network(Search *search, const Network *network, const SearchEffort *effort,
+                    Answer *answer, Error *error);
+
+#endif
