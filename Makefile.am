@@ -20,8 +20,10 @@ noinst_PROGRAMS =
 BUILT_SOURCES =
 CLEANFILES =
 EXTRA_DIST = tests/run-transcript.sh
-PHONY_TARGETS =
+BENCHMARKS =
+PHONY_TARGETS = bench
 .PHONY: $(PHONY_TARGETS)
+bench: $(BENCHMARKS)
 
 # Unit tests are CUnit programs; NAME.t is a transcript of commands and what they print.
 check_PROGRAMS =
@@ -37,6 +39,9 @@ include mk/model.am
 include mk/instructions.am
 include mk/input.am
 include mk/verify.am
+include mk/ir.am
+include mk/sweep.am
+include mk/audit.am
 include mk/emu.am
 include mk/rules.am
 include mk/search.am
