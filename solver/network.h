@@ -1,0 +1,12 @@
+// Finds a sequence for a network of any size, with a proven lower bound.
+#ifndef VSHUF_SOLVER_NETWORK_H
+#define VSHUF_SOLVER_NETWORK_H
+
+#include "solver/cpu.h"
+#include "solver/search.h"
+
+// `effort` may be NULL. The answer has not been proved yet; its cost and lower bound are in `ops`.
+bool network_synthesize(const Network *network, const SearchRules *rules, Objective objective,
+                        const SearchEffort *effort, Answer *answer, Error *error);
+
+#endif
