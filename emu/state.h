@@ -1,0 +1,72 @@
+// The concrete registers and memory that a run, emulated or native, starts from and ends with.
+#ifndef VSHUF_EMU_STATE_H
+#define VSHUF_EMU_STATE_H
+
+#include "semantics/machine.h"
+#include "support/array.h"
+#include "support/random.h"
+
+// registers.inc repeats this layout for the assembler.
+typedef struct {
+    uint8_t vector[VECTOR_REGISTERS][VECTOR_MAX_BYTES];
+    uint64_t general[GENERAL_REGISTERS]; // in encoding order
+    uint64_t mask[MASK_REGISTERS];
+    uint64_t flags; // as in RFLAGS; only the model's flags count
+} Registers;
+
+// Readable and writable memory.
+typedef struct {
+    uint64_t address, size;
+    uint8_t *bytes;
+    uint8_t *undefined; // as for State
+} Region;
+
+// Empty when zeroed. Owns its regions, which overlap neither each other nor an image's sections.
+typedef struct {
+    Registers registers;
+    // Set by the emulator: the bits to which the model gives no value. They read as zero.
+    Registers undefined;
+    ARRAY(Region) regions;
+} State;
+
+// A native run can map regions from STATE_BUFFERS up to STATE_BUFFERS_END on any host, and most
+// other user addresses on most hosts.
+enum {
+    STATE_BUFFERS = 0x70000000,
+    STATE_BUFFERS_END = 0x7E000000,
+    STATE_STACK_POINTER = 0x7F000008, // aligned as on entry to a function
+    STATE_STACK_ARGUMENTS = 4096,     // bytes of stack from the stack pointer up
+};
+
+void state_free(State *state);
+
+// These are false, or NULL, when memory runs out.
+bool state_copy(State *copy, const State *state);
+// Returns the region's bytes, zeroed.
+uint8_t *state_add_region(State *state, uint64_t address, uint64_t size);
+// Points rsp at STATE_STACK_POINTER in a new region, with `depth` bytes below it.
+bool state_add_stack(State *state, uint64_t depth);
+
+// NULL if no region holds the address.
+Region *state_region_at(const State *state, uint64_t address);
+// NULL unless one region holds the whole range.
+uint8_t *state_memory(const State *state, uint64_t address, uint64_t size);
+
+// Fills all memory, and every register but rsp.
+void state_randomize(State *state, Random *random);
+
+// The bytes of a general, vector or mask register, and how many; NULL for any other.
+uint8_t *registers_find(Registers *registers, ZydisRegister name, unsigned *size);
+
+// A flag's bit in Registers.flags.
+uint64_t flag_bit(Flag flag);
+
+enum { STATE_DIFFERENCE_SIZE = 512 };
+
+// Compares the end of an emulated run with that of a real one from the same start, over the
+// registers that `isa` has and all regions. Undefined bits match anything. Describes the first
+// difference, calling the real side `actual_name`.
+bool state_differs(const State *model, const State *actual, Isa isa, const char *actual_name,
+                   char difference[STATE_DIFFERENCE_SIZE]);
+
+#endif
