@@ -1,0 +1,159 @@
+// What the three tools share: exit statuses, messages, colour, progress and option values.
+#include "cli/common.h"
+
+#include "support/clock.h"
+#include "support/parallel.h"
+
+#include <argp.h>
+#include <ctype.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { MAX_JOBS = 1024, MAX_SECONDS = 1000000 };
+
+static bool output_failure_reported, progress_shown;
+
+static void close_output(void) {
+    cli_progress_clear();
+    bool failed_earlier = ferror(stdout);
+    errno = 0;
+    if (fflush(stdout) == 0 && !failed_earlier && (fclose(stdout) == 0 || errno == EBADF))
+        return;
+    if (!output_failure_reported)
+        cli_refuse("cannot write the output%s%s", errno ? ": " : "", errno ? strerror(errno) : "");
+    _exit(STATUS_BAD_INPUT);
+}
+
+// Unlike SIG_IGN, a handler is not inherited by the programs that we run.
+static void on_closed_pipe(int signal_number) {
+    (void)signal_number;
+}
+
+void cli_start(void) {
+    argp_err_exit_status = STATUS_BAD_INPUT;
+    sigaction(SIGPIPE, &(struct sigaction){.sa_handler = on_closed_pipe}, NULL);
+    atexit(close_output);
+}
+
+int cli_worse_status(int a, int b) {
+    static const int rank[] = {
+        [STATUS_DONE] = 0, [STATUS_UNDECIDED] = 1, [STATUS_REFUTED] = 2, [STATUS_BAD_INPUT] = 3};
+    return rank[a] >= rank[b] ? a : b;
+}
+
+int cli_refuse(const char *format, ...) {
+    cli_progress_clear();
+    fprintf(stderr, "%s: ", program_invocation_short_name);
+    va_list arguments;
+    va_start(arguments, format);
+    vfprintf(stderr, format, arguments);
+    va_end(arguments);
+    fputc('\n', stderr);
+    return STATUS_BAD_INPUT;
+}
+
+int cli_report(const Error *error) {
+    if (!ferror(stdout))
+        fflush(stdout);
+    cli_refuse("%s", error->message);
+    switch (error->kind) {
+    case ERROR_UNSUPPORTED:
+    case ERROR_TIMEOUT:
+        return STATUS_UNDECIDED;
+    case ERROR_FAULT:
+    case ERROR_INTERNAL:
+        return STATUS_REFUTED;
+    default:
+        return STATUS_BAD_INPUT;
+    }
+}
+
+bool cli_output_ok(Error *error) {
+    if (!ferror(stdout))
+        return true;
+    output_failure_reported = true;
+    return FAIL(error, ERROR_SYSTEM, "cannot write the output: %s", strerror(errno));
+}
+
+bool cli_print_json(json_t *record, Error *error) {
+    char *line = record ? json_dumps(record, 0) : NULL;
+    json_decref(record);
+    if (!line)
+        return FAIL_OUT_OF_MEMORY(error);
+    cli_progress_clear();
+    puts(line);
+    free(line);
+    return cli_output_ok(error);
+}
+
+static bool is_capable_terminal(int descriptor) {
+    const char *terminal = getenv("TERM");
+    return isatty(descriptor) && !(terminal && strcmp(terminal, "dumb") == 0);
+}
+
+const char *cli_colour(Colour colour) {
+    static const char *const escape[] = {[COLOUR_NONE] = "\033[0m",
+                                         [COLOUR_GOOD] = "\033[32m",
+                                         [COLOUR_BAD] = "\033[1;31m",
+                                         [COLOUR_WARNING] = "\033[33m",
+                                         [COLOUR_FAINT] = "\033[2m"};
+    static int wanted = -1;
+    if (wanted < 0) {
+        const char *refusal = getenv("NO_COLOR");
+        wanted = !(refusal && *refusal) && is_capable_terminal(STDOUT_FILENO);
+    }
+    return wanted ? escape[colour] : "";
+}
+
+void cli_progress(uint64_t done, uint64_t total, const char *noun) {
+    static double next_time;
+    double now = clock_seconds();
+    if (now < next_time)
+        return;
+    // The first call only starts the clock, so that a quick job shows nothing.
+    if (next_time > 0 && is_capable_terminal(STDERR_FILENO)) {
+        fprintf(stderr, "\r%" PRIu64 "/%" PRIu64 " %s\033[K", done, total, noun);
+        progress_shown = true;
+    }
+    next_time = now + 0.1;
+}
+
+void cli_progress_clear(void) {
+    if (progress_shown)
+        fputs("\r\033[K", stderr);
+    progress_shown = false;
+}
+
+bool cli_parse_number(const char *option, const char *text, uint64_t least, uint64_t most,
+                      uint64_t *number, Error *error) {
+    char *end;
+    errno = 0;
+    *number = strtoull(text, &end, strncasecmp(text, "0x", 2) == 0 ? 16 : 10);
+    if (!isdigit((unsigned char)*text) || *end || errno || *number < least || *number > most)
+        return FAIL(error, ERROR_INPUT,
+                    "%s takes a whole number from %" PRIu64 " to %" PRIu64 ", not '%s'", option,
+                    least, most, text);
+    return true;
+}
+
+bool cli_parse_jobs(const char *text, unsigned *jobs, Error *error) {
+    uint64_t number;
+    if (!cli_parse_number("-j", text, 0, MAX_JOBS, &number, error))
+        return false;
+    *jobs = number ? (unsigned)number : parallel_processors();
+    return true;
+}
+
+bool cli_parse_timeout(const char *text, double *seconds, Error *error) {
+    char *end;
+    *seconds = strtod(text, &end);
+    if (end == text || (*end && strcmp(end, "s") != 0) || !(*seconds > 0) || *seconds > MAX_SECONDS)
+        return FAIL(error, ERROR_INPUT, "--timeout takes seconds above 0 and up to %d, not '%s'",
+                    MAX_SECONDS, text);
+    return true;
+}

@@ -1,0 +1,42 @@
+// Proves that a function in an image does what a spec says, or finds inputs on which it does not.
+#ifndef VSHUF_SOLVER_PROVER_H
+#define VSHUF_SOLVER_PROVER_H
+
+#include "semantics/image.h"
+#include "semantics/proof.h"
+#include "semantics/spec.h"
+
+#include <stdio.h>
+
+typedef enum { ABI_LLVM, ABI_GCC } Abi;
+
+// All zeros is the default.
+typedef struct {
+    Isa isa; // 0 if not given: any instruction is allowed
+    Abi abi;
+    double seconds; // 0 for no limit
+    // May be NULL. Gets the obligation in SMT-LIB; to have it unfolded, turn folding off in the
+    // spec's terms before the spec is built.
+    FILE *obligation;
+} ProofOptions;
+
+// Holds Z3 and the lane shapes proved so far, so keep one for many proofs. For one thread at a
+// time.
+typedef struct Prover Prover;
+
+Prover *prover_new(Error *error);
+void prover_free(Prover *prover);
+
+// The prover's own pool, emptied, for building the next spec in.
+Terms *prover_fresh_terms(Prover *prover);
+
+// Always gives a verdict, which the caller releases with proof_free. Whatever goes wrong, a missing
+// function included, is `unsupported` with its reason. Adds terms to the spec's pool.
+void prover_prove(Prover *prover, const Spec *spec, const Image *image, const char *function,
+                  const ProofOptions *options, Proof *proof);
+
+// The same for spec_of_mask.
+void prover_prove_mask(Prover *prover, const Mask *mask, unsigned memory_inputs, const Image *image,
+                       const char *function, const ProofOptions *options, Proof *proof);
+
+#endif
