@@ -120,9 +120,8 @@ bool shape_network(const Shape *shape, Isa isa, Network *network, Error *error) 
             unsigned source = shape_source(shape, first + lane);
             // Outputs are stored in order, so the last one supplies the overlap.
             bool overwritten = vector < count - 1 && first + lane >= last - shared;
-            network->output[vector].lane[lane] = (int16_t)(overwritten     ? MASK_ANY
-                                                           : source < last ? source
-                                                                           : source + shared);
+            int index = (int)(source < last ? source : source + shared);
+            network->output[vector].lane[lane] = (int16_t)(overwritten ? MASK_ANY : index);
         }
     }
     return true;
