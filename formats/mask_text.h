@@ -10,6 +10,13 @@ enum { TYPE_TEXT_SIZE = 24, MASK_TEXT_SIZE = 6 * MASK_MAX_LANES };
 // "v8f32", "<8 x float>", "f32x8" or "__m256": a vector of 128, 256 or 512 bits.
 bool type_parse(const char *text, VectorType *type, Error *error);
 
+// The same, where `mask` (may be NULL) settles the lanes that "__m256i" and its kin leave open.
+bool type_parse_for_mask(const char *text, const char *mask, VectorType *type, Error *error);
+
+// The usual type with that many lanes, narrowed to fit a register of `register_bytes` if it can
+// be: v8f32, but v8i16 in 16 bytes. `lanes` is a power of two from 2 to 64.
+VectorType type_natural(unsigned lanes, unsigned register_bytes);
+
 // "f32", "float", "i8", "u16" and so on, as a type of one lane.
 bool element_parse(const char *text, VectorType *type, Error *error);
 

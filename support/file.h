@@ -15,6 +15,9 @@ const char *file_display_name(const char *path);
 // Refuses more than `limit` bytes. On success the caller frees `content`; on failure it is empty.
 bool file_read(const char *path, size_t limit, Buffer *content, Error *error);
 
+// The same for the rest of an open file, which `name` stands for in messages.
+bool file_read_open(int descriptor, const char *name, size_t limit, Buffer *content, Error *error);
+
 // file_read, then text_normalize.
 bool file_read_text(const char *path, size_t limit, Buffer *content, Error *error);
 
@@ -24,6 +27,9 @@ bool text_normalize(Buffer *text, const char *name, Error *error);
 
 // Replaces the file whole, or leaves it as it was. A device or a pipe is simply written to.
 bool file_write(const char *path, const void *data, size_t size, Error *error);
+
+// False with errno set if not all of it was written.
+bool file_write_open(int descriptor, const void *data, size_t size);
 
 // Flushes, and fails if any write to the stream has failed, as on a full disk or a closed pipe.
 bool file_flush(FILE *stream, const char *name, Error *error);

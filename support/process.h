@@ -12,14 +12,15 @@ typedef struct {
     const char *directory;          // NULL for the current one
     const void *input;              // standard input
     size_t input_size;
-    double seconds;      // on the clock
-    size_t memory_bytes; // of address space
-    size_t output_bytes; // for each stream, and each file that the child writes
+    double seconds;       // on the clock
+    unsigned cpu_seconds; // unlike the clock, the same on a busy machine
+    size_t memory_bytes;  // of address space
+    size_t output_bytes;  // for each stream, and each file that the child writes
 } Command;
 
 typedef struct {
-    Buffer output, errors; // seekable files to the child, so it may write to /dev/stdout
-    int status;            // the exit status, or 128 plus the signal
+    Buffer output, errors;
+    int status; // the exit status, or 128 plus the signal
     double cpu_seconds;
 } ProcessResult;
 
