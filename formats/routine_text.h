@@ -1,0 +1,32 @@
+// Prints a Routine as a whole assembly or C file.
+#ifndef VSHUF_FORMATS_ROUTINE_TEXT_H
+#define VSHUF_FORMATS_ROUTINE_TEXT_H
+
+#include "semantics/routine.h"
+
+#include <stdio.h>
+
+typedef enum {
+    EMIT_ATT,
+    EMIT_INTEL,
+    EMIT_C,     // intrinsics, which a compiler may lower anew
+    EMIT_C_ASM, // one asm statement for each instruction, which it may not
+} EmitFormat;
+
+typedef struct {
+    EmitFormat format;
+    const char *name;          // any symbol for assembly; see routine_check_name for C
+    const char *heading;       // lines for an opening comment, or NULL
+    const char *const *inputs; // names for comments; NULL means a, b, c, ...
+} EmitOptions;
+
+// Whether the name can be that of a function in every format.
+bool routine_check_name(const char *name, Error *error);
+
+// Files that define different names may be concatenated. The caller checks the stream for errors.
+bool routine_print(const Routine *routine, const EmitOptions *options, FILE *out, Error *error);
+
+// The same as a string that the caller frees, or NULL.
+char *routine_text(const Routine *routine, const EmitOptions *options, Error *error);
+
+#endif

@@ -1,0 +1,57 @@
+// The whole synthesis job: search, allocate, encode, and prove the encoded bytes.
+#ifndef VSHUF_JOBS_SYNTHESIZE_H
+#define VSHUF_JOBS_SYNTHESIZE_H
+
+#include "semantics/logic_function.h"
+#include "semantics/network.h"
+#include "semantics/routine.h"
+#include "solver/cpu.h"
+#include "solver/search.h"
+
+#include <stdio.h>
+
+typedef enum { ENGINE_SEARCH, ENGINE_Z3 } Engine;
+
+// All but `rules.isa` may be zero. What it points to must outlive the synthesizer.
+typedef struct {
+    SearchRules rules;
+    SearchEffort effort; // its rating is the synthesizer's to set
+    Objective objective;
+    Engine engine;     // for masks
+    bool certify;      // for masks: have Z3 refute every cheaper sequence
+    FILE *certificate; // if not NULL, gets that query as SMT-LIB
+} SynthesisOptions;
+
+// A proved answer.
+typedef struct {
+    Routine routine;
+    Image image; // the bytes that were proved, as the function SYNTHESIS_FUNCTION
+    unsigned cost, lower_bound;
+    bool certified; // Z3 has refuted every cheaper sequence
+} Synthesis;
+
+#define SYNTHESIS_FUNCTION "f"
+
+static inline bool synthesis_is_minimal(const Synthesis *synthesis) {
+    return synthesis->lower_bound >= synthesis->cost;
+}
+
+void synthesis_free(Synthesis *synthesis);
+
+// Keeps tables and a solver between answers. For one thread at a time.
+typedef struct Synthesizer Synthesizer;
+
+Synthesizer *synthesizer_new(const SynthesisOptions *options, Error *error);
+void synthesizer_free(Synthesizer *synthesizer);
+
+// On success the caller frees the synthesis. An answer that fails its proof is ERROR_INTERNAL.
+bool synthesize_mask(Synthesizer *synthesizer, const Mask *mask, Synthesis *synthesis,
+                     Error *error);
+bool synthesize_shape(Synthesizer *synthesizer, const Shape *shape, Synthesis *synthesis,
+                      Error *error);
+bool synthesize_network(Synthesizer *synthesizer, const Network *network, Synthesis *synthesis,
+                        Error *error);
+bool synthesize_logic(Synthesizer *synthesizer, const LogicFunction *function, Synthesis *synthesis,
+                      Error *error);
+
+#endif

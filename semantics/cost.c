@@ -1,0 +1,116 @@
+// Counts the `ops` cost of a decoded function.
+#include "semantics/cost.h"
+
+#include "semantics/instruction.h"
+
+#include <string.h>
+
+// Legacy and VEX forms are named alike but for the leading v.
+static bool is_named(const Instruction *instruction, const char *const *prefixes) {
+    const char *name = instruction_name(instruction);
+    name += name[0] == 'v';
+    for (; *prefixes; prefixes++)
+        if (strncmp(name, *prefixes, strlen(*prefixes)) == 0)
+            return true;
+    return false;
+}
+
+static bool is_masked(const Instruction *instruction) {
+    ZydisRegister mask = instruction->decoded.avx.mask.reg;
+    return mask != ZYDIS_REGISTER_NONE && mask != ZYDIS_REGISTER_K0;
+}
+
+static bool is_whole_move(const Instruction *instruction, unsigned vector_bytes) {
+    static const char *const moves[] = {"movap", "movup", "movdqa", "movdqu", "lddqu", NULL};
+    return is_named(instruction, moves) && !is_masked(instruction) &&
+           instruction->operands[0].size >= 8 * vector_bytes;
+}
+
+// Compilers shrink constants, and widen them again as they load.
+static bool is_load(const Instruction *instruction) {
+    static const char *const loads[] = {"mov",    "lddqu",  "broadcast", "pbroadcast",
+                                        "pmovsx", "pmovzx", NULL};
+    static const char *const merges[] = {"movlp", "movhp", NULL};
+    return is_named(instruction, loads) && !is_named(instruction, merges) &&
+           !is_masked(instruction);
+}
+
+static const ZydisDecodedOperand *memory_operand(const Instruction *instruction) {
+    for (unsigned i = 0; i < instruction->decoded.operand_count_visible; i++) {
+        const ZydisDecodedOperand *operand = &instruction->operands[i];
+        if (operand->type == ZYDIS_OPERAND_TYPE_MEMORY && operand->mem.type == ZYDIS_MEMOP_TYPE_MEM)
+            return operand;
+    }
+    return NULL;
+}
+
+static bool is_constant(const Image *image, const Instruction *instruction,
+                        const ZydisDecodedOperand *operand) {
+    ZyanU64 address;
+    if (!operand || !ZYAN_SUCCESS(ZydisCalcAbsoluteAddress(&instruction->decoded, operand,
+                                                           instruction->address, &address)))
+        return false;
+    const Section *section = image_section_at(image, address);
+    return section && (section->kind == SECTION_CONSTANT || section->kind == SECTION_CODE);
+}
+
+static bool shapes_frame(const Instruction *instruction) {
+    for (unsigned i = 0; i < instruction->decoded.operand_count; i++) {
+        const ZydisDecodedOperand *operand = &instruction->operands[i];
+        if (operand->type == ZYDIS_OPERAND_TYPE_REGISTER &&
+            operand->reg.value == ZYDIS_REGISTER_RSP)
+            return true;
+    }
+    return false;
+}
+
+static void count(const Image *image, const Instruction *instruction, CostRules rules,
+                  CodeCost *cost) {
+    static const char *const always_free[] = {"zeroupper", "nop", "endbr64", NULL};
+    static const char *const mask_moves[] = {"kmov", NULL};
+    const ZydisDecodedOperand *memory = memory_operand(instruction);
+    if (is_named(instruction, always_free))
+        return;
+    if (is_constant(image, instruction, memory)) {
+        cost->ops += is_load(instruction) ? 1 : 2;
+    } else if (!memory && is_whole_move(instruction, rules.vector_bytes)) {
+        cost->copies++;
+    } else {
+        bool is_transfer = is_whole_move(instruction, rules.vector_bytes) ||
+                           (memory && is_named(instruction, mask_moves)) ||
+                           shapes_frame(instruction);
+        cost->ops += !(rules.is_network && is_transfer);
+    }
+}
+
+static bool leaves_line(const Instruction *instruction) {
+    return instruction->decoded.meta.branch_type != ZYDIS_BRANCH_TYPE_NONE;
+}
+
+bool code_cost(const Image *image, const Symbol *function, CostRules rules, CodeCost *cost,
+               Error *error) {
+    *cost = (CodeCost){0};
+    const Section *section = image_section_at(image, function->address);
+    uint64_t end = function->address;
+    if (section && section->bytes)
+        end = MINIMUM(function->address + function->size, section->address + section->size);
+
+    Instruction instruction;
+    for (uint64_t at = function->address; at < end; at += instruction.decoded.length) {
+        bool decoded = instruction_decode(&instruction, section->bytes + (at - section->address),
+                                          end - at, at, error);
+        if (decoded && instruction_is_return(&instruction))
+            return true;
+        if (!decoded || leaves_line(&instruction)) {
+            if (decoded)
+                error_set(error, ERROR_UNSUPPORTED, "%s: only straight-line code has a cost",
+                          instruction_name(&instruction));
+            char place[IMAGE_PLACE_SIZE];
+            image_place(image, at, place);
+            error_locate(error, "%s", place);
+            return false;
+        }
+        count(image, &instruction, rules, cost);
+    }
+    return FAIL(error, ERROR_UNSUPPORTED, "%s ends without a ret", function->name);
+}
