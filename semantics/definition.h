@@ -35,6 +35,7 @@ typedef struct {
 
     Term mask;    // one bit per lane, 64 wide; all ones without a write mask
     Vector under; // what masked-off lanes get: the old destination, or zeros
+    bool zeroing;
 
     // Comes zeroed, sized as the destination. Results for a mask register are its bits.
     Vector out;
@@ -75,7 +76,8 @@ typedef struct {
     size_t count;
 } Family;
 
-#define FAMILY(variable, name, rows) const Family variable = {name, rows, sizeof rows / sizeof *rows}
+#define FAMILY(variable, name, rows)                                                               \
+    const Family variable = {name, rows, sizeof rows / sizeof *rows}
 
 // NULL past the last family.
 const Family *family_at(size_t index);

@@ -57,6 +57,7 @@ typedef struct {
     ProgramSignature signature;
     unsigned input_count;
     unsigned memory_inputs; // bit i: argument i is a pointer to an aligned vector
+    unsigned overlap;       // bytes by which a network's last input and output are moved back
     ARRAY(Step) steps;
     unsigned output_count;
     int output[NETWORK_MAX_VECTORS];
@@ -79,7 +80,7 @@ bool program_inline(Program *program, const Program *part, const int *inputs, in
 // Drops the steps that no output needs.
 bool program_prune(Program *program);
 
-// The `ops` cost. With `free_constants`, constants and write masks count as hoisted.
+// The `ops` cost. With `free_constants`, constants, zeros, ones and write masks count as hoisted.
 unsigned program_cost(const Program *program, bool free_constants);
 
 #endif

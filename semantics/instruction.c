@@ -1,0 +1,72 @@
+// Decodes with Zydis, and refuses the forms that a row's mnemonic has but the model lacks.
+#include "semantics/instruction.h"
+
+#include "semantics/machine.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static bool operand_is_modelled(const ZydisDecodedOperand *operand) {
+    switch (operand->type) {
+    case ZYDIS_OPERAND_TYPE_REGISTER:
+        return machine_has_register(operand->reg.value);
+    case ZYDIS_OPERAND_TYPE_MEMORY:
+        return (operand->mem.type == ZYDIS_MEMOP_TYPE_MEM ||
+                operand->mem.type == ZYDIS_MEMOP_TYPE_AGEN) &&
+               operand->mem.segment != ZYDIS_REGISTER_FS &&
+               operand->mem.segment != ZYDIS_REGISTER_GS;
+    default:
+        return operand->type == ZYDIS_OPERAND_TYPE_IMMEDIATE;
+    }
+}
+
+static bool form_is_modelled(const Instruction *instruction) {
+    const ZydisDecodedInstruction *decoded = &instruction->decoded;
+    // The string instructions movsd and cmpsd share their names with SSE2's.
+    if (decoded->meta.category == ZYDIS_CATEGORY_STRINGOP ||
+        decoded->encoding == ZYDIS_INSTRUCTION_ENCODING_MVEX ||
+        decoded->attributes & ZYDIS_ATTRIB_HAS_LOCK || decoded->avx.has_sae ||
+        decoded->avx.rounding.mode != ZYDIS_ROUNDING_MODE_INVALID)
+        return false;
+    for (unsigned i = 0; i < decoded->operand_count_visible; i++)
+        if (!operand_is_modelled(&instruction->operands[i]))
+            return false;
+    return true;
+}
+
+bool instruction_decode(Instruction *instruction, const uint8_t *bytes, size_t size,
+                        uint64_t address, Error *error) {
+    ZydisDecoder decoder;
+    ZydisDecoderInit(&decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
+    if (!ZYAN_SUCCESS(ZydisDecoderDecodeFull(&decoder, bytes, size, &instruction->decoded,
+                                             instruction->operands)))
+        return FAIL(error, ERROR_UNSUPPORTED, "these bytes are no known x86-64 instruction");
+    instruction->address = address;
+    instruction->definition =
+        form_is_modelled(instruction) ? definition_find(instruction->decoded.mnemonic) : NULL;
+    return true;
+}
+
+bool instruction_encode(Instruction *instruction, const ZydisEncoderRequest *request,
+                        uint8_t bytes[ZYDIS_MAX_INSTRUCTION_LENGTH]) {
+    uint8_t encoded[ZYDIS_MAX_INSTRUCTION_LENGTH];
+    ZyanUSize size = sizeof encoded;
+    Error ignored;
+    if (!ZYAN_SUCCESS(ZydisEncoderEncodeInstruction(request, encoded, &size)) ||
+        !instruction_decode(instruction, encoded, size, 0, &ignored))
+        return false;
+    if (bytes)
+        memcpy(bytes, encoded, size);
+    return true;
+}
+
+void instruction_text(const Instruction *instruction, char text[INSTRUCTION_TEXT_SIZE]) {
+    ZydisFormatter formatter;
+    ZydisFormatterInit(&formatter, ZYDIS_FORMATTER_STYLE_INTEL);
+    ZydisFormatterSetProperty(&formatter, ZYDIS_FORMATTER_PROP_FORCE_SIZE, ZYAN_TRUE);
+    if (!ZYAN_SUCCESS(ZydisFormatterFormatInstruction(
+            &formatter, &instruction->decoded, instruction->operands,
+            instruction->decoded.operand_count_visible, text, INSTRUCTION_TEXT_SIZE,
+            ZYDIS_RUNTIME_ADDRESS_NONE, NULL)))
+        snprintf(text, INSTRUCTION_TEXT_SIZE, "%s", instruction_name(instruction));
+}
