@@ -18,6 +18,7 @@
 typedef struct Definition Definition;
 typedef struct Instruction Instruction;
 typedef struct Machine Machine;
+typedef struct Scalar Scalar;
 
 enum { OPERATION_MAX_INPUTS = 4 };
 
@@ -53,6 +54,7 @@ typedef enum {
     ROW_USES_MASK = 1 << 2,   // the meaning reads `mask` and `under` itself
     ROW_PACKED = 1 << 3,      // memory holds the selected lanes side by side
     ROW_SIGN_MASKED = 1 << 4, // the first source's sign bits are a zeroing write mask
+    ROW_FLAGS_ONLY = 1 << 5,  // the first operand is only read, and the result is in the flags
 } RowFlag;
 
 struct Definition {
@@ -65,6 +67,7 @@ struct Definition {
 
     // Instead of `meaning`, for instructions with implicit operands or no result.
     bool (*effect)(Machine *machine, const Instruction *instruction, Error *error);
+    void (*scalar)(Scalar *scalar); // what the effect runs for a general-purpose row; see scalar.h
 };
 
 #define SSE(name) ZYDIS_MNEMONIC_##name, ZYDIS_MNEMONIC_V##name
@@ -118,5 +121,21 @@ static inline unsigned block_lanes(const Operation *op) {
 
 // Lane first + (index modulo count) of an input, for a power of two.
 Term lane_select(const Operation *op, unsigned input, unsigned first, unsigned count, Term index);
+
+typedef struct {
+    Term even, odd;
+} LanePair;
+
+// The neighbours that a horizontal instruction combines into a lane.
+LanePair horizontal_pair(const Operation *op, unsigned lane);
+
+// Makes lane 0 the only one to compute. The others come from the first input.
+void scalar_lane_only(Operation *op);
+
+// One bit for each lane, as the result for a mask or general register.
+void bits_out(Operation *op, const Term *bits);
+
+// Sets the zero and carry flags, and clears the others.
+void test_flags_out(Operation *op, Term zero, Term carry);
 
 #endif

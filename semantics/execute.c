@@ -113,7 +113,9 @@ static Access describe_access(Machine *machine, const Instruction *instruction,
     if (always_accessed)
         return access;
     unsigned count = MAXIMUM(operand->element_count, 1);
-    if (!is_broadcast(instruction) && size >= 16)
+    // A conversion may fill only part of its destination, so there Zydis's count stands.
+    if (!is_broadcast(instruction) && size >= 16 &&
+        instruction->decoded.meta.category != ZYDIS_CATEGORY_CONVERT)
         count = MINIMUM(op->lanes, size);
     for (unsigned i = 0; i < size; i++)
         enabled[i] = i % (size / count) ? enabled[i - 1]
@@ -194,6 +196,10 @@ static bool store_result(Machine *machine, const Instruction *instruction, const
                          Operation *op, Error *error) {
     Terms *terms = machine->terms;
     const ZydisDecodedOperand *destination = operands->destination;
+    if (op->definition->flags & ROW_FLAGS_ONLY) {
+        op->definition->meaning(op);
+        return true;
+    }
     if (class_of(destination) == ZYDIS_REGCLASS_MASK) {
         op->definition->meaning(op);
         machine_set(machine, destination->reg.value,

@@ -1,6 +1,9 @@
 // Applies a meaning and its write mask to values, wherever they came from.
 #include "semantics/definition.h"
 
+#include "semantics/bit_functions.h"
+#include "semantics/machine.h"
+
 void operation_init(Operation *operation, Terms *terms, const Definition *definition,
                     unsigned result_bytes) {
     Vector zero = vector_zero(terms, result_bytes);
@@ -41,4 +44,28 @@ Term lane_select(const Operation *op, unsigned input, unsigned first, unsigned c
     for (unsigned i = 0; i < count; i++)
         items[i] = lane_in(op, input, first + i);
     return term_select(op->terms, index, items, count);
+}
+
+LanePair horizontal_pair(const Operation *op, unsigned lane) {
+    unsigned block = block_lanes(op), position = 2 * (lane % block);
+    unsigned input = position / block, first = lane - lane % block + position % block;
+    return (LanePair){lane_in(op, input, first), lane_in(op, input, first + 1)};
+}
+
+void scalar_lane_only(Operation *op) {
+    op->lanes = 1;
+    if (op->out.size == 16)
+        op->out = op->in[0];
+}
+
+void bits_out(Operation *op, const Term *bits) {
+    Term word = term_of_bits(op->terms, bits, op->lanes);
+    lane_out(op, 0, term_zero_extend(op->terms, word, 8 * op->out.size));
+}
+
+void test_flags_out(Operation *op, Term zero, Term carry) {
+    for (Flag flag = 0; flag < FLAG_COUNT; flag++)
+        op->machine->flag[flag] = term_constant(op->terms, 1, 0);
+    op->machine->flag[FLAG_ZERO] = zero;
+    op->machine->flag[FLAG_CARRY] = carry;
 }
