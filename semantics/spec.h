@@ -7,6 +7,7 @@
 #ifndef VSHUF_SEMANTICS_SPEC_H
 #define VSHUF_SEMANTICS_SPEC_H
 
+#include "semantics/address.h"
 #include "semantics/isa.h"
 #include "semantics/mask.h"
 #include "semantics/term.h"
@@ -79,6 +80,21 @@ typedef struct {
     size_t first_enabled; // in Spec.enabled: one condition a byte
 } SpecAccess;
 
+typedef struct {
+    uint64_t offset;
+    Term enabled;
+    SpecByte byte;
+} StoredByte;
+
+// Stores to comparable locations, with none between them that may alias.
+typedef struct {
+    Location origin;         // its offset is 0
+    ARRAY(StoredByte) bytes; // sorted by offset
+} StoreGroup;
+
+// Oldest first. Empty when zeroed.
+typedef ARRAY(StoreGroup) Stores;
+
 // Owns all that it points to but the terms.
 typedef struct {
     Terms *terms;
@@ -89,6 +105,8 @@ typedef struct {
     ARRAY(SpecByte) bytes;
     ARRAY(Term) enabled;
     ARRAY(Term) choices;
+    Stores stores;
+    unsigned stored_lane_bits; // for reports: the lane width of what is stored, or 0
     Term defined; // where the source has no undefined behaviour, besides what its accesses imply
 
     // The function's own target, which bears on where arguments are placed. Set by the reader.
