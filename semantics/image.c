@@ -17,6 +17,7 @@ void image_free(Image *image) {
     free(image->sections.items);
     free(image->symbols.items);
     free(image->lines.items);
+    free(image->pointers.items);
     free(image->path);
     *image = (Image){0};
 }

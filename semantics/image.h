@@ -42,6 +42,11 @@ typedef struct {
     ARRAY(Symbol) symbols;   // sorted by name
     ARRAY(SourceLine) lines; // sorted by address; empty for binary input
     bool data_assumed;       // a stripped listing's data was taken as aligned and read-only
+
+    // The sorted addresses of the fields that hold an absolute address, GOT entries included. An
+    // executable linked for `fixed_addresses` has more such fields, which it does not list.
+    ARRAY(uint64_t) pointers;
+    bool fixed_addresses;
 } Image;
 
 enum { IMAGE_PLACE_SIZE = 400 };
