@@ -6,7 +6,7 @@
 #include "support/array.h"
 #include "support/random.h"
 
-// registers.inc repeats this layout for the assembler.
+// layout.h repeats this layout for the assembler.
 typedef struct {
     uint8_t vector[VECTOR_REGISTERS][VECTOR_MAX_BYTES];
     uint64_t general[GENERAL_REGISTERS]; // in encoding order
@@ -52,6 +52,8 @@ Region *state_region_at(const State *state, uint64_t address);
 // NULL unless one region holds the whole range.
 uint8_t *state_memory(const State *state, uint64_t address, uint64_t size);
 
+void random_fill(Random *random, void *bytes, size_t size);
+
 // Fills all memory, and every register but rsp.
 void state_randomize(State *state, Random *random);
 
@@ -60,6 +62,8 @@ uint8_t *registers_find(Registers *registers, ZydisRegister name, unsigned *size
 
 // A flag's bit in Registers.flags.
 uint64_t flag_bit(Flag flag);
+const char *flag_name(Flag flag);
+uint64_t modelled_flags(void);
 
 enum { STATE_DIFFERENCE_SIZE = 512 };
 

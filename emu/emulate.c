@@ -1,0 +1,38 @@
+// Runs straight-line code on the model, from a concrete state.
+#include "emu/emulate.h"
+
+#include "emu/emulator.h"
+#include "emu/fetch.h"
+
+typedef struct {
+    Emulator emulator;
+    const Tracer *tracer;
+} Run;
+
+static bool step(void *context, const Instruction *instruction, Error *error) {
+    Run *run = context;
+    Machine *machine = &run->emulator.machine;
+    if (!machine_execute(machine, instruction, error))
+        return false;
+    if (terms_failed(machine->terms))
+        return FAIL(error, ERROR_LIMIT, "the code is too long to emulate");
+    if (run->tracer) {
+        emulator_save(&run->emulator);
+        run->tracer->step(run->tracer->context, instruction, run->emulator.state);
+    }
+    return true;
+}
+
+bool emulate(const Image *image, uint64_t entry, State *state, const Tracer *tracer, Error *error) {
+    Terms *terms = terms_new();
+    if (!terms)
+        return FAIL_OUT_OF_MEMORY(error);
+    Run run = {.tracer = tracer};
+    emulator_init(&run.emulator, terms, image);
+    emulator_load(&run.emulator, state);
+    bool finished = fetch_each(image, entry, step, &run, NULL, error);
+    emulator_save(&run.emulator);
+    emulator_free(&run.emulator);
+    terms_free(terms);
+    return finished;
+}
