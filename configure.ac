@@ -6,6 +6,7 @@ AM_INIT_AUTOMAKE([foreign subdir-objects tar-ustar -Wall])
 AM_SILENT_RULES([yes])
 AC_PROG_CC
 AM_PROG_AR
+AM_PROG_AS
 LT_INIT([pic-only])
 
 dnl VSHUF_REQUIRE(HEADER, LIBRARY, FUNCTION, DEBIAN-PACKAGE)
