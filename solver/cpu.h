@@ -19,6 +19,7 @@ const char *cpu_name(const Cpu *cpu);
 typedef struct {
     unsigned latency;  // cycles on the longest path from an input to an output
     double throughput; // cycles a run when runs overlap, as the ports and the issue width allow
+    double strict_throughput; // no lower: ports that two groups share count once
     unsigned micro_ops;
 } CpuEstimate;
 
