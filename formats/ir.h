@@ -4,14 +4,19 @@
 
 #include "semantics/spec.h"
 
+enum { IR_MAX_FUNCTIONS = 1000000 };
+
 // Once open, a module may be used from any number of threads at once.
 typedef struct IrModule IrModule;
 
-// "-" is standard input. NULL on failure; a module that defines no function is not one.
+// "-" is standard input. NULL on failure; defining no function is one.
 IrModule *ir_read_file(const char *path, Error *error);
 
 // The content of such a file. `name` stands for it in messages.
 IrModule *ir_read_memory(const char *name, const void *data, size_t size, Error *error);
+
+// For text that vshuf wrote itself: skips the trial in a child process that guards the others.
+IrModule *ir_read_generated(const char *name, const char *text, Error *error);
 
 void ir_free(IrModule *module);
 

@@ -1,0 +1,180 @@
+// Finds the value of an operand, translating constants and globals at their first use.
+#include "formats/ir/parse.h"
+#include "formats/ir/reader.h"
+
+#include <string.h>
+
+enum { MAX_MEMBERS = 256 };
+
+// NOLINTBEGIN(misc-no-recursion): constants nest, and `enter` bounds how deeply
+
+static void enter(Reader *reader) {
+    if (++reader->nesting > IR_MAX_NESTING)
+        refuse(reader, "a constant is nested more than %d deep", IR_MAX_NESTING);
+}
+
+static bool is_aggregate(LLVMTypeRef type) {
+    LLVMTypeKind kind = LLVMGetTypeKind(type);
+    return kind == LLVMStructTypeKind || kind == LLVMArrayTypeKind;
+}
+
+static uint64_t member_count(LLVMTypeRef type) {
+    return LLVMGetTypeKind(type) == LLVMStructTypeKind ? LLVMCountStructElementTypes(type)
+                                                       : LLVMGetArrayLength2(type);
+}
+
+static LLVMValueRef element_of(Reader *reader, LLVMValueRef constant, unsigned index) {
+    LLVMValueRef element = LLVMGetAggregateElement(constant, index);
+    if (!element)
+        refuse(reader, "this constant expression is not modelled");
+    return element;
+}
+
+// Going through an integer keeps a NaN's payload, which a C double would not.
+static Value number(Reader *reader, LLVMValueRef constant, ValueType type) {
+    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(constant));
+    LLVMTypeRef whole = LLVMIntTypeInContext(context, type.lane_bits);
+    if (type.kind != VALUE_INTEGER)
+        constant = LLVMConstBitCast(constant, whole);
+    if (type.lane_bits > 64 && !reader->folder)
+        reader->folder = LLVMCreateBuilderInContext(context);
+    Value value = value_new(reader, type);
+    for (unsigned i = 0; i < lane_pieces(type); i++) {
+        LLVMValueRef piece = constant;
+        if (type.lane_bits > 64) {
+            LLVMValueRef count = LLVMConstInt(whole, 64ULL * i, false);
+            piece = LLVMConstTrunc(LLVMBuildLShr(reader->folder, constant, count, ""),
+                                   LLVMInt64TypeInContext(context));
+        }
+        uint64_t bits = LLVMConstIntGetZExtValue(piece);
+        value.piece[i] =
+            bits_plain(reader->terms, term_constant(reader->terms, piece_width(type, i), bits));
+    }
+    return value;
+}
+
+static void lay_out(Reader *reader, LLVMValueRef constant, Bits *bytes) {
+    LLVMTypeRef type = LLVMTypeOf(constant);
+    if (LLVMABISizeOfType(reader->layout, type) == 0)
+        return;
+    if (!is_aggregate(type)) {
+        Value own = value_as_bytes(reader, value_of(reader, constant));
+        memcpy(bytes, own.piece, own.type.lanes * sizeof *bytes);
+        return;
+    }
+    enter(reader);
+    for (unsigned i = 0; i < member_count(type); i++) {
+        uint64_t offset = LLVMGetTypeKind(type) == LLVMStructTypeKind
+                              ? LLVMOffsetOfElement(reader->layout, type, i)
+                              : i * LLVMABISizeOfType(reader->layout, LLVMGetElementType(type));
+        lay_out(reader, element_of(reader, constant, i), bytes + offset);
+    }
+    reader->nesting--;
+}
+
+// Whether no other definition can take the place of this one's bytes at link time.
+static bool has_final_bytes(LLVMValueRef global) {
+    LLVMLinkage linkage = LLVMGetLinkage(global);
+    return LLVMIsGlobalConstant(global) && LLVMGetInitializer(global) &&
+           !LLVMIsExternallyInitialized(global) && linkage != LLVMWeakAnyLinkage &&
+           linkage != LLVMLinkOnceAnyLinkage;
+}
+
+static Value global_address(Reader *reader, LLVMValueRef global) {
+    size_t length = 0;
+    const char *symbol = symbol_of_global(global, &length);
+    char *name = memcpy(reader_allocate(reader, length + 1, 1), symbol, length);
+    LLVMTypeRef type = LLVMGlobalGetValueType(global);
+    if (LLVMIsThreadLocal(global) || !LLVMTypeIsSized(type))
+        refuse(reader, "@%s is thread-local or has no size", name);
+    uint64_t size = LLVMABISizeOfType(reader->layout, type);
+    unsigned alignment = LLVMGetAlignment(global);
+    if (alignment == 0)
+        alignment = LLVMIsDeclaration(global)
+                        ? LLVMABIAlignmentOfType(reader->layout, type)
+                        : LLVMPreferredAlignmentOfGlobal(reader->layout, global);
+    Bits *bytes = NULL;
+    if (has_final_bytes(global)) {
+        if (size > SPEC_MAX_ACCESSED_BYTES)
+            refuse(reader, "the constant @%s is larger than %d bytes", name,
+                   SPEC_MAX_ACCESSED_BYTES);
+        bytes = value_filled(reader, integer_type(size, 8), bits_undef).piece;
+        lay_out(reader, LLVMGetInitializer(global), bytes);
+    }
+    ObjectKind kind = bytes ? OBJECT_CONSTANT : OBJECT_GLOBAL;
+    Value address =
+        value_of_term(reader, spec_add_object(reader->spec, kind, name, size, alignment, bytes));
+    address.type = POINTER_TYPE;
+    return address;
+}
+
+static Value aggregate(Reader *reader, LLVMValueRef constant) {
+    uint64_t count = member_count(LLVMTypeOf(constant));
+    if (count > MAX_MEMBERS)
+        refuse(reader, "a value has more than %d members", MAX_MEMBERS);
+    Value value = {.member = reader_allocate(reader, count, sizeof value), .member_count = count};
+    for (unsigned i = 0; i < count; i++)
+        value.member[i] = value_of(reader, element_of(reader, constant, i));
+    return value;
+}
+
+static Value translate_constant(Reader *reader, LLVMValueRef constant) {
+    if (!LLVMIsAConstant(constant))
+        refuse(reader, "an operand is not modelled");
+    if (is_aggregate(LLVMTypeOf(constant)))
+        return aggregate(reader, constant);
+    ValueType type = type_of(reader, LLVMTypeOf(constant));
+    if (LLVMIsPoison(constant))
+        return value_filled(reader, type, bits_poison);
+    if (LLVMIsUndef(constant))
+        return value_filled(reader, type, bits_undef);
+    if (LLVMIsNull(constant))
+        return value_filled(reader, type, bits_zero);
+    if (LLVMIsAGlobalVariable(constant))
+        return global_address(reader, constant);
+    if (LLVMIsAConstantExpr(constant)) {
+        if (LLVMGetConstOpcode(constant) == LLVMGetElementPtr)
+            return element_address(reader, constant);
+        if (LLVMGetConstOpcode(constant) == LLVMBitCast)
+            return value_reinterpret(reader, value_of(reader, LLVMGetOperand(constant, 0)), type);
+    } else if (type.is_vector) {
+        Value vector = value_new(reader, type);
+        for (unsigned lane = 0; lane < type.lanes; lane++)
+            value_set_lane(vector, lane, value_of(reader, element_of(reader, constant, lane)));
+        return vector;
+    } else if (LLVMIsAConstantInt(constant) || LLVMIsAConstantFP(constant)) {
+        return number(reader, constant, type);
+    }
+    refuse(reader, "this constant expression is not modelled");
+}
+
+Value value_of(Reader *reader, LLVMValueRef name) {
+    const Value *known = reader_find(reader, name);
+    if (known)
+        return *known;
+    enter(reader);
+    Value value = translate_constant(reader, name);
+    reader->nesting--;
+    reader_bind(reader, name, value);
+    return value;
+}
+
+// NOLINTEND(misc-no-recursion)
+
+Value operand(Reader *reader, unsigned index) {
+    Value value = value_of(reader, LLVMGetOperand(reader->instruction, index));
+    if (!value.piece)
+        refuse(reader, "a structure or array is not modelled here");
+    return value;
+}
+
+uint64_t constant_operand(Reader *reader, unsigned index) {
+    LLVMValueRef constant = LLVMGetOperand(reader->instruction, index);
+    if (!LLVMIsAConstantInt(constant) || LLVMGetIntTypeWidth(LLVMTypeOf(constant)) > 64)
+        refuse(reader, "operand %u is modelled only as a constant", index + 1);
+    return LLVMConstIntGetZExtValue(constant);
+}
+
+ValueType result_type(Reader *reader) {
+    return type_of(reader, LLVMTypeOf(reader->instruction));
+}

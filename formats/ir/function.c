@@ -1,0 +1,285 @@
+// Translates a function: its target and signature, then its instructions in order.
+#include "formats/ir/reader.h"
+
+#include <string.h>
+
+static LLVMAttributeRef attribute(const Reader *reader, LLVMAttributeIndex index,
+                                  const char *name) {
+    return LLVMGetEnumAttributeAtIndex(reader->function, index,
+                                       LLVMGetEnumAttributeKindForName(name, strlen(name)));
+}
+
+static uint64_t attribute_number(const Reader *reader, LLVMAttributeIndex index, const char *name) {
+    LLVMAttributeRef found = attribute(reader, index, name);
+    return found ? LLVMGetEnumAttributeValue(found) : 0;
+}
+
+static bool setting_has(const Reader *reader, const char *key, const char *word) {
+    unsigned size = 0;
+    const char *text = function_setting(reader->function, key, &size);
+    return memmem(text, size, word, strlen(word)) != NULL;
+}
+
+static void check_target(Reader *reader) {
+    LLVMModuleRef module = LLVMGetGlobalParent(reader->function);
+    const char *triple = LLVMGetTarget(module);
+    bool is_sysv =
+        !*triple || strncmp(triple, "x86_64", 6) == 0 || strncmp(triple, "amd64", 5) == 0;
+    static const char *const others[] = {"windows", "win32", "mingw", "cygwin", "uefi", "x32"};
+    for (size_t i = 0; i < LENGTH(others); i++)
+        is_sysv = is_sysv && !strstr(triple, others[i]);
+    if (!is_sysv)
+        refuse(reader, "the target is %.80s, and only x86-64 System V is modelled", triple);
+    LLVMTargetDataRef stated = LLVMGetModuleDataLayout(module);
+    if (LLVMByteOrder(stated) != LLVMLittleEndian || LLVMPointerSize(stated) != 8)
+        refuse(reader, "the data layout is not x86-64's");
+
+    // On x86-64, fastcc places everything as the C convention does.
+    unsigned convention = LLVMGetFunctionCallConv(reader->function);
+    if (convention != LLVMCCallConv && convention != LLVMFastCallConv &&
+        convention != LLVMX8664SysVCallConv)
+        refuse(reader, "calling convention %u is not modelled, only the C convention", convention);
+    if (attribute(reader, LLVMAttributeFunctionIndex, "naked"))
+        refuse(reader, "a naked function is not modelled");
+    if (setting_has(reader, "use-soft-float", "true") ||
+        setting_has(reader, "target-features", "+soft-float"))
+        refuse(reader, "the soft-float convention is not modelled");
+}
+
+static uint64_t setting_number(const Reader *reader, const char *key, uint64_t otherwise) {
+    unsigned size = 0;
+    const char *text = function_setting(reader->function, key, &size);
+    char digits[16] = "";
+    memcpy(digits, text, MINIMUM(size, sizeof digits - 1));
+    return size ? strtoull(digits, NULL, 0) : otherwise;
+}
+
+static void read_settings(Reader *reader) {
+    static const char *const relaxations[] = {"unsafe-fp-math", "no-nans-fp-math",
+                                              "no-infs-fp-math", "no-signed-zeros-fp-math"};
+    for (size_t i = 0; i < LENGTH(relaxations); i++)
+        reader->relaxed_floats |= setting_has(reader, relaxations[i], "true");
+    reader->relaxed_floats |= setting_has(reader, "denormal-fp-math", "-");
+    reader->spec->split_512_bit = setting_number(reader, "min-legal-vector-width", 512) <= 256 &&
+                                  setting_number(reader, "prefer-vector-width", 512) < 512;
+}
+
+// Refuses the attributes that move an argument or result elsewhere.
+static Extension read_placement(Reader *reader, LLVMAttributeIndex index) {
+    static const char *const moving[] = {"byval", "inreg",     "inalloca",   "preallocated",
+                                         "nest",  "swiftself", "swifterror", "swiftasync"};
+    if (LLVMGetAttributeCountAtIndex(reader->function, index) == 0)
+        return EXTEND_NONE;
+    for (size_t i = 0; i < LENGTH(moving); i++)
+        if (attribute(reader, index, moving[i]))
+            refuse(reader, "the attribute `%s` is not modelled", moving[i]);
+    if (attribute(reader, index, "zeroext"))
+        return EXTEND_ZERO;
+    return attribute(reader, index, "signext") ? EXTEND_SIGN : EXTEND_NONE;
+}
+
+static void read_promises(Reader *reader, LLVMAttributeIndex index, SpecParameter *parameter) {
+    if (LLVMGetAttributeCountAtIndex(reader->function, index) == 0)
+        return;
+    parameter->noalias = attribute(reader, index, "noalias") != NULL;
+    parameter->alignment = attribute_number(reader, index, "align");
+    parameter->dereferenceable = attribute_number(reader, index, "dereferenceable");
+    LLVMAttributeRef returned = attribute(reader, index, "sret");
+    if (returned) {
+        LLVMTypeRef type = LLVMGetTypeAttributeValue(returned);
+        parameter->is_struct_return = true;
+        parameter->dereferenceable =
+            MAXIMUM(parameter->dereferenceable, LLVMStoreSizeOfType(reader->layout, type));
+    }
+    // The C API does not show a range's bounds.
+    if (attribute(reader, index, "range"))
+        reader->doubt = term_constant(reader->terms, 1, 1);
+    reader->relaxed_floats |= attribute(reader, index, "nofpclass") != NULL;
+}
+
+static void add_parameter(Reader *reader, unsigned index) {
+    LLVMValueRef argument = LLVMGetParam(reader->function, index);
+    size_t length = 0;
+    const char *name = LLVMGetValueName2(argument, &length);
+    SpecParameter parameter = {
+        .name = length ? memcpy(reader_allocate(reader, length + 1, 1), name, length) : NULL,
+        .type = type_of(reader, LLVMTypeOf(argument)),
+        .extension = read_placement(reader, index + 1)};
+    read_promises(reader, index + 1, &parameter);
+    unsigned number = spec_add_parameter(reader->spec, &parameter);
+    if (!spec_complete(reader->spec, reader->error))
+        longjmp(reader->refusal, 1);
+
+    Value value = value_new(reader, parameter.type);
+    for (unsigned i = 0, low = 0; i < value_pieces(value.type); i++) {
+        unsigned width = piece_width(value.type, i);
+        value.piece[i] = bits_plain(reader->terms, spec_argument(reader->spec, number, low, width));
+        low += width;
+    }
+    if (!value.type.is_vector && attribute(reader, index + 1, "nonnull"))
+        spec_require(reader->spec, any_bit(reader->terms, value.piece[0].value));
+    reader_bind(reader, argument, value);
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): no deeper than the constant that the value started as
+static void add_results(Reader *reader, Value value, Extension extension) {
+    if (value.piece)
+        spec_add_result(reader->spec, value.type, extension, value_as_bytes(reader, value).piece);
+    for (unsigned i = 0; i < value.member_count; i++)
+        add_results(reader, value.member[i], extension);
+}
+
+static Value translate_call(Reader *reader) {
+    LLVMValueRef callee = LLVMGetCalledValue(reader->instruction);
+    if (LLVMIsAInlineAsm(callee))
+        refuse(reader, "inline assembly is not modelled");
+    size_t length = 0;
+    const char *name = LLVMGetValueName2(callee, &length);
+    if (!LLVMIsAFunction(callee) || length < 5 || strncmp(name, "llvm.", 5) != 0)
+        refuse(reader, "calls are not modelled");
+    // LLVM checks the operands only of intrinsics that it knows.
+    if (LLVMGetIntrinsicID(callee) == 0)
+        refuse(reader, "LLVM does not know the intrinsic %.*s", (int)MINIMUM(length, 80), name);
+    name = memcpy(reader_allocate(reader, length, 1), name + 5, length - 5);
+
+    static bool (*const families[])(Reader *, const char *, Value *) = {
+        translate_x86_intrinsic, translate_integer_intrinsic, translate_memory_intrinsic,
+        translate_lane_intrinsic, translate_float_intrinsic};
+    Value result = {0};
+    for (size_t i = 0; i < LENGTH(families); i++)
+        if (families[i](reader, name, &result))
+            return result;
+    refuse(reader, "llvm.%s is not modelled", name);
+}
+
+static Value translate_instruction(Reader *reader, LLVMOpcode opcode) {
+    switch (opcode) {
+    case LLVMShuffleVector:
+        return translate_shuffle(reader);
+    case LLVMExtractElement:
+        return translate_extract_element(reader);
+    case LLVMInsertElement:
+        return translate_insert_element(reader);
+    case LLVMExtractValue:
+        return translate_extract_value(reader);
+    case LLVMInsertValue:
+        return translate_insert_value(reader);
+    case LLVMSelect: {
+        Value condition = operand(reader, 0), then = operand(reader, 1);
+        return relax_floats(reader, select_lanes(reader, condition, then, operand(reader, 2)));
+    }
+    case LLVMFreeze:
+        return translate_freeze(reader);
+    case LLVMBitCast:
+        return value_reinterpret(reader, operand(reader, 0), result_type(reader));
+    case LLVMAnd:
+        return translate_logic(reader, TERM_AND);
+    case LLVMOr:
+        return translate_logic(reader, TERM_OR);
+    case LLVMXor:
+        return translate_logic(reader, TERM_XOR);
+    case LLVMAdd:
+        return translate_arithmetic(reader, TERM_ADD);
+    case LLVMSub:
+        return translate_arithmetic(reader, TERM_SUB);
+    case LLVMMul:
+        return translate_arithmetic(reader, TERM_MUL);
+    case LLVMShl:
+        return translate_shift(reader, TERM_SHL);
+    case LLVMLShr:
+        return translate_shift(reader, TERM_LSHR);
+    case LLVMAShr:
+        return translate_shift(reader, TERM_ASHR);
+    case LLVMICmp:
+        return translate_integer_compare(reader);
+    case LLVMPtrToInt:
+        if (reader->has_locals)
+            refuse(reader, "the numeric address of an alloca is not modelled");
+        return translate_resize(reader, false);
+    case LLVMTrunc:
+    case LLVMZExt:
+    case LLVMIntToPtr:
+    case LLVMSExt:
+        return translate_resize(reader, opcode == LLVMSExt);
+    case LLVMFNeg:
+    case LLVMFAdd:
+    case LLVMFSub:
+    case LLVMFMul:
+    case LLVMFDiv:
+    case LLVMFCmp:
+    case LLVMFPTrunc:
+    case LLVMFPExt:
+    case LLVMFPToSI:
+    case LLVMFPToUI:
+    case LLVMSIToFP:
+    case LLVMUIToFP:
+        return translate_float(reader, opcode);
+    case LLVMAlloca:
+        return translate_alloca(reader);
+    case LLVMGetElementPtr:
+        return element_address(reader, reader->instruction);
+    case LLVMLoad:
+        return translate_load(reader);
+    case LLVMStore:
+        translate_store(reader);
+        return (Value){0};
+    case LLVMCall:
+        return translate_call(reader);
+    case LLVMUDiv:
+    case LLVMSDiv:
+    case LLVMURem:
+    case LLVMSRem:
+        refuse(reader, "integer division is not modelled");
+    default:
+        refuse(reader, "this instruction is not modelled");
+    }
+}
+
+static Value incoming_value(Reader *reader, LLVMBasicBlockRef from) {
+    unsigned edge = 0;
+    while (LLVMGetIncomingBlock(reader->instruction, edge) != from)
+        edge++;
+    return value_of(reader, LLVMGetIncomingValue(reader->instruction, edge));
+}
+
+// Follows unconditional branches, and stops at the `ret`.
+static void translate_body(Reader *reader) {
+    LLVMBasicBlockRef from = NULL, block = LLVMGetEntryBasicBlock(reader->function);
+    for (unsigned left = LLVMCountBasicBlocks(reader->function); left > 0; left--) {
+        LLVMValueRef last = LLVMGetBasicBlockTerminator(block);
+        for (reader->instruction = LLVMGetFirstInstruction(block); reader->instruction != last;
+             reader->instruction = LLVMGetNextInstruction(reader->instruction)) {
+            LLVMOpcode opcode = LLVMGetInstructionOpcode(reader->instruction);
+            reader_bind(reader, reader->instruction,
+                        opcode == LLVMPHI ? incoming_value(reader, from)
+                                          : translate_instruction(reader, opcode));
+            if (terms_failed(reader->terms))
+                refuse(reader, "the function is too large or too deep");
+        }
+        if (LLVMIsAReturnInst(last))
+            return;
+        if (!LLVMIsABranchInst(last) || LLVMGetNumSuccessors(last) != 1)
+            break;
+        from = block;
+        block = LLVMGetSuccessor(last, 0);
+    }
+    refuse(reader, "branches are not modelled");
+}
+
+void translate_function(Reader *reader) {
+    Terms *terms = reader->terms;
+    reader->doubt = term_constant(terms, 1, 0);
+    check_target(reader);
+    read_settings(reader);
+    Extension extension = read_placement(reader, LLVMAttributeReturnIndex);
+    for (unsigned i = 0; i < LLVMCountParams(reader->function); i++)
+        add_parameter(reader, i);
+    translate_body(reader);
+    if (LLVMGetNumOperands(reader->instruction) > 0)
+        add_results(reader, value_of(reader, LLVMGetOperand(reader->instruction, 0)), extension);
+
+    Taint doubt = taint_none(terms);
+    doubt.undecided = reader->doubt;
+    for (size_t i = 0; i < reader->spec->bytes.count; i++)
+        reader->spec->bytes.items[i] = bits_taint(terms, reader->spec->bytes.items[i], doubt);
+}

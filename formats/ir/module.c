@@ -1,0 +1,168 @@
+// Opens an IR module and lists its functions.
+#include "formats/ir.h"
+
+#include "formats/ir/parse.h"
+#include "formats/ir/reader.h"
+#include "support/file.h"
+
+#include <pthread.h>
+#include <string.h>
+
+typedef struct {
+    LLVMValueRef value;
+    char *symbol, *features;
+    unsigned line;
+} Function;
+
+struct IrModule {
+    char *name;
+    Buffer content;
+    ParsedIr parsed;
+    LLVMTargetDataRef layout;
+    ARRAY(Function) functions;
+    pthread_mutex_t lock; // even looking into a constant can add to LLVM's context
+};
+
+static bool add_function(IrModule *module, LLVMValueRef value, unsigned line, unsigned *unnamed) {
+    size_t size = 0;
+    const char *name = symbol_of_global(value, &size);
+    char number[32];
+    if (size == 0) {
+        size = (size_t)snprintf(number, sizeof number, "__unnamed_%u", ++*unnamed);
+        name = number;
+    }
+    unsigned features_size = 0;
+    const char *features = function_setting(value, "target-features", &features_size);
+    Function function = {value, strndup(name, size), strndup(features, features_size), line};
+    if (function.symbol && function.features && ARRAY_PUSH(&module->functions, function))
+        return true;
+    free(function.symbol);
+    free(function.features);
+    return false;
+}
+
+static bool list_functions(IrModule *module, Error *error) {
+    const ParsedIr *parsed = &module->parsed;
+    size_t defined = 0;
+    unsigned unnamed = 0;
+    for (LLVMValueRef value = LLVMGetFirstFunction(parsed->module); value;
+         value = LLVMGetNextFunction(value)) {
+        if (LLVMIsDeclaration(value))
+            continue;
+        unsigned line =
+            defined < parsed->definition_lines.count ? parsed->definition_lines.items[defined] : 0;
+        defined++;
+        if (LLVMGetLinkage(value) == LLVMAvailableExternallyLinkage)
+            continue;
+        if (module->functions.count == IR_MAX_FUNCTIONS)
+            return FAIL(error, ERROR_LIMIT, "%s: more than %d functions; split the file",
+                        module->name, IR_MAX_FUNCTIONS);
+        if (!add_function(module, value, line, &unnamed))
+            return FAIL_OUT_OF_MEMORY(error);
+    }
+    return module->functions.count > 0 ||
+           FAIL(error, ERROR_INPUT, "%s: no function is defined here", module->name);
+}
+
+// Takes over `content`.
+static IrModule *open_module(const char *name, Buffer content, bool trusted, Error *error) {
+    IrModule *module = calloc(1, sizeof *module);
+    if (!module) {
+        buffer_free(&content);
+        (void)FAIL_OUT_OF_MEMORY(error);
+        return NULL;
+    }
+    module->content = content;
+    module->layout = LLVMCreateTargetData(X86_64_DATA_LAYOUT);
+    module->name = strdup(name);
+    pthread_mutex_init(&module->lock, NULL);
+    if ((module->name || FAIL_OUT_OF_MEMORY(error)) &&
+        ir_parse(name, &module->content, trusted, &module->parsed, error) &&
+        list_functions(module, error))
+        return module;
+    ir_free(module);
+    return NULL;
+}
+
+static IrModule *open_copy(const char *name, const void *data, size_t size, bool trusted,
+                           Error *error) {
+    Buffer content = {0};
+    if (buffer_append(&content, data, size))
+        return open_module(name, content, trusted, error);
+    (void)FAIL_OUT_OF_MEMORY(error);
+    return NULL;
+}
+
+IrModule *ir_read_file(const char *path, Error *error) {
+    Buffer content = {0};
+    if (!file_read(path, FILE_SIZE_LIMIT, &content, error))
+        return NULL;
+    return open_module(file_display_name(path), content, false, error);
+}
+
+IrModule *ir_read_memory(const char *name, const void *data, size_t size, Error *error) {
+    return open_copy(name, data, size, false, error);
+}
+
+IrModule *ir_read_generated(const char *name, const char *text, Error *error) {
+    return open_copy(name, text, strlen(text), true, error);
+}
+
+void ir_free(IrModule *module) {
+    if (!module)
+        return;
+    for (size_t i = 0; i < module->functions.count; i++) {
+        free(module->functions.items[i].symbol);
+        free(module->functions.items[i].features);
+    }
+    free(module->functions.items);
+    LLVMDisposeTargetData(module->layout);
+    parsed_ir_free(&module->parsed);
+    buffer_free(&module->content);
+    pthread_mutex_destroy(&module->lock);
+    free(module->name);
+    free(module);
+}
+
+const char *ir_content(const IrModule *module, size_t *size) {
+    *size = module->content.size;
+    return module->content.data;
+}
+
+size_t ir_function_count(const IrModule *module) {
+    return module->functions.count;
+}
+
+const char *ir_function_name(const IrModule *module, size_t function) {
+    return module->functions.items[function].symbol;
+}
+
+unsigned ir_function_line(const IrModule *module, size_t function) {
+    return module->functions.items[function].line;
+}
+
+const char *ir_function_features(const IrModule *module, size_t function) {
+    return module->functions.items[function].features;
+}
+
+bool ir_translate(IrModule *module, size_t function, Terms *terms, Spec *spec, Error *error) {
+    const Function *entry = &module->functions.items[function];
+    spec_init(spec, terms);
+    if (*entry->features) {
+        spec->features = ISA_SSE | ISA_SSE2;
+        isa_apply_attributes(&spec->features, entry->features);
+    }
+    Reader reader = {.terms = terms,
+                     .spec = spec,
+                     .function = entry->value,
+                     .layout = module->layout,
+                     .error = error};
+    pthread_mutex_lock(&module->lock);
+    bool ok = reader_run(&reader, translate_function) && spec_complete(spec, error);
+    pthread_mutex_unlock(&module->lock);
+    if (!ok && entry->line)
+        error_locate(error, "%s:%u", module->name, entry->line);
+    else if (!ok)
+        error_locate(error, "%s", module->name);
+    return ok;
+}

@@ -1,0 +1,183 @@
+// The state of one function's translation, and the parts that translate its instructions.
+//
+// Whatever is not modelled ends in `refuse`, which jumps back to reader_run. So nothing here
+// returns an error, and all memory comes from the reader.
+#ifndef VSHUF_FORMATS_IR_READER_H
+#define VSHUF_FORMATS_IR_READER_H
+
+#include "formats/ir/bits.h"
+
+#include <llvm-c/Core.h>
+#include <llvm-c/Target.h>
+#include <setjmp.h>
+
+// A scalar or vector, or else a structure or array of `member_count` members. Never changed once it
+// is bound to a name.
+typedef struct Value {
+    ValueType type;
+    Bits *piece; // lane by lane; a lane wider than 64 bits takes several, lowest first
+    struct Value *member;
+    unsigned member_count;
+} Value;
+
+typedef struct {
+    LLVMValueRef name;
+    Value value;
+} Binding;
+
+// An access whose metadata may promise that it overlaps no other.
+typedef struct {
+    Term address;
+    unsigned size;
+    bool is_store, is_scoped;
+    LLVMValueRef type_tag; // NULL if it may alias anything
+} TaggedAccess;
+
+typedef struct {
+    Terms *terms;
+    Spec *spec;
+    LLVMValueRef function;
+    LLVMTargetDataRef layout;
+    Error *error;
+
+    LLVMValueRef instruction; // being translated, or NULL
+    LLVMBuilderRef folder;    // has no place to put instructions, so is only for constants
+    unsigned nesting;
+    bool has_locals;
+    bool relaxed_floats; // the function's attributes allow other results than IEEE's
+    Term doubt;          // where the source may promise more than was modelled
+
+    Binding *bindings; // a hash table
+    size_t binding_count, binding_capacity;
+    ARRAY(TaggedAccess) tagged;
+    ARRAY(void *) blocks;
+    size_t allocated;
+    jmp_buf refusal;
+} Reader;
+
+// reader.c
+
+// False if `translate` refused. Releases the reader's memory either way.
+bool reader_run(Reader *reader, void (*translate)(Reader *reader));
+_Noreturn void refuse(Reader *reader, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+_Noreturn void refuse_for_memory(Reader *reader);
+void *reader_allocate(Reader *reader, size_t count, size_t size); // zeroed
+void reader_bind(Reader *reader, LLVMValueRef name, Value value);
+const Value *reader_find(const Reader *reader, LLVMValueRef name);
+
+// None of these strings ends in a NUL. An absent setting is empty.
+const char *symbol_of_global(LLVMValueRef global, size_t *size);
+const char *function_setting(LLVMValueRef function, const char *key, unsigned *size);
+
+// NULL if the instruction has no metadata of that kind.
+LLVMValueRef metadata_of(LLVMValueRef instruction, const char *kind);
+
+// value.c
+
+ValueType type_of(Reader *reader, LLVMTypeRef type);
+ValueType integer_type(unsigned lanes, unsigned lane_bits);
+
+static inline unsigned lane_pieces(ValueType type) {
+    return (type.lane_bits + 63) / 64;
+}
+
+static inline unsigned piece_width(ValueType type, unsigned piece) {
+    return MINIMUM(64, type.lane_bits - piece % lane_pieces(type) * 64);
+}
+
+static inline unsigned value_pieces(ValueType type) {
+    return type.lanes * lane_pieces(type);
+}
+
+Value value_new(Reader *reader, ValueType type);
+Value value_filled(Reader *reader, ValueType type, Bits (*fill)(Terms *terms, unsigned width));
+Value value_copy(Reader *reader, Value value);
+Value value_of_term(Reader *reader, Term term);
+
+// A lane as a scalar that shares the vector's storage.
+Value value_lane(Value vector, unsigned lane);
+void value_set_lane(Value vector, unsigned lane, Value scalar);
+
+// Up to 64 bits from anywhere in the value, as `bitcast` numbers them.
+Bits value_bits(Reader *reader, Value value, unsigned low, unsigned width);
+
+// The low bits as another type. One poison bit makes its new lane poison.
+Value value_reinterpret(Reader *reader, Value value, ValueType type);
+
+// A vector of value_bytes(type) bytes; bits past the value's end are undef.
+Value value_as_bytes(Reader *reader, Value value);
+
+// Refuses lanes wider than 64 bits.
+Value narrow(Reader *reader, Value value);
+
+// constant.c
+
+Value value_of(Reader *reader, LLVMValueRef name);
+
+// Of the current instruction. `operand` refuses a structure or an array.
+Value operand(Reader *reader, unsigned index);
+uint64_t constant_operand(Reader *reader, unsigned index);
+ValueType result_type(Reader *reader);
+
+// function.c
+
+void translate_function(Reader *reader);
+
+// lanes.c
+
+Value translate_shuffle(Reader *reader);
+Value translate_extract_element(Reader *reader);
+Value translate_insert_element(Reader *reader);
+Value translate_extract_value(Reader *reader);
+Value translate_insert_value(Reader *reader);
+Value translate_freeze(Reader *reader);
+Value select_lanes(Reader *reader, Value condition, Value then, Value otherwise);
+
+// integer.c
+
+Value translate_logic(Reader *reader, TermKind kind);
+Value translate_arithmetic(Reader *reader, TermKind kind);
+Value translate_shift(Reader *reader, TermKind kind);
+Value translate_integer_compare(Reader *reader);
+Value translate_resize(Reader *reader, bool is_signed);
+
+// Whether TERM_ADD, TERM_SUB or TERM_MUL wraps around.
+Term overflows(Terms *terms, TermKind kind, Term a, Term b, bool is_signed);
+
+// float.c
+
+Value translate_float(Reader *reader, LLVMOpcode opcode);
+
+// Applies the current instruction's fast-math flags to its result.
+Value relax_floats(Reader *reader, Value result);
+
+// memory.c
+
+Value translate_alloca(Reader *reader);
+Value translate_load(Reader *reader);
+void translate_store(Reader *reader);
+Value element_address(Reader *reader, LLVMValueRef gep);
+
+// `mask` is a vector of i1. With `packed`, memory holds the selected lanes side by side.
+typedef struct {
+    Value pointer, mask;
+    unsigned alignment;
+    bool packed;
+} MaskedAccess;
+
+Value masked_load(Reader *reader, MaskedAccess access, Value otherwise);
+void masked_store(Reader *reader, MaskedAccess access, Value value);
+
+// Each of these translates the current call if it knows the name, which comes without "llvm.".
+
+bool translate_memory_intrinsic(Reader *reader, const char *name, Value *result);
+bool translate_float_intrinsic(Reader *reader, const char *name, Value *result);
+bool translate_integer_intrinsic(Reader *reader, const char *name, Value *result);
+bool translate_lane_intrinsic(Reader *reader, const char *name, Value *result);
+bool translate_x86_intrinsic(Reader *reader, const char *name, Value *result);
+
+// Whether the name is `stem`, perhaps with suffixes after a dot.
+bool has_stem(const char *name, const char *stem);
+
+#endif
