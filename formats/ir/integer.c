@@ -1,15 +1,13 @@
 // Integer instructions, with the poison that their flags add.
 #include "formats/ir/reader.h"
 
+#include "semantics/bit_functions.h"
+
 #include <llvm/Config/llvm-config.h>
 #include <string.h>
 
 static Term differs(Terms *terms, Term a, Term b) {
     return term_not(terms, term_eq(terms, a, b));
-}
-
-static Term extend(Terms *terms, Term term, unsigned width, bool is_signed) {
-    return is_signed ? term_sign_extend(terms, term, width) : term_zero_extend(terms, term, width);
 }
 
 static void taint_lane(Terms *terms, Value lane, Taint taint) {
@@ -42,35 +40,17 @@ Value translate_logic(Reader *reader, TermKind kind) {
     return result;
 }
 
-// The upper half of the unsigned product of two 64-bit terms.
-static Term upper_product(Terms *terms, Term a, Term b) {
-    Term half = term_like(terms, a, 32), low = term_like(terms, a, UINT32_MAX);
-    Term a0 = term_and(terms, a, low), a1 = term_lshr(terms, a, half);
-    Term b0 = term_and(terms, b, low), b1 = term_lshr(terms, b, half);
-    Term first =
-        term_add(terms, term_mul(terms, a1, b0), term_lshr(terms, term_mul(terms, a0, b0), half));
-    Term second = term_add(terms, term_mul(terms, a0, b1), term_and(terms, first, low));
-    return term_add(terms, term_mul(terms, a1, b1),
-                    term_add(terms, term_lshr(terms, first, half), term_lshr(terms, second, half)));
-}
-
 static Term product_overflows(Terms *terms, Term a, Term b, bool is_signed) {
     unsigned width = term_width(terms, a), wide = MINIMUM(2 * width, 64);
-    Term kept = extend(terms, term_mul(terms, a, b), wide, is_signed);
-    a = extend(terms, a, wide, is_signed);
-    b = extend(terms, b, wide, is_signed);
+    Term kept = term_extend(terms, term_mul(terms, a, b), is_signed, wide);
+    a = term_extend(terms, a, is_signed, wide);
+    b = term_extend(terms, b, is_signed, wide);
     Term lost = differs(terms, term_mul(terms, a, b), kept);
     if (width <= 32)
         return lost;
-    Term expected = term_like(terms, a, 0);
-    if (is_signed) {
-        // A negative factor adds the other factor to the unsigned product's upper half.
-        Term a_excess = term_ite(terms, term_sign(terms, a), b, expected);
-        Term b_excess = term_ite(terms, term_sign(terms, b), a, expected);
-        expected = term_add(terms, term_spread(terms, term_sign(terms, kept), 64),
-                            term_add(terms, a_excess, b_excess));
-    }
-    return term_or(terms, lost, differs(terms, upper_product(terms, a, b), expected));
+    Term upper =
+        is_signed ? term_spread(terms, term_sign(terms, kept), 64) : term_like(terms, a, 0);
+    return term_or(terms, lost, differs(terms, term_multiply_high(terms, a, b, is_signed), upper));
 }
 
 Term overflows(Terms *terms, TermKind kind, Term a, Term b, bool is_signed) {
@@ -274,8 +254,8 @@ static Bits compare_lane(Reader *reader, LLVMIntPredicate predicate, Value a, Va
         Term x = bits_settle(reader->spec, (swapped ? b : a).piece[i], &taint);
         Term y = bits_settle(reader->spec, (swapped ? a : b).piece[i], &taint);
         bool is_top = i == pieces - 1;
-        TermKind less = is_top && predicate >= LLVMIntSGT ? TERM_SLT : TERM_ULT;
-        Term here = term_binary(terms, is_equality ? TERM_EQ : less, x, y);
+        Term here = is_equality ? term_eq(terms, x, y)
+                                : term_less(terms, x, y, is_top && predicate >= LLVMIntSGT);
         holds = i == 0 ? here : term_ite(terms, term_eq(terms, x, y), holds, here);
         if (is_top && promises_same_sign(reader->instruction))
             taint_poison_if(terms, &taint, term_sign(terms, term_xor(terms, x, y)));

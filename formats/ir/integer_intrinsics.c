@@ -1,6 +1,8 @@
 // LLVM's target-independent integer intrinsics.
 #include "formats/ir/reader.h"
 
+#include "semantics/bit_functions.h"
+
 typedef struct Row Row;
 
 // One lane of a call. A flag such as abs's `is_int_min_poison` comes as the last operand.
@@ -20,7 +22,7 @@ struct Row {
 };
 
 static Term less(const Lane *lane, Term a, Term b) {
-    return term_binary(lane->terms, lane->row->is_signed ? TERM_SLT : TERM_ULT, a, b);
+    return term_less(lane->terms, a, b, lane->row->is_signed);
 }
 
 static Term lowest_signed(Terms *terms, Term like) {
@@ -48,7 +50,7 @@ static Term absolute(Lane *lane) {
     Term a = lane->in[0];
     taint_poison_if(terms, &lane->taint,
                     term_and(terms, lane->in[1], term_eq(terms, a, lowest_signed(terms, a))));
-    return term_ite(terms, term_sign(terms, a), term_sub(terms, term_like(terms, a, 0), a), a);
+    return term_absolute(terms, a);
 }
 
 static Term saturating(Lane *lane) {
@@ -68,15 +70,8 @@ static Term population(Lane *lane) {
 static Term zero_run(Lane *lane) {
     Terms *terms = lane->terms;
     Term a = lane->in[0];
-    unsigned width = term_width(terms, a);
-    taint_poison_if(terms, &lane->taint,
-                    term_and(terms, lane->in[1], term_not(terms, any_bit(terms, a))));
-    Term count = term_like(terms, a, width);
-    for (unsigned run = width; run-- > 0;) {
-        Term found = term_bit(terms, a, lane->row->kind == TERM_SHL ? width - 1 - run : run);
-        count = term_ite(terms, found, term_like(terms, a, run), count);
-    }
-    return count;
+    taint_poison_if(terms, &lane->taint, term_and(terms, lane->in[1], term_is_zero(terms, a)));
+    return (lane->row->kind == TERM_SHL ? term_leading_zeros : term_trailing_zeros)(terms, a);
 }
 
 static const Row lanewise[] = {

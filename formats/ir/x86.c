@@ -16,7 +16,7 @@ enum { MAX_OPERANDS = 4, TEXT_PER_OPERAND = 3 };
 typedef enum { PLANE_VALUE, PLANE_UNDEF, PLANE_POISON, PLANE_UNDECIDED, PLANE_ZERO } Plane;
 
 typedef struct {
-    Role role;
+    Use use;
     unsigned slot;
     Value value;
     Value bytes; // settled, unless it is data
@@ -31,8 +31,8 @@ typedef struct {
     unsigned count;
 } Call;
 
-static bool is_data(Role role) {
-    return role == ROLE_DATA || role == ROLE_UNDER;
+static bool is_data(Use use) {
+    return use == USE_DATA || use == USE_UNDER;
 }
 
 static Vector operand_plane(Terms *terms, const Operand *source, Plane plane) {
@@ -41,7 +41,7 @@ static Vector operand_plane(Terms *terms, const Operand *source, Plane plane) {
     for (unsigned i = 0; i < size; i++) {
         Bits bits = source->bytes.piece[i];
         const Term planes[] = {bits.value, bits.undef, bits.poison, bits.undecided, vector.byte[i]};
-        vector.byte[i] = planes[is_data(source->role) ? plane : PLANE_VALUE];
+        vector.byte[i] = planes[is_data(source->use) ? plane : PLANE_VALUE];
     }
     return vector;
 }
@@ -91,11 +91,11 @@ static Vector run(const Call *call, Plane plane) {
     operation_init(&op, terms, call->definition, value_bytes(call->type));
     for (const Operand *source = call->operands; source < call->operands + call->count; source++) {
         Vector vector = operand_plane(terms, source, plane);
-        if (source->role == ROLE_IMMEDIATE) {
+        if (source->use == USE_IMMEDIATE) {
             op.immediate[source->slot] = vector.byte[0];
-        } else if (source->role == ROLE_MASK) {
+        } else if (source->use == USE_MASK) {
             op.mask = vector_lane(terms, &vector, 64, 0);
-        } else if (source->role == ROLE_UNDER) {
+        } else if (source->use == USE_UNDER) {
             op.under = vector;
         } else {
             op.in[source->slot] = vector;
@@ -120,7 +120,7 @@ static bool data_is_plain(const Call *call) {
     Terms *terms = call->reader->terms;
     Taint taint = taint_none(terms);
     for (const Operand *source = call->operands; source < call->operands + call->count; source++)
-        for (unsigned i = 0; is_data(source->role) && i < source->value.type.lanes; i++)
+        for (unsigned i = 0; is_data(source->use) && i < source->value.type.lanes; i++)
             taint_add(terms, &taint, source->value.piece[i]);
     return term_is(terms, taint.poison, 0) && term_is(terms, taint.undecided, 0);
 }
@@ -159,7 +159,7 @@ static Value apply_definition(const Call *call) {
 
 // Whether vpternlog's truth table is the same for both values of an input.
 static bool is_ignored(const Call *call, const Operand *source) {
-    if (strcmp(call->intrinsic->stem, "pternlog") != 0 || source->role != ROLE_LANES)
+    if (strcmp(call->intrinsic->stem, "pternlog") != 0 || source->use != USE_LANES)
         return false;
     static const uint8_t rows_where_clear[] = {0x0F, 0x33, 0x55};
     uint64_t table = constant_operand(call->reader, 3);
@@ -178,11 +178,11 @@ static Taint lane_taint(const Call *call, unsigned lane) {
     unsigned width = call->type.lane_bits, low = lane * width;
     Taint taint = taint_none(terms);
     for (const Operand *source = call->operands; source < call->operands + call->count; source++) {
-        if (source->role == ROLE_LANES && !is_ignored(call, source))
+        if (source->use == USE_LANES && !is_ignored(call, source))
             taint_by_range(terms, &taint, source->value, low, width);
-        else if (source->role == ROLE_PAIRS && low % 128 / 64 == source->slot)
+        else if (source->use == USE_PAIRS && low % 128 / 64 == source->slot)
             taint_by_range(terms, &taint, source->value, low / 128 * 128 + low % 64 * 2, 2 * width);
-        else if (source->role == ROLE_COUNT)
+        else if (source->use == USE_COUNT)
             taint_by_range(terms, &taint, source->value, 0, 64);
     }
     return taint;
@@ -190,13 +190,13 @@ static Taint lane_taint(const Call *call, unsigned lane) {
 
 // Where it is not known which lanes an operand bears on, its poison is weakened to undef, which the
 // source allows, and the whole result is undecided.
-static Value settle_operand(Reader *reader, Role role, Value value, Term *undecided) {
+static Value settle_operand(Reader *reader, Use use, Value value, Term *undecided) {
     Terms *terms = reader->terms;
     Value settled = value_new(reader, value.type);
     for (unsigned i = 0; i < value.type.lanes; i++) {
         Bits bits = value.piece[i];
         Taint taint = taint_none(terms);
-        bool is_whole = role == ROLE_WHOLE || role == ROLE_MASK;
+        bool is_whole = use == USE_WHOLE || use == USE_MASK;
         if (is_whole)
             bits.undef = term_or(terms, bits.undef, bits.poison);
         settled.piece[i] = bits_plain(terms, bits_settle(reader->spec, bits, &taint));
@@ -208,7 +208,7 @@ static Value settle_operand(Reader *reader, Role role, Value value, Term *undeci
 
 static bool is_float_arithmetic(const Call *call) {
     return call->type.kind == VALUE_FLOAT &&
-           (call->operands[0].role == ROLE_PAIRS || strcmp(call->intrinsic->stem, "addsub") == 0);
+           (call->operands[0].use == USE_PAIRS || strcmp(call->intrinsic->stem, "addsub") == 0);
 }
 
 static Value apply_intrinsic(Reader *reader, const X86Intrinsic *intrinsic) {
@@ -224,11 +224,11 @@ static Value apply_intrinsic(Reader *reader, const X86Intrinsic *intrinsic) {
     Term undecided = term_constant(terms, 1, 0);
     for (size_t i = 0; i < call.count; i++) {
         const char *text = intrinsic->operands + i * TEXT_PER_OPERAND;
-        Operand source = {(Role)text[0], text[1] - '0', .value = operand(reader, i)};
+        Operand source = {(Use)text[0], text[1] - '0', .value = operand(reader, i)};
         source.bytes =
-            value_as_bytes(reader, is_data(source.role) ? source.value
-                                                        : settle_operand(reader, source.role,
-                                                                         source.value, &undecided));
+            value_as_bytes(reader, is_data(source.use) ? source.value
+                                                       : settle_operand(reader, source.use,
+                                                                        source.value, &undecided));
         call.operands[i] = source;
     }
     Value result = apply_definition(&call);
@@ -238,7 +238,7 @@ static Value apply_intrinsic(Reader *reader, const X86Intrinsic *intrinsic) {
         taint.undecided = term_or(terms, taint.undecided, undecided);
         if (is_float_arithmetic(&call))
             bits.value = float_hide_nan(terms, bits.value);
-        result.piece[lane] = call.operands[0].role == ROLE_PAIRS
+        result.piece[lane] = call.operands[0].use == USE_PAIRS
                                  ? bits_result(terms, bits.value, taint, ONTO_IF_ALL_UNDEF)
                                  : bits_taint(terms, bits, taint);
     }
