@@ -19,7 +19,7 @@ bin_PROGRAMS =
 noinst_PROGRAMS =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = tests/run-transcript.sh
+EXTRA_DIST = LICENSE setup tests/run-transcript.sh
 BENCHMARKS =
 PHONY_TARGETS = bench
 .PHONY: $(PHONY_TARGETS)
@@ -49,3 +49,4 @@ include mk/synth.am
 include mk/networks.am
 include mk/workflows.am
 include mk/library.am
+include mk/fuzz.am

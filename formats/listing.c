@@ -59,10 +59,10 @@ static bool is_remark(char *at) {
     const char *next = end + strspn(end, BLANKS);
     if (*at == '.' || *at == '{' || is_mnemonic(at, (size_t)(end - at)))
         return false;
-    if (*end == ':') // a label, or "note: ..."
-        return end[1 + strspn(end + 1, BLANKS)] != '\0' &&
-               !is_mnemonic(end + 1 + strspn(end + 1, BLANKS),
-                            strcspn(end + 1 + strspn(end + 1, BLANKS), BLANKS));
+    if (*end == ':') { // a label, or "note: ..."
+        const char *rest = end + 1 + strspn(end + 1, BLANKS);
+        return *rest && !is_mnemonic(rest, strcspn(rest, BLANKS));
+    }
     bool names_register = end > at && next > end && *next && strchr("xyzXYZ", *next) &&
                           scan_text(&(const char *){next + 1}, "mm");
     return !(names_register && next[strcspn(next, BLANKS ",")] == ',');
@@ -189,9 +189,8 @@ static void classify(Listing *listing) {
 bool listing_read(const char *name, char *text, Listing *listing, Error *error) {
     *listing = (Listing){.name = name};
     Splitter splitter = {.listing = listing, .error = error};
-    // On one line, as from -e, a semicolon can only part statements.
-    const char *newline = strchr(text, '\n');
-    splitter.semicolon_comments = newline && !names_att_register(text);
+    // Without a line break, as from -e, a semicolon can only part statements.
+    splitter.semicolon_comments = strchr(text, '\n') && !names_att_register(text);
     for (char *line; (line = take_line(&text));) {
         splitter.line++;
         if (!add_line(&splitter, line)) {

@@ -71,7 +71,7 @@ static void write_instruction(FILE *out, const Statement *statement) {
     if (strchr(operands, '"')) {
         end = start;
     } else if ((tolower((unsigned char)*text) == 'j' || starts_with(text, "call")) &&
-               strchr(operands, '(') && !strpbrk(operands, "%[") && *operands != '*') {
+               operands[strcspn(operands, "([*")] == '(' && !strchr(operands, '%')) {
         end = strchrnul(operands, '@');
     } else if (scope) {
         start = qualified_name_start(operands, scope);

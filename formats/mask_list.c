@@ -48,7 +48,7 @@ static bool scan_index(const char **cursor, int *index) {
     const char *after = *cursor;
     uint64_t number = 0;
     if (!scan_number(&after, &number) || is_word_character(*after) || *after == '.' ||
-        number > LARGEST_INDEX)
+        *after == '-' || number > LARGEST_INDEX)
         return false;
     *index = (int)number;
     *cursor = after;
