@@ -47,10 +47,16 @@ static bool scan_heading(const char **cursor, uint64_t *address) {
     return end[-1] == ':' && end[-2] == '>';
 }
 
-// "  1c:". Leaves the cursor at what follows.
+// "  1c:", or gdb's "=> 0x401000 <+4>:". Leaves the cursor at what follows.
 static bool scan_row(const char **cursor, uint64_t *address) {
     const char *at = *cursor;
-    if (!scan_address(&at, address) || *at != ':')
+    uint64_t offset = 0;
+    if (strncmp(at, "=> ", 3) == 0)
+        at += 3;
+    if (!scan_address(&at, address) ||
+        (strncmp(at, " <+", 3) == 0 &&
+         !(scan_text(&at, "<+") && scan_number(&at, &offset) && scan_text(&at, ">"))) ||
+        *at != ':')
         return false;
     *cursor = skip_blanks(at + 1);
     return true;
@@ -62,8 +68,9 @@ bool disassembly_is_text(const char *text) {
         const char *line = skip_blanks(text);
         const char *at = line;
         uint64_t address = 0;
-        if (isxdigit((unsigned char)*line) && (scan_heading(&(const char *){line}, &address) ||
-                                               (scan_row(&at, &address) && is_byte(at))))
+        if ((isxdigit((unsigned char)*line) || *line == '=') &&
+            (scan_heading(&(const char *){line}, &address) ||
+             (scan_row(&at, &address) && is_byte(at))))
             return true;
         if (strncmp(line, "Disassembly of section ", strlen("Disassembly of section ")) == 0)
             return true;

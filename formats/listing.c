@@ -4,6 +4,7 @@
 #include "formats/scan.h"
 
 #include <Zydis/Zydis.h>
+#include <ctype.h>
 #include <string.h>
 
 #define BLANKS " \t\f\v"
@@ -46,9 +47,11 @@ static char *skip_name(char *at) {
 }
 
 static bool is_mnemonic(const char *word, size_t length) {
-    for (int i = 1; i <= ZYDIS_MNEMONIC_MAX_VALUE; i++)
-        if (is_listed(word, length, ZydisMnemonicGetString((ZydisMnemonic)i)))
+    for (int i = 1; i <= ZYDIS_MNEMONIC_MAX_VALUE; i++) {
+        const char *name = ZydisMnemonicGetString((ZydisMnemonic)i);
+        if (*name == tolower((unsigned char)*word) && is_listed(word, length, name))
             return true;
+    }
     return is_listed(word, length, "rep repz repe repnz repne lock je jne ja jae jg jge movabs");
 }
 

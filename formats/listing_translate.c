@@ -131,11 +131,13 @@ static size_t find_data_end(const Translator *translator, size_t index) {
     const Statement *next = NULL;
     while ((next = statement_at(translator, index)) && next->kind == STATEMENT_LABEL)
         index++;
+    // Compilers' constants are data even where the function's own label was left out.
+    bool is_constant = starts_with(statement_at(translator, index - 1)->text, ".LC");
     size_t end = 0;
     for (; (next = statement_at(translator, index)) && next->kind == STATEMENT_DIRECTIVE; index++)
         if (statement_is(next, DATA_DIRECTIVES))
             end = index + 1;
-    return next && next->kind == STATEMENT_INSTRUCTION ? 0 : end;
+    return next && next->kind == STATEMENT_INSTRUCTION && !is_constant ? 0 : end;
 }
 
 // Each constant gets a section to itself, as nothing is known of what lay next to it.
@@ -196,6 +198,7 @@ static void write_statement(Translator *translator, size_t index) {
 // Finds whether the first code has a name, and where unnamed code ends: at its last instruction.
 static void survey(Translator *translator, size_t *first_code, size_t *last_code) {
     bool is_named = false;
+    size_t data_end = 0;
     unsigned macro_depth = 0;
     const Statement *statement = NULL;
     for (size_t i = 0; (statement = statement_at(translator, i)); i++) {
@@ -207,8 +210,11 @@ static void survey(Translator *translator, size_t *first_code, size_t *last_code
         }
         if (macro_depth > 0)
             continue;
-        if (statement->kind == STATEMENT_LABEL && !translator->has_instructions && !is_named)
-            is_named = !is_local_label(statement->text) && find_data_end(translator, i) == 0;
+        if (statement->kind == STATEMENT_LABEL && !translator->has_instructions && !is_named &&
+            i >= data_end && !is_local_label(statement->text)) {
+            data_end = find_data_end(translator, i);
+            is_named = data_end == 0;
+        }
         if (statement->kind == STATEMENT_INSTRUCTION ||
             statement_is(statement, ".rept .irp .irpc .endr")) {
             *first_code = translator->has_instructions ? *first_code : i;
@@ -225,10 +231,13 @@ static void write_listing(Translator *translator) {
     size_t first_code = 0;
     size_t last_code = 0;
     survey(translator, &first_code, &last_code);
-    // Bytes written out just before the first instruction are code too.
-    while (first_code > 0 &&
-           statement_is(statement_at(translator, first_code - 1), DATA_DIRECTIVES))
-        first_code--;
+    // Unlabelled bytes just before the first instruction are code too.
+    size_t first_bytes = first_code;
+    while (first_bytes > 0 &&
+           statement_is(statement_at(translator, first_bytes - 1), DATA_DIRECTIVES))
+        first_bytes--;
+    if (first_bytes == 0 || statement_at(translator, first_bytes - 1)->kind != STATEMENT_LABEL)
+        first_code = first_bytes;
     FILE *out = translator->out;
     fputs(translator->is_intel ? ".intel_syntax noprefix\n" : "\n", out);
     const Statement *statement = NULL;

@@ -128,6 +128,8 @@ static void explorer_listings(void) {
         "0f5405[constant 64 07000000]c3");
     EXPECT_TEXT(code_of("andps xmm0, [rip + mask]\nmask: .long 7\n"),
                 "0f5405[constant 64 07000000]c3");
+    EXPECT_TEXT(code_of(".LC0: .long 7\nandps xmm0, [rip + .LC0]\n"),
+                "0f5405[constant 64 07000000]c3");
     EXPECT_PART(code_of("f(int):\n ret\nf(long):\n ret\n"), "(f(int), f(long))");
 }
 
@@ -187,6 +189,10 @@ static void objdump_text(void) {
     EXPECT_TEXT(
         code_of("    1130: 0f c6 c0 1b    \tshufps\txmm0, xmm0, 0x1b\n    1134: c3  \tret\n"),
         REVERSE);
+    EXPECT_TEXT(code_of("Dump of assembler code for function f:\n"
+                        "=> 0x00007ffff7fc1000 <+0>:\t0f c6 c0 1b\tshufps $0x1b,%xmm0,%xmm0\n"
+                        "   0x00007ffff7fc1004 <+4>:\tc3\tret\nEnd of assembler dump.\n"),
+                REVERSE);
     EXPECT_TEXT(function_of(DUMP_OF_F DUMP_OF_G, "f"), REVERSE);
     EXPECT_TEXT(function_of(DUMP_OF_F DUMP_OF_G, "g"), "660f380005[" DISASSEMBLY_MISSING "]c3");
     EXPECT_PART(code_of(DUMP_OF_G), "k.s:2: 'pshufb 0x0(%rip),%xmm0' refers to a constant");
