@@ -15,9 +15,10 @@ typedef enum {
 
 typedef struct {
     EmitFormat format;
-    const char *name;          // any symbol for assembly; see routine_check_name for C
-    const char *heading;       // lines for an opening comment, or NULL
-    const char *const *inputs; // names for comments; NULL means a, b, c, ...
+    const char *name;    // any symbol for assembly; see routine_check_name for C
+    const char *heading; // lines for an opening comment, or NULL
+    const char *const
+        *inputs; // a bitwise function's variables, for comments that are formulas; else NULL
 } EmitOptions;
 
 // Whether the name can be that of a function in every format.

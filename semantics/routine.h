@@ -25,7 +25,7 @@ typedef struct {
 
 // Empty when zeroed. The last line is `ret`.
 typedef struct {
-    Program program; // with its steps commuted and ordered as they run
+    Program program; // with its steps commuted as they run
     ARRAY(RoutineLine) lines;
     ARRAY(PoolConstant) pool;
     unsigned copies, spills;

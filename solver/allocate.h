@@ -10,7 +10,7 @@
 bool allocate_routine(const Program *program, const SearchRules *rules, Routine *routine,
                       Error *error);
 
-// The copies that allocate_routine would make, spills aside, without encoding anything.
+// A quick count of the copies that allocate_routine would make, spills aside.
 unsigned allocate_copies(const Program *program, const SearchRules *rules);
 
 // For SearchEffort.rate, with the SearchRules as context. Lower is better: the cost, then fewer

@@ -1,0 +1,27 @@
+// The calling convention of a Routine: where arguments are, its frame, and how it returns.
+#ifndef VSHUF_SOLVER_CONVENTION_H
+#define VSHUF_SOLVER_CONVENTION_H
+
+#include "solver/encode.h"
+
+typedef struct {
+    unsigned slots, slot_bytes; // for spills
+} Frame;
+
+// The register that an argument is in once the routine has been entered.
+unsigned convention_input_register(const Program *program, int input);
+
+// Part of an input that is in memory.
+Operand convention_input(const Program *program, int input, unsigned offset, unsigned size);
+
+Operand convention_output(const Program *program, unsigned output);
+
+// The start of a spill slot, which is aligned.
+Operand convention_slot(Frame frame, unsigned slot, unsigned size);
+
+void convention_enter(Encoder *encoder, Frame frame);
+
+// With the result, if there is one, in register 0.
+void convention_leave(Encoder *encoder, Frame frame);
+
+#endif
