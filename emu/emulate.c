@@ -18,7 +18,8 @@ static bool step(void *context, const Instruction *instruction, Error *error) {
         return FAIL(error, ERROR_LIMIT, "the code is too long to emulate");
     if (run->tracer) {
         emulator_save(&run->emulator);
-        run->tracer->step(run->tracer->context, instruction, run->emulator.state);
+        run->tracer->step(run->tracer->context, instruction, run->emulator.state,
+                          run->emulator.last_store);
     }
     return true;
 }

@@ -5,9 +5,10 @@
 #include "emu/state.h"
 #include "semantics/image.h"
 
-// Sees the state after each instruction.
+// Sees the state after each instruction, and the address that it stored to, if it did.
 typedef struct {
-    void (*step)(void *context, const Instruction *instruction, const State *state);
+    void (*step)(void *context, const Instruction *instruction, const State *state,
+                 uint64_t stored_to);
     void *context;
 } Tracer;
 

@@ -1,7 +1,24 @@
 // Walks the instructions of straight-line code in an image.
 #include "emu/fetch.h"
 
+#include <ctype.h>
 #include <inttypes.h>
+
+void fetch_text(const Image *image, const Instruction *instruction,
+                char text[INSTRUCTION_TEXT_SIZE]) {
+    const SourceLine *line = image_line_at(image, instruction->address);
+    if (!line || line->address != instruction->address || !line->text || !*line->text) {
+        instruction_text(instruction, text);
+        return;
+    }
+    size_t length = 0;
+    for (const char *next = line->text; *next && length < INSTRUCTION_TEXT_SIZE - 1; next++)
+        if (isgraph((unsigned char)*next))
+            text[length++] = *next;
+        else if (length > 0 && text[length - 1] != ' ')
+            text[length++] = ' ';
+    text[length] = '\0';
+}
 
 void fetch_locate(const Image *image, uint64_t address, Error *error) {
     char place[IMAGE_PLACE_SIZE];

@@ -15,4 +15,8 @@ bool fetch_each(const Image *image, uint64_t entry, Visitor *visit, void *contex
 // Puts the instruction's place before the message.
 void fetch_locate(const Image *image, uint64_t address, Error *error);
 
+// The instruction as its source has it, on one line, or else in Intel syntax.
+void fetch_text(const Image *image, const Instruction *instruction,
+                char text[INSTRUCTION_TEXT_SIZE]);
+
 #endif

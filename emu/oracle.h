@@ -1,0 +1,19 @@
+// The executors that the model is held against: the host's processor, and two that Bochs emulates.
+#ifndef VSHUF_EMU_ORACLE_H
+#define VSHUF_EMU_ORACLE_H
+
+#include "emu/trial.h"
+
+typedef enum { ORACLE_NATIVE, ORACLE_BOCHS_INTEL, ORACLE_BOCHS_AMD, ORACLE_NONE } Oracle;
+
+// "native", "bochs" or "none".
+const char *oracle_name(Oracle oracle);
+Isa oracle_isa(Oracle oracle);
+
+// `results` must come from host_share.
+bool oracle_run(Oracle oracle, const Trial *trials, Trial *results, size_t count, Error *error);
+
+// The known fault of the oracle that this trial would meet, or NULL.
+const char *oracle_erratum(Oracle oracle, const Instruction *instruction, const Trial *trial);
+
+#endif

@@ -1,0 +1,28 @@
+// One test of one instruction: its bytes, and the registers and memory around it.
+#ifndef VSHUF_EMU_TRIAL_H
+#define VSHUF_EMU_TRIAL_H
+
+#include "emu/form.h"
+#include "emu/layout.h"
+#include "emu/state.h"
+
+// The same type holds what an oracle made of the trial. The code runs at TRIAL_CODE_PAGE, and its
+// memory is a window at one end of TRIAL_DATA_PAGE, so an access past that end faults.
+typedef struct {
+    Registers registers;
+    uint64_t window; // the address of `memory`
+    uint64_t stop;   // in a result, the address of the instruction that raised an exception
+    uint8_t code[AT_MEMORY - AT_CODE]; // the instruction, then STOP_OPCODE
+    uint8_t memory[WINDOW_BYTES];
+} Trial;
+
+static inline bool trial_faulted(const Trial *result) {
+    return result->stop == TRIAL_CODE_PAGE;
+}
+
+size_t trials_count(const Form *form);
+
+// Fills trials_count trials, which depend on nothing but the form and the seed.
+bool trials_make(const Form *form, uint64_t seed, Trial *trials, Error *error);
+
+#endif
