@@ -9,6 +9,7 @@ typedef enum {
     ROLE_ARGUMENT,   // one byte; numbered parameter * 65536 + byte
     ROLE_CHOICE,     // see spec_choice
     ROLE_STACK_JUNK, // one byte; numbered by its offset from the stack pointer at entry
+    ROLE_CLOBBERED,  // a byte that was below the red zone, where a signal handler may write
     // The rest are addresses.
     ROLE_POINTER, // a parameter
     ROLE_OBJECT,  // a global or local of the source

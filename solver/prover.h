@@ -4,17 +4,18 @@
 
 #include "semantics/image.h"
 #include "semantics/proof.h"
-#include "semantics/spec.h"
+#include "solver/abi.h"
 
 #include <stdio.h>
 
-typedef enum { ABI_LLVM, ABI_GCC } Abi;
+enum { PROVER_MAX_INSTRUCTIONS = 50000 };
 
 // All zeros is the default.
 typedef struct {
     Isa isa; // 0 if not given: any instruction is allowed
     Abi abi;
-    double seconds; // 0 for no limit
+    double seconds;  // 0 for no limit
+    unsigned trials; // how many random inputs to give with a proof, for running the code on
     // May be NULL. Gets the obligation in SMT-LIB; to have it unfolded, turn folding off in the
     // spec's terms before the spec is built.
     FILE *obligation;

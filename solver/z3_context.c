@@ -29,23 +29,24 @@ bool z3_succeeded(Z3_context context, ErrorKind kind, Error *error) {
     return false;
 }
 
-static void limit_time(Z3_context context, Z3_solver solver, double seconds) {
+// Z3 would otherwise take over SIGINT for the length of each check.
+static void configure(Z3_context context, Z3_solver solver, double seconds) {
     Z3_params params = Z3_mk_params(context);
     Z3_params_inc_ref(context, params);
-    Z3_params_set_uint(context, params, Z3_mk_string_symbol(context, "timeout"),
-                       (unsigned)MINIMUM(seconds * 1000 + 1, 2e9));
+    Z3_params_set_bool(context, params, Z3_mk_string_symbol(context, "ctrl_c"), false);
+    if (seconds > 0)
+        Z3_params_set_uint(context, params, Z3_mk_string_symbol(context, "timeout"),
+                           (unsigned)MINIMUM(seconds * 1000 + 1, 2e9));
     Z3_solver_set_params(context, solver, params);
     Z3_params_dec_ref(context, params);
 }
 
 bool z3_check(Z3_context context, Z3_solver solver, double deadline, bool *satisfiable,
               Error *error) {
-    if (deadline > 0) {
-        double seconds = deadline - clock_seconds();
-        if (seconds <= 0)
-            return FAIL(error, ERROR_TIMEOUT, "time ran out");
-        limit_time(context, solver, seconds);
-    }
+    double seconds = deadline > 0 ? deadline - clock_seconds() : 0;
+    if (deadline > 0 && seconds <= 0)
+        return FAIL(error, ERROR_TIMEOUT, "time ran out");
+    configure(context, solver, seconds);
     Z3_lbool answer = Z3_solver_check(context, solver);
     bool succeeded = z3_succeeded(context, ERROR_INTERNAL, error);
     if (succeeded && answer != Z3_L_UNDEF) {

@@ -1,0 +1,37 @@
+// The outcome of verifying one function.
+#include "semantics/proof.h"
+
+#include <stdio.h>
+
+void trial_free(Trial *trial) {
+    for (size_t i = 0; i < trial->memory.count; i++)
+        free(trial->memory.items[i].bytes);
+    free(trial->memory.items);
+    free(trial->expected.items);
+}
+
+void proof_free(Proof *proof) {
+    if (proof->counterexample) {
+        free(proof->counterexample->inputs.items);
+        trial_free(&proof->counterexample->trial);
+        free(proof->counterexample);
+    }
+    for (size_t i = 0; i < proof->trials.count; i++)
+        trial_free(&proof->trials.items[i]);
+    free(proof->trials.items);
+    *proof = (Proof){0};
+}
+
+void proof_give_up(Proof *proof, const Error *error) {
+    proof_free(proof);
+    proof->verdict = error->kind == ERROR_TIMEOUT ? VERDICT_TIMEOUT : VERDICT_UNSUPPORTED;
+    snprintf(proof->reason, sizeof proof->reason, "%s", error->message);
+}
+
+const char *verdict_name(Verdict verdict) {
+    static const char *const name[] = {[VERDICT_UNSUPPORTED] = "unsupported",
+                                       [VERDICT_PROVED] = "proved",
+                                       [VERDICT_REFUTED] = "refuted",
+                                       [VERDICT_TIMEOUT] = "timeout"};
+    return name[verdict];
+}

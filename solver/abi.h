@@ -1,0 +1,36 @@
+// Where the System V calling convention puts a function's arguments and results.
+#ifndef VSHUF_SOLVER_ABI_H
+#define VSHUF_SOLVER_ABI_H
+
+#include "semantics/spec.h"
+
+// The two differ on vectors that fit no register.
+typedef enum { ABI_LLVM, ABI_GCC } Abi;
+
+typedef enum { PLACE_GENERAL, PLACE_VECTOR, PLACE_STACK, PLACE_RESULT_BUFFER } PlaceKind;
+
+// Bits of one parameter or result that lie side by side in one place. Other bits there are junk.
+typedef struct {
+    unsigned value, low, width;
+    unsigned extended; // the width after zeroext or signext; else `width`
+    PlaceKind place;
+    unsigned number; // of the register, in encoding order
+    unsigned byte;   // in the register or buffer, or from the stack pointer at entry
+} Piece;
+
+typedef ARRAY(Piece) Pieces;
+
+// Empty when zeroed.
+typedef struct {
+    Pieces arguments, results;
+    unsigned buffer_size, buffer_alignment; // of a result that is returned through rdi, or 0
+    unsigned stack_size, stack_alignment;   // of the arguments above the return address
+} Placement;
+
+// `isa` is the target's. The caller frees the placement, whatever the result.
+bool abi_place(const Spec *spec, Abi abi, Isa isa, Placement *placement, Error *error);
+
+bool placement_equal(const Placement *a, const Placement *b);
+void placement_free(Placement *placement);
+
+#endif

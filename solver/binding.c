@@ -1,0 +1,207 @@
+// Puts a run's arguments in their places, and states what must be in place at its return.
+#include "solver/run.h"
+
+enum { RDI = 7, RETURN_ADDRESS_BYTES = 8 };
+
+static ZydisRegister general_register(unsigned number) {
+    return (ZydisRegister)(ZYDIS_REGISTER_RAX + number);
+}
+
+static Term extend(Terms *terms, Term term, Extension extension, unsigned width) {
+    return (extension == EXTEND_SIGN ? term_sign_extend : term_zero_extend)(terms, term, width);
+}
+
+static Term over_junk(Terms *terms, Term junk, Term low) {
+    unsigned width = term_width(terms, low), rest = term_width(terms, junk) - width;
+    return rest ? term_concat(terms, term_extract(terms, junk, width, rest), low) : low;
+}
+
+static void pass_piece(Run *run, const Piece *piece) {
+    Terms *terms = run->terms;
+    Term scalar = NO_TERM;
+    if (piece->place == PLACE_GENERAL || piece->extended > piece->width)
+        scalar = extend(terms, spec_argument(run->spec, piece->value, piece->low, piece->width),
+                        run->spec->parameters.items[piece->value].extension, piece->extended);
+    if (piece->place == PLACE_GENERAL) {
+        ZydisRegister name = general_register(piece->number);
+        machine_set(&run->machine, name,
+                    over_junk(terms, machine_get(&run->machine, name), scalar));
+        return;
+    }
+    for (unsigned bit = 0; bit < piece->extended; bit += 8) {
+        unsigned width = MINIMUM(piece->extended - bit, 8), byte = piece->byte + bit / 8;
+        Term value = scalar != NO_TERM
+                         ? term_extract(terms, scalar, bit, width)
+                         : spec_argument(run->spec, piece->value, piece->low + bit, width);
+        if (piece->place == PLACE_STACK) {
+            run->stack_arguments.items[byte] =
+                over_junk(terms, frame_initial_byte(run, byte), value);
+            continue;
+        }
+        if (width < 8) {
+            unsigned junk = JUNK_VECTOR + VECTOR_MAX_BYTES * piece->number + byte;
+            value = over_junk(terms, term_variable(terms, 8, junk), value);
+        }
+        run->machine.vector[piece->number][byte] = value;
+    }
+}
+
+void binding_enter(Run *run) {
+    const Placement *placement = run->given.placement;
+    if (placement->buffer_size > 0)
+        run->machine.general[RDI] = role_variable(run->terms, 64, ROLE_RESULT, 0);
+    for (size_t i = 0; i < placement->arguments.count; i++)
+        pass_piece(run, &placement->arguments.items[i]);
+}
+
+static Obligation demand(Terms *terms, ObligationKind kind, SpecByte wanted, Term actual) {
+    return (Obligation){.kind = kind,
+                        .wanted = wanted.value,
+                        .actual = actual,
+                        .care = term_not(terms, term_or(terms, wanted.undef, wanted.poison)),
+                        .undecided = wanted.undecided};
+}
+
+static Term joined(Terms *terms, Term next, Term first, unsigned low, unsigned width) {
+    return term_extract(terms, low + width > 8 ? term_concat(terms, next, first) : first, low,
+                        width);
+}
+
+// Up to 8 bits of a result, from any bit on.
+static SpecByte result_bits(const Run *run, const SpecResult *result, unsigned low,
+                            unsigned width) {
+    Terms *terms = run->terms;
+    const SpecByte *first = &run->spec->bytes.items[result->first_byte + low / 8];
+    const SpecByte *next = low % 8 + width > 8 ? first + 1 : first;
+    return (SpecByte){joined(terms, next->value, first->value, low % 8, width),
+                      joined(terms, next->undef, first->undef, low % 8, width),
+                      joined(terms, next->poison, first->poison, low % 8, width),
+                      joined(terms, next->undecided, first->undecided, low % 8, width)};
+}
+
+static Term final_memory(Run *run, Location at) {
+    return stores_read(&run->stores, run->spec, at, initial_memory(run->terms, at)).value;
+}
+
+static void demand_result_byte(Run *run, const Piece *piece, unsigned bit, const Vector *content) {
+    Terms *terms = run->terms;
+    unsigned width = MINIMUM(piece->width - bit, 8), byte = piece->byte + bit / 8;
+    Location at = {.offset = byte};
+    if (!content)
+        at.base = run->entry.general[RDI];
+    Term actual = content ? content->byte[byte] : final_memory(run, at);
+    SpecByte wanted =
+        result_bits(run, &run->spec->results.items[piece->value], piece->low + bit, width);
+    Obligation obligation =
+        demand(terms, MUST_RETURN, wanted, term_extract(terms, actual, 0, width));
+    obligation.value = piece->value;
+    obligation.low = piece->low + bit;
+    if (content) {
+        obligation.name = piece->place == PLACE_GENERAL
+                              ? general_register(piece->number)
+                              : (ZydisRegister)(ZYDIS_REGISTER_ZMM0 + piece->number);
+        obligation.byte = byte;
+    } else {
+        obligation.address = location_address(terms, at, 0);
+    }
+    run_oblige(run, obligation);
+}
+
+static void demand_extension(Run *run, const Piece *piece) {
+    Terms *terms = run->terms;
+    const SpecResult *result = &run->spec->results.items[piece->value];
+    ZydisRegister name = general_register(piece->number);
+    Term actual = term_extract(terms, machine_get(&run->machine, name), 0, piece->extended);
+    Term poison = result_bits(run, result, 0, 1).poison;
+    run_oblige(run,
+               (Obligation){.kind = MUST_KEEP,
+                            .wanted = extend(terms, term_extract(terms, actual, 0, piece->width),
+                                             result->extension, piece->extended),
+                            .actual = actual,
+                            .care = term_spread(terms, term_not(terms, poison), piece->extended),
+                            .name = name,
+                            .complaint = "is not extended as zeroext or signext promises"});
+}
+
+static void demand_result(Run *run, const Piece *piece) {
+    Vector content;
+    unsigned end = piece->byte + (piece->width + 7) / 8;
+    if (piece->place == PLACE_GENERAL)
+        content = machine_read(&run->machine, general_register(piece->number));
+    else if (piece->place == PLACE_VECTOR)
+        content = machine_read(&run->machine,
+                               (ZydisRegister)(piece->number + (end > 32   ? ZYDIS_REGISTER_ZMM0
+                                                                : end > 16 ? ZYDIS_REGISTER_YMM0
+                                                                           : ZYDIS_REGISTER_XMM0)));
+    for (unsigned bit = 0; bit < piece->width; bit += 8)
+        demand_result_byte(run, piece, bit, piece->place == PLACE_RESULT_BUFFER ? NULL : &content);
+    if (piece->extended > piece->width)
+        demand_extension(run, piece);
+}
+
+// The code may write no other bytes, so these are all that can differ.
+static void demand_stores(Run *run, unsigned number) {
+    Terms *terms = run->terms;
+    const StoreGroup *group = &run->spec->stores.items[number];
+    const SpecObject *object = base_object(run->spec, group->origin.base);
+    if (object && object->kind == OBJECT_LOCAL)
+        return;
+    for (size_t i = 0; i < group->bytes.count; i++) {
+        Location at = group->origin;
+        at.offset = group->bytes.items[i].offset;
+        SpecByte wanted = stores_read(&run->spec->stores, run->spec, at, initial_memory(terms, at));
+        Obligation obligation = demand(terms, MUST_STORE, wanted, final_memory(run, at));
+        obligation.care =
+            term_and(terms, obligation.care, term_spread(terms, group->bytes.items[i].enabled, 8));
+        obligation.address = location_address(terms, at, 0);
+        obligation.value = number;
+        obligation.low = (int64_t)(at.offset * 8);
+        run_oblige(run, obligation);
+    }
+}
+
+static void demand_register(Run *run, ZydisRegister name, Term wanted, const char *complaint) {
+    run_oblige(run, (Obligation){.kind = MUST_KEEP,
+                                 .wanted = wanted,
+                                 .actual = machine_get(&run->machine, name),
+                                 .care = term_constant(run->terms, 64, UINT64_MAX),
+                                 .name = name,
+                                 .complaint = complaint});
+}
+
+static void demand_convention(Run *run) {
+    static const ZydisRegister saved[] = {
+        ZYDIS_REGISTER_RSP, ZYDIS_REGISTER_RBX, ZYDIS_REGISTER_RBP, ZYDIS_REGISTER_R12,
+        ZYDIS_REGISTER_R13, ZYDIS_REGISTER_R14, ZYDIS_REGISTER_R15};
+    Terms *terms = run->terms;
+    for (size_t i = 0; i < LENGTH(saved); i++)
+        if (run->machine.general[saved[i] - ZYDIS_REGISTER_RAX] != NO_TERM)
+            demand_register(run, saved[i], machine_get(&run->entry, saved[i]),
+                            "is not restored before the return");
+
+    Term returned = run->given.placement->buffer_size > 0 ? run->entry.general[RDI] : NO_TERM;
+    for (unsigned i = 0; i < run->spec->parameters.count; i++)
+        if (run->spec->parameters.items[i].is_struct_return)
+            returned = spec_argument(run->spec, i, 0, 64);
+    if (returned != NO_TERM)
+        demand_register(run, ZYDIS_REGISTER_RAX, returned,
+                        "does not give back the hidden return pointer");
+
+    for (unsigned i = 0; i < RETURN_ADDRESS_BYTES && run->frame.count > 0; i++)
+        run_oblige(run, (Obligation){.kind = MUST_KEEP,
+                                     .wanted = frame_initial_byte(run, i),
+                                     .actual = frame_byte(run, i),
+                                     .care = term_constant(terms, 8, 0xFF),
+                                     .address = term_add(terms, run->entry.general[RSP],
+                                                         term_constant(terms, 64, i)),
+                                     .complaint = "the return address is overwritten"});
+}
+
+void binding_leave(Run *run) {
+    const Pieces *results = &run->given.placement->results;
+    for (size_t i = 0; i < results->count; i++)
+        demand_result(run, &results->items[i]);
+    for (unsigned i = 0; i < run->spec->stores.count; i++)
+        demand_stores(run, i);
+    demand_convention(run);
+}

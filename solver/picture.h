@@ -1,0 +1,16 @@
+// Traces a wrong value's lanes back to the inputs that they copy.
+#ifndef VSHUF_SOLVER_PICTURE_H
+#define VSHUF_SOLVER_PICTURE_H
+
+#include "semantics/proof.h"
+#include "solver/valuation.h"
+
+// What the reports call the memory that a base points to, or NULL if it has no name.
+const char *picture_base_name(const Run *run, Term base);
+
+// Fills the counterexample's lanes for a failed MUST_RETURN or MUST_STORE, and says in `reason`
+// which lane is wrong.
+void picture_draw(Counterexample *counterexample, Valuation *valuation, const Obligation *failed,
+                  char *reason, size_t reason_size);
+
+#endif

@@ -1,0 +1,273 @@
+// Proves a function: checks its instructions against the ISA, then runs and decides it for each
+// placement of its arguments and each alignment of the stack that could matter.
+#include "solver/prover.h"
+
+#include "solver/counterexample.h"
+#include "solver/decide.h"
+#include "solver/obligation_text.h"
+#include "solver/trial.h"
+#include "support/clock.h"
+
+struct Prover {
+    Terms *terms;
+    Decider decider;
+    ARRAY(Instruction) code;
+};
+
+typedef struct {
+    Prover *prover;
+    const ProofOptions *options;
+    RunCase run_case;
+    Isa used;     // by the code
+    Term failure; // of any run so far, for options->obligation
+    uint64_t blamed;
+    Error error;
+} Attempt;
+
+Prover *prover_new(Error *error) {
+    Prover *prover = calloc(1, sizeof *prover);
+    if (prover && (prover->terms = terms_new()) && (prover->decider.shapes = shapes_new()) &&
+        (prover->decider.solver = solver_new(error)))
+        return prover;
+    prover_free(prover);
+    error_set(error, ERROR_SYSTEM, "out of memory");
+    return NULL;
+}
+
+void prover_free(Prover *prover) {
+    if (!prover)
+        return;
+    terms_free(prover->terms);
+    shapes_free(prover->decider.shapes);
+    solver_free(prover->decider.solver);
+    valuation_free(&prover->decider.valuation);
+    free(prover->code.items);
+    free(prover);
+}
+
+Terms *prover_fresh_terms(Prover *prover) {
+    terms_clear(prover->terms);
+    terms_set_folding(prover->terms, true);
+    return prover->terms;
+}
+
+// Decodes up to the first instruction that leaves the straight line.
+static bool decode(Attempt *attempt, const char *function) {
+    Prover *prover = attempt->prover;
+    const Image *image = attempt->run_case.image;
+    const Symbol *symbol = image_symbol(image, function);
+    const Section *section = symbol ? image_section_at(image, symbol->address) : NULL;
+    if (!section || section->kind != SECTION_CODE || !section->bytes)
+        return FAIL(&attempt->error, ERROR_UNSUPPORTED, "%s has no function of this name",
+                    image->path ? image->path : "the code");
+    prover->code.count = 0;
+    for (uint64_t offset = symbol->address - section->address; offset < section->size;) {
+        if (prover->code.count == PROVER_MAX_INSTRUCTIONS)
+            return FAIL(&attempt->error, ERROR_UNSUPPORTED, "it has more than %d instructions",
+                        PROVER_MAX_INSTRUCTIONS);
+        if (!ARRAY_RESERVE(&prover->code, prover->code.count + 1))
+            return FAIL_OUT_OF_MEMORY(&attempt->error);
+        Instruction *instruction = &prover->code.items[prover->code.count++];
+        attempt->blamed = section->address + offset;
+        if (!instruction_decode(instruction, section->bytes + offset, section->size - offset,
+                                attempt->blamed, &attempt->error))
+            return false;
+        attempt->blamed = 0;
+        offset += instruction->decoded.length;
+        bool traps = !instruction->definition &&
+                     instruction->decoded.meta.category != ZYDIS_CATEGORY_RET &&
+                     offset >= symbol->address - section->address + symbol->size;
+        if (instruction->decoded.meta.branch_type != ZYDIS_BRANCH_TYPE_NONE || traps)
+            break;
+    }
+    attempt->run_case.code = prover->code.items;
+    attempt->run_case.code_count = prover->code.count;
+    return true;
+}
+
+// An extension that the model has no name for is left to be unsupported.
+static bool stays_in_isa(Attempt *attempt, Proof *proof) {
+    Isa allowed = attempt->options->isa;
+    for (size_t i = 0; i < attempt->run_case.code_count; i++) {
+        const Instruction *instruction = &attempt->run_case.code[i];
+        Isa required = isa_required(&instruction->decoded), missing = required & ~allowed;
+        attempt->used |= required;
+        if (!allowed || !missing || (!instruction->definition && required & ISA_OTHER))
+            continue;
+        char name[ISA_NAME_SIZE];
+        isa_name(allowed, name);
+        IsaFeature feature = (IsaFeature)((Isa)1 << (63 - __builtin_clzll(missing)));
+        proof->verdict = VERDICT_REFUTED;
+        proof->address = instruction->address;
+        snprintf(proof->reason, sizeof proof->reason, "%s needs %s, but --isa is %s",
+                 instruction_name(instruction), isa_feature_name(feature), name);
+        return false;
+    }
+    return true;
+}
+
+static bool add_trials(Attempt *attempt, const Run *run, Proof *proof) {
+    Valuation *valuation = &attempt->prover->decider.valuation;
+    size_t wanted = attempt->options->trials;
+    for (uint64_t seed = 0; seed < 4 * wanted && proof->trials.count < wanted; seed++) {
+        valuation_reset(valuation, run, seed);
+        if (!valuation_holds(valuation, run->assumed) ||
+            !valuation_holds(valuation, valuation_layout(run, POINTERS_APART)))
+            continue;
+        if (!ARRAY_RESERVE(&proof->trials, proof->trials.count + 1) ||
+            !trial_build(&proof->trials.items[proof->trials.count++], valuation, NULL))
+            return FAIL_OUT_OF_MEMORY(&attempt->error);
+    }
+    return true;
+}
+
+static bool judge(Attempt *attempt, Run *run, Proof *proof) {
+    Decider *decider = &attempt->prover->decider;
+    const Obligation *failed;
+    if (!decide_run(decider, run, &failed, &attempt->error))
+        return false;
+    proof->verdict = failed ? VERDICT_REFUTED : VERDICT_PROVED;
+    if (run->read_constants && run->given.image->data_assumed)
+        proof->assumptions |= ASSUMED_CONSTANT_DATA;
+    if (failed && !counterexample_describe(proof, &decider->valuation, failed))
+        return FAIL_OUT_OF_MEMORY(&attempt->error);
+    return (failed || add_trials(attempt, run, proof)) && spec_complete(run->spec, &attempt->error);
+}
+
+// Deciding needs folding on, while the obligation is built with it off.
+static bool judge_and_record(Attempt *attempt, Run *run, Proof *proof) {
+    Terms *terms = run->terms;
+    Term failure = obligation_of_run(run);
+    terms_set_folding(terms, true);
+    bool judged = judge(attempt, run, proof);
+    terms_set_folding(terms, false);
+    if (failure == NO_TERM || (failure = obligation_with_witnesses(run, failure)) == NO_TERM)
+        return FAIL_OUT_OF_MEMORY(&attempt->error);
+    attempt->failure = attempt->failure ? term_or(terms, attempt->failure, failure) : failure;
+    return judged;
+}
+
+static void give_up(Attempt *attempt, Proof *proof) {
+    if (attempt->error.kind == ERROR_TIMEOUT) {
+        error_set(&attempt->error, ERROR_TIMEOUT, "undecided after %g s",
+                  attempt->options->seconds);
+        attempt->blamed = 0;
+    }
+    proof_give_up(proof, &attempt->error);
+    proof->address = attempt->blamed;
+}
+
+static void prove_placed(Attempt *attempt, const Placement *placement, Proof *proof) {
+    RunCase *run_case = &attempt->run_case;
+    run_case->placement = placement;
+    unsigned step = placement->stack_alignment, modulus = step;
+    proof->verdict = VERDICT_PROVED;
+    // The call pushed 8 bytes on an aligned stack.
+    for (unsigned residue = step - 8; residue < modulus && proof->verdict == VERDICT_PROVED;
+         residue += step) {
+        Run run;
+        run_case->stack_residue = residue;
+        bool judged = run_function(&run, run_case, &attempt->error) &&
+                      (run_case->record_shortcuts ? judge_and_record : judge)(attempt, &run, proof);
+        attempt->blamed = run.instruction ? run.instruction->address : 0;
+        if (!judged)
+            give_up(attempt, proof);
+        modulus = MAXIMUM(modulus, run.stack_modulus);
+        run_free(&run);
+    }
+}
+
+// Without --isa, the target may be any x86-64 that runs the code. These are the ones that differ.
+static size_t possible_targets(const Attempt *attempt, Isa targets[4]) {
+    const Isa stated = attempt->options->isa | attempt->run_case.spec->features;
+    const Isa avx512 = ISA_AVX512F | ISA_AVX512VL | ISA_AVX512BW | ISA_AVX512DQ;
+    if (stated) {
+        targets[0] = stated;
+        return 1;
+    }
+    Isa used = attempt->used, base = ISA_SSE | ISA_SSE2;
+    size_t count = 0;
+    if (!(used & (avx512 | ISA_AVX | ISA_AVX2 | ISA_XOP | ISA_FMA | ISA_FMA4 | ISA_F16C)))
+        targets[count++] = base;
+    if (!(used & avx512))
+        targets[count++] = base | ISA_AVX;
+    if (!(used & ISA_AVX512BW))
+        targets[count++] = base | ISA_AVX | ISA_AVX512F;
+    targets[count++] = base | ISA_AVX | avx512;
+    return count;
+}
+
+// A verdict stands only if it is the same wherever the arguments may be.
+static void prove_for_targets(Attempt *attempt, Proof *proof) {
+    Isa targets[4];
+    Placement placements[LENGTH(targets)] = {0};
+    size_t count = possible_targets(attempt, targets);
+    for (size_t i = 0; i < count; i++) {
+        Proof other = {0}, *current = i == 0 ? proof : &other;
+        if (!abi_place(attempt->run_case.spec, attempt->options->abi, targets[i], &placements[i],
+                       &attempt->error)) {
+            give_up(attempt, proof);
+            break;
+        }
+        if (i > 0 && placement_equal(&placements[i - 1], &placements[i]))
+            continue;
+        prove_placed(attempt, &placements[i], current);
+        bool disagrees = current->verdict != proof->verdict;
+        proof_free(&other);
+        if (disagrees) {
+            attempt->blamed = 0;
+            error_set(&attempt->error, ERROR_UNSUPPORTED,
+                      "the verdict depends on the ISA level, which decides where these vectors are "
+                      "passed; give --isa");
+            give_up(attempt, proof);
+        }
+        if (proof->verdict == VERDICT_UNSUPPORTED || proof->verdict == VERDICT_TIMEOUT)
+            break;
+    }
+    for (size_t i = 0; i < count; i++)
+        placement_free(&placements[i]);
+}
+
+static bool assumes_disjoint(const Spec *spec) {
+    size_t buffers = spec->objects.count;
+    for (size_t i = 0; i < spec->parameters.count; i++)
+        buffers += spec->parameters.items[i].type.kind == VALUE_POINTER;
+    return spec->buffers_disjoint && buffers > 1;
+}
+
+void prover_prove(Prover *prover, const Spec *spec, const Image *image, const char *function,
+                  const ProofOptions *options, Proof *proof) {
+    Attempt attempt = {
+        .prover = prover,
+        .options = options,
+        .run_case = {.spec = spec,
+                     .image = image,
+                     .deadline = options->seconds > 0 ? clock_seconds() + options->seconds : 0,
+                     .record_shortcuts = options->obligation != NULL}};
+    *proof = (Proof){0};
+    if (!spec_complete(spec, &attempt.error) || !decode(&attempt, function)) {
+        give_up(&attempt, proof);
+        return;
+    }
+    if (!stays_in_isa(&attempt, proof))
+        return;
+    prove_for_targets(&attempt, proof);
+    if (assumes_disjoint(spec))
+        proof->assumptions |= ASSUMED_DISJOINT;
+    if (attempt.failure != NO_TERM &&
+        !(spec_complete(spec, &attempt.error) &&
+          (obligation_write(options->obligation, spec->terms, attempt.failure) ||
+           FAIL_OUT_OF_MEMORY(&attempt.error))))
+        give_up(&attempt, proof);
+}
+
+void prover_prove_mask(Prover *prover, const Mask *mask, unsigned memory_inputs, const Image *image,
+                       const char *function, const ProofOptions *options, Proof *proof) {
+    Terms *terms = prover_fresh_terms(prover);
+    terms_set_folding(terms, !options->obligation);
+    Spec spec;
+    spec_init(&spec, terms);
+    spec_of_mask(&spec, mask, memory_inputs);
+    prover_prove(prover, &spec, image, function, options, proof);
+    spec_free(&spec);
+}

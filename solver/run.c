@@ -1,0 +1,287 @@
+// Executes a function on symbolic state, and hands each access to its kind of memory.
+#include "solver/run.h"
+
+#include "support/clock.h"
+
+enum { INSTRUCTIONS_PER_CLOCK_CHECK = 256 };
+
+Term term_is_misaligned(Terms *terms, Term address, uint64_t alignment) {
+    Term residue = term_and(terms, address, term_constant(terms, 64, alignment - 1));
+    return term_not(terms, term_eq(terms, residue, term_constant(terms, 64, 0)));
+}
+
+Term obligation_violation(Terms *terms, const Obligation *obligation, bool firmly) {
+    Term care = obligation->care;
+    if (firmly && obligation->undecided != NO_TERM)
+        care = term_and(terms, care, term_not(terms, obligation->undecided));
+    Term wrong = term_and(terms, term_xor(terms, obligation->wanted, obligation->actual), care);
+    return term_not(terms, term_eq(terms, wrong, term_like(terms, wrong, 0)));
+}
+
+void run_oblige(Run *run, Obligation obligation) {
+    run->out_of_memory |= !ARRAY_PUSH(&run->obligations, obligation);
+}
+
+void run_assume(Run *run, Term condition) {
+    run->assumed = term_and(run->terms, run->assumed, condition);
+}
+
+void run_note_shortcut(Run *run, Term impossible) {
+    run->out_of_memory |= !ARRAY_PUSH(&run->shortcuts, impossible);
+}
+
+static void note_equal(Run *run, Term a, Term b) {
+    if (run->given.record_shortcuts && a != b)
+        run_note_shortcut(run, term_not(run->terms, term_eq(run->terms, a, b)));
+}
+
+Term access_enabled(Terms *terms, const Access *access, unsigned byte) {
+    return access->enabled ? access->enabled[byte] : term_constant(terms, 1, 1);
+}
+
+static Obligation fault(Run *run, const Access *access, ObligationKind kind, Term happens) {
+    return (Obligation){.kind = kind,
+                        .wanted = term_constant(run->terms, 1, 0),
+                        .actual = happens,
+                        .care = term_constant(run->terms, 1, 1),
+                        .address = access->address,
+                        .instruction = run->instruction->address,
+                        .size = access->size,
+                        .alignment = access->alignment};
+}
+
+void run_forbid(Run *run, const Access *access, unsigned byte, bool writing, Term happens,
+                Term suspected, const char *complaint) {
+    Obligation obligation =
+        fault(run, access, writing ? MUST_BE_WRITABLE : MUST_BE_READABLE, happens);
+    obligation.address = term_add(run->terms, access->address, term_constant(run->terms, 64, byte));
+    obligation.suspected = suspected;
+    obligation.complaint = complaint;
+    run_oblige(run, obligation);
+}
+
+bool run_confine(Run *run, const Access *access, Location location, int64_t low, int64_t high,
+                 bool writing, const char *complaint, Starts *starts, Error *error) {
+    Terms *terms = run->terms;
+    uint64_t size = (uint64_t)(high - low);
+    Location inside = {NO_TERM, location.index, location.offset - (uint64_t)low};
+    starts->origin = (int64_t)location.offset;
+    bool few = index_values(terms, location.index, &starts->values);
+    if (few && size >= access->size && inside.offset <= size - access->size &&
+        starts->values.bits <= size - access->size - inside.offset)
+        return true;
+    for (unsigned i = 0; i < access->size; i++) {
+        Term within =
+            term_ult(terms, location_address(terms, inside, i), term_constant(terms, 64, size));
+        Term strays = term_and(terms, access_enabled(terms, access, i), term_not(terms, within));
+        run_forbid(run, access, i, writing, strays, NO_TERM, complaint);
+    }
+    if (few)
+        return true;
+    // An access that stays inside is told apart by the low bits of its offset.
+    if (access->enabled || size > 1 << INDEX_MAX_BITS)
+        return FAIL(error, ERROR_UNSUPPORTED, "the index of this access may have too many values");
+    unsigned bits = 64 - (unsigned)__builtin_clzll(MAXIMUM(size, 2) - 1);
+    starts->origin = low;
+    return index_values(terms, term_extract(terms, location_address(terms, inside, 0), 0, bits),
+                        &starts->values);
+}
+
+static bool is_surely_aligned(Run *run, Location location, uint64_t alignment) {
+    uint64_t residue, known = buffers_alignment(run, location, &residue);
+    if (known >= alignment)
+        return residue % alignment == 0;
+    if (location.index != NO_TERM && possible_bits(run->terms, location.index) % alignment != 0)
+        return false;
+    location.index = NO_TERM;
+    if (role_of(run->terms, location.base, NULL) == ROLE_STACK)
+        return (run->given.stack_residue + location.offset) % alignment == 0;
+    return buffers_alignment(run, location, &residue) >= alignment && residue % alignment == 0;
+}
+
+static void check_alignment(Run *run, const Access *access, Location location) {
+    Terms *terms = run->terms;
+    if (role_of(terms, location.base, NULL) == ROLE_STACK)
+        run->stack_modulus = MAXIMUM(run->stack_modulus, access->alignment);
+    bool sure = is_surely_aligned(run, location, access->alignment);
+    if (sure && !run->given.record_shortcuts)
+        return;
+    Term faults = term_is_misaligned(terms, access->address, access->alignment);
+    if (access->enabled)
+        faults = term_and(terms, faults, term_any(terms, access->enabled, access->size));
+    if (sure)
+        run_note_shortcut(run, faults);
+    else
+        run_oblige(run, fault(run, access, MUST_BE_ALIGNED, faults));
+}
+
+static bool field_is_pointer(const Run *run, unsigned offset, unsigned bits) {
+    return bits > 0 && sections_hold_pointer(run->given.image, run->instruction->address + offset);
+}
+
+// The image's addresses are made up, so the `target` in a sum becomes symbolic.
+static bool relocate(Run *run, uint64_t target, Term *address, Error *error) {
+    Term symbolic;
+    if (!sections_relocate(run, target, &symbolic, error))
+        return false;
+    Term rest = term_sub(run->terms, *address, term_constant(run->terms, 64, target));
+    *address = term_add(run->terms, rest, symbolic);
+    return true;
+}
+
+static bool relocate_operand(Run *run, Term *address, Error *error) {
+    const ZydisDecodedInstruction *decoded = &run->instruction->decoded;
+    uint64_t target = (uint64_t)decoded->raw.disp.value;
+    if (decoded->attributes & ZYDIS_ATTRIB_IS_RELATIVE)
+        target += run->instruction->address + decoded->length;
+    else if (!field_is_pointer(run, decoded->raw.disp.offset, decoded->raw.disp.size))
+        return true;
+    if (decoded->address_width != 64)
+        return FAIL(error, ERROR_UNSUPPORTED, "a symbol in a 32-bit address is not modelled");
+    return relocate(run, target, address, error);
+}
+
+static bool locate(Run *run, Access *access, Location *location, Error *error) {
+    // The stack accesses of push and pop are not the ones that their operands name.
+    bool is_implicit =
+        role_of(run->terms, location_of(run->terms, access->address).base, NULL) == ROLE_STACK;
+    if (!is_implicit && !relocate_operand(run, &access->address, error))
+        return false;
+    *location = location_of(run->terms, access->address);
+    const Image *image = run->given.image;
+    if (image->fixed_addresses && location->base == NO_TERM &&
+        image_section_at(image, location->offset)) {
+        if (!relocate(run, location->offset, &access->address, error))
+            return false;
+        *location = location_of(run->terms, access->address);
+    }
+    if (run->given.record_shortcuts)
+        note_equal(run, access->address, location_address(run->terms, *location, 0));
+    if (access->alignment > 1)
+        check_alignment(run, access, *location);
+    return true;
+}
+
+static bool load(void *context, const Access *named, Term *bytes, Error *error) {
+    Run *run = context;
+    Access access = *named;
+    Location location;
+    if (!locate(run, &access, &location, error))
+        return false;
+    Role role = role_of(run->terms, location.base, NULL);
+    return (role == ROLE_STACK     ? frame_load
+            : role == ROLE_SECTION ? sections_load
+                                   : buffers_load)(run, &access, location, bytes, error);
+}
+
+static bool store(void *context, const Access *named, const Term *bytes, Error *error) {
+    Run *run = context;
+    Access access = *named;
+    Location location;
+    if (!locate(run, &access, &location, error))
+        return false;
+    Write write = {run->instruction->address, access.address, access.size};
+    run->out_of_memory |= !ARRAY_PUSH(&run->writes, write);
+    Role role = role_of(run->terms, location.base, NULL);
+    if (role != ROLE_SECTION)
+        return (role == ROLE_STACK ? frame_store : buffers_store)(run, &access, location, bytes,
+                                                                  error);
+    for (unsigned i = 0; i < access.size; i++)
+        run_forbid(run, &access, i, true, access_enabled(run->terms, &access, i), NO_TERM,
+                   "in the program's own data");
+    return true;
+}
+
+// What the instruction leaves in its register if that is an address in the image; else NO_TERM.
+static bool image_address_result(Run *run, Term *result, Error *error) {
+    const Instruction *instruction = run->instruction;
+    const ZydisDecodedInstruction *decoded = &instruction->decoded;
+    const ZydisDecodedOperand *operands = instruction->operands;
+    if (decoded->mnemonic == ZYDIS_MNEMONIC_LEA) {
+        Term named = machine_address(&run->machine, instruction, &operands[1]), address = named;
+        if (!relocate_operand(run, &address, error))
+            return false;
+        *result = address == named ? NO_TERM : address;
+        if (*result == NO_TERM || operands[0].size == 64)
+            return true;
+    } else if (!field_is_pointer(run, decoded->raw.imm[0].offset, decoded->raw.imm[0].size)) {
+        return true;
+    } else if (decoded->mnemonic == ZYDIS_MNEMONIC_MOV && operands[0].size >= 32 &&
+               operands[0].type == ZYDIS_OPERAND_TYPE_REGISTER) {
+        return sections_relocate(run, operands[1].imm.value.u, result, error);
+    }
+    return FAIL(error, ERROR_UNSUPPORTED, "this use of a symbol's address is not modelled");
+}
+
+static bool step(Run *run, Error *error) {
+    Machine *machine = &run->machine;
+    Term stack_pointer = machine->general[RSP], in_image = NO_TERM;
+    if (run->instruction->definition && !image_address_result(run, &in_image, error))
+        return false;
+    Term in_frame = frame_address_result(run);
+    if (!machine_execute(machine, run->instruction, error))
+        return false;
+    if (in_image != NO_TERM || in_frame != NO_TERM) {
+        ZydisRegister name = ZydisRegisterGetLargestEnclosing(
+            ZYDIS_MACHINE_MODE_LONG_64, run->instruction->operands[0].reg.value);
+        if (in_frame != NO_TERM)
+            note_equal(run, machine_get(machine, name), in_frame);
+        machine_set(machine, name, in_frame != NO_TERM ? in_frame : in_image);
+    }
+    return machine->general[RSP] == stack_pointer || frame_moved(run, stack_pointer, error);
+}
+
+static bool execute(Run *run, Error *error) {
+    const RunCase *given = &run->given;
+    for (size_t i = 0; i < given->code_count; i++) {
+        run->instruction = &given->code[i];
+        if (instruction_is_return(run->instruction))
+            return true;
+        if (!step(run, error))
+            return false;
+        if ((i + 1) % INSTRUCTIONS_PER_CLOCK_CHECK == 0 && given->deadline > 0 &&
+            clock_seconds() > given->deadline)
+            return FAIL(error, ERROR_TIMEOUT, "time ran out");
+    }
+    return FAIL(error, ERROR_UNSUPPORTED, "the code ends without a ret");
+}
+
+bool run_function(Run *run, const RunCase *given, Error *error) {
+    Terms *terms = given->spec->terms;
+    *run = (Run){.given = *given,
+                 .spec = given->spec,
+                 .terms = terms,
+                 .assumed = given->spec->defined,
+                 .stack_modulus = given->placement->stack_alignment};
+    machine_init(&run->machine, terms, (Memory){run, load, store});
+    buffers_open(run);
+    frame_open(run);
+    if (run->out_of_memory)
+        return FAIL_OUT_OF_MEMORY(error);
+    binding_enter(run);
+    run->entry = run->machine;
+    if (!execute(run, error))
+        return false;
+    binding_leave(run);
+    run->instruction = NULL;
+    Term aligned =
+        term_sub(terms, run->entry.general[RSP], term_constant(terms, 64, given->stack_residue));
+    run_assume(run, term_not(terms, term_is_misaligned(terms, aligned, run->stack_modulus)));
+    if (run->out_of_memory || run->plain_terms.failed)
+        return FAIL_OUT_OF_MEMORY(error);
+    return spec_complete(run->spec, error);
+}
+
+void run_free(Run *run) {
+    free(run->obligations.items);
+    free(run->shortcuts.items);
+    free(run->writes.items);
+    free(run->frame.items);
+    free(run->stack_arguments.items);
+    free(run->ranges.items);
+    free(run->alignments.items);
+    free(run->sections_used.items);
+    free(run->witnesses.items);
+    stores_free(&run->stores);
+    term_map_free(&run->plain_terms);
+}

@@ -1,0 +1,173 @@
+// Runs a function on symbolic arguments, and collects what must hold for it to be right.
+//
+// This header is for the prover's own files: run.c executes, binding.c applies the calling
+// convention, and frame.c, sections.c and buffers.c are the three kinds of memory.
+#ifndef VSHUF_SOLVER_RUN_H
+#define VSHUF_SOLVER_RUN_H
+
+#include "semantics/image.h"
+#include "semantics/machine.h"
+#include "semantics/rewrite.h"
+#include "semantics/stores.h"
+#include "solver/abi.h"
+
+enum { PAGE_BYTES = 4096, RED_ZONE_BYTES = 128, RSP = 4 };
+
+typedef enum {
+    // Faults, where `actual` is the condition under which they happen.
+    MUST_BE_ALIGNED,
+    MUST_BE_READABLE,
+    MUST_BE_WRITABLE,
+    // Values at the return.
+    MUST_RETURN,
+    MUST_STORE,
+    MUST_KEEP, // the calling convention's other demands
+} ObligationKind;
+
+// Holds if `wanted` and `actual` agree in the bits of `care`.
+typedef struct {
+    ObligationKind kind;
+    Term wanted, actual, care;
+    Term undecided; // bits in which a difference proves nothing; may be NO_TERM
+    Term suspected; // of a fault: a simpler condition without which it cannot happen, or NO_TERM
+
+    // Where `actual` is, or which byte is accessed.
+    ZydisRegister name;
+    unsigned byte;
+    Term address; // if there is no register
+
+    unsigned value; // the result's number, or the store group's
+    int64_t low;    // the first bit in that
+
+    const char *complaint; // for a fault or MUST_KEEP
+    uint64_t instruction;  // that faults
+    unsigned size, alignment;
+} Obligation;
+
+typedef ARRAY(Obligation) Obligations;
+
+// Memory that the source makes dereferenceable.
+typedef struct {
+    Location start;
+    uint64_t size;
+    const Term *enabled; // NULL if always
+    bool writable;
+} Range;
+
+// The address of `aligned` is a multiple of `alignment`.
+typedef struct {
+    Location aligned;
+    uint64_t alignment;
+} KnownAlignment;
+
+typedef struct {
+    uint64_t instruction;
+    Term address;
+    unsigned size;
+} Write;
+
+// What one run is about.
+typedef struct {
+    const Spec *spec;
+    const Image *image;
+    const Instruction *code; // up to and with the first that returns or is not modelled
+    size_t code_count;
+    const Placement *placement;
+    unsigned stack_residue; // the stack pointer at entry, modulo `stack_modulus`
+    double deadline;
+    bool record_shortcuts;
+} RunCase;
+
+typedef struct {
+    RunCase given;
+    const Spec *spec;
+    Terms *terms;
+    Machine entry, machine;
+    const Instruction *instruction; // being executed
+    bool out_of_memory;
+
+    Obligations obligations;
+    // Conditions that were found false without asking Z3, for another solver to recheck.
+    ARRAY(Term) shortcuts;
+    Term assumed;           // where the source is defined, and how things are aligned
+    unsigned stack_modulus; // the largest alignment of the stack that made a difference
+    ARRAY(Write) writes;
+
+    // The stack, from `stack_top` bytes above the entry's stack pointer downwards.
+    ARRAY(Term) frame;
+    ARRAY(Term) stack_arguments; // as they were at entry
+    int64_t stack_top, lowest_stack_pointer;
+    uint32_t bytes_clobbered;
+
+    Stores stores;
+    ARRAY(Range) ranges;
+    ARRAY(KnownAlignment) alignments;
+    TermMap plain_terms; // those known to mention no stack or section address
+    ARRAY(uint32_t) sections_used;
+    bool read_constants;
+
+    ARRAY(Term) witnesses; // one for each of the source's choices, once they are made
+} Run;
+
+// The caller frees the run, whatever the result. On failure, `instruction` may be the one to blame.
+bool run_function(Run *run, const RunCase *given, Error *error);
+void run_free(Run *run);
+
+// Where an obligation fails. With `firmly`, undecided bits do not count.
+Term obligation_violation(Terms *terms, const Obligation *obligation, bool firmly);
+
+// The rest is for the files that make up a run.
+
+void run_oblige(Run *run, Obligation obligation);
+void run_assume(Run *run, Term condition);
+void run_note_shortcut(Run *run, Term impossible);
+
+// The current instruction must not reach this byte of its access while `happens` holds.
+void run_forbid(Run *run, const Access *access, unsigned byte, bool writing, Term happens,
+                Term suspected, const char *complaint);
+
+Term access_enabled(Terms *terms, const Access *access, unsigned byte);
+
+// Where an indexed access into bytes [low, high) of its base may start: origin + index_value(i).
+typedef struct {
+    IndexValues values;
+    int64_t origin;
+} Starts;
+
+// Also obliges the access to stay inside.
+bool run_confine(Run *run, const Access *access, Location location, int64_t low, int64_t high,
+                 bool writing, const char *complaint, Starts *starts, Error *error);
+
+void binding_enter(Run *run);
+void binding_leave(Run *run);
+
+void frame_open(Run *run);
+Term frame_initial_byte(const Run *run, int64_t offset);
+Term frame_byte(Run *run, int64_t offset);
+bool frame_load(Run *run, const Access *access, Location location, Term *bytes, Error *error);
+bool frame_store(Run *run, const Access *access, Location location, const Term *bytes,
+                 Error *error);
+// What the current instruction will leave in its register if it realigns a stack address, or ORs
+// an index into one; else NO_TERM.
+Term frame_address_result(Run *run);
+// Called when the stack pointer has changed.
+bool frame_moved(Run *run, Term old_stack_pointer, Error *error);
+
+// The symbolic address for one in the image.
+bool sections_relocate(Run *run, uint64_t address, Term *symbolic, Error *error);
+bool sections_hold_pointer(const Image *image, uint64_t address);
+// Where the image has one of the source's globals, or 0.
+uint64_t sections_find_object(const Image *image, const SpecObject *object);
+bool sections_load(Run *run, const Access *access, Location location, Term *bytes, Error *error);
+
+void buffers_open(Run *run);
+void buffers_assume_aligned(Run *run, Term address, uint64_t alignment);
+// The largest alignment that is known for the base and index, and the location modulo that.
+uint64_t buffers_alignment(const Run *run, Location location, uint64_t *residue);
+bool buffers_load(Run *run, const Access *access, Location location, Term *bytes, Error *error);
+bool buffers_store(Run *run, const Access *access, Location location, const Term *bytes,
+                   Error *error);
+
+Term term_is_misaligned(Terms *terms, Term address, uint64_t alignment);
+
+#endif

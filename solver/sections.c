@@ -1,0 +1,130 @@
+// The image's own data in a run. Each section has a symbolic address, of which only the alignment
+// is known, so that no proof rests on where the reader happened to put it.
+#include "solver/run.h"
+
+#include <string.h>
+
+enum { POINTER_BYTES = 8 };
+
+static int compare_addresses(const void *a, const void *b) {
+    uint64_t left = *(const uint64_t *)a, right = *(const uint64_t *)b;
+    return (left > right) - (left < right);
+}
+
+bool sections_hold_pointer(const Image *image, uint64_t address) {
+    return image->pointers.count > 0 &&
+           bsearch(&address, image->pointers.items, image->pointers.count, sizeof address,
+                   compare_addresses);
+}
+
+static Term section_base(Run *run, const Section *section) {
+    uint32_t number = (uint32_t)(section - run->given.image->sections.items);
+    size_t i = 0;
+    while (i < run->sections_used.count && run->sections_used.items[i] != number)
+        i++;
+    if (i == run->sections_used.count)
+        run->out_of_memory |= !ARRAY_PUSH(&run->sections_used, number);
+    return role_variable(run->terms, 64, ROLE_SECTION, number);
+}
+
+uint64_t sections_find_object(const Image *image, const SpecObject *object) {
+    if (object->kind == OBJECT_LOCAL)
+        return 0;
+    const Symbol *symbol = image_symbol(image, object->name);
+    for (size_t i = 0; !symbol && i < image->sections.count; i++) {
+        const Section *section = &image->sections.items[i];
+        if (section->kind == SECTION_EXTERNAL && strcmp(section->name, object->name) == 0)
+            return section->address;
+    }
+    return symbol ? symbol->address : 0;
+}
+
+static Term offset_by(Terms *terms, Term base, uint64_t offset) {
+    return term_add(terms, base, term_constant(terms, 64, offset));
+}
+
+bool sections_relocate(Run *run, uint64_t address, Term *symbolic, Error *error) {
+    Terms *terms = run->terms;
+    const Image *image = run->given.image;
+    const Section *section = image_section_at(image, address);
+    if (!section)
+        return FAIL(error, ERROR_UNSUPPORTED, "the address that it names is outside every section");
+    Term base = section_base(run, section);
+    *symbolic = offset_by(terms, base, address - section->address);
+    for (uint32_t i = 0; i < run->spec->objects.count; i++) {
+        const SpecObject *object = &run->spec->objects.items[i];
+        uint64_t start = sections_find_object(image, object);
+        bool inside = section->kind == SECTION_EXTERNAL ? image_section_at(image, start) == section
+                                                        : address - start < object->size;
+        if (start == 0 || !inside)
+            continue;
+        Term in_object =
+            offset_by(terms, role_variable(terms, 64, ROLE_OBJECT, i), address - start);
+        // A constant is read from the image, whose copy of it may be wrong.
+        if (object->kind == OBJECT_CONSTANT) {
+            run_assume(run, term_eq(terms, in_object, *symbolic));
+            continue;
+        }
+        *symbolic = in_object;
+        return true;
+    }
+    if (section->kind == SECTION_EXTERNAL)
+        return FAIL(error, ERROR_UNSUPPORTED, "it uses a symbol that the code does not define: %s",
+                    section->name);
+    // In a linked file the section may start off its alignment.
+    uint64_t alignment = MAXIMUM(section->alignment, 1);
+    buffers_assume_aligned(run, offset_by(terms, base, -(section->address % alignment)), alignment);
+    return true;
+}
+
+static bool section_byte(Run *run, const Section *section, uint64_t offset, Term *byte,
+                         Error *error) {
+    if (offset >= section->size || section->kind == SECTION_WRITABLE) {
+        *byte = term_fresh(run->terms, 8);
+        return true;
+    }
+    *byte = term_constant(run->terms, 8, section->bytes ? section->bytes[offset] : 0);
+    const Image *image = run->given.image;
+    for (unsigned back = 0; image->pointers.count && back < POINTER_BYTES && back <= offset;
+         back++) {
+        uint64_t start = offset - back, target;
+        if (!section->bytes || !sections_hold_pointer(image, section->address + start))
+            continue;
+        if (section->size - start < POINTER_BYTES)
+            return FAIL(error, ERROR_UNSUPPORTED, "32-bit addresses in data are not modelled");
+        memcpy(&target, section->bytes + start, sizeof target);
+        if (!sections_relocate(run, target, byte, error))
+            return false;
+        *byte = term_extract(run->terms, *byte, 8 * back, 8);
+        break;
+    }
+    return true;
+}
+
+bool sections_load(Run *run, const Access *access, Location location, Term *bytes, Error *error) {
+    uint32_t number = 0;
+    role_of(run->terms, location.base, &number);
+    const Section *section = &run->given.image->sections.items[number];
+    for (unsigned i = 0; i < access->size && section->kind == SECTION_WRITABLE; i++)
+        run_forbid(run, access, i, false, access_enabled(run->terms, access, i), NO_TERM,
+                   "in a writable section, which is not constant");
+    run->read_constants = true;
+
+    // The rest of the last alignment block cannot fault, though it may hold anything.
+    uint64_t block = MINIMUM(MAXIMUM(section->alignment, 1), PAGE_BYTES);
+    uint64_t end = (section->address + section->size + block - 1) / block * block;
+    Starts starts;
+    if (!run_confine(run, access, location, 0, (int64_t)(end - section->address), false,
+                     "outside the constants", &starts, error))
+        return false;
+    Term items[1 << INDEX_MAX_BITS];
+    for (unsigned byte = 0; byte < access->size; byte++) {
+        for (unsigned i = 0; i < starts.values.count; i++) {
+            uint64_t offset = (uint64_t)starts.origin + index_value(&starts.values, i) + byte;
+            if (!section_byte(run, section, offset, &items[i], error))
+                return false;
+        }
+        bytes[byte] = term_select(run->terms, starts.values.selector, items, starts.values.count);
+    }
+    return true;
+}

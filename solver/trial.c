@@ -1,0 +1,139 @@
+// Turns a valuation into registers and memory to run the real code on.
+#include "solver/trial.h"
+
+enum { RANGE_MAX_BYTES = 1 << 20 };
+
+static uint64_t value_of(Valuation *valuation, Term term) {
+    uint64_t value;
+    return valuation_value(valuation, term, &value) ? value : 0;
+}
+
+static void fill_registers(Trial *trial, Valuation *valuation) {
+    Machine entry = valuation->run->entry;
+    for (unsigned i = 0; i < VECTOR_REGISTERS; i++) {
+        Vector content = machine_read(&entry, (ZydisRegister)(ZYDIS_REGISTER_ZMM0 + i));
+        for (unsigned byte = 0; byte < VECTOR_MAX_BYTES; byte++)
+            trial->vector[i][byte] = (uint8_t)value_of(valuation, content.byte[byte]);
+    }
+    for (unsigned i = 0; i < GENERAL_REGISTERS; i++)
+        trial->general[i] =
+            value_of(valuation, machine_get(&entry, (ZydisRegister)(ZYDIS_REGISTER_RAX + i)));
+    for (unsigned i = 0; i < MASK_REGISTERS; i++)
+        trial->mask[i] =
+            value_of(valuation, machine_get(&entry, (ZydisRegister)(ZYDIS_REGISTER_K0 + i)));
+    for (Flag flag = 0; flag < FLAG_COUNT; flag++)
+        trial->flag[flag] = value_of(valuation, machine_flag(&entry, flag));
+}
+
+static bool add_span(Trial *trial, uint64_t start, uint64_t end) {
+    return start >= end || ARRAY_PUSH(&trial->memory, (Span){start, end - start, NULL});
+}
+
+// Whole pages, except among the image's sections, which may share one.
+static bool add_touched(Trial *trial, const Image *image, uint64_t start, uint64_t size) {
+    const Section *section = image_section_at(image, start);
+    if (section && section->kind != SECTION_EXTERNAL)
+        return add_span(trial, start, MAXIMUM(start + size, section->address + section->size));
+    uint64_t end = start + size + PAGE_BYTES - 1;
+    return add_span(trial, start - start % PAGE_BYTES, end - end % PAGE_BYTES);
+}
+
+static bool add_ranges(Trial *trial, Valuation *valuation) {
+    const Run *run = valuation->run;
+    bool added = true;
+    for (size_t i = 0; i < run->ranges.count; i++) {
+        const Range *range = &run->ranges.items[i];
+        uint64_t start = value_of(valuation, location_address(run->terms, range->start, 0));
+        if (!range->enabled)
+            added &=
+                add_touched(trial, run->given.image, start, MINIMUM(range->size, RANGE_MAX_BYTES));
+        for (uint64_t byte = 0; range->enabled && byte < range->size; byte++)
+            if (value_of(valuation, range->enabled[byte]))
+                added &= add_touched(trial, run->given.image, start + byte, 1);
+    }
+    return added;
+}
+
+static int compare_spans(const void *a, const void *b) {
+    const Span *left = a, *right = b;
+    return (left->address > right->address) - (left->address < right->address);
+}
+
+static void merge_spans(Trial *trial) {
+    Span *spans = trial->memory.items;
+    qsort(spans, trial->memory.count, sizeof *spans, compare_spans);
+    size_t last = 0;
+    for (size_t i = 1; i < trial->memory.count; i++) {
+        uint64_t gap = spans[i].address - spans[last].address;
+        if (gap <= spans[last].size)
+            spans[last].size = MAXIMUM(spans[last].size, gap + spans[i].size);
+        else
+            spans[++last] = spans[i];
+    }
+    trial->memory.count = last + 1;
+}
+
+static bool leave_out(Trial *trial, uint64_t address) {
+    for (size_t i = 0; i < trial->memory.count; i++) {
+        Span span = trial->memory.items[i];
+        if (address - span.address >= span.size)
+            continue;
+        trial->memory.items[i] = trial->memory.items[--trial->memory.count];
+        if (!add_span(trial, span.address, address) ||
+            !add_span(trial, address + 1, span.address + span.size))
+            return false;
+        merge_spans(trial);
+        break;
+    }
+    return true;
+}
+
+static bool fill_memory(Trial *trial, Valuation *valuation, const Obligation *failed) {
+    const Run *run = valuation->run;
+    uint64_t stack = trial->general[RSP];
+    uint64_t bottom = stack + (uint64_t)run->lowest_stack_pointer - RED_ZONE_BYTES;
+    uint64_t top = stack + (uint64_t)run->stack_top;
+    if (!add_span(trial, bottom, top) || !add_ranges(trial, valuation))
+        return false;
+    merge_spans(trial);
+    bool forbids = failed && (failed->kind == MUST_BE_READABLE || failed->kind == MUST_BE_WRITABLE);
+    if (forbids && !leave_out(trial, value_of(valuation, failed->address)))
+        return false;
+    for (size_t i = 0; i < trial->memory.count; i++) {
+        Span *span = &trial->memory.items[i];
+        if (!(span->bytes = malloc(span->size)))
+            return false;
+        for (uint64_t byte = 0, at = span->address; byte < span->size; byte++, at++)
+            span->bytes[byte] =
+                at >= bottom && at < top
+                    ? (uint8_t)value_of(valuation, frame_initial_byte(run, (int64_t)(at - stack)))
+                    : valuation_memory(valuation, at);
+    }
+    return true;
+}
+
+static bool expect(Trial *trial, Valuation *valuation, const Obligation *obligation) {
+    uint64_t wanted, care, position = obligation->byte;
+    if (obligation->kind < MUST_RETURN ||
+        !valuation_value(valuation, obligation->wanted, &wanted) ||
+        !valuation_value(valuation, obligation->care, &care) ||
+        (!obligation->name && !valuation_value(valuation, obligation->address, &position)))
+        return true;
+    for (; care; care >>= 8, wanted >>= 8, position++)
+        if (!ARRAY_PUSH(&trial->expected,
+                        (Expectation){obligation->name, position, (uint8_t)wanted, (uint8_t)care}))
+            return false;
+    return true;
+}
+
+bool trial_build(Trial *trial, Valuation *valuation, const Obligation *failed) {
+    const Obligations *obligations = &valuation->run->obligations;
+    *trial = (Trial){0};
+    fill_registers(trial, valuation);
+    bool built = fill_memory(trial, valuation, failed);
+    // A counterexample is confirmed only by the failure that is reported.
+    for (size_t i = 0; i < obligations->count && built; i++)
+        if (!failed || failed == &obligations->items[i])
+            built = expect(trial, valuation, &obligations->items[i]);
+    return built && !valuation->out_of_memory && !valuation->done.failed;
+}
