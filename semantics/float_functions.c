@@ -1,6 +1,7 @@
 // IEEE arithmetic as terms. Each rewriting here is exact but for the payload of a NaN result.
 #include "semantics/float_functions.h"
 
+#include "semantics/address.h"
 #include "semantics/float_values.h"
 
 #include <math.h>
@@ -186,7 +187,13 @@ Term float_from_integer(Terms *terms, Term integer, bool is_signed, unsigned wid
                              ROUND_NEAREST);
     Term wide = (is_signed ? term_sign_extend : term_zero_extend)(terms, integer, 64);
     is_signed |= term_is(terms, term_sign(terms, wide), 0);
-    uint64_t bits;
+    uint64_t bits = possible_bits(terms, term_folded(terms, wide));
+    // Without AVX2, llc tests one bit of each lane by converting it and comparing floats.
+    if (__builtin_popcountll(bits) == 1 &&
+        term_node(terms, term_folded(terms, wide)).kind != TERM_CONSTANT)
+        return term_ite(terms, term_bit(terms, wide, __builtin_ctzll(bits)),
+                        float_from_integer(terms, term_like(terms, wide, bits), is_signed, width),
+                        term_constant(terms, width, 0));
     if (!term_value(terms, wide, &bits))
         return apply(terms, is_signed ? FLOAT_FROM_SIGNED : FLOAT_FROM_UNSIGNED, ROUND_NEAREST,
                      width, wide, NO_TERM, NO_TERM);
