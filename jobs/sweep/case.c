@@ -1,0 +1,176 @@
+// Enumerates and draws the cases of a sweep.
+#include "jobs/sweep/case.h"
+
+#include "support/array.h"
+#include "support/random.h"
+
+uint64_t mask_space(VectorType type) {
+    uint64_t count = 1;
+    for (unsigned lane = 0; lane < type.lanes; lane++)
+        if (__builtin_mul_overflow(count, 2 * type.lanes + 2, &count))
+            return UINT64_MAX;
+    return count;
+}
+
+// Digits from 2 * lanes on are u and z.
+static int16_t lane_of_digit(unsigned lanes, unsigned digit) {
+    if (digit < 2 * lanes)
+        return (int16_t)digit;
+    return digit == 2 * lanes ? MASK_ANY : MASK_ZERO;
+}
+
+void case_of_rank(SweepCase *sweep_case, VectorType type, uint64_t rank) {
+    *sweep_case = (SweepCase){.stage[0].type = type, .stage_count = 1};
+    unsigned base = 2 * type.lanes + 2;
+    for (unsigned lane = type.lanes; lane-- > 0; rank /= base)
+        sweep_case->stage[0].lane[lane] = lane_of_digit(type.lanes, rank % base);
+}
+
+// Uniform masks of many lanes nearly all take a compiler's most general path, so most draws have
+// one of these shapes.
+typedef enum {
+    SHAPE_UNIFORM,
+    SHAPE_ONE_INPUT,
+    SHAPE_BLEND,
+    SHAPE_IN_BLOCK, // no lane leaves its 128 bits
+    SHAPE_REPEATED, // and each 128 bits do the same
+    SHAPE_WINDOW,   // shifts, rotations and alignments
+    SHAPE_UNPACK,
+    SHAPE_STRIDE, // truncations and deinterleaves
+    SHAPE_EXTEND,
+    SHAPE_SPLAT,
+    SHAPE_COUNT
+} Shape;
+
+// A shape over `lanes` lanes, in blocks of `block`, with the parameters that its lanes share.
+typedef struct {
+    Shape shape;
+    unsigned lanes, block, offset, step;
+    bool with_zeros;
+} Pattern;
+
+// Lane `index` of one block of a and the same block of b, laid end to end.
+static int16_t in_block(const Pattern *pattern, unsigned lane, unsigned index) {
+    index %= 2 * pattern->block;
+    if (index >= pattern->block && pattern->with_zeros)
+        return MASK_ZERO;
+    return (int16_t)(index / pattern->block * pattern->lanes + lane - lane % pattern->block +
+                     index % pattern->block);
+}
+
+static int16_t pattern_lane(const Pattern *pattern, unsigned lane, Random *random) {
+    unsigned lanes = pattern->lanes, block = pattern->block, position = lane % block;
+    switch (pattern->shape) {
+    case SHAPE_ONE_INPUT:
+        return (int16_t)random_below(random, lanes);
+    case SHAPE_BLEND:
+        return in_block(pattern, lane, position + block * random_below(random, 2));
+    case SHAPE_IN_BLOCK:
+        return in_block(pattern, lane, random_next(random));
+    case SHAPE_REPEATED:
+        return in_block(pattern, lane, scramble(pattern->offset + position));
+    case SHAPE_WINDOW:
+        return in_block(pattern, lane, position + pattern->offset);
+    case SHAPE_UNPACK:
+        return in_block(pattern, lane,
+                        position / 2 + position % 2 * block + pattern->offset % 4 * (block / 2));
+    case SHAPE_STRIDE:
+        return in_block(pattern, lane, position * pattern->step + pattern->offset % pattern->step);
+    case SHAPE_EXTEND:
+        if (lane % pattern->step != 0)
+            return pattern->with_zeros ? MASK_ZERO : MASK_ANY;
+        return (int16_t)((lane / pattern->step + pattern->offset % 4 * (lanes / 4)) % lanes);
+    case SHAPE_SPLAT:
+        return in_block(pattern, lane, pattern->offset % block);
+    default:
+        return (int16_t)random_below(random, 2 * (uint64_t)lanes);
+    }
+}
+
+// One statement a draw, as C leaves the order of an initializer's expressions open.
+static Pattern draw_pattern(VectorType type, unsigned grain, Random *random) {
+    Pattern pattern = {.lanes = type.lanes / grain};
+    pattern.shape = (Shape)random_below(random, SHAPE_COUNT);
+    bool whole = pattern.shape != SHAPE_IN_BLOCK && pattern.shape != SHAPE_REPEATED &&
+                 random_below(random, 2);
+    pattern.block = whole ? pattern.lanes : MAXIMUM(1, 128 / (type.lane_bits * grain));
+    pattern.offset = random_below(random, 1 << 30);
+    pattern.step = random_below(random, 4) ? 2U << random_below(random, 3) : 3;
+    pattern.with_zeros = random_below(random, 4) == 0;
+    return pattern;
+}
+
+static void draw_mask(Mask *mask, VectorType type, Random *random) {
+    // Lanes move in groups of `grain`, as in a shuffle of a wider type.
+    unsigned grain = 1;
+    while (type.lanes / grain > 2 && random_below(random, 4) == 0)
+        grain *= 2;
+    Pattern pattern = draw_pattern(type, grain, random);
+    *mask = (Mask){.type = type};
+    for (unsigned group = 0; group < pattern.lanes; group++) {
+        int source = pattern_lane(&pattern, group, random);
+        for (unsigned i = 0; i < grain; i++)
+            mask->lane[group * grain + i] =
+                (int16_t)(source < 0 ? source : source * (int)grain + (int)i);
+    }
+    // Near misses of a shape are where its matcher goes wrong.
+    for (unsigned kind = 0; kind < 3; kind++) {
+        unsigned most = kind == 2 ? 2 : type.lanes / 2;
+        unsigned count = random_below(random, 2) ? 0 : 1 + random_below(random, most);
+        while (count-- > 0) {
+            unsigned digit =
+                kind == 2 ? random_below(random, 2 * (uint64_t)type.lanes) : 2 * type.lanes + kind;
+            mask->lane[random_below(random, type.lanes)] = lane_of_digit(type.lanes, digit);
+        }
+    }
+}
+
+void case_of_seed(SweepCase *sweep_case, VectorType type, uint64_t seed) {
+    *sweep_case = (SweepCase){.stage_count = 1};
+    draw_mask(&sweep_case->stage[0], type, &(Random){seed});
+}
+
+static void add_stages(SweepCase *sweep_case, Random *random) {
+    sweep_case->stage_count = 2 + random_below(random, CASE_MAX_STAGES - 1);
+    for (unsigned stage = 1; stage < sweep_case->stage_count; stage++) {
+        VectorType type = sweep_case->stage[0].type;
+        if (random_below(random, 2)) {
+            unsigned lane_bits = 8U << random_below(random, 4);
+            type = (VectorType){ELEMENT_INTEGER, lane_bits, 8 * type_bytes(type) / lane_bits};
+        }
+        draw_mask(&sweep_case->stage[stage], type, random);
+        sweep_case->other[stage] = random_below(random, 2);
+    }
+}
+
+void case_add_extras(SweepCase *sweep_case, unsigned extras, uint64_t seed) {
+    Random random = {scramble(seed)};
+    unsigned added = 0;
+    while (extras && !added)
+        added = extras & random_next(&random);
+    if (added & EXTRA_WRITE_MASKS)
+        sweep_case->write_mask = random_below(&random, 2) ? WRITE_MERGING : WRITE_ZEROING;
+    while (added & EXTRA_MEMORY && sweep_case->input[0] == OPERAND_REGISTER &&
+           sweep_case->input[1] == OPERAND_REGISTER && sweep_case->result == OPERAND_REGISTER) {
+        for (unsigned i = 0; i < 2; i++)
+            if (random_below(&random, 2))
+                sweep_case->input[i] = (OperandPlace)(OPERAND_ALIGNED + random_below(&random, 3));
+        if (random_below(&random, 4) == 0)
+            sweep_case->result = (OperandPlace)(OPERAND_ALIGNED + random_below(&random, 2));
+    }
+    if (added & EXTRA_CHAINS)
+        add_stages(sweep_case, &random);
+}
+
+uint64_t case_hash(const SweepCase *sweep_case) {
+    uint64_t hash = scramble(sweep_case->input[0] | sweep_case->input[1] << 4 |
+                             sweep_case->result << 8 | sweep_case->write_mask << 12);
+    for (unsigned stage = 0; stage < sweep_case->stage_count; stage++) {
+        const Mask *mask = &sweep_case->stage[stage];
+        hash = scramble(hash + (mask->type.lanes << 8 | mask->type.kind << 4) +
+                        sweep_case->other[stage]);
+        for (unsigned lane = 0; lane < mask->type.lanes; lane++)
+            hash = scramble(hash + (uint16_t)mask->lane[lane]);
+    }
+    return hash;
+}

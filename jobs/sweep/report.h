@@ -1,0 +1,42 @@
+// How far a shard has come and what it found, as stored in a report file, and sums of such reports.
+#ifndef VSHUF_JOBS_SWEEP_REPORT_H
+#define VSHUF_JOBS_SWEEP_REPORT_H
+
+#include "jobs/sweep/judge.h"
+#include "jobs/sweep/plan.h"
+
+#include <jansson.h>
+
+// Empty when zeroed.
+typedef struct {
+    json_t *sweep; // what all shards of one sweep have in common
+    uint64_t shard, shards;
+    uint64_t total; // of the whole sweep
+    uint64_t counts[OUTCOME_COUNT];
+    uint64_t unpinned; // see Judge
+    json_t *failures;  // the reduced cases: {"outcome", "case", "reduced", "reason", "file"}
+} SweepReport;
+
+bool report_init(SweepReport *report, const SweepPlan *plan, const Judge *judge, Error *error);
+void report_free(SweepReport *report);
+
+// The cases that have an outcome, which are the first of the shard.
+uint64_t report_done(const SweepReport *report);
+
+// Replaces the file whole, or leaves it as it was.
+bool report_write(const SweepReport *report, const char *path, Error *error);
+
+// Takes up the file's progress, if the file exists. Refuses that of another sweep or shard.
+bool report_resume(SweepReport *report, const char *path, Error *error);
+
+// One report for each sweep, summed over its shards.
+typedef ARRAY(SweepReport) SweepReports;
+
+// Refuses shards that overlap. The caller frees `merged`, whatever the result.
+bool reports_merge(char *const *paths, size_t count, SweepReports *merged, Error *error);
+void reports_free(SweepReports *reports);
+
+// As stored. NULL when memory runs out.
+json_t *report_json(const SweepReport *report);
+
+#endif
