@@ -1,0 +1,62 @@
+"""Verifies gcc -O2's lowerings of random __builtin_shufflevector masks, at every type and level."""
+
+import argparse
+import random
+import sys
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+import harness
+
+ELEMENTS = ("i8", "i16", "i32", "i64", "f32", "f64")
+TYPES = [f"v{bits // int(name[1:])}{name}" for bits in (128, 256, 512) for name in ELEMENTS]
+
+
+def varied_masks(type_text: str, count: int, seed: int) -> list[harness.Mask]:
+    """Uniform masks, of which every fourth has one input and every fourth has u and z lanes."""
+    generator = random.Random(seed)
+    masks = harness.random_masks(type_text, count, seed)
+    for i, mask in enumerate(masks):
+        if i % 4 == 1:
+            lanes = [str(int(lane) % mask.type.lanes) for lane in mask.lanes]
+            masks[i] = harness.Mask(mask.type, tuple(lanes))
+        elif i % 4 == 3:
+            lanes = [generator.choice((lane, lane, lane, "u", "z")) for lane in mask.lanes]
+            masks[i] = harness.Mask(mask.type, tuple(lanes))
+    return masks
+
+
+def verify(options: argparse.Namespace, type_text: str, level: str) -> Counter[str]:
+    masks = varied_masks(type_text, options.count, options.seed)
+    compiled = harness.compile_c(options.compiler, harness.masks_c(masks), level, "-Wno-psabi")
+    abi = [] if masks[0].type.fits(level) else ["--abi", "gcc"]
+    with tempfile.TemporaryDirectory() as scratch:
+        code = Path(scratch, "gcc.s")
+        code.write_text(compiled.stdout)
+        command = [harness.tool("vshuf-verify"), "-", code, "--isa", level, "--json", *abi]
+        records = harness.run(command, harness.masks_ir(masks), (0, 1, 3)).records()
+    for mask, record in zip(masks, records, strict=True):
+        if record["verdict"] != "proved":
+            print(f"{mask} at {level}: {record['verdict']}: {record['reason']}", flush=True)
+    return Counter(record["verdict"] for record in records)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--compiler", default="gcc")
+    parser.add_argument("--count", type=int, default=20, help="masks for each type and level")
+    parser.add_argument("--seed", type=int, default=1)
+    options, _ = parser.parse_known_args()
+    rows, complete = [], True
+    for level in harness.LEVELS:
+        counts = sum((verify(options, type_text, level) for type_text in TYPES), Counter[str]())
+        rows.append((level, counts.total(), counts["proved"]))
+        complete &= counts["proved"] == counts.total()
+    harness.print_table(("level", f"lowerings by {options.compiler}", "proved"), rows)
+    print(f"all proved: {harness.verdict(complete)}")
+    return 0 if complete else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
