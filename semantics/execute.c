@@ -86,6 +86,24 @@ static bool suppresses_faults(const Instruction *instruction) {
     }
 }
 
+// How many lanes an embedded broadcast fills, or 0 without one.
+static unsigned broadcast_copies(const Instruction *instruction) {
+    if (!is_broadcast(instruction) || instruction->decoded.avx.broadcast.is_static)
+        return 0;
+    switch (instruction->decoded.avx.broadcast.mode) {
+    case ZYDIS_BROADCAST_MODE_1_TO_2:
+        return 2;
+    case ZYDIS_BROADCAST_MODE_1_TO_4:
+        return 4;
+    case ZYDIS_BROADCAST_MODE_1_TO_8:
+        return 8;
+    case ZYDIS_BROADCAST_MODE_1_TO_16:
+        return 16;
+    default:
+        return 32;
+    }
+}
+
 // Whether element `element` of the `count` in memory is accessed.
 static Term element_enabled(const Instruction *instruction, const Operation *op, unsigned element,
                             unsigned count) {
@@ -96,8 +114,8 @@ static Term element_enabled(const Instruction *instruction, const Operation *op,
                         term_zero_extend(terms, selected, 8));
     }
     Term enabled = term_bit(terms, op->mask, element);
-    for (unsigned lane = element + count; is_broadcast(instruction) && lane < op->lanes;
-         lane += count)
+    unsigned lanes = broadcast_copies(instruction) ? broadcast_copies(instruction) : op->lanes;
+    for (unsigned lane = element + count; is_broadcast(instruction) && lane < lanes; lane += count)
         enabled = term_or(terms, enabled, term_bit(terms, op->mask, lane));
     return enabled;
 }
@@ -124,22 +142,6 @@ static Access describe_access(Machine *machine, const Instruction *instruction,
     return access;
 }
 
-// The width that an embedded broadcast fills.
-static unsigned broadcast_bytes(const Instruction *instruction, unsigned element_bytes) {
-    switch (instruction->decoded.avx.broadcast.mode) {
-    case ZYDIS_BROADCAST_MODE_1_TO_2:
-        return 2 * element_bytes;
-    case ZYDIS_BROADCAST_MODE_1_TO_4:
-        return 4 * element_bytes;
-    case ZYDIS_BROADCAST_MODE_1_TO_8:
-        return 8 * element_bytes;
-    case ZYDIS_BROADCAST_MODE_1_TO_16:
-        return 16 * element_bytes;
-    default:
-        return 32 * element_bytes;
-    }
-}
-
 static bool load(Machine *machine, const Instruction *instruction,
                  const ZydisDecodedOperand *operand, Operation *op, Vector *value, Error *error) {
     Term enabled[VECTOR_MAX_BYTES];
@@ -148,13 +150,27 @@ static bool load(Machine *machine, const Instruction *instruction,
     *value = vector_zero(machine->terms, access.size);
     if (!machine->memory.load(machine->memory.context, &access, value->byte, error))
         return false;
-    if (is_broadcast(instruction) && !instruction->decoded.avx.broadcast.is_static) {
-        value->size = broadcast_bytes(instruction, access.size);
+    if (broadcast_copies(instruction)) {
+        value->size = broadcast_copies(instruction) * access.size;
         for (unsigned i = access.size; i < value->size; i++)
             value->byte[i] = value->byte[i - access.size];
     }
     op->from_memory = true;
     return true;
+}
+
+static bool store(Machine *machine, const Instruction *instruction,
+                  const ZydisDecodedOperand *operand, const Operation *op, Error *error) {
+    const Memory *memory = &machine->memory;
+    Term enabled[VECTOR_MAX_BYTES], ignored[VECTOR_MAX_BYTES];
+    bool masked = has_write_mask(instruction) || instruction->definition->flags & ROW_SIGN_MASKED;
+    Access access = describe_access(machine, instruction, operand, op, !masked, enabled);
+    // Some stores, such as vextractf32x4, fault on the lanes that they do not write.
+    Access whole = {access.address, access.size, access.alignment, NULL};
+    if (masked && !suppresses_faults(instruction) &&
+        !memory->load(memory->context, &whole, ignored, error))
+        return false;
+    return memory->store(memory->context, &access, op->out.byte, error);
 }
 
 static Term sign_bits(Machine *machine, ZydisRegister name, unsigned lane_bits) {
@@ -167,7 +183,7 @@ static Term sign_bits(Machine *machine, ZydisRegister name, unsigned lane_bits) 
 }
 
 static void prepare(Machine *machine, const Instruction *instruction, const Operands *operands,
-                    Operation *op) {
+                    const Term *immediates, Operation *op) {
     const ZydisDecodedOperand *destination = operands->destination;
     operation_init(op, machine->terms, instruction->definition, operand_bytes(destination));
     op->machine = machine;
@@ -181,7 +197,9 @@ static void prepare(Machine *machine, const Instruction *instruction, const Oper
         op->lanes = bits / op->lane_bits;
     }
     for (unsigned i = 0; i < operands->immediate_count; i++)
-        op->immediate[i] = term_constant(machine->terms, 8, operands->immediate[i]->imm.value.u);
+        op->immediate[i] =
+            immediates ? immediates[i]
+                       : term_constant(machine->terms, 8, operands->immediate[i]->imm.value.u);
     if (operands->sign_mask)
         op->mask = sign_bits(machine, operands->sign_mask->reg.value, op->lane_bits);
     if (has_write_mask(instruction)) {
@@ -208,10 +226,7 @@ static bool store_result(Machine *machine, const Instruction *instruction, const
     }
     if (is_memory(destination)) {
         op->definition->meaning(op);
-        Term enabled[VECTOR_MAX_BYTES];
-        bool masked = has_write_mask(instruction) || operands->sign_mask;
-        Access access = describe_access(machine, instruction, destination, op, !masked, enabled);
-        return machine->memory.store(machine->memory.context, &access, op->out.byte, error);
+        return store(machine, instruction, destination, op, error);
     }
     operation_apply(op);
     // Legacy encodings keep the bytes above their destination; the others clear them.
@@ -233,7 +248,20 @@ static bool refuse(const Instruction *instruction, Error *error) {
     return FAIL(error, ERROR_UNSUPPORTED, "%s is not modelled", text);
 }
 
+unsigned instruction_sources(const Instruction *instruction,
+                             const ZydisDecodedOperand *source[OPERATION_MAX_INPUTS]) {
+    Operands operands = sort_operands(instruction);
+    for (unsigned i = 0; i < operands.source_count; i++)
+        source[i] = operands.source[i];
+    return operands.source_count;
+}
+
 bool machine_execute(Machine *machine, const Instruction *instruction, Error *error) {
+    return machine_execute_with(machine, instruction, NULL, error);
+}
+
+bool machine_execute_with(Machine *machine, const Instruction *instruction, const Term *immediates,
+                          Error *error) {
     if (!instruction->definition)
         return refuse(instruction, error);
     if (instruction->definition->effect)
@@ -241,7 +269,7 @@ bool machine_execute(Machine *machine, const Instruction *instruction, Error *er
 
     Operands operands = sort_operands(instruction);
     Operation op;
-    prepare(machine, instruction, &operands, &op);
+    prepare(machine, instruction, &operands, immediates, &op);
     for (; op.input_count < operands.source_count; op.input_count++) {
         const ZydisDecodedOperand *source = operands.source[op.input_count];
         if (!is_memory(source))

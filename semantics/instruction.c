@@ -34,6 +34,23 @@ static bool form_is_modelled(const Instruction *instruction) {
     return true;
 }
 
+// With 32-bit addresses, Zydis 4.0 takes the encoding of "no base" for r13d if REX.B is set.
+static bool is_misread(const ZydisDecodedInstruction *decoded) {
+    return decoded->address_width == 32 && decoded->attributes & ZYDIS_ATTRIB_HAS_SIB &&
+           decoded->raw.modrm.mod == 0 && decoded->raw.sib.base == 5;
+}
+
+static void repair_base(Instruction *instruction) {
+    for (unsigned i = 0; i < instruction->decoded.operand_count_visible; i++) {
+        ZydisDecodedOperand *operand = &instruction->operands[i];
+        if (operand->type == ZYDIS_OPERAND_TYPE_MEMORY) {
+            operand->mem.base = ZYDIS_REGISTER_NONE;
+            operand->mem.disp.has_displacement = ZYAN_TRUE;
+            operand->mem.disp.value = instruction->decoded.raw.disp.value;
+        }
+    }
+}
+
 bool instruction_decode(Instruction *instruction, const uint8_t *bytes, size_t size,
                         uint64_t address, Error *error) {
     ZydisDecoder decoder;
@@ -41,6 +58,8 @@ bool instruction_decode(Instruction *instruction, const uint8_t *bytes, size_t s
     if (!ZYAN_SUCCESS(ZydisDecoderDecodeFull(&decoder, bytes, size, &instruction->decoded,
                                              instruction->operands)))
         return FAIL(error, ERROR_UNSUPPORTED, "these bytes are no known x86-64 instruction");
+    if (is_misread(&instruction->decoded))
+        repair_base(instruction);
     instruction->address = address;
     instruction->definition =
         form_is_modelled(instruction) ? definition_find(instruction->decoded.mnemonic) : NULL;

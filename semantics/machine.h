@@ -67,4 +67,12 @@ Term machine_address(Machine *machine, const Instruction *instruction,
 // Fails with ERROR_UNSUPPORTED on what is not modelled, or with the memory's error.
 bool machine_execute(Machine *machine, const Instruction *instruction, Error *error);
 
+// The same with 8-bit terms in place of a vector instruction's own immediates, unless NULL.
+bool machine_execute_with(Machine *machine, const Instruction *instruction, const Term *immediates,
+                          Error *error);
+
+// The operands that a vector instruction's meaning gets as its inputs, and how many they are.
+unsigned instruction_sources(const Instruction *instruction,
+                             const ZydisDecodedOperand *source[OPERATION_MAX_INPUTS]);
+
 #endif
