@@ -1,0 +1,267 @@
+// Decides one claim of a rule with Z3.
+#include "solver/z3_rule.h"
+
+#include "solver/z3_context.h"
+#include "support/array.h"
+#include "support/clock.h"
+
+#include <stdio.h>
+#include <string.h>
+
+typedef struct {
+    Z3_context z3;
+    Z3_tactic tactic;
+    ARRAY(Z3_ast) assumed;
+    double deadline;
+    Z3_model model; // of the last satisfiable check
+    Error *error;
+} Session;
+
+static Z3_tactic named_tactic(Z3_context z3, const char *name) {
+    Z3_tactic tactic = Z3_mk_tactic(z3, name);
+    Z3_tactic_inc_ref(z3, tactic);
+    return tactic;
+}
+
+// Retains a tactic, and releases the one or two that it was made of.
+static Z3_tactic made_of(Z3_context z3, Z3_tactic tactic, Z3_tactic first, Z3_tactic second) {
+    Z3_tactic_inc_ref(z3, tactic);
+    Z3_tactic_dec_ref(z3, first);
+    if (second)
+        Z3_tactic_dec_ref(z3, second);
+    return tactic;
+}
+
+static Z3_tactic sequence(Z3_context z3, const char *const *names) {
+    Z3_tactic first = named_tactic(z3, names[0]);
+    if (!names[1])
+        return first;
+    Z3_tactic rest = sequence(z3, names + 1);
+    return made_of(z3, Z3_tactic_and_then(z3, first, rest), first, rest);
+}
+
+// Quantifiers over lanes and immediates are written out, which usually leaves a problem for SAT.
+static Z3_tactic make_tactic(Z3_context z3) {
+    Z3_params params = Z3_mk_params(z3);
+    Z3_params_inc_ref(z3, params);
+    Z3_params_set_uint(z3, params, Z3_mk_string_symbol(z3, "max_bits"), 8);
+    Z3_tactic expand =
+        sequence(z3, (const char *[]){"simplify", "elim-small-bv", "simplify", NULL});
+    expand = made_of(z3, Z3_tactic_using_params(z3, expand, params), expand, NULL);
+    Z3_params_dec_ref(z3, params);
+
+    Z3_tactic sat = sequence(z3, (const char *[]){"propagate-values", "solve-eqs", "simplify",
+                                                  "bit-blast", "aig", "sat", NULL});
+    Z3_tactic general = named_tactic(z3, "default");
+    Z3_probe only_bits = Z3_mk_probe(z3, "is-qfbv");
+    Z3_probe_inc_ref(z3, only_bits);
+    Z3_tactic solve = made_of(z3, Z3_tactic_cond(z3, only_bits, sat, general), sat, general);
+    Z3_probe_dec_ref(z3, only_bits);
+    return made_of(z3, Z3_tactic_and_then(z3, expand, solve), expand, solve);
+}
+
+static bool assume(Session *session, Z3_ast fact) {
+    return ARRAY_PUSH(&session->assumed, fact) || FAIL_OUT_OF_MEMORY(session->error);
+}
+
+static bool check(Session *session, bool *satisfiable) {
+    Z3_context z3 = session->z3;
+    Z3_solver solver = Z3_mk_solver_from_tactic(z3, session->tactic);
+    Z3_solver_inc_ref(z3, solver);
+    for (size_t i = 0; i < session->assumed.count; i++)
+        Z3_solver_assert(z3, solver, session->assumed.items[i]);
+    bool ok = z3_check(z3, solver, session->deadline, satisfiable, session->error);
+    if (ok && *satisfiable) {
+        if (session->model)
+            Z3_model_dec_ref(z3, session->model);
+        session->model = Z3_solver_get_model(z3, solver);
+        Z3_model_inc_ref(z3, session->model);
+    }
+    Z3_solver_dec_ref(z3, solver);
+    return ok;
+}
+
+static bool is_operation(Z3_context z3, Z3_ast term, Z3_decl_kind kind) {
+    return Z3_is_app(z3, term) &&
+           Z3_get_decl_kind(z3, Z3_get_app_decl(z3, Z3_to_app(z3, term))) == kind;
+}
+
+static Z3_ast argument(Z3_context z3, Z3_ast term, unsigned index) {
+    return Z3_get_app_arg(z3, Z3_to_app(z3, term), index);
+}
+
+// The body of a universal claim, on fresh constants.
+static Z3_ast instance(Z3_context z3, Z3_ast claim) {
+    unsigned count = Z3_get_quantifier_num_bound(z3, claim);
+    Z3_ast *constants = calloc(count, sizeof(Z3_ast));
+    if (!constants)
+        return NULL;
+    for (unsigned i = 0; i < count; i++)
+        constants[count - 1 - i] =
+            Z3_mk_fresh_const(z3, "any", Z3_get_quantifier_bound_sort(z3, claim, i));
+    Z3_ast body = Z3_substitute_vars(z3, Z3_get_quantifier_body(z3, claim), count, constants);
+    free(constants);
+    return body;
+}
+
+// The premises of an implication are preconditions too, and can make a rule as vacuous.
+static bool assume_premises(Session *session, Z3_ast *claim) {
+    Z3_context z3 = session->z3;
+    for (;;) {
+        if (Z3_get_ast_kind(z3, *claim) == Z3_QUANTIFIER_AST &&
+            Z3_is_quantifier_forall(z3, *claim)) {
+            *claim = instance(z3, *claim);
+            if (!*claim)
+                return FAIL_OUT_OF_MEMORY(session->error);
+        } else if (is_operation(z3, *claim, Z3_OP_IMPLIES) &&
+                   Z3_get_app_num_args(z3, Z3_to_app(z3, *claim)) == 2) {
+            if (!assume(session, argument(z3, *claim, 0)))
+                return false;
+            *claim = argument(z3, *claim, 1);
+        } else if (is_operation(z3, *claim, Z3_OP_SELECT) &&
+                   Z3_is_lambda(z3, argument(z3, *claim, 0)) &&
+                   Z3_get_app_num_args(z3, Z3_to_app(z3, *claim)) == 2) {
+            Z3_ast value = argument(z3, *claim, 1);
+            *claim = Z3_substitute_vars(z3, Z3_get_quantifier_body(z3, argument(z3, *claim, 0)), 1,
+                                        &value);
+        } else {
+            return true;
+        }
+    }
+}
+
+// A conjunction is checked part by part, which makes each lane a small problem of its own. On a
+// refutation the failing part stays assumed false.
+static bool refute(Session *session, Z3_ast claim, bool *refuted) {
+    Z3_context z3 = session->z3;
+    bool several = is_operation(z3, claim, Z3_OP_AND);
+    unsigned count = several ? Z3_get_app_num_args(z3, Z3_to_app(z3, claim)) : 1;
+    *refuted = false;
+    for (unsigned i = 0; i < count && !*refuted; i++) {
+        if (!assume(session, Z3_mk_not(z3, several ? argument(z3, claim, i) : claim)) ||
+            !check(session, refuted))
+            return false;
+        session->assumed.count -= !*refuted;
+    }
+    return true;
+}
+
+// Lanes count up from 0xa0 in the first vector and from 0xb0 in the second, if 16 are enough.
+static Z3_ast labels(Z3_context z3, Z3_ast vector, unsigned lane_bits, unsigned number) {
+    unsigned lanes = Z3_get_bv_sort_size(z3, Z3_get_sort(z3, vector)) / lane_bits;
+    unsigned first = 0xA0 + number * MAXIMUM(lanes, 16);
+    Z3_sort sort = Z3_mk_bv_sort(z3, lane_bits);
+    Z3_ast value = Z3_mk_unsigned_int(z3, first, sort);
+    for (unsigned i = 1; i < lanes; i++)
+        value = Z3_mk_concat(z3, Z3_mk_unsigned_int(z3, first + i, sort), value);
+    return value;
+}
+
+// Any counterexample will do, so this keeps the last one found if a check fails or takes long.
+static void label_vectors(Session *session, const Z3_ast *terms, const RuleConstant *constants,
+                          size_t count) {
+    Z3_context z3 = session->z3;
+    double soon = clock_seconds() + 5;
+    session->deadline = session->deadline > 0 ? MINIMUM(session->deadline, soon) : soon;
+    unsigned number = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (!constants[i].label_bits)
+            continue;
+        bool satisfiable = false;
+        Z3_ast value = labels(z3, terms[i], constants[i].label_bits, number++);
+        if (!assume(session, Z3_mk_eq(z3, terms[i], value)) || !check(session, &satisfiable))
+            return;
+        session->assumed.count -= !satisfiable;
+    }
+}
+
+static bool read_value(Session *session, Z3_ast term, RuleConstant *constant) {
+    Z3_context z3 = session->z3;
+    Z3_ast value = term;
+    Z3_model_eval(z3, session->model, term, true, &value);
+    Z3_sort sort = Z3_get_sort(z3, value);
+    constant->is_bits = Z3_get_sort_kind(z3, sort) == Z3_BV_SORT && Z3_is_numeral_ast(z3, value);
+    if (constant->is_bits) {
+        unsigned width = Z3_get_bv_sort_size(z3, sort);
+        const char *digits = Z3_get_numeral_binary_string(z3, value);
+        constant->value = calloc(width + 1, 1);
+        if (constant->value) {
+            memset(constant->value, '0', width);
+            memcpy(constant->value + width - strlen(digits), digits, strlen(digits));
+        }
+    } else {
+        bool plain = Z3_is_numeral_ast(z3, value) || Z3_get_bool_value(z3, value) != Z3_L_UNDEF;
+        if (!plain) // it could be any size as text
+            return true;
+        constant->value = strdup(Z3_ast_to_string(z3, value));
+    }
+    return constant->value || FAIL_OUT_OF_MEMORY(session->error);
+}
+
+static bool read_counterexample(Session *session, Z3_ast_vector assertions, RuleConstant *constants,
+                                size_t count) {
+    Z3_context z3 = session->z3;
+    Z3_ast *terms = calloc(count + 1, sizeof(Z3_ast));
+    if (!terms)
+        return FAIL_OUT_OF_MEMORY(session->error);
+    unsigned first = Z3_ast_vector_size(z3, assertions) - (unsigned)count;
+    for (unsigned i = 0; i < count; i++)
+        terms[i] = argument(z3, Z3_ast_vector_get(z3, assertions, first + i), 0);
+    label_vectors(session, terms, constants, count);
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++)
+        ok = read_value(session, terms[i], &constants[i]);
+    free(terms);
+    return ok;
+}
+
+static bool decide(Session *session, Z3_ast_vector assertions, RuleConstant *constants,
+                   size_t constant_count, RuleVerdict *verdict) {
+    Z3_context z3 = session->z3;
+    unsigned last = Z3_ast_vector_size(z3, assertions) - (unsigned)constant_count - 1;
+    for (unsigned i = 0; i < last; i++)
+        if (!assume(session, Z3_ast_vector_get(z3, assertions, i)))
+            return false;
+    Z3_ast negation = Z3_ast_vector_get(z3, assertions, last);
+    if (!is_operation(z3, negation, Z3_OP_NOT))
+        return FAIL(session->error, ERROR_INPUT, "the last assertion must be (assert (not CLAIM))");
+    Z3_ast claim = argument(z3, negation, 0);
+    bool satisfiable;
+    if (!assume_premises(session, &claim) || !check(session, &satisfiable))
+        return false;
+    *verdict = RULE_VACUOUS;
+    if (!satisfiable)
+        return true;
+    bool refuted;
+    if (!refute(session, Z3_simplify(z3, claim), &refuted))
+        return false;
+    *verdict = refuted ? RULE_REFUTED : RULE_PROVED;
+    return !refuted || read_counterexample(session, assertions, constants, constant_count);
+}
+
+// Z3 4.8.12 splits the body of each function with parameters into a case for every way through its
+// ite terms, which never ends for a permute. It does not look inside a lambda. No rule can spell
+// this parameter's name.
+const char z3_body_opening[] = "(select (lambda ((|,| Bool)) ", z3_body_closing[] = ") true)";
+
+bool z3_decide_rule(const char *script, RuleConstant *constants, size_t constant_count,
+                    double deadline, RuleVerdict *verdict, Error *error) {
+    Z3_context z3 = z3_open(error);
+    if (!z3)
+        return false;
+    Z3_ast_vector assertions = Z3_parse_smtlib2_string(z3, script, 0, NULL, NULL, 0, NULL, NULL);
+    bool ok = z3_succeeded(z3, ERROR_INPUT, error);
+    if (ok) {
+        Z3_ast_vector_inc_ref(z3, assertions);
+        Session session = {
+            .z3 = z3, .tactic = make_tactic(z3), .deadline = deadline, .error = error};
+        ok = decide(&session, assertions, constants, constant_count, verdict);
+        if (session.model)
+            Z3_model_dec_ref(z3, session.model);
+        Z3_tactic_dec_ref(z3, session.tactic);
+        Z3_ast_vector_dec_ref(z3, assertions);
+        free(session.assumed.items);
+    }
+    Z3_del_context(z3);
+    return ok;
+}
