@@ -2,6 +2,7 @@
 #include "semantics/program_run.h"
 
 #include "semantics/definition.h"
+#include "semantics/step.h"
 
 static Vector read_source(Terms *terms, StepSource source, unsigned width, const Vector *values) {
     Vector value = vector_zero(terms, source.broadcast ? width : source.width);
@@ -18,12 +19,13 @@ static Vector run_instruction(Terms *terms, const Step *step, const Vector *valu
         op.in[op.input_count] = read_source(terms, source, step->width, values);
         op.from_memory |= source.in_memory;
     }
-    if (step->has_immediate)
-        op.immediate[0] = term_constant(terms, 8, step->immediate);
+    uint8_t immediates[2];
+    for (unsigned i = step_immediates(step, immediates); i-- > 0;)
+        op.immediate[i] = term_constant(terms, 8, immediates[i]);
     if (step->write_mask != NO_STEP) {
         op.mask = vector_lane(terms, &values[step->write_mask], 64, 0);
-        op.zeroing = step->merge == NO_STEP;
-        if (!op.zeroing)
+        op.zeroing = step_zeroes(step);
+        if (step->merge != NO_STEP)
             op.under =
                 read_source(terms, (StepSource){step->merge, step->width, 0, 0, 0}, 0, values);
     }
