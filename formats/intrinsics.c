@@ -28,7 +28,8 @@ enum {
 //         #2 and #6 to that many bits; #i is a second immediate
 //     $L  is the last source
 //
-// A call that starts with a hole is that value itself, as is an unmasked mov_.
+// A call that starts with a hole is that value itself, as is an unmasked mov_. A NULL call
+// leaves the instruction to inline assembly.
 typedef struct {
     const char *mnemonic, *call;
     unsigned conditions;
@@ -175,7 +176,7 @@ static const Row rows[] = {
     {"pshld*", "shldi_*($0, $1, #r)", 0},
     {"pshrd*", "shrdi_*($0, $1, #r)", 0},
     {"pshldv*", "shldv_*($0, $1, $2)", 0},
-    {"pshrdv*", "shrdv_*($0, $1, $2)", 0},
+    {"pshrdv*", NULL, 0}, // clang 14 miscompiles it where a constant count is zero
     {"extrq", "extracti_si64($0, #d, #i)", 0},
     {"extrq", "extract_si64($0, $1)", 0},
     {"insertq", "inserti_si64($0, $1, #d, #i)", 0},
@@ -183,6 +184,8 @@ static const Row rows[] = {
 
     {"packss*?", "packs_*($0, $1)", 0},
     {"packus*?", "packus_*($0, $1)", 0},
+    {"pmovzx?*", "cvtepu?_*($0)", UNMASKED},
+    {"pmovzx?*", NULL, MEMORY}, // crashes gcc 12
     {"pmovzx?*", "cvtepu?_*($0)", 0},
     {"pmovsx?*", "cvtepi?_*($0)", 0},
     {"pmov?*", "cvtepi?_*($0)", 0},
@@ -312,7 +315,7 @@ static void expand(const Match *match, const char *pattern, char call[INTRINSIC_
 #undef APPEND
 }
 
-bool intrinsic_call(const Step *step, char call[INTRINSIC_TEXT_SIZE]) {
+bool intrinsic_call(const Step *step, char call[INTRINSIC_TEXT_SIZE], unsigned *mask_lanes) {
     Match match = {step, step->width, .conditions = step->write_mask == NO_STEP ? UNMASKED : 0};
     for (unsigned i = 0; i < step->source_count; i++) {
         match.width = MAXIMUM(match.width, step->source[i].width);
@@ -322,6 +325,9 @@ bool intrinsic_call(const Step *step, char call[INTRINSIC_TEXT_SIZE]) {
     const Row *row = find_row(&match);
     if (!row || !row->call)
         return false;
+    // A truncation has as many lanes as its source.
+    bool truncates = strncmp(row->call, "cvt", 3) == 0 && match.letter_bits > match.lane_bits;
+    *mask_lanes = truncates ? 8 * match.width / match.letter_bits : step_lanes(step);
     bool is_plain_move = match.conditions & UNMASKED && strncmp(row->call, "mov_", 4) == 0;
     expand(&match, is_plain_move ? "$0" : row->call, call);
     return true;

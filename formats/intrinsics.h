@@ -12,8 +12,8 @@ enum { INTRINSIC_TEXT_SIZE = 96 };
 //     @0 to @3   a source, as an integer vector
 //     $m, $k     the merged value and the write mask
 //
-// False if there is none.
-bool intrinsic_call(const Step *step, char call[INTRINSIC_TEXT_SIZE]);
+// False if there is none. Otherwise `*mask_lanes` is how many bits the call's write mask has.
+bool intrinsic_call(const Step *step, char call[INTRINSIC_TEXT_SIZE], unsigned *mask_lanes);
 
 // "_mm", "_mm256" or "_mm512".
 const char *intrinsic_prefix(unsigned width);

@@ -142,27 +142,18 @@ static void write_given(const CWriter *writer, int value, unsigned number) {
     }
 }
 
-// Cut to the instruction's lanes, which is all that its mask type holds.
-static void write_mask(const CWriter *writer, const Step *step, bool as_literal) {
-    uint64_t mask = writer->routine->program.steps.items[step->write_mask].value;
-    const Definition *definition = definition_find(step->mnemonic);
-    if (as_literal && definition && definition->lane_bits)
-        mask &= low_bits(8U * step->width / definition->lane_bits);
-    fprintf(writer->out, "%s0x%" PRIx64,
-            as_literal   ? ""
-            : mask >> 32 ? "(__mmask64)"
-            : mask >> 16 ? "(__mmask32)"
-                         : "(__mmask16)",
-            mask);
+static uint64_t mask_of(const CWriter *writer, const Step *step) {
+    return writer->routine->program.steps.items[step->write_mask].value;
 }
 
-static void write_call(const CWriter *writer, const Step *step, const char *call) {
+static void write_call(const CWriter *writer, const Step *step, const char *call,
+                       unsigned mask_lanes) {
     for (; *call; call++) {
         Domain domain = *call == '@' ? DOMAIN_INTEGER : step_domain(step);
         if (*call != '$' && *call != '@')
             fputc(*call, writer->out);
         else if (*++call == 'k')
-            write_mask(writer, step, true);
+            fprintf(writer->out, "0x%" PRIx64, mask_of(writer, step) & low_bits(mask_lanes));
         else if (*call == 'm')
             c_write_value(writer, step->merge, (CType){domain, step->width}, false);
         else
@@ -236,9 +227,10 @@ static void write_asm(const CWriter *writer, int value, unsigned number) {
         write_asm_input(writer, step->source[i], i < end ? constraint : "Yz");
     }
     if (step->write_mask != NO_STEP) {
-        fputs(", \"Yk\"(", out);
-        write_mask(writer, step, false);
-        fputc(')', out);
+        // A narrower type would leave junk in the register's upper bits.
+        unsigned bits = MAXIMUM(step_lanes(step), 16);
+        fprintf(out, ", \"Yk\"((__mmask%u)0x%" PRIx64 ")", bits,
+                mask_of(writer, step) & low_bits(bits));
     }
     fputc(')', out);
 }
@@ -246,14 +238,18 @@ static void write_asm(const CWriter *writer, int value, unsigned number) {
 static void write_step(const CWriter *writer, int value, unsigned number, bool pinned) {
     const Step *step = &writer->routine->program.steps.items[value];
     char call[INTRINSIC_TEXT_SIZE];
+    unsigned mask_lanes;
     if (step->kind != STEP_INSTRUCTION) {
         write_given(writer, value, number);
-    } else if (pinned || !intrinsic_call(step, call)) {
+    } else if (pinned || !intrinsic_call(step, call, &mask_lanes)) {
         write_asm(writer, value, number);
     } else {
         declare(writer, value, (CType){step_domain(step), step->width}, number);
         fputs(" = ", writer->out);
-        write_call(writer, step, call);
+        write_call(writer, step, call, mask_lanes);
+        // A load such as movss names a first source that it does not read.
+        if (call[0] == '$' && call[1] != '0')
+            fprintf(writer->out, "; (void)%s", writer->values[step->source[0].step].name);
     }
 }
 

@@ -1,7 +1,7 @@
 // Says what each step of a Routine holds, by running its instructions on labelled bytes.
 #include "formats/routine_parts.h"
 
-#include "semantics/machine.h"
+#include "semantics/program_run.h"
 #include "semantics/step.h"
 #include "support/buffer.h"
 
@@ -16,74 +16,24 @@ typedef struct {
     const Program *program;
     const char *const *inputs;
     Terms *terms;
-    Vector *values;     // of each step; empty until it is known
-    const Term *loaded; // what the current instruction finds in memory
+    Vector *values; // of each step
 } Tracer;
 
-static bool load(void *context, const Access *access, Term *bytes, Error *error) {
-    (void)error;
-    memcpy(bytes, ((Tracer *)context)->loaded, access->size * sizeof *bytes);
-    return true;
-}
-
-static bool ignore_store(void *context, const Access *access, const Term *bytes, Error *error) {
-    (void)context, (void)access, (void)bytes, (void)error;
-    return true;
-}
-
-static Vector given_value(const Tracer *tracer, unsigned index) {
+static void trace(Tracer *tracer) {
     const Program *program = tracer->program;
-    const Step *step = &program->steps.items[index];
-    uint8_t bytes[VECTOR_MAX_BYTES] = {0};
-    if (step->kind == STEP_INSTRUCTION)
-        return (Vector){0};
-    if (step->kind == STEP_INPUT)
-        return vector_variables(tracer->terms,
-                                program_buffer_offset(program, index, program->input_count),
-                                type_bytes(program->type));
-    if (step->kind == STEP_CONSTANT)
-        memcpy(bytes, step->bytes, step->width);
-    else if (step->kind == STEP_ONES)
-        memset(bytes, 0xFF, step->width);
-    else if (step->kind == STEP_WRITE_MASK)
-        memcpy(bytes, &step->value, sizeof step->value);
-    return vector_constant(tracer->terms, bytes, MAXIMUM(step->width, 16));
-}
-
-static bool trace(Tracer *tracer, const Routine *routine, Error *error) {
-    const Program *program = tracer->program;
-    Machine machine;
-    machine_init(&machine, tracer->terms, (Memory){tracer, load, ignore_store});
-    ZydisRegister argument = ZYDIS_REGISTER_ZMM0;
-    for (unsigned i = 0; i < program->steps.count; i++) {
-        tracer->values[i] = given_value(tracer, i);
-        if (step_is_register_input(program, (int)i))
-            memcpy(machine.vector[argument++ - ZYDIS_REGISTER_ZMM0], tracer->values[i].byte,
-                   tracer->values[i].size * sizeof(Term));
-    }
-    for (size_t i = 0; i < routine->lines.count; i++) {
-        const RoutineLine *line = &routine->lines.items[i];
-        if (line->step == NO_STEP)
-            continue;
-        const Step *step = &program->steps.items[line->step];
-        Vector *value = &tracer->values[line->step];
-        bool computes = value->size == 0;
-        tracer->loaded = value->byte;
-        for (unsigned k = 0; computes && k < step->source_count; k++)
-            if (step->source[k].in_memory)
-                tracer->loaded = &tracer->values[step->source[k].step].byte[step->source[k].offset];
-        if (!machine_execute(&machine, &line->instruction, error))
-            return false;
-        if (computes)
-            *value = machine_read(&machine, line->instruction.operands[0].reg.value);
-    }
-    return true;
+    for (unsigned i = 0; i < program->steps.count; i++)
+        tracer->values[i] =
+            i < program->input_count
+                ? vector_variables(tracer->terms,
+                                   program_buffer_offset(program, i, program->input_count),
+                                   type_bytes(program->type))
+                : step_run(tracer->terms, &program->steps.items[i], tracer->values);
 }
 
 // The input byte that a term is, or -1.
 static int input_byte(const Tracer *tracer, Term term) {
     TermNode node = term_node(tracer->terms, term);
-    return node.kind == TERM_VARIABLE && node.value < JUNK_VECTOR ? (int)node.value : -1;
+    return node.kind == TERM_VARIABLE && node.value < TERM_FRESH_NAMES ? (int)node.value : -1;
 }
 
 // The input lane that a lane of the value is, or -1.
@@ -176,14 +126,14 @@ static bool describe(const Tracer *tracer, size_t index, Buffer *text) {
     const Step *step = &tracer->program->steps.items[index];
     const Vector *value = &tracer->values[index];
     if (step->kind == STEP_WRITE_MASK) {
-        bool ok = buffer_print(text, "lanes");
-        for (unsigned lane = 0; ok && lane < 64; lane++)
-            ok = !(step->value >> lane & 1) || buffer_print(text, " %u", lane);
+        bool ok = buffer_print(text, "0b");
+        for (int bit = step->value ? 63 - __builtin_clzll(step->value) : 0; ok && bit >= 0; bit--)
+            ok = buffer_print(text, step->value >> bit & 1 ? "1" : "0");
         return ok;
     }
     if (step->kind == STEP_ZERO || step->kind == STEP_ONES)
         return buffer_print(text, step->kind == STEP_ZERO ? "zeros" : "ones");
-    if (step->kind == STEP_CONSTANT || value->size == 0)
+    if (step->kind == STEP_CONSTANT)
         return true;
     if (!tracer->inputs)
         return describe_lanes(tracer, value, text);
@@ -196,19 +146,19 @@ static bool describe(const Tracer *tracer, size_t index, Buffer *text) {
 bool lane_notes_make(const Routine *routine, const char *const *inputs, LaneNotes *notes,
                      Error *error) {
     size_t count = routine->program.steps.count;
-    Tracer tracer = {&routine->program, inputs, terms_new(), calloc(count, sizeof(Vector)), NULL};
+    Tracer tracer = {&routine->program, inputs, terms_new(), calloc(count, sizeof(Vector))};
     *notes = (LaneNotes){.text = calloc(count, sizeof(char *))};
-    bool ok = tracer.terms && tracer.values && notes->text ? trace(&tracer, routine, error)
-                                                           : FAIL_OUT_OF_MEMORY(error);
+    bool ok = tracer.terms && tracer.values && notes->text;
+    if (ok)
+        trace(&tracer);
     for (; ok && notes->count < count; notes->count++) {
         Buffer text = {0};
-        if (!describe(&tracer, notes->count, &text) || terms_failed(tracer.terms))
-            ok = FAIL_OUT_OF_MEMORY(error);
+        ok = describe(&tracer, notes->count, &text) && !terms_failed(tracer.terms);
         notes->text[notes->count] = text.data;
     }
     terms_free(tracer.terms);
     free(tracer.values);
-    return ok;
+    return ok || FAIL_OUT_OF_MEMORY(error);
 }
 
 void lane_notes_free(LaneNotes *notes) {

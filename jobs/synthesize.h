@@ -2,6 +2,7 @@
 #ifndef VSHUF_JOBS_SYNTHESIZE_H
 #define VSHUF_JOBS_SYNTHESIZE_H
 
+#include "jobs/replay.h"
 #include "semantics/logic_function.h"
 #include "semantics/network.h"
 #include "semantics/routine.h"
@@ -20,6 +21,7 @@ typedef struct {
     Engine engine;     // for masks
     bool certify;      // for masks: have Z3 refute every cheaper sequence
     FILE *certificate; // if not NULL, gets that query as SMT-LIB
+    bool native;       // also run the code on this CPU
 } SynthesisOptions;
 
 // A proved answer.
@@ -27,7 +29,9 @@ typedef struct {
     Routine routine;
     Image image; // the bytes that were proved, as the function SYNTHESIS_FUNCTION
     unsigned cost, lower_bound;
-    bool certified; // Z3 has refuted every cheaper sequence
+    bool certified;     // Z3 has refuted every cheaper sequence
+    bool beaten;        // asked to, it found one instead
+    NativeCheck native; // never a disagreement, which is an error
 } Synthesis;
 
 #define SYNTHESIS_FUNCTION "f"
@@ -37,6 +41,9 @@ static inline bool synthesis_is_minimal(const Synthesis *synthesis) {
 }
 
 void synthesis_free(Synthesis *synthesis);
+
+// The first level that is at home with the type.
+Isa synthesis_natural_isa(VectorType type);
 
 // Keeps tables and a solver between answers. For one thread at a time.
 typedef struct Synthesizer Synthesizer;

@@ -32,7 +32,10 @@ unsigned step_spelled_sources(const Step *step, unsigned *first) {
 }
 
 unsigned step_immediates(const Step *step, uint8_t immediates[2]) {
-    immediates[0] = step->immediate;
+    // These keep a register's number in the upper half of the byte.
+    bool is_half =
+        step->mnemonic == ZYDIS_MNEMONIC_VPERMIL2PS || step->mnemonic == ZYDIS_MNEMONIC_VPERMIL2PD;
+    immediates[0] = is_half ? step->immediate & 0xF : step->immediate;
     immediates[1] = (uint8_t)step->value;
     bool has_two =
         step->mnemonic == ZYDIS_MNEMONIC_EXTRQ || step->mnemonic == ZYDIS_MNEMONIC_INSERTQ;
@@ -42,6 +45,10 @@ unsigned step_immediates(const Step *step, uint8_t immediates[2]) {
 bool step_zeroes(const Step *step) {
     return step->write_mask != NO_STEP && step->merge == NO_STEP &&
            !strstr(ZydisMnemonicGetString(step->mnemonic), "blendm");
+}
+
+unsigned step_lanes(const Step *step) {
+    return 8U * step->width / MAXIMUM(definition_find(step->mnemonic)->lane_bits, 8);
 }
 
 unsigned step_control_bits(const Program *program, const Step *step) {

@@ -24,6 +24,9 @@ unsigned step_immediates(const Step *step, uint8_t immediates[2]);
 // Whether lanes that the write mask leaves out become zero.
 bool step_zeroes(const Step *step);
 
+// The lanes of an instruction's destination register, in its write mask's grain.
+unsigned step_lanes(const Step *step);
+
 // The grain in which a constant operand of the instruction reads best.
 unsigned step_control_bits(const Program *program, const Step *step);
 

@@ -109,7 +109,8 @@ static bool encode_form(const Draft *draft, Form form, Isa isa, RoutineLine *lin
     };
     if (form != FORM_SHORT) {
         request.allowed_encodings = ZYDIS_ENCODABLE_ENCODING_EVEX;
-        request.mnemonic = evex_mnemonic(draft->mnemonic);
+        if (!draft->mask && !draft->broadcast)
+            request.mnemonic = evex_mnemonic(draft->mnemonic);
         request.evex.broadcast = draft->broadcast;
         request.evex.zeroing_mask = draft->zeroes;
     }

@@ -5,13 +5,16 @@
 #include "semantics/machine.h"
 #include "semantics/step.h"
 
+#include <limits.h>
+
 enum { NOWHERE = -1 };
 
 typedef uint32_t RegisterSet;
 
 typedef struct {
     int place, slot;     // a register's number and a spill slot's, or NOWHERE
-    int last_turn;       // the last that reads it, or that it is stored after; -1 if none
+    int last_turn;       // the last that reads it, or -1
+    unsigned outputs;    // those that it has yet to become
     RegisterSet allowed; // where every instruction that names it can
 } Value;
 
@@ -47,7 +50,8 @@ static Bank *bank_of(Assigner *assigner, int value) {
 }
 
 static bool is_needed(const Assigner *assigner, int value, int turn) {
-    return value != NO_STEP && assigner->values[value].last_turn >= turn;
+    return value != NO_STEP &&
+           (assigner->values[value].last_turn >= turn || assigner->values[value].outputs);
 }
 
 // Only a copy of the type's full width is free.
@@ -63,15 +67,14 @@ static unsigned operands_of(const Step *step, int operands[STEP_MAX_READS + 1]) 
 }
 
 static int next_turn_reading(const Assigner *assigner, int value) {
-    int turn = assigner->turn;
-    for (; turn < assigner->values[value].last_turn; turn++) {
+    for (int turn = assigner->turn; turn <= assigner->values[value].last_turn; turn++) {
         int operands[STEP_MAX_READS + 1];
         const Step *step = step_at(assigner, assigner->schedule->turns.items[turn].step);
         for (unsigned k = operands_of(step, operands); k-- > 0;)
             if (operands[k] == value)
                 return turn;
     }
-    return turn;
+    return INT_MAX;
 }
 
 static void settle(Assigner *assigner, int value, unsigned number) {
@@ -254,6 +257,7 @@ static void store_outputs(Assigner *assigner) {
         assigner->encoder.step = value;
         encode_move(&assigner->encoder, convention_output(program, i),
                     operand_vector(number, type_bytes(program->type)), false);
+        assigner->values[value].outputs--;
     }
 }
 
@@ -269,8 +273,7 @@ static void plan_outputs(Assigner *assigner) {
                 *after = turn;
         if (program->overlap && i > 0 && i + 1 == program->output_count)
             *after = MAXIMUM(*after, assigner->stored_after[i - 1]);
-        Value *value = &assigner->values[program->output[i]];
-        value->last_turn = MAXIMUM(value->last_turn, *after);
+        assigner->values[program->output[i]].outputs++;
     }
 }
 
@@ -283,7 +286,7 @@ static void plan(Assigner *assigner, bool use_high_registers) {
         bool may_be_high = use_high_registers &&
                            (step_at(assigner, value)->width == 64 || program->isa & ISA_AVX512VL);
         RegisterSet allowed = is_mask(assigner, value) ? write_masks : may_be_high ? ~0U : low;
-        assigner->values[value] = (Value){NOWHERE, NOWHERE, -1, allowed};
+        assigner->values[value] = (Value){NOWHERE, NOWHERE, -1, 0, allowed};
         if (step_is_register_input(program, value))
             settle(assigner, value, convention_input_register(program, value));
     }

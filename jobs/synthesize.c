@@ -1,0 +1,242 @@
+// Takes an engine's answer through allocation and encoding to the verifier's proof.
+#include "jobs/synthesize.h"
+
+#include "formats/mask_text.h"
+#include "semantics/cost.h"
+#include "solver/allocate.h"
+#include "solver/exact.h"
+#include "solver/logic.h"
+#include "solver/network.h"
+#include "solver/prover.h"
+#include "solver/tuning.h"
+
+struct Synthesizer {
+    SynthesisOptions options;
+    Tuner *tuner; // made for the first mask
+    Prover *prover;
+};
+
+void synthesis_free(Synthesis *synthesis) {
+    routine_free(&synthesis->routine);
+    image_free(&synthesis->image);
+}
+
+Synthesizer *synthesizer_new(const SynthesisOptions *options, Error *error) {
+    Synthesizer *synthesizer = calloc(1, sizeof *synthesizer);
+    if (!synthesizer) {
+        (void)FAIL_OUT_OF_MEMORY(error);
+        return NULL;
+    }
+    synthesizer->options = *options;
+    synthesizer->options.effort.rate = allocate_rate;
+    synthesizer->options.effort.context = &synthesizer->options.rules;
+    synthesizer->prover = prover_new(error);
+    if (synthesizer->prover)
+        return synthesizer;
+    free(synthesizer);
+    return NULL;
+}
+
+void synthesizer_free(Synthesizer *synthesizer) {
+    if (!synthesizer)
+        return;
+    if (synthesizer->tuner)
+        tuner_free(synthesizer->tuner);
+    prover_free(synthesizer->prover);
+    free(synthesizer);
+}
+
+Isa synthesis_natural_isa(VectorType type) {
+    const char *level = "sse2";
+    if (type_bytes(type) > 32)
+        level = type.lane_bits < 32 ? "avx512" : "avx512f";
+    else if (type_bytes(type) > 16)
+        level = type.kind == ELEMENT_FLOAT && type.lane_bits >= 32 ? "avx" : "avx2";
+    Isa isa = 0;
+    Error impossible;
+    isa_parse(level, &isa, &impossible);
+    return isa;
+}
+
+static bool check_fits(VectorType type, Isa isa, Error *error) {
+    bool is_too_wide = type_bytes(type) > isa_vector_bytes(isa);
+    bool is_passed = isa & ISA_SSE2 || type.kind == ELEMENT_INTEGER || type.lane_bits == 32;
+    if (!is_too_wide && is_passed)
+        return true;
+    char name[TYPE_TEXT_SIZE], level[ISA_NAME_SIZE], needed[ISA_NAME_SIZE];
+    type_text(type, name);
+    isa_name(isa, level);
+    isa_name(synthesis_natural_isa(type), needed);
+    if (!is_too_wide)
+        return FAIL(error, ERROR_INPUT, "%s cannot be returned with %s alone; use --isa %s", name,
+                    level, needed);
+    return FAIL(
+        error, ERROR_INPUT,
+        "%s needs %u-bit registers, but those of %s have %u bits; use --isa %s or a narrower "
+        "type",
+        name, 8 * type_bytes(type), level, 8 * isa_vector_bytes(isa), needed);
+}
+
+// The cost that is reported is that of the bytes. Outside a network, a spill adds to it.
+static bool measure(const Answer *answer, Synthesis *synthesis, Error *error) {
+    const Program *program = &answer->program;
+    CostRules rules = {type_bytes(program->type), program->signature == SIGNATURE_BUFFERS};
+    CodeCost cost;
+    if (!code_cost(&synthesis->image, synthesis->image.symbols.items, rules, &cost, error))
+        return false;
+    unsigned planned = program_cost(program, false);
+    unsigned actual = cost.ops - synthesis->routine.marshalling;
+    if (actual != planned && (rules.is_network || !synthesis->routine.spills))
+        return FAIL(error, ERROR_INTERNAL, "a sequence of cost %u became code of cost %u", planned,
+                    actual);
+    synthesis->cost = answer->cost + (actual - planned);
+    synthesis->lower_bound = answer->lower_bound;
+    return true;
+}
+
+static bool prove(Synthesizer *synthesizer, const Spec *spec, Synthesis *synthesis, Error *error) {
+    bool native = synthesizer->options.native;
+    ProofOptions options = {.isa = synthesizer->options.rules.isa,
+                            .trials = native ? NATIVE_TRIALS : 0};
+    Proof proof;
+    prover_prove(synthesizer->prover, spec, &synthesis->image, SYNTHESIS_FUNCTION, &options,
+                 &proof);
+    bool proved = proof.verdict == VERDICT_PROVED;
+    if (!proved)
+        error_set(error, ERROR_INTERNAL,
+                  "the sequence found is withheld, as its proof ended %s: %s",
+                  verdict_name(proof.verdict), proof.reason);
+    else if (native)
+        replay_natively(&synthesis->image, SYNTHESIS_FUNCTION, &proof, &synthesis->native);
+    proof_free(&proof);
+    if (synthesis->native.outcome == NATIVE_DISAGREES)
+        return FAIL(error, ERROR_INTERNAL, "the sequence was proved, but this CPU disagrees: %s",
+                    synthesis->native.detail);
+    return proved;
+}
+
+// Releases the answer and the spec.
+static bool finish(Synthesizer *synthesizer, Answer *answer, Spec *spec, Synthesis *synthesis,
+                   Error *error) {
+    *synthesis = (Synthesis){0};
+    bool ok = allocate_routine(&answer->program, &synthesizer->options.rules, &synthesis->routine,
+                               error) &&
+              routine_image(&synthesis->routine, SYNTHESIS_FUNCTION, &synthesis->image, error) &&
+              measure(answer, synthesis, error) && spec_complete(spec, error) &&
+              prove(synthesizer, spec, synthesis, error);
+    if (!ok)
+        synthesis_free(synthesis);
+    program_free(&answer->program);
+    spec_free(spec);
+    return ok;
+}
+
+static Spec empty_spec(Synthesizer *synthesizer) {
+    Spec spec;
+    spec_init(&spec, prover_fresh_terms(synthesizer->prover));
+    return spec;
+}
+
+static bool find_mask(Synthesizer *synthesizer, const Mask *mask, Answer *answer, Error *error) {
+    const SynthesisOptions *options = &synthesizer->options;
+    if (options->engine == ENGINE_Z3)
+        return exact_mask(mask, &options->rules, &options->effort, answer, error);
+    if (!synthesizer->tuner)
+        synthesizer->tuner = tuner_new(&options->rules, options->objective, error);
+    return synthesizer->tuner &&
+           tuner_mask(synthesizer->tuner, mask, &options->effort, answer, error);
+}
+
+static bool certify(const SynthesisOptions *options, const Mask *mask, Synthesis *synthesis,
+                    Error *error) {
+    Certificate certificate;
+    if (!exact_certify(mask, &options->rules, &options->effort, synthesis->cost,
+                       options->certificate, &certificate, error))
+        return false;
+    if (certificate == CERTIFICATE_REFUTED && synthesis_is_minimal(synthesis))
+        return FAIL(error, ERROR_INTERNAL, "cost %u was claimed minimal, but Z3 found less",
+                    synthesis->cost);
+    synthesis->certified = certificate == CERTIFICATE_HOLDS;
+    synthesis->beaten = certificate == CERTIFICATE_REFUTED;
+    if (synthesis->certified)
+        synthesis->lower_bound = synthesis->cost;
+    return true;
+}
+
+bool synthesize_mask(Synthesizer *synthesizer, const Mask *mask, Synthesis *synthesis,
+                     Error *error) {
+    const SynthesisOptions *options = &synthesizer->options;
+    Answer answer;
+    if (!check_fits(mask->type, options->rules.isa, error) ||
+        !find_mask(synthesizer, mask, &answer, error))
+        return false;
+    Spec spec = empty_spec(synthesizer);
+    spec_of_mask(&spec, mask, options->rules.memory_inputs);
+    if (!finish(synthesizer, &answer, &spec, synthesis, error))
+        return false;
+    if (!options->certify || certify(options, mask, synthesis, error))
+        return true;
+    synthesis_free(synthesis);
+    return false;
+}
+
+static bool find_network(const SynthesisOptions *options, const Network *network, Answer *answer,
+                         Error *error) {
+    return network_synthesize(network, &options->rules, options->objective, &options->effort,
+                              answer, error);
+}
+
+bool synthesize_shape(Synthesizer *synthesizer, const Shape *shape, Synthesis *synthesis,
+                      Error *error) {
+    Network network;
+    Answer answer;
+    if (!shape_network(shape, synthesizer->options.rules.isa, &network, error) ||
+        !find_network(&synthesizer->options, &network, &answer, error))
+        return false;
+    answer.program.overlap = shape_overlap(shape, &network);
+
+    // The proof is against the shape itself, not against the network that was derived from it.
+    int source[SHAPE_MAX_BYTES];
+    unsigned elements = shape_elements(shape);
+    for (unsigned i = 0; i < elements; i++)
+        source[i] = (int)shape_source(shape, i);
+    Spec spec = empty_spec(synthesizer);
+    spec_of_permutation(&spec, shape->type.kind, shape->type.lane_bits, elements, source, elements);
+    return finish(synthesizer, &answer, &spec, synthesis, error);
+}
+
+bool synthesize_network(Synthesizer *synthesizer, const Network *network, Synthesis *synthesis,
+                        Error *error) {
+    Answer answer;
+    if (!check_fits(network->type, synthesizer->options.rules.isa, error) ||
+        !find_network(&synthesizer->options, network, &answer, error))
+        return false;
+    Spec spec = empty_spec(synthesizer);
+    spec_of_network(&spec, network);
+    return finish(synthesizer, &answer, &spec, synthesis, error);
+}
+
+static void spec_of_logic(Spec *spec, const LogicFunction *function) {
+    VectorType type = function->type;
+    Vector result = vector_zero(spec->terms, type_bytes(type));
+    spec_add_vector_parameters(spec, type, function->variable_count);
+    for (unsigned lane = 0; lane < type.lanes; lane++) {
+        Term arguments[LOGIC_MAX_VARIABLES];
+        for (unsigned i = 0; i < function->variable_count; i++)
+            arguments[i] = spec_argument(spec, i, lane * type.lane_bits, type.lane_bits);
+        vector_set_lane(spec->terms, &result, lane, logic_lane(spec->terms, function, arguments));
+    }
+    spec_add_vector_result(spec, type, result.byte);
+}
+
+bool synthesize_logic(Synthesizer *synthesizer, const LogicFunction *function, Synthesis *synthesis,
+                      Error *error) {
+    const SynthesisOptions *options = &synthesizer->options;
+    Answer answer;
+    if (!check_fits(function->type, options->rules.isa, error) ||
+        !logic_synthesize(function, &options->rules, &options->effort, &answer, error))
+        return false;
+    Spec spec = empty_spec(synthesizer);
+    spec_of_logic(&spec, function);
+    return finish(synthesizer, &answer, &spec, synthesis, error);
+}
