@@ -14,7 +14,7 @@ enum {
     BLOCKS = TRIAL_BYTES / STREAM_BLOCK,
     LONGEST_TRIAL = BLOCKS * (1 + STREAM_BLOCK) + 1,
     TRIALS_PER_BOOT = 5000, // their results fit in the 16 MiB that the program maps
-    SECONDS_PER_BOOT = 300,
+    SECONDS_PER_BOOT = 60,
 };
 
 static const char CONFIGURATION[] = "cpu: model=%s, reset_on_triple_fault=0\n"
@@ -48,12 +48,17 @@ static bool scratch_write(Scratch *scratch, const char *name, const void *data, 
 }
 
 // Returns how many trials fit.
-static size_t pack(uint8_t *rom, unsigned level, const Trial *trials, size_t count) {
+static size_t pack(uint8_t *rom, unsigned level, Trial *trials, size_t count) {
     uint8_t *next = rom, *program = rom + ROM_BYTES - PAGE_BYTES;
     *next++ = (uint8_t)level;
     size_t packed = 0;
     for (; packed < MINIMUM(count, TRIALS_PER_BOOT) && program - next > LONGEST_TRIAL; packed++) {
-        const uint8_t *block = (const uint8_t *)&trials[packed];
+        Trial *trial = &trials[packed];
+        Instruction instruction;
+        Error ignored;
+        if (instruction_decode(&instruction, trial->code, sizeof trial->code, 0, &ignored))
+            bochs_compensate(&instruction, trial->code);
+        const uint8_t *block = (const uint8_t *)trial;
         for (unsigned i = 0; i < BLOCKS; i++, block += STREAM_BLOCK) {
             if (packed > 0 && memcmp(block, block - sizeof(Trial), STREAM_BLOCK) == 0)
                 continue;
@@ -67,10 +72,10 @@ static size_t pack(uint8_t *rom, unsigned level, const Trial *trials, size_t cou
     return packed;
 }
 
-static bool unpack(const Buffer *stream, const Trial *trials, Trial *results, size_t count) {
+// Turns the trials that were packed into their results.
+static bool unpack(const Buffer *stream, Trial *results, size_t count) {
     const uint8_t *next = (const uint8_t *)stream->data, *end = next + stream->size;
     for (size_t i = 0; i < count; i++) {
-        results[i] = trials[i];
         for (; end - next > STREAM_BLOCK && *next < BLOCKS; next += 1 + STREAM_BLOCK)
             memcpy((uint8_t *)&results[i] + (size_t)*next * STREAM_BLOCK, next + 1, STREAM_BLOCK);
         if (next == end || *next++ != STREAM_NEXT)
@@ -80,8 +85,7 @@ static bool unpack(const Buffer *stream, const Trial *trials, Trial *results, si
 }
 
 // Bochs's exit status says nothing, so the results alone tell whether it worked.
-static bool boot(Scratch *scratch, const Trial *trials, Trial *results, size_t count,
-                 Error *error) {
+static bool boot(Scratch *scratch, Trial *results, size_t count, Error *error) {
     Command command = {
         .arguments =
             (const char *[]){"bochs", "-q", "-f", "configuration", "-rc", "commands", NULL},
@@ -92,12 +96,13 @@ static bool boot(Scratch *scratch, const Trial *trials, Trial *results, size_t c
     };
     ProcessResult process;
     if (!process_run(&command, &process, error)) {
-        error_locate(error, "--bochs needs the packages bochs, bochs-term and vgabios");
+        if (error->kind == ERROR_SYSTEM)
+            error_locate(error, "--bochs needs the packages bochs, bochs-term and vgabios");
         return false;
     }
     Buffer stream = {0};
     bool complete = file_read(scratch_path(scratch, "results"), FILE_SIZE_LIMIT, &stream, error) &&
-                    unpack(&stream, trials, results, count);
+                    unpack(&stream, results, count);
     if (!complete) {
         const Buffer *log = &process.errors;
         error_set(error, ERROR_SYSTEM,
@@ -128,12 +133,13 @@ bool bochs_run(const char *model, unsigned level, const Trial *trials, Trial *re
     (void)snprintf(scratch.directory, sizeof scratch.directory, "%s/vshuf-bochs-XXXXXX", parent);
     if (!mkdtemp(scratch.directory))
         return FAIL(error, ERROR_SYSTEM, "cannot make a directory in %s: %m", parent);
+    memcpy(results, trials, count * sizeof *trials);
     uint8_t *rom = calloc(ROM_BYTES, 1);
     bool ran = (rom || FAIL_OUT_OF_MEMORY(error)) && write_settings(&scratch, model, error);
     for (size_t done = 0; done < count && ran;) {
-        size_t packed = pack(rom, level, trials + done, count - done);
+        size_t packed = pack(rom, level, results + done, count - done);
         ran = scratch_write(&scratch, "rom", rom, ROM_BYTES, error) &&
-              boot(&scratch, trials + done, results + done, packed, error);
+              boot(&scratch, results + done, packed, error);
         done += packed;
     }
     free(rom);

@@ -1,6 +1,7 @@
 // Runs each form's trials on an oracle and on the model, and compares the results.
 #include "emu/check.h"
 
+#include "emu/bochs.h"
 #include "emu/emulator.h"
 #include "emu/host.h"
 #include "support/parallel.h"
@@ -89,13 +90,13 @@ static bool left_window(const Trial *trial, uint64_t address) {
 
 static bool compare_trial(const CheckOptions *options, Worker *worker, Isa isa, const Trial *trial,
                           const Trial *result, FormReport *report, Error *error) {
-    Instruction instruction;
-    if (!instruction_decode(&instruction, trial->code, sizeof trial->code, TRIAL_CODE_PAGE, error))
-        return false;
-    if (oracle_erratum(report->oracle, &instruction, trial)) {
+    if (trial_is_empty(trial)) {
         report->excluded++;
         return true;
     }
+    Instruction instruction;
+    if (!instruction_decode(&instruction, trial->code, sizeof trial->code, TRIAL_CODE_PAGE, error))
+        return false;
     set_state(&worker->model, trial);
     emulator_load(&worker->emulator, &worker->model);
     Error refusal;
@@ -132,9 +133,10 @@ static bool compare_trial(const CheckOptions *options, Worker *worker, Isa isa, 
 
 static bool check_batch(const CheckOptions *options, Worker *worker, const Batch *batch,
                         FormReport *reports, Error *error) {
+    TrialFilter *avoid = batch->oracle == ORACLE_NATIVE ? NULL : bochs_errs;
     Trial *trial = worker->trials;
     for (size_t i = 0; i < batch->form_count; trial += trials_count(batch->forms[i++]))
-        if (!trials_make(batch->forms[i], options->seed, trial, error))
+        if (!trials_make(batch->forms[i], options->seed, avoid, trial, error))
             return false;
     if (!oracle_run(batch->oracle, worker->trials, worker->results, batch->trial_count, error))
         return false;

@@ -18,8 +18,8 @@ static unsigned broadcast_count(const ZydisDecodedInstruction *decoded) {
 FormKey form_key(const Instruction *instruction) {
     const ZydisDecodedInstruction *decoded = &instruction->decoded;
     FormKey key = {.mnemonic = decoded->mnemonic, .encoding = decoded->encoding};
-    if (decoded->avx.mask.mode != ZYDIS_MASK_MODE_DISABLED)
-        key.masking = decoded->avx.mask.mode;
+    if (decoded->encoding == ZYDIS_INSTRUCTION_ENCODING_EVEX && decoded->raw.evex.aaa)
+        key.masking = decoded->raw.evex.z ? ZYDIS_MASK_MODE_ZEROING : ZYDIS_MASK_MODE_MERGING;
     if (decoded->avx.has_sae)
         key.rounding = decoded->avx.rounding.mode ? EMBEDS_ROUNDING : SUPPRESSES_EXCEPTIONS;
     for (unsigned i = 0, count = 0; i < decoded->operand_count_visible; i++) {
@@ -87,9 +87,9 @@ static void name_operand(const FormKey *key, unsigned index, char word[WORD_SIZE
 }
 
 void form_name(const FormKey *key, char name[FORM_NAME_SIZE]) {
-    bool zeroing =
-        key->masking == ZYDIS_MASK_MODE_ZEROING || key->masking == ZYDIS_MASK_MODE_CONTROL_ZEROING;
-    const char *masking = zeroing ? "{k}{z}" : key->masking ? "{k}" : "";
+    const char *masking = key->masking == ZYDIS_MASK_MODE_ZEROING ? "{k}{z}"
+                          : key->masking                          ? "{k}"
+                                                                  : "";
     int length = snprintf(name, FORM_NAME_SIZE, "%s %s", encoding_name(key->encoding),
                           ZydisMnemonicGetString(key->mnemonic));
     for (unsigned i = 0; i < LENGTH(key->operand) && key->operand[i].type; i++) {

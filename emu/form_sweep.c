@@ -44,7 +44,9 @@ static Probe probe(Sweep *sweep, Opcode opcode, unsigned modrm) {
         !instruction.definition)
         return found;
     found.modelled = true;
-    for (unsigned i = 0; i < decoded->operand_count; i++) {
+    // Instructions such as endbr64 are carved out of the operands of nop.
+    for (unsigned i = 0; i < decoded->operand_count && decoded->mnemonic != ZYDIS_MNEMONIC_NOP;
+         i++) {
         found.reg_is_operand |=
             instruction.operands[i].encoding == ZYDIS_OPERAND_ENCODING_MODRM_REG;
         found.rm_is_operand |= instruction.operands[i].encoding == ZYDIS_OPERAND_ENCODING_MODRM_RM;

@@ -13,7 +13,4 @@ Isa oracle_isa(Oracle oracle);
 // `results` must come from host_share.
 bool oracle_run(Oracle oracle, const Trial *trials, Trial *results, size_t count, Error *error);
 
-// The known fault of the oracle that this trial would meet, or NULL.
-const char *oracle_erratum(Oracle oracle, const Instruction *instruction, const Trial *trial);
-
 #endif

@@ -12,7 +12,8 @@
 static_assert(offsetof(Trial, window) == AT_WINDOW && offsetof(Trial, stop) == AT_STOP, "layout.h");
 static_assert(offsetof(Trial, code) == AT_CODE && sizeof(Trial) == TRIAL_BYTES, "layout.h");
 
-enum { PLAIN_TRIALS = 96, IMMEDIATE_TRIALS = 256, FAULT_TRIALS = 64, ATTEMPTS = 1000 };
+enum { PLAIN_TRIALS = 96, IMMEDIATE_TRIALS = 256, FAULT_TRIALS = 64 };
+enum { ATTEMPTS = 2000, REDRAWS = 20 };
 
 typedef struct {
     const Form *form;
@@ -20,6 +21,8 @@ typedef struct {
     Opcode *free_bits; // for each opcode, the bits that can change without changing the form
     Instruction instruction;
     Trial *trial;
+    uint64_t address; // of its memory operand
+    TrialFilter *avoid;
     bool seeks_fault;
 } Maker;
 
@@ -236,7 +239,7 @@ static bool choose_state(Maker *maker) {
         const ZydisDecodedOperand *operand = &instruction->operands[i];
         if (!operand_is_access(operand))
             continue;
-        uint64_t address = placements[i].address;
+        uint64_t address = maker->address = placements[i].address;
         // A push writes below the address that the decoder gives.
         if (is_stack_operand(operand) && operand->actions & ZYDIS_OPERAND_ACTION_MASK_WRITE)
             address += operand->size / 8;
@@ -250,17 +253,22 @@ static bool choose_state(Maker *maker) {
 
 static bool make_trial(Maker *maker, size_t index) {
     maker->seeks_fault = index >= plain_count(maker->form);
-    for (unsigned attempt = 0; attempt < ATTEMPTS; attempt++)
-        if (choose_code(maker) && choose_immediates(maker, index) && choose_state(maker)) {
-            size_t length = maker->instruction.decoded.length;
-            memset(maker->trial->code + length, STOP_OPCODE, sizeof maker->trial->code - length);
-            return true;
-        }
+    Trial *trial = maker->trial;
+    for (unsigned attempt = 0, avoided = 0; attempt < ATTEMPTS; attempt++) {
+        if (!choose_code(maker) || !choose_immediates(maker, index) || !choose_state(maker))
+            continue;
+        bool usable = !maker->avoid || !maker->avoid(&maker->instruction, trial, maker->address);
+        if (!usable && ++avoided < REDRAWS)
+            continue;
+        size_t length = usable ? maker->instruction.decoded.length : 0;
+        memset(trial->code + length, STOP_OPCODE, sizeof trial->code - length);
+        return true;
+    }
     return false;
 }
 
-bool trials_make(const Form *form, uint64_t seed, Trial *trials, Error *error) {
-    Maker maker = {.form = form, .random = {seed}};
+bool trials_make(const Form *form, uint64_t seed, TrialFilter *avoid, Trial *trials, Error *error) {
+    Maker maker = {.form = form, .random = {seed}, .avoid = avoid};
     for (const char *letter = form->name; *letter; letter++)
         maker.random.state = scramble(maker.random.state + (uint8_t)*letter);
     maker.free_bits = calloc(form->opcodes.count, sizeof(Opcode));

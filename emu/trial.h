@@ -20,9 +20,17 @@ static inline bool trial_faulted(const Trial *result) {
     return result->stop == TRIAL_CODE_PAGE;
 }
 
+static inline bool trial_is_empty(const Trial *trial) {
+    return trial->code[0] == STOP_OPCODE;
+}
+
 size_t trials_count(const Form *form);
 
-// Fills trials_count trials, which depend on nothing but the form and the seed.
-bool trials_make(const Form *form, uint64_t seed, Trial *trials, Error *error);
+// Whether a trial must not be used. `address` is that of its memory operand.
+typedef bool TrialFilter(const Instruction *instruction, const Trial *trial, uint64_t address);
+
+// Fills trials_count trials, which depend on nothing but the arguments. One that `avoid` (may be
+// NULL) rejects is drawn again, and left empty if that does not help.
+bool trials_make(const Form *form, uint64_t seed, TrialFilter *avoid, Trial *trials, Error *error);
 
 #endif

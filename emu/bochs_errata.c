@@ -1,0 +1,265 @@
+// Where Bochs 2.7 departs from the vendors' manuals. Each entry covers only the inputs affected.
+#include "emu/bochs.h"
+
+#include <string.h>
+
+typedef struct {
+    const Instruction *instruction;
+    const ZydisDecodedInstruction *decoded;
+    const Trial *trial;
+    uint64_t address;
+    const ZydisDecodedOperand *memory; // or NULL
+    const ZydisDecodedOperand *last;   // the last operand that is no immediate
+    unsigned vector_bytes;
+    uint64_t mask; // all ones without a write mask
+} Case;
+
+// Zero for memory outside the trial's window.
+static uint64_t lane_of(const Case *c, const ZydisDecodedOperand *operand, unsigned size,
+                        unsigned lane) {
+    uint64_t value = 0;
+    if (operand != c->memory) {
+        const uint8_t *bytes = c->trial->registers.vector[ZydisRegisterGetId(operand->reg.value)];
+        memcpy(&value, bytes + (size_t)lane * size, size);
+        return value;
+    }
+    uint64_t offset = c->address - c->trial->window + lane * size % (operand->size / 8U);
+    if (offset <= WINDOW_BYTES - size)
+        memcpy(&value, c->trial->memory + offset, size);
+    return value;
+}
+
+// Whether the last source has a lane whose bits under `relevant` are `pattern`.
+static bool has_lane(const Case *c, unsigned size, uint64_t relevant, uint64_t pattern) {
+    for (unsigned i = 0; i < c->vector_bytes / size; i++)
+        if ((lane_of(c, c->last, size, i) & relevant) == pattern)
+            return true;
+    return false;
+}
+
+static bool is_masked(const Case *c) {
+    return c->decoded->avx.mask.reg > ZYDIS_REGISTER_K0;
+}
+
+static bool reaches_guard(const Case *c, unsigned size) {
+    return c->memory && c->address - TRIAL_DATA_PAGE > PAGE_BYTES - size;
+}
+
+static uint8_t immediate(const Case *c) {
+    return (uint8_t)c->decoded->raw.imm[0].value.u;
+}
+
+static bool extends_a_general_register(const Case *c) {
+    if (c->decoded->encoding != ZYDIS_INSTRUCTION_ENCODING_EVEX || c->decoded->raw.evex.X)
+        return false;
+    for (unsigned i = 0; i < c->decoded->operand_count_visible; i++) {
+        const ZydisDecodedOperand *operand = &c->instruction->operands[i];
+        if (operand->encoding == ZYDIS_OPERAND_ENCODING_MODRM_RM && operand != c->memory &&
+            operand->reg.value <= ZYDIS_REGISTER_R15)
+            return true;
+    }
+    return false;
+}
+
+static bool sets_evex_w(const Case *c) {
+    return c->decoded->encoding == ZYDIS_INSTRUCTION_ENCODING_EVEX && c->decoded->raw.evex.W;
+}
+
+static bool has_scaled_displacement(const Case *c) {
+    return c->decoded->encoding == ZYDIS_INSTRUCTION_ENCODING_EVEX &&
+           c->decoded->raw.disp.size == 8 && c->decoded->raw.disp.value != 0;
+}
+
+static bool masks_near_guard(const Case *c) {
+    return is_masked(c) && reaches_guard(c, c->vector_bytes);
+}
+
+static bool widens_near_guard(const Case *c) {
+    return masks_near_guard(c) && c->memory == c->last && c->memory->size / 8 < c->vector_bytes &&
+           c->instruction->definition->lane_bits > c->memory->element_size;
+}
+
+static bool duplicates_near_guard(const Case *c) {
+    return c->vector_bytes == 16 && reaches_guard(c, 16);
+}
+
+static bool is_misaligned_under_empty_mask(const Case *c) {
+    unsigned lanes = 8 * c->vector_bytes / c->instruction->definition->lane_bits;
+    return c->memory && c->address % c->vector_bytes != 0 && (c->mask & low_bits(lanes)) == 0;
+}
+
+static bool masks_memory(const Case *c) {
+    unsigned lanes = 8 * c->vector_bytes / c->instruction->definition->lane_bits;
+    return c->memory && (~c->mask & low_bits(lanes)) != 0;
+}
+
+static bool masks_64_bytes_from_memory(const Case *c) {
+    return c->vector_bytes == 64 && c->memory && is_masked(c);
+}
+
+static bool masks_some_bytes(const Case *c) {
+    uint64_t all = low_bits(c->vector_bytes);
+    return (c->mask & all) != 0 && (c->mask & all) != all;
+}
+
+static bool has_full_512_bit_mask(const Case *c) {
+    return c->vector_bytes == 64 &&
+           (~c->mask & low_bits(512 / c->instruction->definition->lane_bits)) == 0;
+}
+
+static bool is_narrow(const Case *c) {
+    return c->vector_bytes < 64;
+}
+
+static bool shifts_by_15(const Case *c) {
+    return immediate(c) == 15;
+}
+
+static bool shifts_by_64(const Case *c) {
+    return (c->decoded->raw.imm[0].size ? immediate(c) : lane_of(c, c->last, 8, 0)) == 64;
+}
+
+static bool shifts_a_lane_by_64(const Case *c) {
+    return has_lane(c, 8, UINT64_MAX, 64);
+}
+
+static bool always(const Case *c) {
+    (void)c;
+    return true;
+}
+
+static bool has_negative_word_count(const Case *c) {
+    return has_lane(c, 2, 0x80, 0x80);
+}
+
+static bool selects_an_eighth_bit(const Case *c) {
+    for (unsigned i = 0; i < c->vector_bytes / 8; i++)
+        if (c->mask >> (8 * i + 7) &
+            lane_of(c, c->last - 1, 8, i) >> (lane_of(c, c->last, 8, i) >> 56 & 63) & 1)
+            return true;
+    return false;
+}
+
+static bool has_two_sources(const Case *c) {
+    const ZydisDecodedOperand *operands = c->instruction->operands;
+    return &operands[2] == c->memory || operands[1].reg.value != operands[2].reg.value;
+}
+
+static bool is_just_past_a_tie_32(const Case *c) {
+    return has_lane(c, 4, 0x800000FF, 0x80000081);
+}
+
+static bool is_just_past_a_tie_64(const Case *c) {
+    unsigned dropped = c->instruction->definition->lane_bits == 64 ? 11 : 40;
+    const uint64_t top = (uint64_t)1 << 63;
+    return has_lane(c, 8, top | low_bits(dropped), top | (uint64_t)1 << (dropped - 1) | 1);
+}
+
+static bool has_half_tie_or_denormal(const Case *c) {
+    for (uint64_t exponent = 127 - 25; exponent < 127 - 14; exponent++)
+        if (has_lane(c, 4, 0x7F800000, exponent << 23))
+            return true;
+    return has_lane(c, 4, 0x3FFF, 0x1000);
+}
+
+static bool has_double_at_unsigned_limit(const Case *c) {
+    return has_lane(c, 8, 0xFFF0000000000000, 0xBFE0000000000000) ||
+           has_lane(c, 8, 0xFFF0000000000000, 0x43E0000000000000);
+}
+
+// A name covers the mnemonics that start with it.
+static const struct {
+    const char *name;
+    bool (*applies)(const Case *c);
+} ERRATA[] = {
+    // Decoding.
+    {"", extends_a_general_register},     // EVEX.X should be ignored, but names register 16 and up
+    {"vpacksswb", sets_evex_w},           // EVEX.W should be ignored, but faults
+    {"vpextrw", has_scaled_displacement}, // the scale is wrong
+    {"vpinsrb", has_scaled_displacement},
+
+    // Faults: Bochs reads the whole vector's width, whatever the mask.
+    {"vbroadcastf", masks_near_guard},
+    {"vbroadcasti", masks_near_guard},
+    {"vcvt", widens_near_guard},
+    {"vexpand", masks_near_guard},
+    {"vpexpand", masks_near_guard},
+    {"vpshufbitqmb", masks_near_guard},
+    {"vpmovsx", masks_near_guard},
+    {"vpmovzx", masks_near_guard},
+    {"vmovddup", duplicates_near_guard},
+    {"vextract", masks_near_guard},             // here it suppresses faults, but should not
+    {"vmovap", is_misaligned_under_empty_mask}, // faults, though nothing is accessed
+    {"vmovdqa", is_misaligned_under_empty_mask},
+
+    // Write masks.
+    {"vdbpsadbw", masks_memory}, // the source is masked as well
+    {"vpexpandb", masks_memory},
+    {"vpexpandw", masks_memory},
+    {"vpbroadcastb", masks_64_bytes_from_memory},
+    {"vpcompressb", has_full_512_bit_mask}, // gives zeros
+    {"vpcompressw", has_full_512_bit_mask},
+    {"vpmultishiftqb", masks_some_bytes}, // masks by wider lanes
+    {"vgf2p8affineqb", masks_some_bytes},
+
+    // Values.
+    {"vpbroadcastm", is_narrow}, // keeps the upper bits
+    {"kshiftlw", shifts_by_15},  // gives 0
+    {"kshiftrw", shifts_by_15},
+    {"psrlq", shifts_by_64}, // shifts by 0
+    {"vpsrlq", shifts_by_64},
+    {"vpsravq", shifts_a_lane_by_64},
+    {"vpconflict", always},                  // skips neighbours, and compares with its own results
+    {"vpsha", always},                       // faults as an invalid instruction
+    {"vpshlw", has_negative_word_count},     // shifts left
+    {"vpshufbitqmb", selects_an_eighth_bit}, // gives 0 for it
+    {"vpperm", has_two_sources},             // swaps them
+    {"vpermil2", has_two_sources},
+    {"vcvtudq2ps", is_just_past_a_tie_32}, // rounds as for the tie
+    {"vcvtuqq2p", is_just_past_a_tie_64},
+    {"vcvtps2ph", has_half_tie_or_denormal},       // rounds them wrongly
+    {"vcvttpd2uqq", has_double_at_unsigned_limit}, // overflows above -1, and from 2^63
+    {"vcvttsd2usi", has_double_at_unsigned_limit},
+};
+
+bool bochs_errs(const Instruction *instruction, const Trial *trial, uint64_t address) {
+    const ZydisDecodedInstruction *decoded = &instruction->decoded;
+    Case c = {instruction,
+              decoded,
+              trial,
+              address,
+              .vector_bytes = MAXIMUM(decoded->avx.vector_length / 8, 16),
+              .mask = UINT64_MAX};
+    if (is_masked(&c))
+        c.mask = trial->registers.mask[decoded->avx.mask.reg - ZYDIS_REGISTER_K0];
+    for (unsigned i = 0; i < decoded->operand_count_visible; i++) {
+        if (instruction->operands[i].type != ZYDIS_OPERAND_TYPE_IMMEDIATE)
+            c.last = &instruction->operands[i];
+        if (instruction->operands[i].type == ZYDIS_OPERAND_TYPE_MEMORY)
+            c.memory = &instruction->operands[i];
+    }
+    const char *name = instruction_name(instruction);
+    for (size_t i = 0; i < LENGTH(ERRATA) && c.last; i++)
+        if (strncmp(name, ERRATA[i].name, strlen(ERRATA[i].name)) == 0 && ERRATA[i].applies(&c))
+            return true;
+    return false;
+}
+
+// These faults touch every input, but another encoding undoes them.
+void bochs_compensate(const Instruction *instruction, uint8_t *code) {
+    const ZydisDecodedInstruction *decoded = &instruction->decoded;
+    // The product comes out inverted.
+    if (decoded->mnemonic == ZYDIS_MNEMONIC_GF2P8AFFINEQB ||
+        decoded->mnemonic == ZYDIS_MNEMONIC_VGF2P8AFFINEQB)
+        code[decoded->raw.imm[0].offset] ^= 0xFF;
+    if (!(isa_required(decoded) & (ISA_XOP | ISA_FMA4)))
+        return;
+    // Where W orders two of AMD's operands, it is read the wrong way round.
+    uint8_t *w = &code[decoded->raw.prefix_count + 2];
+    *w ^= 0x80;
+    Instruction flipped;
+    Error ignored;
+    if (!instruction_decode(&flipped, code, decoded->length, 0, &ignored) ||
+        flipped.decoded.mnemonic != decoded->mnemonic)
+        *w ^= 0x80;
+}
