@@ -43,16 +43,32 @@ static unsigned general_number(ZydisRegister name) {
 }
 
 // A register that names memory, and was given no value, points into a buffer of its own.
+static bool give_buffer(Session *session, ZydisRegister base, Error *error) {
+    unsigned number = general_number(base);
+    uint64_t *pointer = &session->start.registers.general[number];
+    if (*pointer || session->was_set[number])
+        return true;
+    *pointer = STATE_BUFFERS + (uint64_t)(number + 1) * BUFFER_SPACING;
+    return state_add_region(&session->start, *pointer - BUFFER_REACH, 2 * (uint64_t)BUFFER_REACH) ||
+           FAIL_OUT_OF_MEMORY(error);
+}
+
+static bool give_buffers(void *context, const Instruction *instruction, Error *error) {
+    for (unsigned i = 0; i < instruction->decoded.operand_count_visible; i++) {
+        const ZydisDecodedOperand *operand = &instruction->operands[i];
+        if (operand_is_access(operand) && machine_has_register(operand->mem.base) &&
+            !give_buffer(context, operand->mem.base, error))
+            return false;
+    }
+    return true;
+}
+
 static bool find_address(Session *session, const Place *place, size_t size, uint64_t *address,
                          Error *error) {
-    unsigned number = general_number(place->base);
-    uint64_t *pointer = &session->start.registers.general[number];
-    if (!*pointer && !session->was_set[number]) {
-        *pointer = STATE_BUFFERS + (uint64_t)(number + 1) * BUFFER_SPACING;
-        if (!state_add_region(&session->start, *pointer - BUFFER_REACH, 2 * (uint64_t)BUFFER_REACH))
-            return FAIL_OUT_OF_MEMORY(error);
-    }
-    *address = *pointer + (uint64_t)place->offset;
+    if (!give_buffer(session, place->base, error))
+        return false;
+    *address =
+        session->start.registers.general[general_number(place->base)] + (uint64_t)place->offset;
     return state_memory(&session->start, *address, size) ||
            FAIL(error, ERROR_INPUT,
                 "there is no memory at %s; leave its register unset to get a buffer", place->name);
@@ -105,7 +121,7 @@ static bool read_prints(Session *session, Error *error) {
     return true;
 }
 
-static bool prepare(Session *session, Error *error) {
+static bool prepare(Session *session, uint64_t entry, Error *error) {
     const char *type = session->options->type;
     if (type && !lane_format_parse(type, &session->format, error)) {
         error_locate(error, "--type");
@@ -113,20 +129,16 @@ static bool prepare(Session *session, Error *error) {
     }
     return (state_add_stack(&session->start, STACK_DEPTH) || FAIL_OUT_OF_MEMORY(error)) &&
            apply_settings(session, false, error) && read_prints(session, error) &&
-           apply_settings(session, true, error);
+           apply_settings(session, true, error) &&
+           fetch_each(session->image, entry, give_buffers, session, NULL, error);
 }
 
 static LaneFormat format_of(const Session *session, const Shown *shown, LaneFormat fallback) {
     if (shown->place.format.bits)
         return shown->place.format;
-    if (!shown->place.in_memory && shown->size <= 8) {
-        bool is_mask = ZydisRegisterGetClass(shown->place.base) == ZYDIS_REGCLASS_MASK;
-        return (LaneFormat){is_mask ? LANES_HEX : LANES_UNSIGNED, 8 * (unsigned)shown->size, 1};
-    }
     LaneFormat format = session->format.bits ? session->format : fallback;
-    return format.bits <= 8 * shown->size
-               ? format
-               : (LaneFormat){LANES_UNSIGNED, 8 * (unsigned)shown->size, 1};
+    bool is_scalar = shown->size <= 8 && (!shown->place.in_memory || format.bits > 8 * shown->size);
+    return is_scalar ? (LaneFormat){LANES_UNSIGNED, 8 * (unsigned)shown->size, 1} : format;
 }
 
 // The lanes between commas, with ? where the value is undefined. NULL when memory runs out.
@@ -208,8 +220,9 @@ static bool describe_output(const Session *session, const ZydisDecodedOperand *o
                     operand->element_type == ZYDIS_ELEMENT_TYPE_FLOAT64;
     unsigned bits =
         operand->element_size >= 8 && operand->element_size <= 64 ? operand->element_size : 32;
-    shown->place.format =
-        format_of(session, shown, (LaneFormat){is_float ? LANES_FLOAT : LANES_UNSIGNED, bits, 0});
+    LaneFormat own = {is_float ? LANES_FLOAT : LANES_UNSIGNED, bits, 0};
+    bool is_one_integer = !is_float && bits == 8 * shown->size;
+    shown->place.format = is_one_integer ? own : format_of(session, shown, own);
     return true;
 }
 
@@ -306,7 +319,7 @@ static bool print_outcome(const Session *session, const State *state, const Erro
 
 static int run_session(Session *session, uint64_t entry, State *state) {
     Error error, fault;
-    if (!prepare(session, &error) ||
+    if (!prepare(session, entry, &error) ||
         !(state_copy(state, &session->start) || FAIL_OUT_OF_MEMORY(&error)))
         return cli_report(&error);
     bool faulted = !emulate(session->image, entry, state, &(Tracer){on_step, session}, &fault);

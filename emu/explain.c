@@ -3,6 +3,7 @@
 
 #include "emu/fetch.h"
 #include "emu/labelled_memory.h"
+#include "emu/route.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -137,12 +138,15 @@ static FlowValue register_value(Tracker *tracker, ZydisRegister name) {
     return value_of(tracker, ZydisRegisterGetString(name), vector.byte, vector.size);
 }
 
-static void add_source(FlowStep *step, FlowValue value) {
+static void add_source(FlowStep *step, ZydisRegister *registers, ZydisRegister name,
+                       FlowValue value) {
     for (unsigned i = 0; i < step->source_count; i++)
-        if (strcmp(step->source[i].name, value.name) == 0)
+        if (registers[i] == name)
             return;
-    if (step->source_count < FLOW_MAX_SOURCES)
+    if (step->source_count < FLOW_MAX_SOURCES) {
+        registers[step->source_count] = name;
         step->source[step->source_count++] = value;
+    }
 }
 
 static bool holds_data(const ZydisDecodedOperand *operand) {
@@ -156,20 +160,25 @@ static bool track(void *context, const Instruction *instruction, Error *error) {
     const MemoryValue *loaded = &tracker->memory.loaded, *stored = &tracker->memory.stored;
     const ZydisDecodedOperand *operands = instruction->operands;
     FlowStep step = {0};
+    ZydisRegister sources[FLOW_MAX_SOURCES] = {0};
     fetch_text(tracker->image, instruction, step.text);
     for (unsigned i = 0; i < instruction->decoded.operand_count; i++)
         if (holds_data(&operands[i]) && operands[i].actions != ZYDIS_OPERAND_ACTION_WRITE)
-            add_source(&step, register_value(tracker, operands[i].reg.value));
+            add_source(&step, sources, operands[i].reg.value,
+                       register_value(tracker, operands[i].reg.value));
+    Machine before = tracker->machine;
     tracker->memory.loaded.bytes.size = tracker->memory.stored.bytes.size = 0;
     if (!machine_execute(&tracker->machine, instruction, error))
         return false;
     if (loaded->bytes.size)
-        add_source(&step, value_of(tracker, loaded->name, loaded->bytes.byte, loaded->bytes.size));
+        add_source(&step, sources, ZYDIS_REGISTER_NONE,
+                   value_of(tracker, loaded->name, loaded->bytes.byte, loaded->bytes.size));
     if (stored->bytes.size)
         step.result = value_of(tracker, stored->name, stored->bytes.byte, stored->bytes.size);
     else if (instruction->decoded.operand_count && holds_data(&operands[0]) &&
              operands[0].actions & ZYDIS_OPERAND_ACTION_MASK_WRITE)
         step.result = register_value(tracker, operands[0].reg.value);
+    route_step(&before, instruction, sources, &loaded->bytes, &step);
     return ARRAY_PUSH(&tracker->flow->steps, step) || FAIL_OUT_OF_MEMORY(error);
 }
 

@@ -8,13 +8,15 @@ enum { FIRST_VARIABLE = 0x100000, INDEXED_LOAD = 1, STACK_REACH = 1 << 30 };
 
 static bool locate(const Terms *terms, Term address, Location *location) {
     TermNode node = term_node(terms, address);
-    uint64_t constant = 0;
+    uint64_t constant;
     if (term_value(terms, address, &constant))
         address = NO_TERM;
     else if (node.kind == TERM_ADD && term_value(terms, node.argument[1], &constant))
         address = node.argument[0];
     else if (node.kind == TERM_ADD && term_value(terms, node.argument[0], &constant))
         address = node.argument[1];
+    else
+        constant = 0;
     *location = (Location){address, (int64_t)constant};
     if (location->offset > INT64_MAX - 2 * LINE_BYTES)
         return false;

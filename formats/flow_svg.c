@@ -80,23 +80,6 @@ static void draw_value(const Canvas *canvas, const FlowValue *value, int left, i
     }
 }
 
-// Of the source lanes that hold the same value, the one nearest to the result's position.
-static bool find_source(const Canvas *canvas, const FlowStep *step, unsigned lane, int *x) {
-    Origin wanted = flow_lane(&step->result, canvas->flow->lane_bits, lane);
-    int nearest = VECTOR_MAX_BYTES;
-    for (unsigned i = 0; i < step->source_count && wanted.kind == ORIGIN_INPUT; i++)
-        for (unsigned j = 0; j < lane_count(canvas, &step->source[i]); j++) {
-            Origin held = flow_lane(&step->source[i], canvas->flow->lane_bits, j);
-            int distance = abs((int)j - (int)lane);
-            if (held.kind == ORIGIN_INPUT && held.input == wanted.input &&
-                held.value == wanted.value && distance < nearest) {
-                nearest = distance;
-                *x = source_left(canvas, step, i) + lane_left(canvas, j);
-            }
-        }
-    return nearest < VECTOR_MAX_BYTES;
-}
-
 static void draw_step(const Canvas *canvas, const FlowStep *step) {
     draw_text(canvas, "code", MARGIN, TITLE_LINE, step->text);
     if (!step->result.size)
@@ -105,14 +88,18 @@ static void draw_step(const Canvas *canvas, const FlowStep *step) {
     int result = (canvas->width - value_width(canvas, &step->result)) / 2;
     int start = canvas->top + SOURCE_TOP + CELL_HEIGHT, end = canvas->top + RESULT_TOP;
     for (unsigned lane = 0; lane < lane_count(canvas, &step->result); lane++) {
-        int from = 0, to = result + lane_left(canvas, lane) + canvas->cell_width / 2;
-        if (!find_source(canvas, step, lane, &from))
+        Route route = step->route[lane * canvas->flow->lane_bits / 8];
+        Origin origin = flow_lane(&step->result, canvas->flow->lane_bits, lane);
+        if (!route.copied || origin.kind == ORIGIN_MIXED)
             continue;
-        from += sources + canvas->cell_width / 2;
-        unsigned input = flow_lane(&step->result, canvas->flow->lane_bits, lane).input;
+        int from = sources + source_left(canvas, step, route.source) +
+                   lane_left(canvas, 8 * route.byte / canvas->flow->lane_bits) +
+                   canvas->cell_width / 2;
+        int to = result + lane_left(canvas, lane) + canvas->cell_width / 2;
         (void)fprintf(canvas->out, "<path d=\"M%d %dC%d %d %d %d %d %d\" stroke=\"%s\"/>\n", from,
                       start, from, start + 22, to, end - 22, to, end,
-                      COLOURS[input % LENGTH(COLOURS)].line);
+                      origin.kind == ORIGIN_INPUT ? COLOURS[origin.input % LENGTH(COLOURS)].line
+                                                  : "#888");
     }
     for (unsigned i = 0; i < step->source_count; i++) {
         int left = sources + source_left(canvas, step, i);

@@ -7,7 +7,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { SHUFFLE_TEXT_SIZE = 128 + 12 * MASK_MAX_LANES, WIDEST_ALIGNED_TEXT = 44 };
+enum { SHUFFLE_TEXT_SIZE = 2 * (128 + 12 * MASK_MAX_LANES), WIDEST_ALIGNED_TEXT = 44 };
 
 void flow_input_letters(unsigned input, char letters[FLOW_LABEL_SIZE]) {
     static const char ALPHABET[] = "abcdefghijklmnopqrstvwxy";
@@ -41,28 +41,43 @@ static const char *element_name(VectorType type) {
                                        : (type.kind == ELEMENT_FLOAT ? FLOATS : INTEGERS)[index];
 }
 
-// False if it takes more than two operands, of which zeros are one.
-static bool shuffle_text(const Mask *mask, unsigned input_count, char text[SHUFFLE_TEXT_SIZE]) {
+// A zero lane is taken from the second operand.
+static void print_shuffle(FILE *out, const Mask *mask, const char *first, const char *second) {
     unsigned lanes = mask->type.lanes;
-    bool has_zeros = false;
-    for (unsigned i = 0; i < lanes; i++)
-        has_zeros |= mask->lane[i] == MASK_ZERO;
-    if (input_count + has_zeros > 2)
-        return false;
     const char *element = element_name(mask->type);
-    const char *second = has_zeros ? "zeroinitializer" : input_count == 2 ? "%b" : "poison";
-    int length =
-        snprintf(text, SHUFFLE_TEXT_SIZE, "shufflevector <%u x %s> %%a, <%u x %s> %s, <%u x i32> <",
-                 lanes, element, lanes, element, second, lanes);
+    (void)fprintf(out, "shufflevector <%u x %s> %s, <%u x %s> %s, <%u x i32> <", lanes, element,
+                  first, lanes, element, second, lanes);
     for (unsigned i = 0; i < lanes; i++) {
-        char index[8] = "poison";
-        if (mask->lane[i] != MASK_ANY)
-            (void)snprintf(index, sizeof index, "%d",
-                           mask->lane[i] == MASK_ZERO ? (int16_t)lanes : mask->lane[i]);
-        length += snprintf(text + length, SHUFFLE_TEXT_SIZE - (size_t)length, "i32 %s%s", index,
-                           i + 1 < lanes ? ", " : ">");
+        if (mask->lane[i] == MASK_ANY)
+            (void)fputs("i32 poison", out);
+        else
+            (void)fprintf(out, "i32 %d", mask->lane[i] == MASK_ZERO ? (int)lanes : mask->lane[i]);
+        (void)fputs(i + 1 < lanes ? ", " : ">", out);
     }
-    return true;
+}
+
+// Zeros are an operand, so with two inputs they take a second shuffle.
+static void print_shuffles(FILE *out, const Mask *mask, unsigned input_count) {
+    Mask gather = *mask, clear = *mask;
+    bool has_zeros = false;
+    for (unsigned i = 0; i < mask->type.lanes; i++) {
+        has_zeros |= mask->lane[i] == MASK_ZERO;
+        if (mask->lane[i] == MASK_ZERO)
+            gather.lane[i] = MASK_ANY;
+        else
+            clear.lane[i] = (int16_t)i;
+    }
+    if (has_zeros && input_count == 2) {
+        (void)fputs("%t = ", out);
+        print_shuffle(out, &gather, "%a", "%b");
+        (void)fputs("\n  ", out);
+        print_shuffle(out, &clear, "%t", "zeroinitializer");
+    } else {
+        print_shuffle(out, mask, "%a",
+                      has_zeros          ? "zeroinitializer"
+                      : input_count == 2 ? "%b"
+                                         : "poison");
+    }
 }
 
 // Each text is empty where the result has no such form.
@@ -77,7 +92,13 @@ static Equivalent equivalent_of(const Flow *flow, const FlowValue *value) {
     if (flow_mask(flow, value, &mask, &equivalent.input_count)) {
         type_text(mask.type, equivalent.type);
         mask_text(&mask, equivalent.mask);
-        shuffle_text(&mask, equivalent.input_count, equivalent.shuffle);
+        FILE *out = equivalent.input_count <= 2
+                        ? fmemopen(equivalent.shuffle, sizeof equivalent.shuffle, "w")
+                        : NULL;
+        if (out) {
+            print_shuffles(out, &mask, equivalent.input_count);
+            (void)fclose(out);
+        }
     }
     return equivalent;
 }

@@ -29,10 +29,17 @@ typedef struct {
     Origin byte[VECTOR_MAX_BYTES];
 } FlowValue;
 
+// Where in a step's sources a byte of its result was.
+typedef struct {
+    bool copied;
+    uint8_t source, byte;
+} Route;
+
 typedef struct {
     char text[INSTRUCTION_TEXT_SIZE];
     FlowValue source[FLOW_MAX_SOURCES], result;
     unsigned source_count;
+    Route route[VECTOR_MAX_BYTES];
 } FlowStep;
 
 typedef struct {

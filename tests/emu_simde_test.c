@@ -55,9 +55,11 @@ static void compare(const char *code, void (*reference)(Value *v)) {
 }
 
 // SIMDe is exact only for counts within the lane.
-static simde__m128i small_counts(Value *value) {
-    for (unsigned i = 0; i < sizeof value->bytes; i++)
-        value->bytes[i] %= 8;
+static simde__m128i small_counts(Value *value, unsigned lane_bits) {
+    for (unsigned i = 0; i < sizeof value->bytes; i += lane_bits / 8) {
+        int64_t count = value->bytes[i] % (int)lane_bits;
+        memcpy(&value->bytes[i], &count, lane_bits / 8);
+    }
     return value->i;
 }
 
@@ -68,8 +70,9 @@ static simde__m128i small_counts(Value *value) {
     static void name(void) {                                                                       \
         compare(code, name##_reference);                                                           \
     }
-#define SHIFT(name, function)                                                                      \
-    AGREES(name, #name " xmm0, xmm1, xmm2", i, simde_mm_##function(v[1].i, small_counts(&v[2])))
+#define SHIFT(name, function, bits)                                                                \
+    AGREES(name, #name " xmm0, xmm1, xmm2", i,                                                     \
+           simde_mm_##function##_epi##bits(v[1].i, small_counts(&v[2], bits)))
 #define TERNARY(name, function)                                                                    \
     AGREES(name, #name " xmm0, xmm1, xmm2, xmm3", i, simde_mm_##function(v[1].i, v[2].i, v[3].i))
 #define PERMUTE(kind, control)                                                                     \
@@ -86,8 +89,8 @@ PERMUTE(pd, 0) PERMUTE(pd, 1) PERMUTE(pd, 2) PERMUTE(pd, 3)
 TERNARY(vpmacsww, macc_epi16) TERNARY(vpmacssww, maccs_epi16) TERNARY(vpmacssdd, maccs_epi32)
 AGREES(vgf2p8affineqb, "vgf2p8affineqb xmm0, xmm1, xmm2, 0x63", i,
        simde_mm_gf2p8affine_epi64_epi8(v[1].i, v[2].i, 0x63))
-SHIFT(vpshab, sha_epi8) SHIFT(vpshaw, sha_epi16) SHIFT(vpshad, sha_epi32) SHIFT(vpshaq, sha_epi64)
-SHIFT(vpshlb, shl_epi8) SHIFT(vpshlw, shl_epi16) SHIFT(vprotb, rot_epi8)
+SHIFT(vpshab, sha, 8) SHIFT(vpshaw, sha, 16) SHIFT(vpshad, sha, 32) SHIFT(vpshaq, sha, 64)
+SHIFT(vpshlb, shl, 8) SHIFT(vpshlw, shl, 16) SHIFT(vprotb, rot, 8)
 AGREES(vpconflictd, "vpconflictd ymm0, ymm1", wide_i, simde_mm256_conflict_epi32(v[1].wide_i))
 AGREES(vpconflictq, "vpconflictq ymm0, ymm1", wide_i, simde_mm256_conflict_epi64(v[1].wide_i))
 
