@@ -185,6 +185,7 @@ static const struct {
     {"vexpand", masks_near_guard},
     {"vpexpand", masks_near_guard},
     {"vpshufbitqmb", masks_near_guard},
+    {"vgf2p8affineqb", masks_near_guard},
     {"vpmovsx", masks_near_guard},
     {"vpmovzx", masks_near_guard},
     {"vmovddup", duplicates_near_guard},

@@ -83,11 +83,6 @@ static bool has_undefined_bytes(const State *state) {
            memchr(state->regions.items[0].undefined, UINT8_MAX, WINDOW_BYTES);
 }
 
-// A bit offset can carry an access, as of bt, to bytes of the page that the trial does not hold.
-static bool left_window(const Trial *trial, uint64_t address) {
-    return address - TRIAL_DATA_PAGE < PAGE_BYTES && address - trial->window >= WINDOW_BYTES;
-}
-
 static bool compare_trial(const CheckOptions *options, Worker *worker, Isa isa, const Trial *trial,
                           const Trial *result, FormReport *report, Error *error) {
     if (trial_is_empty(trial)) {
@@ -105,8 +100,6 @@ static bool compare_trial(const CheckOptions *options, Worker *worker, Isa isa, 
         report->declined++;
         return true;
     }
-    if (!executed && left_window(trial, worker->emulator.last_access))
-        return true;
     report->cases++;
     const char *oracle = report->oracle == ORACLE_NATIVE ? "this CPU" : "Bochs";
     char difference[STATE_DIFFERENCE_SIZE];

@@ -33,11 +33,10 @@ static bool check_byte(const Emulator *emulator, uint64_t address, bool writes, 
 }
 
 // Gives the address, and one bit for each byte that is accessed.
-static bool check_access(Emulator *emulator, const Access *access, bool writes, uint64_t *address,
-                         uint64_t *enabled, Error *error) {
+static bool check_access(const Emulator *emulator, const Access *access, bool writes,
+                         uint64_t *address, uint64_t *enabled, Error *error) {
     if (!value_of(emulator, access->address, address, error))
         return false;
-    emulator->last_access = *address;
     *enabled = 0;
     for (unsigned i = 0; i < access->size; i++) {
         uint64_t bit = 1;
@@ -66,7 +65,7 @@ static Term load_byte(const Emulator *emulator, uint64_t address) {
 }
 
 static bool load(void *context, const Access *access, Term *bytes, Error *error) {
-    Emulator *emulator = context;
+    const Emulator *emulator = context;
     uint64_t address, enabled;
     if (!check_access(emulator, access, false, &address, &enabled, error))
         return false;

@@ -12,7 +12,7 @@ typedef struct {
     State *state;
     const Image *image;
     State written_sections; // copies of the image's writable sections, made at their first store
-    uint64_t last_store, last_access; // addresses
+    uint64_t last_store;    // its address
     Term byte[256];
 } Emulator;
 

@@ -206,7 +206,7 @@ static bool aim(Maker *maker, const ZydisDecodedOperand *operand, uint64_t addre
     if (operand->mem.base != ZYDIS_REGISTER_NONE)
         address -= TRIAL_CODE_PAGE + decoded->length;
     memcpy(maker->trial->code + decoded->raw.disp.offset, &address, decoded->raw.disp.size / 8);
-    return true;
+    return address + INT32_MAX <= UINT32_MAX - 1;
 }
 
 static bool is_stack_operand(const ZydisDecodedOperand *operand) {
@@ -218,6 +218,21 @@ static bool uses_register(const ZydisDecodedOperand *operand, ZydisRegister name
     ZydisRegister base =
         ZydisRegisterGetLargestEnclosing(ZYDIS_MACHINE_MODE_LONG_64, operand->mem.base);
     return base == name;
+}
+
+// A bit test adds the whole elements of its register's bit offset to the address.
+static uint64_t bit_offset_bytes(Maker *maker) {
+    const Instruction *instruction = &maker->instruction;
+    const ZydisDecodedOperand *offset = &instruction->operands[1];
+    if (instruction->decoded.meta.category != ZYDIS_CATEGORY_BITBYTE ||
+        offset->type != ZYDIS_OPERAND_TYPE_REGISTER ||
+        instruction->decoded.operand_count_visible != 2)
+        return 0;
+    unsigned size;
+    const uint8_t *bytes = registers_find(&maker->trial->registers, offset->reg.value, &size);
+    int64_t bits = bytes[size - 1] & 0x80 ? -1 : 0;
+    memcpy(&bits, bytes, size);
+    return (uint64_t)(bits >> 3) & ~(uint64_t)(size - 1);
 }
 
 static bool choose_state(Maker *maker) {
@@ -239,12 +254,14 @@ static bool choose_state(Maker *maker) {
         const ZydisDecodedOperand *operand = &instruction->operands[i];
         if (!operand_is_access(operand))
             continue;
-        uint64_t address = maker->address = placements[i].address;
+        maker->address = placements[i].address;
+        uint64_t skipped = bit_offset_bytes(maker), address = maker->address - skipped;
         // A push writes below the address that the decoder gives.
         if (is_stack_operand(operand) && operand->actions & ZYDIS_OPERAND_ACTION_MASK_WRITE)
             address += operand->size / 8;
         bool on_stack = uses_register(operand, ZYDIS_REGISTER_RSP);
-        if ((on_stack && stack_is_aimed) || !aim(maker, operand, address))
+        if ((on_stack && stack_is_aimed) || !aim(maker, operand, address) ||
+            bit_offset_bytes(maker) != skipped)
             return false;
         stack_is_aimed |= on_stack;
     }

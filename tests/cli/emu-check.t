@@ -4,7 +4,7 @@ Forms are listed by mnemonic or pattern, with what they need.
   legacy shufps xmm, m128, imm8                                   sse
   legacy shufps xmm, xmm, imm8                                    sse
   $ vshuf-emu list --isa avx2 'VPERM?' --json | head -1
-  {"form": "vex vpermd ymm, ymm, m256", "mnemonic": "vpermd", "family": "Permutes", "isa": "avx2"}
+  {"form": "vex vpermd ymm, ymm, m256", "mnemonic": "vpermd", "family": "permute", "isa": "avx2"}
   $ vshuf-emu list cpuid
   vshuf-emu: no modelled form matches 'cpuid'; see `vshuf-emu list`
   [2]
