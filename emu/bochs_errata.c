@@ -175,6 +175,7 @@ static const struct {
     // Decoding.
     {"", extends_a_general_register},     // EVEX.X should be ignored, but names register 16 and up
     {"vpacksswb", sets_evex_w},           // EVEX.W should be ignored, but faults
+    {"vextractps", sets_evex_w},
     {"vpextrw", has_scaled_displacement}, // the scale is wrong
     {"vpinsrb", has_scaled_displacement},
 
