@@ -20,11 +20,27 @@ static bool operand_is_modelled(const ZydisDecodedOperand *operand) {
     }
 }
 
+// Encodings that share a modelled mnemonic, but that processors disagree on or no longer have.
+static bool is_exotic(const ZydisDecodedInstruction *decoded) {
+    switch (decoded->mnemonic) {
+    case ZYDIS_MNEMONIC_MOVSXD:
+    case ZYDIS_MNEMONIC_LEAVE:
+        return decoded->operand_width == 16;
+    case ZYDIS_MNEMONIC_NOP: // the others are reserved for extensions
+        return decoded->opcode != 0x90 && decoded->opcode != 0x1F;
+    default:
+        return decoded->meta.isa_ext == ZYDIS_ISA_EXT_KNC ||
+               decoded->meta.isa_ext == ZYDIS_ISA_EXT_KNCE ||
+               decoded->meta.isa_ext == ZYDIS_ISA_EXT_KNCV ||
+               decoded->meta.isa_ext == ZYDIS_ISA_EXT_TBM;
+    }
+}
+
 static bool form_is_modelled(const Instruction *instruction) {
     const ZydisDecodedInstruction *decoded = &instruction->decoded;
     // The string instructions movsd and cmpsd share their names with SSE2's.
     if (decoded->meta.category == ZYDIS_CATEGORY_STRINGOP ||
-        decoded->encoding == ZYDIS_INSTRUCTION_ENCODING_MVEX ||
+        decoded->encoding == ZYDIS_INSTRUCTION_ENCODING_MVEX || is_exotic(decoded) ||
         decoded->attributes & ZYDIS_ATTRIB_HAS_LOCK || decoded->avx.has_sae ||
         decoded->avx.rounding.mode != ZYDIS_ROUNDING_MODE_INVALID)
         return false;

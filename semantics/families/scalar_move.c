@@ -79,7 +79,7 @@ static void pop(Scalar *s) {
 
 static void leave(Scalar *s) {
     machine_set(s->machine, ZYDIS_REGISTER_RSP, machine_get(s->machine, ZYDIS_REGISTER_RBP));
-    machine_set(s->machine, s->width == 16 ? ZYDIS_REGISTER_BP : ZYDIS_REGISTER_RBP, popped(s));
+    machine_set(s->machine, ZYDIS_REGISTER_RBP, popped(s));
 }
 
 static void nop(Scalar *s) {
