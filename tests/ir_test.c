@@ -92,6 +92,12 @@ static void only_freeze_fixes_a_choice(void) {
         {V4 " @f() { %u = freeze " V4 " undef\n %r = " SPLAT("%u") "ret " V4 " %r }",
          "pshufd $0xAA, %xmm7, %xmm0", "movaps %xmm7, %xmm0", NULL},
         {"i32 @f() { %u = xor i32 undef, 1\n %r = sub i32 %u, %u\n ret i32 %r }", "mov %ecx, %eax", NULL, NULL},
+        {V4 " @f() { %u = sext <4 x i1> undef to " V4 "\n %r = " SPLAT("%u") "ret " V4 " %r }",
+         "psrad $31, %xmm0", NULL, "movaps %xmm7, %xmm0"},
+        {"i32 @f() { %u = sext i1 undef to i32\n %v = and i32 %u, 1\n %r = sub i32 %u, %v\n ret i32 %r }",
+         "mov $-1, %eax", NULL, "mov $1, %eax"},
+        {V4 " @f() { %s = sext <4 x i1> undef to " V4 "\n %u = freeze " V4 " %s\n %r = " SPLAT("%u")
+         "ret " V4 " %r }", "pcmpeqd %xmm0, %xmm0", NULL, "psrad $31, %xmm0"},
         {"i32 @f() { %u = freeze i32 poison\n %r = sub i32 %u, %u\n ret i32 %r }",
          "xor %eax, %eax", "mov %ecx, %eax", NULL},
         {"i32 @f(i32 %a, i32 %n) { %s = shl i32 %a, %n\n %r = freeze i32 %s\n ret i32 %r }",

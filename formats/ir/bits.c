@@ -121,18 +121,18 @@ void taint_poison_if(Terms *terms, Taint *taint, Term condition) {
     taint->poison = term_or(terms, taint->poison, condition);
 }
 
-Term bits_choose(Spec *spec, Term value, Term where) {
-    Terms *terms = spec->terms;
-    if (term_is(terms, where, 0))
-        return value;
-    Term choice = spec_choice(spec, term_width(terms, value));
-    return term_or(terms, term_and(terms, choice, where),
-                   term_and(terms, value, term_not(terms, where)));
+Term bits_merge(Terms *terms, Term mask, Term set, Term clear) {
+    return term_or(terms, term_and(terms, set, mask),
+                   term_and(terms, clear, term_not(terms, mask)));
 }
 
 Term bits_settle(Spec *spec, Bits operand, Taint *taint) {
-    taint_add(spec->terms, taint, operand);
-    return bits_choose(spec, operand.value, operand.undef);
+    Terms *terms = spec->terms;
+    taint_add(terms, taint, operand);
+    if (term_is(terms, operand.undef, 0))
+        return operand.value;
+    Term choice = spec_choice(spec, term_width(terms, operand.value));
+    return bits_merge(terms, operand.undef, choice, operand.value);
 }
 
 static Term set_if(Terms *terms, Term condition, Term mask) {

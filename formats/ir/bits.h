@@ -2,8 +2,9 @@
 //
 // Moves, logic and selects track undef exactly, bit by bit. Any other operation first settles the
 // undef bits of its operands on choices. The outcome is one that the source allows, so code that
-// matches it is right. But each later use could have chosen anew, so code that differs may be right
-// too, and the result is marked undecided.
+// matches it is right. But compilers take more liberties with such results than the
+// language grants, and uses do not always choose anew here. So the result is marked undecided, and
+// code that differs in it is not refuted.
 #ifndef VSHUF_FORMATS_IR_BITS_H
 #define VSHUF_FORMATS_IR_BITS_H
 
@@ -41,8 +42,8 @@ Taint taint_none(Terms *terms);
 void taint_add(Terms *terms, Taint *taint, Bits operand);
 void taint_poison_if(Terms *terms, Taint *taint, Term condition);
 
-// The value, with a new choice in each bit of `where`.
-Term bits_choose(Spec *spec, Term value, Term where);
+// Takes each bit from `set` or `clear`, as the mask says.
+Term bits_merge(Terms *terms, Term mask, Term set, Term clear);
 
 // An operand's value for this use. Also adds it to the taint.
 Term bits_settle(Spec *spec, Bits operand, Taint *taint);

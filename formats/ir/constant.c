@@ -149,9 +149,13 @@ static Value translate_constant(Reader *reader, LLVMValueRef constant) {
 }
 
 Value value_of(Reader *reader, LLVMValueRef name) {
-    const Value *known = reader_find(reader, name);
-    if (known)
-        return *known;
+    Binding *known = reader_find(reader, name);
+    if (known) {
+        if (known->last_user && known->last_user != reader->instruction)
+            known->value = choose_anew(reader, known->value);
+        known->last_user = reader->instruction;
+        return known->value;
+    }
     enter(reader);
     Value value = translate_constant(reader, name);
     reader->nesting--;

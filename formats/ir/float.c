@@ -94,7 +94,7 @@ static Term arithmetic(Reader *reader, int operation, const Term in[3], unsigned
         if (operation == FUSED)
             return fused;
         Term apart = float_add(terms, float_multiply(terms, in[0], in[1]), in[2]);
-        return term_ite(terms, spec_choice(reader->spec, 1), fused, apart);
+        return term_ite(terms, fixed_choice(reader, 1), fused, apart);
     }
     default:
         return float_round(terms, in[0], (Rounding)(operation - NEAREST));

@@ -11,10 +11,14 @@ static Value joined_lane(Value a, Value b, unsigned index) {
 Value translate_shuffle(Reader *reader) {
     Value a = operand(reader, 0), b = operand(reader, 1);
     Value result = value_filled(reader, result_type(reader), bits_poison);
+    bool *copied = reader_allocate(reader, 2 * (size_t)a.type.lanes, sizeof *copied);
     for (unsigned lane = 0; lane < result.type.lanes; lane++) {
         int index = LLVMGetMaskValue(reader->instruction, lane);
-        if (index >= 0)
-            value_set_lane(result, lane, joined_lane(a, b, index));
+        if (index < 0)
+            continue;
+        Value source = joined_lane(a, b, index);
+        value_set_lane(result, lane, copied[index] ? choose_anew(reader, source) : source);
+        copied[index] = true;
     }
     return result;
 }
@@ -115,18 +119,6 @@ Value translate_insert_value(Reader *reader) {
         place = &place->member[LLVMGetIndices(reader->instruction)[i]];
     }
     *place = value_of(reader, LLVMGetOperand(reader->instruction, 1));
-    return result;
-}
-
-Value translate_freeze(Reader *reader) {
-    Terms *terms = reader->terms;
-    Value result = value_copy(reader, operand(reader, 0));
-    for (unsigned i = 0; i < value_pieces(result.type); i++) {
-        Bits loose = result.piece[i];
-        Term free_bits = term_or(terms, loose.undef, loose.poison);
-        result.piece[i] = bits_plain(terms, bits_choose(reader->spec, loose.value, free_bits));
-        result.piece[i].undecided = loose.undecided;
-    }
     return result;
 }
 

@@ -142,10 +142,11 @@ Value translate_load(Reader *reader) {
     Value bytes = load_bytes(reader, address_operand(reader, 0), value_bytes(type),
                              LLVMGetAlignment(reader->instruction), NULL);
     Value result = value_reinterpret(reader, bytes, type);
-    if (type.is_vector || type.lane_bits % 8 == 0)
+    unsigned bits = type.lanes * type.lane_bits;
+    if (bits % 8 == 0)
         return result;
-    // An i1 may be loaded only from where one was stored, and llc pads what it stores with zeros.
-    Bits padding = value_bits(reader, bytes, type.lane_bits, 8 - type.lane_bits % 8);
+    // Such a type may be loaded only from where one was stored, and llc pads those with zeros.
+    Bits padding = value_bits(reader, bytes, bits, 8 - bits % 8);
     Taint taint = taint_none(terms);
     taint.poison = any_bit(terms, term_and(terms, padding.value, term_not(terms, padding.undef)));
     for (unsigned i = 0; i < value_pieces(type); i++)
@@ -166,16 +167,16 @@ typedef struct {
     Term *selected; // for each lane
     Term *slot;     // for each lane of a packed access, how many before it are selected
     Term *enabled;  // for each byte of memory
-} Placement;
+} Layout;
 
-static Placement place_lanes(Reader *reader, MaskedAccess access, ValueType type) {
+static Layout place_lanes(Reader *reader, MaskedAccess access, ValueType type) {
     Terms *terms = reader->terms;
     if (type.lane_bits % 8 != 0 || type.lane_bits > 64)
         refuse(reader, "a masked access to i%u lanes is not modelled", type.lane_bits);
-    Placement place = {certain(reader, access.pointer.piece[0], "address"),
-                       reader_allocate(reader, type.lanes, sizeof(Term)),
-                       reader_allocate(reader, type.lanes, sizeof(Term)),
-                       reader_allocate(reader, value_bytes(type), sizeof(Term))};
+    Layout place = {certain(reader, access.pointer.piece[0], "address"),
+                    reader_allocate(reader, type.lanes, sizeof(Term)),
+                    reader_allocate(reader, type.lanes, sizeof(Term)),
+                    reader_allocate(reader, value_bytes(type), sizeof(Term))};
     Term count = term_constant(terms, 16, 0);
     for (unsigned lane = 0; lane < type.lanes; lane++) {
         place.selected[lane] = certain(reader, access.mask.piece[lane], "mask");
@@ -191,7 +192,7 @@ static Placement place_lanes(Reader *reader, MaskedAccess access, ValueType type
 }
 
 // Whether a lane of a packed access is selected, and goes in that slot.
-static Term takes_slot(Terms *terms, Placement place, unsigned lane, unsigned slot) {
+static Term takes_slot(Terms *terms, Layout place, unsigned lane, unsigned slot) {
     return term_and(terms, place.selected[lane],
                     term_eq(terms, place.slot[lane], term_constant(terms, 16, slot)));
 }
@@ -199,7 +200,7 @@ static Term takes_slot(Terms *terms, Placement place, unsigned lane, unsigned sl
 Value masked_load(Reader *reader, MaskedAccess access, Value otherwise) {
     Terms *terms = reader->terms;
     ValueType type = otherwise.type;
-    Placement place = place_lanes(reader, access, type);
+    Layout place = place_lanes(reader, access, type);
     Value bytes =
         load_bytes(reader, place.address, value_bytes(type), access.alignment, place.enabled);
     Value loaded = value_reinterpret(reader, bytes, type);
@@ -215,7 +216,7 @@ Value masked_load(Reader *reader, MaskedAccess access, Value otherwise) {
 
 void masked_store(Reader *reader, MaskedAccess access, Value value) {
     Terms *terms = reader->terms;
-    Placement place = place_lanes(reader, access, value.type);
+    Layout place = place_lanes(reader, access, value.type);
     Value stored = value_copy(reader, value);
     for (unsigned slot = 0; access.packed && slot < value.type.lanes && !terms_failed(terms);
          slot++)

@@ -19,6 +19,8 @@ bool reader_run(Reader *reader, void (*translate)(Reader *reader)) {
         free(reader->blocks.items[i]);
     free((void *)reader->blocks.items);
     free(reader->tagged.items);
+    term_map_free(&reader->fixed);
+    term_map_free(&reader->rewritten);
     if (reader->folder)
         LLVMDisposeBuilder(reader->folder);
     return finished;
@@ -76,12 +78,12 @@ void reader_bind(Reader *reader, LLVMValueRef name, Value value) {
             if (old[i].name)
                 *slot_of(reader, old[i].name) = old[i];
     }
-    *slot_of(reader, name) = (Binding){name, value};
+    *slot_of(reader, name) = (Binding){name, NULL, value};
 }
 
-const Value *reader_find(const Reader *reader, LLVMValueRef name) {
-    const Binding *slot = reader->bindings ? slot_of(reader, name) : NULL;
-    return slot && slot->name ? &slot->value : NULL;
+Binding *reader_find(const Reader *reader, LLVMValueRef name) {
+    Binding *slot = reader->bindings ? slot_of(reader, name) : NULL;
+    return slot && slot->name ? slot : NULL;
 }
 
 const char *symbol_of_global(LLVMValueRef global, size_t *size) {

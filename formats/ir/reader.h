@@ -6,6 +6,7 @@
 #define VSHUF_FORMATS_IR_READER_H
 
 #include "formats/ir/bits.h"
+#include "semantics/rewrite.h"
 
 #include <llvm-c/Core.h>
 #include <llvm-c/Target.h>
@@ -22,6 +23,7 @@ typedef struct Value {
 
 typedef struct {
     LLVMValueRef name;
+    LLVMValueRef last_user;
     Value value;
 } Binding;
 
@@ -49,6 +51,7 @@ typedef struct {
 
     Binding *bindings; // a hash table
     size_t binding_count, binding_capacity;
+    TermMap fixed, rewritten;
     ARRAY(TaggedAccess) tagged;
     ARRAY(void *) blocks;
     size_t allocated;
@@ -64,7 +67,7 @@ _Noreturn void refuse(Reader *reader, const char *format, ...)
 _Noreturn void refuse_for_memory(Reader *reader);
 void *reader_allocate(Reader *reader, size_t count, size_t size); // zeroed
 void reader_bind(Reader *reader, LLVMValueRef name, Value value);
-const Value *reader_find(const Reader *reader, LLVMValueRef name);
+Binding *reader_find(const Reader *reader, LLVMValueRef name);
 
 // None of these strings ends in a NUL. An absent setting is empty.
 const char *symbol_of_global(LLVMValueRef global, size_t *size);
@@ -124,6 +127,15 @@ ValueType result_type(Reader *reader);
 
 void translate_function(Reader *reader);
 
+// choices.c
+
+// A choice that every use shares.
+Term fixed_choice(Reader *reader, unsigned width);
+
+// The value with new choices in place of those that are not fixed.
+Value choose_anew(Reader *reader, Value value);
+Value translate_freeze(Reader *reader);
+
 // lanes.c
 
 Value translate_shuffle(Reader *reader);
@@ -131,7 +143,6 @@ Value translate_extract_element(Reader *reader);
 Value translate_insert_element(Reader *reader);
 Value translate_extract_value(Reader *reader);
 Value translate_insert_value(Reader *reader);
-Value translate_freeze(Reader *reader);
 Value select_lanes(Reader *reader, Value condition, Value then, Value otherwise);
 
 // integer.c

@@ -7,7 +7,6 @@
 #include "formats/ir/reader.h"
 #include "semantics/float_functions.h"
 #include "semantics/machine.h"
-#include "semantics/rewrite.h"
 
 #include <string.h>
 
@@ -74,14 +73,11 @@ static Term fill_new_variable(void *context, Term original, Term rewritten) {
 // A definition gives a new variable for what the ISA leaves undefined, which is undef here.
 static void fill_undefined(Reader *reader, Vector *result, size_t first_new, Plane plane) {
     Filling filling = {reader->terms, first_new, plane == PLANE_UNDEF ? UINT64_MAX : 0};
-    TermMap done = {0};
-    term_map_clear(&done);
+    term_map_clear(&reader->rewritten);
     for (unsigned i = 0; i < result->size; i++)
-        result->byte[i] =
-            term_rewrite(reader->terms, result->byte[i], &done, fill_new_variable, &filling);
-    bool failed = done.failed;
-    term_map_free(&done);
-    if (failed)
+        result->byte[i] = term_rewrite(reader->terms, result->byte[i], &reader->rewritten,
+                                       fill_new_variable, &filling);
+    if (reader->rewritten.failed)
         refuse_for_memory(reader);
 }
 

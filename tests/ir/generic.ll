@@ -146,7 +146,7 @@ define <4 x i32> @from_globals() {
   ret <4 x i32> %r
 }
 
-define void @copy(ptr %to, ptr %from) {
+define void @copy(ptr noalias %to, ptr %from) {
   call void @llvm.memcpy.p0.p0.i64(ptr %to, ptr %from, i64 24, i1 false)
   ret void
 }
