@@ -15,7 +15,7 @@ static const char *family_of(const Definition *definition) {
 // "avx512f+avx512vl", or "base" for none.
 static void name_features(Isa isa, char names[ISA_NAME_SIZE]) {
     int length = 0;
-    strcpy(names, "base");
+    (void)snprintf(names, ISA_NAME_SIZE, "base");
     for (; isa; isa &= isa - 1)
         length += snprintf(names + length, ISA_NAME_SIZE - (size_t)length, "%s%s",
                            length ? "+" : "", isa_feature_name((IsaFeature)(isa & -isa)));

@@ -1,6 +1,8 @@
 // Reads a flow's bytes as lanes and masks.
 #include "semantics/flow.h"
 
+#include <assert.h>
+
 void flow_free(Flow *flow) {
     free(flow->inputs.items);
     free(flow->steps.items);
@@ -15,6 +17,7 @@ unsigned flow_lane_count(const FlowValue *value, unsigned lane_bits) {
 Origin flow_lane(const FlowValue *value, unsigned lane_bits, unsigned lane) {
     const Origin mixed = {.kind = ORIGIN_MIXED};
     unsigned size = lane_bits / 8;
+    assert(size > 0);
     const Origin *bytes = &value->byte[(size_t)lane * size];
     Origin origin = bytes[0];
     for (unsigned i = 1; i < MINIMUM(size, value->size - lane * size); i++) {
