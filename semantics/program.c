@@ -43,7 +43,8 @@ static bool same_step(const Step *a, const Step *b) {
     if (a->kind != b->kind || a->mnemonic != b->mnemonic || a->width != b->width ||
         a->value != b->value || a->encoding != b->encoding || a->source_count != b->source_count ||
         a->has_immediate != b->has_immediate || a->immediate != b->immediate ||
-        a->write_mask != b->write_mask || a->merge != b->merge)
+        a->second_immediate != b->second_immediate || a->write_mask != b->write_mask ||
+        a->merge != b->merge)
         return false;
     for (unsigned i = 0; i < a->source_count; i++)
         if (!same_source(a->source[i], b->source[i]))

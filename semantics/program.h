@@ -29,7 +29,7 @@ typedef struct {
 
 typedef struct {
     StepKind kind;
-    uint8_t width; // bytes of the destination register
+    uint8_t width; // bytes of the destination register; 4 is a general register
     uint64_t value;
     uint8_t bytes[64];
 
@@ -39,8 +39,8 @@ typedef struct {
     StepSource source[STEP_MAX_SOURCES];
     uint8_t source_count;
     bool overwrites_first; // source[0] is the destination, as in legacy forms and vpermt2ps
-    bool has_immediate;
-    uint8_t immediate;
+    bool has_immediate, has_second_immediate; // extrq and insertq: length, then index
+    uint8_t immediate, second_immediate;
     int write_mask; // a STEP_WRITE_MASK, or NO_STEP
     int merge;      // what masked-off lanes keep, or NO_STEP for zeros; vpblendm has none
 } Step;

@@ -37,12 +37,16 @@ Term term_sign_extend(Terms *terms, Term term, unsigned width) {
 // Asking whether the dropped bits are redundant, rather than comparing with the limits, lets the
 // test fold away when they are known.
 Term term_saturate(Terms *terms, Term term, bool from_signed, bool to_signed, unsigned width) {
-    unsigned kept = to_signed ? width - 1 : width;
-    Term dropped = term_extract(terms, term, kept, term_width(terms, term) - kept);
-    Term fits = term_eq(terms, dropped, term_like(terms, dropped, 0));
+    unsigned kept = to_signed ? width - 1 : width, total = term_width(terms, term);
+    bool extends = from_signed && to_signed;
+    Term fill = extends ? term_bit(terms, term, kept) : term_constant(terms, 1, 0);
+    Term fits = term_constant(terms, 1, 1);
+    for (unsigned low = extends ? width : kept; low < total; low += 8) {
+        unsigned size = total - low < 8 ? total - low : 8;
+        Term dropped = term_extract(terms, term, low, size);
+        fits = term_and(terms, fits, term_eq(terms, dropped, term_spread(terms, fill, size)));
+    }
     Term limit = term_constant(terms, width, low_bits(kept));
-    if (from_signed && to_signed)
-        fits = term_or(terms, fits, term_eq(terms, dropped, term_like(terms, dropped, UINT64_MAX)));
     if (from_signed)
         limit = term_ite(terms, term_sign(terms, term), term_not(terms, limit), limit);
     return term_ite(terms, fits, term_extract(terms, term, 0, width), limit);

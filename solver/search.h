@@ -25,11 +25,16 @@ typedef struct {
     double (*rate)(const Program *program, void *context);
     void *context;
     unsigned slack;
+
+    // If not 0, only the exact search runs, and fails with ERROR_LIMIT unless it finds a sequence
+    // that costs at most this.
+    unsigned ceiling;
 } SearchEffort;
 
 typedef struct {
     Program program; // the caller frees it
     unsigned cost, lower_bound;
+    uint64_t work; // budget units spent; set on failure too
 } Answer;
 
 // Holds tables and memos between masks, which never change an answer. For one thread at a time.

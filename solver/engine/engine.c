@@ -1,0 +1,77 @@
+// Sets up an engine, and keeps its meter and its memory of goals.
+#include "solver/engine/engine.h"
+
+#include "support/clock.h"
+
+#include <string.h>
+
+// Bounds the memo to about 150 MB, however long a search may run.
+enum { MAX_GOAL_BYTES = 48 << 20, LOOK_INTERVAL = 1 << 16 };
+
+bool meter_look(Meter *meter) {
+    meter->next_look = meter->spent + LOOK_INTERVAL;
+    if ((meter->interrupted && *meter->interrupted) ||
+        (meter->deadline > 0 && clock_seconds() > meter->deadline))
+        meter->stopped = true;
+    return !meter->stopped;
+}
+
+bool engine_init(Engine *engine, const SearchRules *rules, Geometry geometry) {
+    memset(engine, 0, sizeof *engine);
+    if (!move_set_init(&engine->set, rules, geometry))
+        return false;
+    plan_init(&engine->start, &engine->set);
+    for (unsigned node = 0; node < FIRST_NODE; node++)
+        if (node == NODE_ZERO ? rules->free_constants : !(rules->memory_inputs >> node & 1))
+            engine->given[engine->given_count++] = node;
+    engine->goals.key_size = MAXIMUM(engine->set.lanes, 8);
+    if (one_steps_init(engine))
+        return true;
+    engine_free(engine);
+    return false;
+}
+
+void engine_free(Engine *engine) {
+    one_steps_free(engine);
+    move_set_free(&engine->set);
+    keys_free(&engine->goals);
+    keys_free(&engine->dead_ends);
+    free(engine->facts.items);
+}
+
+void engine_restart(Engine *engine, Meter *meter) {
+    engine->meter = meter;
+    keys_clear(&engine->goals);
+    keys_clear(&engine->dead_ends);
+    engine->facts.count = 0;
+    engine->incomplete = false;
+}
+
+int engine_given(const Engine *engine, const Goal *goal) {
+    for (unsigned i = 0; i < engine->given_count; i++)
+        if (goal_implies(&engine->start.node[engine->given[i]].value, goal))
+            return (int)engine->given[i];
+    return -1;
+}
+
+bool engine_goal_id(Engine *engine, const Goal *goal, GoalId *id) {
+    if (engine->goals.count * (engine->goals.key_size + sizeof(GoalFacts)) > MAX_GOAL_BYTES) {
+        engine->meter->limit = engine->meter->spent;
+        return false;
+    }
+    if (!ARRAY_RESERVE(&engine->facts, engine->facts.count + 1) ||
+        !keys_add(&engine->goals, goal->label, id))
+        return meter_out_of_memory(engine->meter);
+    if (*id == engine->facts.count)
+        engine->facts.items[engine->facts.count++] = (GoalFacts){.tree_cost = UNKNOWN_COST};
+    meter_spend(engine->meter, 4);
+    return true;
+}
+
+Goal engine_goal(const Engine *engine, GoalId id) {
+    Goal goal = goal_blank();
+    memcpy(goal.label, engine->goals.keys.items + id * engine->goals.key_size,
+           engine->goals.key_size);
+    goal.demanded = ~goal_lanes_with(&goal, LABEL_ANY);
+    return goal;
+}

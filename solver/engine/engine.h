@@ -1,0 +1,148 @@
+// The state and the parts of the search at one geometry.
+//
+// Sequences without constants are searched backwards from the goal: tree.c quickly, and dag.c
+// completely. Inverting a constant's many settings would explode, so sequences with one are searched
+// forwards in outline.c. Past the reach of both, divide.c splits the goal.
+#ifndef VSHUF_SOLVER_ENGINE_ENGINE_H
+#define VSHUF_SOLVER_ENGINE_ENGINE_H
+
+#include "solver/plan.h"
+
+// Counts work in units of roughly equal time, so that a budget gives the same answer everywhere.
+typedef struct {
+    uint64_t spent, limit;
+    uint64_t next_look; // at the clock and the interrupt flag
+    double deadline;    // or 0
+    const volatile sig_atomic_t *interrupted;
+    bool stopped; // for good: by the clock, an interrupt or a lack of memory
+    bool out_of_memory;
+} Meter;
+
+bool meter_look(Meter *meter);
+
+// A search that ends with the meter exhausted has shown nothing.
+static inline bool meter_exhausted(const Meter *meter) {
+    return meter->spent >= meter->limit || meter->stopped;
+}
+
+static inline bool meter_spend(Meter *meter, unsigned units) {
+    meter->spent += units;
+    return (meter->spent < meter->next_look || meter_look(meter)) && !meter_exhausted(meter);
+}
+
+static inline bool meter_out_of_memory(Meter *meter) {
+    meter->stopped = meter->out_of_memory = true;
+    return false;
+}
+
+// The values that one instruction without a constant makes from the given nodes.
+typedef struct {
+    uint16_t move;
+    uint8_t operand[2];
+} OneStepValue;
+
+// The values that have some label in some lane.
+typedef struct {
+    uint64_t blocks; // a bit for each block of words that is not empty
+    uint64_t *words; // NULL until first needed
+} OneStepRow;
+
+typedef struct {
+    ARRAY(OneStepValue) values;
+    size_t word_count, block_words;
+    Label *columns; // each lane's labels for all values
+    OneStepRow *rows;
+    uint64_t *no_values;
+} OneSteps;
+
+enum { UNKNOWN_COST = 0xFF };
+
+typedef uint32_t GoalId;
+
+// What is known of a goal on its own.
+typedef struct {
+    uint8_t tree_bound, tree_cost;
+    uint16_t move; // the last of the cheapest tree
+    GoalId operand[2];
+    uint32_t division; // in Engine.divisions, plus one
+} GoalFacts;
+
+// Numbers fixed-size keys from 0.
+typedef struct {
+    size_t key_size, count, slot_count;
+    ARRAY(uint8_t) keys;
+    uint64_t *slots;
+} KeyTable;
+
+typedef struct {
+    MoveSet set;
+    Plan start;
+    unsigned given[FIRST_NODE], given_count; // the nodes that cost nothing
+    OneSteps one_steps;
+
+    // Forgotten between masks, as what is remembered changes how far a budget goes.
+    Meter *meter;
+    KeyTable goals, dead_ends;
+    ARRAY(GoalFacts) facts;
+    bool incomplete; // part of the space was passed over
+} Engine;
+
+bool engine_init(Engine *engine, const SearchRules *rules, Geometry geometry);
+void engine_free(Engine *engine);
+void engine_restart(Engine *engine, Meter *meter);
+
+// The given node that meets the goal, or -1.
+int engine_given(const Engine *engine, const Goal *goal);
+
+// False when memory runs out, which stops the meter.
+bool engine_goal_id(Engine *engine, const Goal *goal, GoalId *id);
+Goal engine_goal(const Engine *engine, GoalId id);
+
+bool keys_add(KeyTable *table, const void *key, uint32_t *id);
+bool keys_has(const KeyTable *table, const void *key);
+void keys_clear(KeyTable *table);
+void keys_free(KeyTable *table);
+
+bool one_steps_init(Engine *engine);
+void one_steps_free(Engine *engine);
+void one_steps_build_row(Engine *engine, unsigned lane, Label label);
+
+static inline const OneStepRow *one_steps_row(Engine *engine, unsigned lane, Label label) {
+    const OneStepRow *row = &engine->one_steps.rows[256 * lane + label];
+    if (!row->words)
+        one_steps_build_row(engine, lane, label);
+    return row;
+}
+
+// A value that meets the goal, or NULL.
+const OneStepValue *one_steps_find(Engine *engine, const Goal *goal);
+
+// Gets each plan that a search finds, untrimmed, and returns true to end the search.
+typedef struct {
+    bool (*accept)(void *context, Plan *plan);
+    void *context;
+} Finder;
+
+// The cost of the cheapest tree without constants, or UNKNOWN_COST if that is above `budget`. Up to
+// a cost of 2, sharing cannot help.
+unsigned tree_cost(Engine *engine, const Goal *goal, unsigned budget);
+
+// Adds the tree that tree_cost found.
+bool tree_add(Engine *engine, const Goal *goal, Plan *plan);
+
+// These three are true if the finder ended them.
+
+// A tree within the budget for each last instruction that has one.
+bool tree_search(Engine *engine, const Goal *goal, unsigned budget, Finder finder);
+
+// Any sequence without constants, within the budget.
+bool dag_search(Engine *engine, const Goal *goal, unsigned budget, Finder finder);
+
+// Any sequence with a constant or write mask, of exactly this cost and at most so many moves.
+bool outline_search(Engine *engine, const Goal *goal, unsigned cost, unsigned max_moves,
+                    Finder finder);
+
+// Ever cheaper plans below `limit`, by splitting the goal, until the meter or the ideas run out.
+void divide_search(Engine *engine, const Goal *goal, unsigned limit, Finder finder);
+
+#endif

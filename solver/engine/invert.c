@@ -1,0 +1,191 @@
+// Immediates are never enumerated: each demanded lane in turn picks where it comes from, which
+// narrows the set of variants, and a branch dies once its operands cannot be afforded.
+#include "solver/engine/invert.h"
+
+// With no pruning to go by, an OR of more lanes than this has too many splits to try.
+enum { MAX_BLIND_SPLIT = 10, MAX_MOVE_COST = 3 };
+
+typedef struct {
+    Inversion *inversion;
+    const Move *move;
+    Goal operand[2];
+    unsigned fitting;   // bit NEED_COUNT * first + second
+    uint8_t vacant[64]; // for each lane, the open goals that do not demand it, as bindings
+    bool stopped;
+} Walk;
+
+// What may still meet each operand: bindings, and blocks of one-instruction values.
+typedef struct {
+    unsigned bindings[2];
+    uint64_t blocks[2];
+} Prospects;
+
+static inline unsigned bindings_at(const Walk *walk, unsigned lane, Label label, unsigned among) {
+    const Inversion *inversion = walk->inversion;
+    const PlanNode *given = inversion->engine->start.node;
+    unsigned bindings = (given[NODE_A].value.label[lane] == label) << NODE_A |
+                        (given[NODE_B].value.label[lane] == label) << NODE_B |
+                        (label == LABEL_ZERO) << NODE_ZERO |
+                        (unsigned)walk->vacant[lane] << FIRST_NODE;
+    FOR_EACH_BIT(i, among >> FIRST_NODE & ~(unsigned)walk->vacant[lane]) {
+        bindings |= (unsigned)(inversion->open[i].label[lane] == label) << (FIRST_NODE + i);
+    }
+    return bindings & among;
+}
+
+// False on a conflict.
+static inline bool demand(Walk *walk, Prospects *prospects, unsigned k, unsigned lane, Label label) {
+    Goal *operand = &walk->operand[k];
+    if (operand->label[lane] != LABEL_ANY)
+        return operand->label[lane] == label;
+    operand->label[lane] = label;
+    operand->demanded |= (uint64_t)1 << lane;
+    if (prospects->bindings[k])
+        prospects->bindings[k] = bindings_at(walk, lane, label, prospects->bindings[k]);
+    if (prospects->blocks[k])
+        prospects->blocks[k] &= one_steps_row(walk->inversion->engine, lane, label)->blocks;
+    return true;
+}
+
+static inline void retract(Walk *walk, unsigned k, uint64_t demanded) {
+    FOR_EACH_BIT(lane, walk->operand[k].demanded & ~demanded) {
+        walk->operand[k].label[lane] = LABEL_ANY;
+    }
+    walk->operand[k].demanded = demanded;
+}
+
+static inline NeedLevel need_of(const Prospects *prospects, unsigned k) {
+    return prospects->bindings[k] ? NEED_NOTHING : prospects->blocks[k] ? NEED_ONE : NEED_TWO;
+}
+
+static inline bool fits(const Walk *walk, NeedLevel first, NeedLevel second) {
+    return walk->fitting >> (NEED_COUNT * first + second) & 1;
+}
+
+// An OR has a choice in every lane, so it pays to find out more exactly.
+static bool or_is_affordable(Walk *walk, Prospects *prospects) {
+    Engine *engine = walk->inversion->engine;
+    if (fits(walk, NEED_THREE, NEED_THREE))
+        return true;
+    for (unsigned k = 0; k < 2; k++)
+        if (prospects->blocks[k] && !one_steps_find(engine, &walk->operand[k]))
+            prospects->blocks[k] = 0;
+    NeedLevel need[2] = {need_of(prospects, 0), need_of(prospects, 1)};
+    for (unsigned k = 0; k < 2 && fits(walk, need[0], need[1]); k++) {
+        bool matters = !fits(walk, need[0] == NEED_TWO ? NEED_THREE : need[0],
+                             need[1] == NEED_TWO ? NEED_THREE : need[1]);
+        if (matters && need[k] == NEED_TWO && tree_cost(engine, &walk->operand[k], 2) > 2)
+            need[k] = NEED_THREE;
+    }
+    return fits(walk, need[0], need[1]);
+}
+
+// An operand that is not needed, or that is the goal over again, is never part of a cheapest way.
+static void finish(Walk *walk, const Prospects *prospects) {
+    const Move *move = walk->move;
+    for (unsigned k = 0; k < move->operand_count; k++)
+        if ((!walk->operand[k].demanded && move->wiring.form->memory_slot == NO_SLOT) ||
+            goal_implies(&walk->operand[k], walk->inversion->goal))
+            return;
+    walk->inversion->engine->meter->spent += 3;
+    walk->stopped =
+        walk->inversion->visit(walk->inversion, move, walk->operand, prospects->bindings);
+}
+
+static inline bool demand_source(Walk *walk, Prospects *prospects, Source source, Label label) {
+    if (source >= SOURCE_LITERAL)
+        return source == SOURCE_LITERAL + label;
+    if (!demand(walk, prospects, source / 64, source % 64, label))
+        return false;
+    if (move_is_guarded(walk->move)) {
+        unsigned guarded;
+        FOR_EACH_BIT(lane, move_guard(walk->move, source, &guarded)) {
+            if (!demand(walk, prospects, guarded, lane, LABEL_ZERO))
+                return false;
+        }
+    }
+    return fits(walk, need_of(prospects, 0), need_of(prospects, 1));
+}
+
+// `lanes` are still to be placed. Until `sided`, an OR's two operands are interchangeable.
+static void walk_lanes(Walk *walk, uint64_t lanes, const VariantSet *variants,
+                       const Prospects *prospects, bool sided) {
+    if (!lanes) {
+        finish(walk, prospects);
+        return;
+    }
+    const Move *move = walk->move;
+    unsigned lane = (unsigned)__builtin_ctzll(lanes);
+    Label label = walk->inversion->goal->label[lane];
+    bool is_or = move->control == CONTROL_ZEROS;
+    const Option *option = &move->options[move->first_option[lane]];
+    const Option *end = &move->options[move->first_option[lane + 1]];
+    if (is_or && (label == LABEL_ZERO || !sided))
+        end = MINIMUM(end, option + 1);
+    if (!meter_spend(walk->inversion->engine->meter, (unsigned)(end - option + 1) / 2 + 1))
+        return;
+    uint64_t demanded[2] = {walk->operand[0].demanded, walk->operand[1].demanded};
+    for (; option < end && !walk->stopped; option++) {
+        VariantSet narrowed = variants_both(variants, &option->variants);
+        if (!variants_any(&narrowed))
+            continue;
+        Prospects next = *prospects;
+        if (demand_source(walk, &next, option->source, label) &&
+            (!is_or || or_is_affordable(walk, &next)))
+            walk_lanes(walk, lanes & (lanes - 1), is_or ? variants : &narrowed, &next,
+                       sided || label != LABEL_ZERO);
+        retract(walk, 0, demanded[0]);
+        retract(walk, 1, demanded[1]);
+    }
+}
+
+static unsigned fitting_needs(const Inversion *inversion, unsigned move_cost) {
+    unsigned fitting = 0;
+    for (unsigned i = 0; i < NEED_COUNT * NEED_COUNT; i++)
+        fitting |= (unsigned)inversion->fits(inversion, move_cost, i / NEED_COUNT, i % NEED_COUNT)
+                   << i;
+    return fitting;
+}
+
+bool invert(Inversion *inversion) {
+    Engine *engine = inversion->engine;
+    const Goal *goal = inversion->goal;
+    Walk walk = {.inversion = inversion, .operand = {goal_blank(), goal_blank()}};
+    unsigned bindings = ((1U << inversion->open_count) - 1) << FIRST_NODE;
+    for (unsigned i = 0; i < engine->given_count; i++)
+        bindings |= 1U << engine->given[i];
+    for (unsigned i = 0; i < inversion->open_count; i++) {
+        FOR_EACH_BIT(lane, ~inversion->open[i].demanded & UINT64_MAX >> (64 - engine->set.lanes)) {
+            walk.vacant[lane] |= (uint8_t)(1U << i);
+        }
+    }
+    uint64_t zeros = goal_lanes_with(goal, LABEL_ZERO);
+    unsigned fitting[MAX_MOVE_COST + 1] = {0};
+    bool known[MAX_MOVE_COST + 1] = {false};
+    engine->meter->spent += 8;
+
+    const Move *end = engine->set.moves.items + engine->set.moves.count;
+    for (walk.move = engine->set.moves.items; walk.move < end && !walk.stopped; walk.move++) {
+        const Move *move = walk.move;
+        const VariantSet *variants = zeros ? &move->all : &move->plain;
+        if (move->control == CONTROL_CONSTANT || move->control == CONTROL_WRITE_MASK)
+            continue;
+        if (!known[move->cost])
+            fitting[move->cost] = fitting_needs(inversion, move->cost);
+        known[move->cost] = true;
+        walk.fitting = fitting[move->cost];
+        if (!walk.fitting || !variants_any(variants))
+            continue;
+        // Neither operand of an OR is ever a given node, as that has no zeros or only zeros.
+        bool is_or = move->control == CONTROL_ZEROS;
+        unsigned own = is_or ? bindings & ~(unsigned)GIVEN_BINDINGS : bindings;
+        Prospects prospects = {{move->operand_count > 0 ? own : 1, move->operand_count > 1 ? own : 1},
+                               {UINT64_MAX, UINT64_MAX}};
+        if (is_or && fits(&walk, NEED_THREE, NEED_THREE) &&
+            __builtin_popcountll(goal->demanded & ~zeros) > MAX_BLIND_SPLIT)
+            engine->incomplete = true;
+        else
+            walk_lanes(&walk, goal->demanded, variants, &prospects, false);
+    }
+    return walk.stopped;
+}
