@@ -4,7 +4,7 @@
 #ifndef VSHUF_SOLVER_CATALOG_H
 #define VSHUF_SOLVER_CATALOG_H
 
-#include "semantics/isa.h"
+#include "semantics/step.h"
 
 #include <stddef.h>
 
@@ -28,8 +28,6 @@ typedef struct {
     uint16_t map;  // in catalog_maps
     uint8_t grain; // the widest of 1, 2 and 4 bytes that it moves whole
 } CatalogVariant;
-
-typedef enum { DOMAIN_INTEGER, DOMAIN_SINGLE, DOMAIN_DOUBLE } Domain;
 
 // A source, in the order of the definition's inputs.
 typedef struct {

@@ -16,8 +16,8 @@ typedef struct {
 } SearchRules;
 
 typedef struct {
-    double scale;   // multiplies the default node budget; 0 means 1
-    double seconds; // if not 0, a clock that replaces the budget
+    double scale;                             // multiplies the default node budget; 0 means 1
+    double seconds;                           // if not 0, a clock that replaces the budget
     const volatile sig_atomic_t *interrupted; // may be NULL; once set, the best so far is returned
 
     // May be NULL. Picks among the sequences found that cost at most `slack` more than the
@@ -46,11 +46,5 @@ void search_free(Search *search);
 // A mask over two inputs. `effort` may be NULL. The answer has not been proved yet.
 bool search_mask(Search *search, const Mask *mask, const SearchEffort *effort, Answer *answer,
                  Error *error);
-
-enum { SEARCH_MAX_VECTORS = 4 };
-
-// The same for up to SEARCH_MAX_VECTORS inputs and outputs that share their work.
-bool search_network(Search *search, const Network *network, const SearchEffort *effort,
-                    Answer *answer, Error *error);
 
 #endif

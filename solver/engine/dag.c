@@ -154,7 +154,8 @@ static bool dag_visit(Inversion *inversion, const Move *move, const Goal operand
     FOR_EACH_BIT(first, choices_of(bindings[0])) {
         FOR_EACH_BIT(second, choices_of(bindings[1])) {
             unsigned count = rest->count + (first == NEW_GOAL) + (second == NEW_GOAL);
-            if (count > budget || (move->operand_count == 2 && first == second && first != NEW_GOAL))
+            if (count > budget ||
+                (move->operand_count == 2 && first == second && first != NEW_GOAL))
                 continue;
             if (count >= MAX_OPEN_GOALS || rest->depth == MAX_DEPTH) {
                 dag->engine->incomplete = true;
@@ -191,7 +192,7 @@ static bool place_last(Dag *dag, const State *state, unsigned last) {
     rest->exact = without_bit(state->exact, last);
     rest->frozen = without_bit(state->frozen, last) | ((1U << last) - 1);
     Inversion inversion = {dag->engine, &state->goal[last], rest->goal, rest->count,
-                           dag_fits,    dag_visit,          &expansion};
+                           false,       dag_fits,           dag_visit,  &expansion};
     return invert(&inversion);
 }
 

@@ -1,8 +1,8 @@
 // The state and the parts of the search at one geometry.
 //
 // Sequences without constants are searched backwards from the goal: tree.c quickly, and dag.c
-// completely. Inverting a constant's many settings would explode, so sequences with one are searched
-// forwards in outline.c. Past the reach of both, divide.c splits the goal.
+// completely. Inverting a constant's many settings would explode, so sequences with one are
+// searched forwards in outline.c. Past the reach of both, divide.c splits the goal.
 #ifndef VSHUF_SOLVER_ENGINE_ENGINE_H
 #define VSHUF_SOLVER_ENGINE_ENGINE_H
 

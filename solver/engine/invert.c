@@ -34,7 +34,8 @@ static inline unsigned bindings_at(const Walk *walk, unsigned lane, Label label,
 }
 
 // False on a conflict.
-static inline bool demand(Walk *walk, Prospects *prospects, unsigned k, unsigned lane, Label label) {
+static inline bool demand(Walk *walk, Prospects *prospects, unsigned k, unsigned lane,
+                          Label label) {
     Goal *operand = &walk->operand[k];
     if (operand->label[lane] != LABEL_ANY)
         return operand->label[lane] == label;
@@ -168,7 +169,8 @@ bool invert(Inversion *inversion) {
     for (walk.move = engine->set.moves.items; walk.move < end && !walk.stopped; walk.move++) {
         const Move *move = walk.move;
         const VariantSet *variants = zeros ? &move->all : &move->plain;
-        if (move->control == CONTROL_CONSTANT || move->control == CONTROL_WRITE_MASK)
+        if (move->control != CONTROL_IMMEDIATE &&
+            (move->control != CONTROL_ZEROS || inversion->without_or))
             continue;
         if (!known[move->cost])
             fitting[move->cost] = fitting_needs(inversion, move->cost);
@@ -179,8 +181,9 @@ bool invert(Inversion *inversion) {
         // Neither operand of an OR is ever a given node, as that has no zeros or only zeros.
         bool is_or = move->control == CONTROL_ZEROS;
         unsigned own = is_or ? bindings & ~(unsigned)GIVEN_BINDINGS : bindings;
-        Prospects prospects = {{move->operand_count > 0 ? own : 1, move->operand_count > 1 ? own : 1},
-                               {UINT64_MAX, UINT64_MAX}};
+        Prospects prospects = {
+            {move->operand_count > 0 ? own : 1, move->operand_count > 1 ? own : 1},
+            {UINT64_MAX, UINT64_MAX}};
         if (is_or && fits(&walk, NEED_THREE, NEED_THREE) &&
             __builtin_popcountll(goal->demanded & ~zeros) > MAX_BLIND_SPLIT)
             engine->incomplete = true;

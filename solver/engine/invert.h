@@ -16,13 +16,14 @@ struct Inversion {
     const Goal *goal;
     const Goal *open; // other goals that an operand may be merged into
     unsigned open_count;
+    bool without_or;
 
     // Whether operands with these needs could fit the caller's budget after a move of this cost. A
     // missing operand needs nothing, and a greater need never fits where a lesser one does not.
     bool (*fits)(const Inversion *inversion, unsigned move_cost, NeedLevel first, NeedLevel second);
 
-    // Returns true to stop. A binding has a bit for each given node that meets the operand, then one
-    // for each open goal that does not conflict with it.
+    // Returns true to stop. A binding has a bit for each given node that meets the operand, then
+    // one for each open goal that does not conflict with it.
     bool (*visit)(Inversion *inversion, const Move *move, const Goal operand[2],
                   const unsigned bindings[2]);
     void *context;

@@ -17,9 +17,9 @@ static bool list_values(Engine *engine) {
         unsigned firsts = move->operand_count > 0 ? given : 1;
         unsigned seconds = move->operand_count > 1 ? given : 1;
         for (unsigned pair = 0; is_cheap(move) && pair < firsts * seconds; pair++) {
-            OneStepValue value = {(uint16_t)index,
-                                  {(uint8_t)engine->given[pair / seconds],
-                                   (uint8_t)engine->given[pair % seconds]}};
+            OneStepValue value = {
+                (uint16_t)index,
+                {(uint8_t)engine->given[pair / seconds], (uint8_t)engine->given[pair % seconds]}};
             if (move->operand_count == 2 && value.operand[0] == value.operand[1])
                 continue;
             for (unsigned variant = 0; variant < move->variant_count; variant++)

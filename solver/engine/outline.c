@@ -1,5 +1,5 @@
-// Searches forwards over outlines. Nearly all fail the test that each demanded label could reach its
-// lane at all; the router decides the rest exactly.
+// Searches forwards over outlines. Nearly all fail the test that each demanded label could reach
+// its lane at all; the router decides the rest exactly.
 #include "solver/engine/outline.h"
 
 #include <string.h>
@@ -106,17 +106,20 @@ static bool descend(Enumeration *enumeration, Progress progress, unsigned contro
     unsigned room = enumeration->max_nodes - outline->count - 1;
     unsigned loose = (unsigned)__builtin_popcount(progress.unused) - 1;
     bool free_controls = outline->engine->set.rules.free_constants;
-    bool complete = progress.budget == 0 && loose == 0 && progress.has_control && !progress.idle_zeros;
+    bool complete =
+        progress.budget == 0 && loose == 0 && progress.has_control && !progress.idle_zeros;
     // Each further move ties up at most one more loose end; a free write mask costs nothing.
-    bool may_grow = room > 0 && loose <= room &&
-                    (free_controls || (progress.budget >= MAXIMUM(loose, 1) + !progress.has_control));
+    bool may_grow =
+        room > 0 && loose <= room &&
+        (free_controls || (progress.budget >= MAXIMUM(loose, 1) + !progress.has_control));
     OutlineNode *node = &outline->node[outline->count];
     if ((!complete && !may_grow) || !find_passable(outline, node))
         return false;
     node->control = (uint8_t)control;
     memset(node->known, 0, sizeof node->known);
     outline->count++;
-    bool found = (complete && try_complete(enumeration)) || (may_grow && extend(enumeration, progress));
+    bool found =
+        (complete && try_complete(enumeration)) || (may_grow && extend(enumeration, progress));
     outline->count--;
     return found;
 }
@@ -169,10 +172,13 @@ static bool try_operands(Enumeration *enumeration, Progress progress, unsigned r
     unsigned previous = 1U << (outline->count - 1);
     if ((unsigned)__builtin_popcount(required) > move->operand_count)
         return false;
-    FOR_EACH_BIT(first, move->operand_count == 0 ? 1 : move->operand_count == 1 && required ? required : available) {
+    FOR_EACH_BIT(first, move->operand_count == 0               ? 1
+                        : move->operand_count == 1 && required ? required
+                                                               : available) {
         unsigned used_first = move->operand_count > 0 ? 1U << first : 0;
         unsigned missing = required & ~used_first;
-        unsigned seconds = missing ? (missing & (missing - 1) ? 0 : missing) : available & ~used_first;
+        unsigned seconds =
+            missing ? (missing & (missing - 1) ? 0 : missing) : available & ~used_first;
         FOR_EACH_BIT(second, move->operand_count == 2 ? seconds : 1) {
             unsigned used = used_first | (move->operand_count == 2 ? 1U << second : 0);
             Progress next = progress;
@@ -199,9 +205,9 @@ static bool extend(Enumeration *enumeration, Progress progress) {
     const MoveSet *set = &outline->engine->set;
     unsigned available = available_nodes(enumeration);
     bool no_more_room = outline->count + 1 == enumeration->max_nodes;
-    bool is_last = no_more_room || (!set->rules.free_constants &&
-                                    progress.budget == 1U + !progress.has_control &&
-                                    progress.has_control);
+    bool is_last =
+        no_more_room || (!set->rules.free_constants &&
+                         progress.budget == 1U + !progress.has_control && progress.has_control);
     if (!meter_spend(outline->engine->meter, (unsigned)set->moves.count / 4))
         return false;
     for (unsigned rank = 0; rank < set->moves.count; rank++) {

@@ -92,8 +92,8 @@ static bool route_from(Router *router, const Task *task, const Option *option) {
             tasks[count] = (Task){next, node->operand[guarded], (uint8_t)lane, LABEL_ZERO};
             next = &tasks[count++];
         }
-        tasks[count] = (Task){next, node->operand[option->source / 64], option->source % 64,
-                              task->label};
+        tasks[count] =
+            (Task){next, node->operand[option->source / 64], option->source % 64, task->label};
         next = &tasks[count];
     }
     *open = narrowed;
@@ -120,11 +120,13 @@ static bool try_options(Router *router, const Task *task) {
         unsigned operand = node->operand[k];
         if (node->passable[k] >> task->lane & 1)
             possible[k] = move->from[k][task->lane] & outline_where(outline, operand, task->label);
-        FOR_EACH_BIT(lane, operand < FIRST_NODE ? 0 : possible[k] & router->value[operand].demanded) {
+        FOR_EACH_BIT(lane,
+                     operand < FIRST_NODE ? 0 : possible[k] & router->value[operand].demanded) {
             if (router->value[operand].label[lane] != task->label)
                 possible[k] &= ~((uint64_t)1 << lane);
         }
-        ready[k] = operand < FIRST_NODE ? possible[k] : possible[k] & router->value[operand].demanded;
+        ready[k] =
+            operand < FIRST_NODE ? possible[k] : possible[k] & router->value[operand].demanded;
     }
     const Option *options = &move->options[move->first_option[task->lane]];
     unsigned first_of[2] = {0, (unsigned)__builtin_popcountll(move->from[0][task->lane])};
@@ -141,7 +143,8 @@ static bool try_options(Router *router, const Task *task) {
         unsigned k = pass % 2;
         FOR_EACH_BIT(lane, pass < 2 ? ready[k] : possible[k] & ~ready[k]) {
             uint64_t below = move->from[k][task->lane] & (((uint64_t)1 << lane) - 1);
-            bool found = route_from(router, task, &options[first_of[k] + __builtin_popcountll(below)]);
+            bool found =
+                route_from(router, task, &options[first_of[k] + __builtin_popcountll(below)]);
             if (found || (pass < 2 && chooses_freely(outline, task->node)))
                 return found;
         }

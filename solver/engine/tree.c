@@ -46,8 +46,9 @@ static bool tree_visit(Inversion *inversion, const Move *move, const Goal operan
     Engine *engine = inversion->engine;
     Attempt *attempt = inversion->context;
     unsigned rest = attempt->budget - move->cost;
-    if (move->operand_count == 2 ? !both_within(engine, operand, rest)
-                                 : move->operand_count == 1 && tree_cost(engine, operand, rest) > rest)
+    if (move->operand_count == 2
+            ? !both_within(engine, operand, rest)
+            : move->operand_count == 1 && tree_cost(engine, operand, rest) > rest)
         return false;
     if (attempt->finder)
         return offer(inversion, attempt->finder, move, operand);
@@ -101,7 +102,8 @@ bool tree_add(Engine *engine, const Goal *goal, Plan *plan) {
     if (!engine_goal_id(engine, goal, &id) || engine->facts.items[id].tree_cost == UNKNOWN_COST)
         return false;
     GoalFacts facts = engine->facts.items[id];
-    Goal operand[2] = {engine_goal(engine, facts.operand[0]), engine_goal(engine, facts.operand[1])};
+    Goal operand[2] = {engine_goal(engine, facts.operand[0]),
+                       engine_goal(engine, facts.operand[1])};
     return add_move(engine, &engine->set.moves.items[facts.move], operand, goal, plan);
 }
 

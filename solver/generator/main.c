@@ -5,12 +5,22 @@
 #include "support/array.h"
 #include "support/random.h"
 
+#include <assert.h>
 #include <string.h>
 
 extern const Family move_family, shuffle_family, blend_family, permute_family, logic_family,
     shift_family, resize_family, bit_field_family;
 
+// A form that was probed, and where its variants went if it has any.
 typedef struct {
+    CatalogForm form;
+    const Definition *row;
+    int kept;
+} Probed;
+
+typedef struct {
+    Probed probed[4 * MAX_FORMS];
+    size_t probed_count;
     Terms *terms;
     Tables tables;
     Variants variants;
@@ -76,7 +86,11 @@ static void collect_variants(Generator *generator, const CatalogForm *form) {
         try_variant(generator, form, 0, true);
         try_variant(generator, form, form->control == CONTROL_CONSTANT ? ALL_ONES_ELEMENT : 1,
                     true);
-        for (unsigned value = 1; form->control == CONTROL_CONSTANT && value < 256; value++)
+        // Shift counts move bytes only in steps of 8, and logic with other values never does.
+        unsigned step = generator->family == &logic_family     ? 256
+                        : generator->family == &permute_family ? 1
+                                                               : 8;
+        for (unsigned value = step; form->control == CONTROL_CONSTANT && value < 256; value += step)
             try_variant(generator, form, value, true);
     } else if (form->immediates == 2) {
         for (unsigned i = 0; i < 64; i++)
@@ -87,9 +101,32 @@ static void collect_variants(Generator *generator, const CatalogForm *form) {
     } else if (form->prelude) {
         try_variant(generator, form, 16 << 8, true);
     } else {
-        for (unsigned value = 0; value < (form->immediates ? 256U : 1U); value++)
+        unsigned step = generator->family == &shift_family ? 8 : 1;
+        for (unsigned value = 0; value < (form->immediates ? 256U : 1U); value += step)
             try_variant(generator, form, value, true);
     }
+}
+
+static bool moves_bytes(Generator *generator, const CatalogForm *form) {
+    collect_variants(generator, form);
+    for (unsigned operand = 0; operand < form->operand_count; operand++)
+        if (!uses_operand(&generator->variants, operand))
+            return false;
+    return form->control == CONTROL_IMMEDIATE ||
+           (generator->variants.count > 1 && elements_are_independent(generator, form));
+}
+
+// Probing takes most of the time, and many forms differ only in name or in VEX against EVEX.
+static bool moves_alike(const Probed *twin, const Definition *row, const CatalogForm *form) {
+    const CatalogForm *other = &twin->form;
+    return twin->row->meaning == row->meaning && twin->row->lane_bits == row->lane_bits &&
+           twin->row->variant == row->variant && other->width == form->width &&
+           other->slot_count == form->slot_count &&
+           memcmp(other->slot, form->slot, sizeof form->slot) == 0 &&
+           other->memory_slot == form->memory_slot && other->broadcasts == form->broadcasts &&
+           other->immediates == form->immediates && other->control == form->control &&
+           (other->encoding == ZYDIS_INSTRUCTION_ENCODING_LEGACY) ==
+               (form->encoding == ZYDIS_INSTRUCTION_ENCODING_LEGACY);
 }
 
 static void add_if_it_moves(Generator *generator, CatalogForm form) {
@@ -99,13 +136,21 @@ static void add_if_it_moves(Generator *generator, CatalogForm form) {
             form.slot[i].operand = form.operand_count++;
     if (form.operand_count == 0 || form.operand_count > 2)
         return;
-    collect_variants(generator, &form);
-    for (unsigned operand = 0; operand < form.operand_count; operand++)
-        if (!uses_operand(&generator->variants, operand))
-            return;
-    if (form.control == CONTROL_IMMEDIATE ||
-        (generator->variants.count > 1 && elements_are_independent(generator, &form)))
-        tables_add(&generator->tables, form, &generator->variants);
+    Tables *tables = &generator->tables;
+    for (size_t i = generator->probed_count; i-- > 0;) {
+        const Probed *twin = &generator->probed[i];
+        if (!moves_alike(twin, generator->row, &form))
+            continue;
+        if (twin->kept >= 0)
+            tables_add_twin(tables, form, &tables->forms[twin->kept]);
+        return;
+    }
+    bool moves = moves_bytes(generator, &form);
+    assert(generator->probed_count < LENGTH(generator->probed));
+    generator->probed[generator->probed_count++] =
+        (Probed){form, generator->row, moves ? (int)tables->form_count : -1};
+    if (moves)
+        tables_add(tables, form, &generator->variants);
 }
 
 static void add_with_constant(Generator *generator, CatalogForm form) {
@@ -150,27 +195,11 @@ static void add_with_prelude(Generator *generator, CatalogForm form) {
     }
 }
 
-static bool ends_with(const char *text, const char *end) {
-    return strlen(text) >= strlen(end) && strcmp(text + strlen(text) - strlen(end), end) == 0;
-}
-
-static Domain domain_of(const char *name, unsigned lane_bits) {
-    bool packed_integer = name[name[0] == 'v'] == 'p' && strncmp(name, "vperm", 5) != 0;
-    if (!packed_integer &&
-        (ends_with(name, "ps") || ends_with(name, "ss") || strstr(name, "f128") ||
-         ends_with(name, "hdup") || strstr(name, "ldup")))
-        return DOMAIN_SINGLE;
-    if (!packed_integer && (ends_with(name, "pd") || ends_with(name, "sd") || strstr(name, "dup") ||
-                            strstr(name, "f32x") || strstr(name, "f64x")))
-        return lane_bits == 32 ? DOMAIN_SINGLE : DOMAIN_DOUBLE;
-    return DOMAIN_INTEGER;
-}
-
 // A form that exists may move bytes in several ways.
 static void add_form(Generator *generator, CatalogForm form, const Instruction *instruction) {
     const char *name = instruction_name(instruction);
     form.isa = isa_required(&instruction->decoded);
-    form.domain = domain_of(name, generator->row->lane_bits);
+    form.domain = step_domain(&(Step){.mnemonic = form.mnemonic});
     if (instruction->operands[1].encoding == ZYDIS_OPERAND_ENCODING_MASK)
         form.mask_element = generator->row->lane_bits / 8;
     add_with_prelude(generator, form);

@@ -61,6 +61,13 @@ void tables_add(Tables *tables, CatalogForm form, const Variants *variants) {
     tables->forms[tables->form_count++] = form;
 }
 
+void tables_add_twin(Tables *tables, CatalogForm form, const CatalogForm *twin) {
+    assert(tables->form_count < MAX_FORMS);
+    form.first_variant = twin->first_variant;
+    form.variant_count = twin->variant_count;
+    tables->forms[tables->form_count++] = form;
+}
+
 static void print_form(const CatalogForm *form, FILE *out) {
     fprintf(out, "{%d,%d,%" PRIu64 ",%d,%u,%u,%u,%u,{", form->mnemonic, form->encoding, form->isa,
             form->prelude, form->prelude_width, form->width, form->slot_count, form->operand_count);

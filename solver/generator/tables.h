@@ -24,6 +24,7 @@ typedef struct {
 } Variants;
 
 void tables_add(Tables *tables, CatalogForm form, const Variants *variants);
+void tables_add_twin(Tables *tables, CatalogForm form, const CatalogForm *twin);
 void tables_print(const Tables *tables, FILE *out);
 
 #endif
