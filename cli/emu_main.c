@@ -5,6 +5,7 @@
 
 #include <argp.h>
 #include <string.h>
+#include <unistd.h>
 
 typedef enum { RUN = 1, EXPLAIN = 2, CHECK = 4, LIST = 8 } Subcommand;
 
@@ -113,6 +114,9 @@ static void check_usage(const Arguments *arguments, struct argp_state *state) {
     }
     if (arguments->subcommand & (RUN | EXPLAIN) && !options->operand == !options->code)
         argp_error(state, "%s takes either a file or -e 'CODE'", arguments->subcommand_name);
+    if (arguments->subcommand & (RUN | EXPLAIN) && options->operand &&
+        strchr(options->operand, ',') && access(options->operand, F_OK) != 0)
+        argp_error(state, "there is no file '%s'; put -e before code", options->operand);
     if (options->no_native && !options->bochs)
         argp_error(state, "--no-native leaves nothing to check against; add --bochs");
     if (options->json && (options->markdown || (options->svg && strcmp(options->svg, "-") == 0)))

@@ -173,8 +173,8 @@ static const struct {
     bool (*applies)(const Case *c);
 } ERRATA[] = {
     // Decoding.
-    {"", extends_a_general_register},     // EVEX.X should be ignored, but names register 16 and up
-    {"vpacksswb", sets_evex_w},           // EVEX.W should be ignored, but faults
+    {"", extends_a_general_register}, // EVEX.X should be ignored, but names register 16 and up
+    {"vpacksswb", sets_evex_w},       // EVEX.W should be ignored, but faults
     {"vextractps", sets_evex_w},
     {"vpextrw", has_scaled_displacement}, // the scale is wrong
     {"vpinsrb", has_scaled_displacement},
