@@ -35,6 +35,9 @@ unsigned ir_function_line(const IrModule *module, size_t function);
 // Its "target-features" attribute in llc's -mattr spelling, or "".
 const char *ir_function_features(const IrModule *module, size_t function);
 
+// Later translations take every pointer parameter as noalias.
+void ir_assume_noalias(IrModule *module);
+
 // Initializes `spec` in the given pool; the caller frees it, whatever the result. Fails with
 // ERROR_UNSUPPORTED, naming the instruction and its place, on what is not modelled.
 bool ir_translate(IrModule *module, size_t function, Terms *terms, Spec *spec, Error *error);

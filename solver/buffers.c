@@ -168,6 +168,10 @@ static void note_own_address(void *context, Term term, TermNode node) {
     search->found |= role == ROLE_STACK || role == ROLE_SECTION || role == ROLE_RESULT;
 }
 
+static bool is_lifted(const Run *run, Location at) {
+    return run->given.lifted && role_of(run->terms, at.base, NULL) != ROLE_RESULT;
+}
+
 static bool check_access(Run *run, const Access *access, Location at, bool writing, Error *error) {
     Terms *terms = run->terms;
     Search search = {terms, at.base == NO_TERM && image_section_at(run->given.image, at.offset)};
@@ -175,7 +179,7 @@ static bool check_access(Run *run, const Access *access, Location at, bool writi
     if (search.found)
         return FAIL(error, ERROR_UNSUPPORTED,
                     "this way of computing a stack or data address is not modelled");
-    for (unsigned i = 0; i < access->size; i++, at.offset++) {
+    for (unsigned i = 0; i < access->size && !is_lifted(run, at); i++, at.offset++) {
         Term enabled = access_enabled(terms, access, i);
         Term suspected =
             term_and(terms, enabled, term_not(terms, plainly_permitted(run, at, writing, enabled)));
@@ -197,6 +201,10 @@ static bool check_access(Run *run, const Access *access, Location at, bool writi
 bool buffers_load(Run *run, const Access *access, Location location, Term *bytes, Error *error) {
     if (!check_access(run, access, location, false, error))
         return false;
+    SpecByte loaded[VECTOR_MAX_BYTES];
+    if (is_lifted(run, location))
+        spec_load(run->given.lifted, access->address, access->size, access->alignment,
+                  access->enabled, loaded);
     for (unsigned i = 0; i < access->size; i++, location.offset++)
         bytes[i] =
             stores_read(&run->stores, run->spec, location, initial_memory(run->terms, location))
@@ -208,9 +216,15 @@ bool buffers_store(Run *run, const Access *access, Location location, const Term
                    Error *error) {
     if (!check_access(run, access, location, true, error))
         return false;
+    SpecByte stored[VECTOR_MAX_BYTES];
+    for (unsigned i = 0; i < access->size; i++)
+        stored[i] = spec_byte(run->terms, bytes[i]);
+    if (is_lifted(run, location))
+        spec_store(run->given.lifted, access->address, access->size, access->alignment,
+                   access->enabled, stored);
     for (unsigned i = 0; i < access->size; i++, location.offset++)
         if (!stores_write(&run->stores, run->spec, location, access_enabled(run->terms, access, i),
-                          spec_byte(run->terms, bytes[i])))
+                          stored[i]))
             return FAIL_OUT_OF_MEMORY(error);
     return true;
 }

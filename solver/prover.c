@@ -4,6 +4,7 @@
 
 #include "solver/counterexample.h"
 #include "solver/decide.h"
+#include "solver/lift.h"
 #include "solver/obligation_text.h"
 #include "solver/trial.h"
 #include "support/clock.h"
@@ -73,6 +74,7 @@ static bool decode(Attempt *attempt, const char *function) {
                                 attempt->blamed, &attempt->error))
             return false;
         attempt->blamed = 0;
+        attempt->used |= isa_required(&instruction->decoded);
         offset += instruction->decoded.length;
         bool traps = !instruction->definition &&
                      instruction->decoded.meta.category != ZYDIS_CATEGORY_RET &&
@@ -88,11 +90,11 @@ static bool decode(Attempt *attempt, const char *function) {
 // An extension that the model has no name for is left to be unsupported.
 static bool stays_in_isa(Attempt *attempt, Proof *proof) {
     Isa allowed = attempt->options->isa;
-    for (size_t i = 0; i < attempt->run_case.code_count; i++) {
+    for (size_t i = 0; allowed && attempt->used & ~allowed && i < attempt->run_case.code_count;
+         i++) {
         const Instruction *instruction = &attempt->run_case.code[i];
         Isa required = isa_required(&instruction->decoded), missing = required & ~allowed;
-        attempt->used |= required;
-        if (!allowed || !missing || (!instruction->definition && required & ISA_OTHER))
+        if (!missing || (!instruction->definition && required & ISA_OTHER))
             continue;
         char name[ISA_NAME_SIZE];
         isa_name(allowed, name);
@@ -259,6 +261,55 @@ void prover_prove(Prover *prover, const Spec *spec, const Image *image, const ch
           (obligation_write(options->obligation, spec->terms, attempt.failure) ||
            FAIL_OUT_OF_MEMORY(&attempt.error))))
         give_up(&attempt, proof);
+}
+
+static bool lift(Attempt *attempt, Spec *spec, const char *function) {
+    if (!decode(attempt, function))
+        return false;
+    Isa targets[4];
+    possible_targets(attempt, targets);
+    Placement placement;
+    Run run = {0};
+    bool lifted = abi_place(spec, attempt->options->abi, targets[0], &placement, &attempt->error);
+    attempt->run_case.placement = &placement;
+    attempt->run_case.stack_residue = placement.stack_alignment - 8;
+    lifted = lifted && run_function(&run, &attempt->run_case, &attempt->error) &&
+             lift_results(spec, &run, &attempt->error);
+    attempt->blamed = run.instruction ? run.instruction->address : 0;
+    attempt->run_case.placement = NULL;
+    run_free(&run);
+    placement_free(&placement);
+    return lifted;
+}
+
+bool prover_read_code(Prover *prover, Spec *spec, const Image *image, const char *function,
+                      const ProofOptions *options, Error *error) {
+    Attempt attempt = {.prover = prover,
+                       .options = options,
+                       .run_case = {.spec = spec, .image = image, .lifted = spec}};
+    Proof proof = {0};
+    // Lifting ignored the frame and the calling convention; holding the code to itself does not.
+    if (lift(&attempt, spec, function)) {
+        ProofOptions own = {.abi = options->abi, .seconds = options->seconds};
+        Isa targets[4];
+        possible_targets(&attempt, targets);
+        spec->features = targets[0];
+        prover_prove(prover, spec, image, function, &own, &proof);
+        spec->features = 0;
+    } else {
+        give_up(&attempt, &proof);
+    }
+    bool sound = proof.verdict == VERDICT_PROVED;
+    if (!sound) {
+        char place[IMAGE_PLACE_SIZE];
+        snprintf(place, sizeof place, "%s", image->path);
+        if (proof.address)
+            image_place(image, proof.address, place);
+        error_set(error, proof.verdict == VERDICT_TIMEOUT ? ERROR_TIMEOUT : ERROR_UNSUPPORTED,
+                  "%s: in the reference, %s", place, proof.reason);
+    }
+    proof_free(&proof);
+    return sound;
 }
 
 void prover_prove_mask(Prover *prover, const Mask *mask, unsigned memory_inputs, const Image *image,

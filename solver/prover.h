@@ -36,7 +36,12 @@ Terms *prover_fresh_terms(Prover *prover);
 void prover_prove(Prover *prover, const Spec *spec, const Image *image, const char *function,
                   const ProofOptions *options, Proof *proof);
 
-// The same for spec_of_mask.
+// Completes a spec that has only a signature with what the function does: its results, and its
+// loads and stores with the alignment that they need. Fails if the function is faulty in itself.
+bool prover_read_code(Prover *prover, Spec *spec, const Image *image, const char *function,
+                      const ProofOptions *options, Error *error);
+
+// prover_prove for spec_of_mask.
 void prover_prove_mask(Prover *prover, const Mask *mask, unsigned memory_inputs, const Image *image,
                        const char *function, const ProofOptions *options, Proof *proof);
 

@@ -76,6 +76,7 @@ typedef struct {
     unsigned stack_residue; // the stack pointer at entry, modulo `stack_modulus`
     double deadline;
     bool record_shortcuts;
+    Spec *lifted; // if set, this is `spec`, and the code's accesses to buffers are added to it
 } RunCase;
 
 typedef struct {

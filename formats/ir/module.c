@@ -15,6 +15,7 @@ typedef struct {
 } Function;
 
 struct IrModule {
+    bool assume_noalias;
     char *name;
     Buffer content;
     ParsedIr parsed;
@@ -145,9 +146,14 @@ const char *ir_function_features(const IrModule *module, size_t function) {
     return module->functions.items[function].features;
 }
 
+void ir_assume_noalias(IrModule *module) {
+    module->assume_noalias = true;
+}
+
 bool ir_translate(IrModule *module, size_t function, Terms *terms, Spec *spec, Error *error) {
     const Function *entry = &module->functions.items[function];
     spec_init(spec, terms);
+    spec->buffers_disjoint = module->assume_noalias;
     if (*entry->features) {
         spec->features = ISA_SSE | ISA_SSE2;
         isa_apply_attributes(&spec->features, entry->features);

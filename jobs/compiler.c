@@ -1,0 +1,41 @@
+// Runs a user's compiler command.
+#include "jobs/compiler.h"
+
+#include "formats/code.h"
+#include "support/file.h"
+#include "support/process.h"
+
+#include <string.h>
+
+enum { COMPILER_SECONDS = 600, QUOTED_BYTES = 600 };
+
+bool compiler_run(const char *command, const void *ir, size_t size, const char *name, Image *image,
+                  Error *error) {
+    *image = (Image){0};
+    ProcessResult result;
+    if (!process_run(&(Command){.arguments = (const char *[]){"sh", "-c", command, NULL},
+                                .input = ir,
+                                .input_size = size,
+                                .seconds = COMPILER_SECONDS,
+                                .output_bytes = FILE_SIZE_LIMIT},
+                     &result, error)) {
+        error_locate(error, "the compiler");
+        return false;
+    }
+    const char *said = result.errors.data ? result.errors.data : "";
+    int length = (int)MINIMUM(strlen(said), QUOTED_BYTES);
+    while (length > 0 && said[length - 1] == '\n')
+        length--;
+    bool done = result.status == 0 && result.output.size > 0;
+    if (done)
+        done = code_read_memory(name, result.output.data, result.output.size, image, error);
+    else if (result.status == 0)
+        error_set(error, ERROR_INPUT,
+                  "the compiler `%.200s` wrote nothing to standard output%s%.*s", command,
+                  length ? ":\n" : "", length, said);
+    else
+        error_set(error, ERROR_INPUT, "the compiler `%.200s` failed with status %d%s%.*s", command,
+                  result.status, length ? ":\n" : "", length, said);
+    process_result_free(&result);
+    return done;
+}

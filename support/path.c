@@ -1,0 +1,46 @@
+// Names of files and directories.
+#include "support/path.h"
+
+#include <errno.h>
+#include <libgen.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+// Both are absolute, and only the root ends in a slash.
+static bool append_relative(Buffer *out, const char *directory, const char *path) {
+    directory += strcmp(directory, "/") == 0;
+    size_t common = 0;
+    for (size_t i = 0; i == 0 || (directory[i - 1] && directory[i - 1] == path[i - 1]); i++)
+        if (path[i] == '/' && (directory[i] == '/' || !directory[i]))
+            common = i;
+    bool done = true;
+    for (const char *rest = directory + common; *rest; rest++)
+        done &= *rest != '/' || buffer_print(out, "../");
+    return done && buffer_print(out, "%s", path + common + 1);
+}
+
+bool path_from_file(Buffer *out, const char *file, const char *path) {
+    char *copy = strdup(file);
+    char *directory = copy ? realpath(dirname(copy), NULL) : NULL, *target = realpath(path, NULL);
+    bool done = copy && (directory && target ? append_relative(out, directory, target)
+                                             : buffer_print(out, "%s", path));
+    free(target);
+    free(directory);
+    free(copy);
+    return done;
+}
+
+bool path_make_directories(const char *path, Error *error) {
+    char *copy = strdup(path);
+    if (!copy)
+        return FAIL_OUT_OF_MEMORY(error);
+    for (char *slash = copy; *slash && (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        mkdir(copy, 0777); // the last one tells of any failure
+        *slash = '/';
+    }
+    free(copy);
+    return mkdir(path, 0777) == 0 || errno == EEXIST ||
+           FAIL(error, ERROR_SYSTEM, "%s: cannot make the directory: %s", path, strerror(errno));
+}
