@@ -146,6 +146,13 @@ void convention_enter(Encoder *encoder, Frame frame) {
     ENCODE(encoder, SUB, rsp, operand_immediate(size));
 }
 
+// Dirty upper halves slow the caller's SSE code, unless it expects a wide result anyway.
+static void finish(Encoder *encoder, unsigned returned_bytes) {
+    if (program_width(&encoder->routine->program) > 16 && returned_bytes <= 16)
+        encode_plain(encoder, ZYDIS_MNEMONIC_VZEROUPPER, 0, NULL);
+    encode_plain(encoder, ZYDIS_MNEMONIC_RET, 0, NULL);
+}
+
 void convention_leave(Encoder *encoder, Frame frame) {
     const Program *program = &encoder->routine->program;
     Operand rsp = operand_register(ZYDIS_REGISTER_RSP), rbp = operand_register(ZYDIS_REGISTER_RBP);
@@ -157,9 +164,32 @@ void convention_leave(Encoder *encoder, Frame frame) {
         ENCODE(encoder, POP, rbp);
     }
     marshal(encoder, scatter_result);
-    // Dirty upper halves slow the caller's SSE code, unless it expects a wide result anyway.
-    bool returns_wide = program->signature == SIGNATURE_REGISTERS && type_bytes(program->type) > 16;
-    if (program_width(program) > 16 && !returns_wide)
-        encode_plain(encoder, ZYDIS_MNEMONIC_VZEROUPPER, 0, NULL);
-    encode_plain(encoder, ZYDIS_MNEMONIC_RET, 0, NULL);
+    finish(encoder, program->signature == SIGNATURE_REGISTERS ? type_bytes(program->type) : 0);
+}
+
+static void store_result(Encoder *encoder, int destination, unsigned size) {
+    const Program *program = &encoder->routine->program;
+    Operand to = convention_input(program, destination, 0, size), from = operand_vector(0, size);
+    bool has_vex = program->isa & ISA_AVX;
+    ZydisMnemonic single = has_vex ? ZYDIS_MNEMONIC_VMOVSS : ZYDIS_MNEMONIC_MOVSS;
+    ZydisMnemonic pair = has_vex ? ZYDIS_MNEMONIC_VMOVLPS : ZYDIS_MNEMONIC_MOVLPS;
+    if (size >= 16)
+        encode_move(encoder, to, from, false);
+    else
+        encode_plain(encoder, size == 4 ? single : pair, 2, (Operand[]){to, from});
+}
+
+bool convention_deliver(Routine *routine, int destination, unsigned size, Error *error) {
+    Encoder encoder = {.routine = routine, .step = NO_STEP};
+    routine->lines.count--;
+    if (routine->lines.count &&
+        routine->lines.items[routine->lines.count - 1].instruction.decoded.mnemonic ==
+            ZYDIS_MNEMONIC_VZEROUPPER)
+        routine->lines.count--;
+    if (destination >= 0)
+        store_result(&encoder, destination, size);
+    finish(&encoder, destination >= 0 ? 0 : size);
+    if (encoder.error.kind != ERROR_NONE)
+        *error = encoder.error;
+    return encoder.error.kind == ERROR_NONE;
 }

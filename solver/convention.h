@@ -24,4 +24,8 @@ void convention_enter(Encoder *encoder, Frame frame);
 // With the result, if there is one, in register 0.
 void convention_leave(Encoder *encoder, Frame frame);
 
+// Makes a finished routine hand over only the low `size` bytes of its result: stored through the
+// pointer that is input `destination` or, if that is negative, returned.
+bool convention_deliver(Routine *routine, int destination, unsigned size, Error *error);
+
 #endif

@@ -165,8 +165,7 @@ static void bring(Assigner *assigner, int value, unsigned number) {
         move_with_slot(assigner, value, number, false);
     else if (step_at(assigner, value)->kind == STEP_INPUT)
         encode_move(&assigner->encoder, operand_vector(number, width),
-                    convention_input(program, value, 0, width),
-                    program->signature == SIGNATURE_REGISTERS);
+                    convention_input(program, value, 0, width), false);
     else
         encode_value(&assigner->encoder, value, number);
     settle(assigner, value, number);

@@ -113,11 +113,17 @@ static bool is_copy(const Step *form) {
            (strstr(name, "mova") || strstr(name, "movu") || strstr(name, "movdq"));
 }
 
+// XOP's shifts are undefined for large counts, which the emulator spreads further than a step does.
+static bool may_be_undefined(const Step *form) {
+    return form->encoding == ZYDIS_INSTRUCTION_ENCODING_XOP &&
+           strstr(ZydisMnemonicGetString(form->mnemonic), "vpsh");
+}
+
 static void grow(Program *program, const Forms *forms, unsigned count, unsigned window,
                  Random *random) {
     while (count > 0) {
         Step form = forms->items[random_below(random, forms->count)];
-        if (!loads_from_memory(&form) && !is_copy(&form)) {
+        if (!loads_from_memory(&form) && !is_copy(&form) && !may_be_undefined(&form)) {
             program->output[0] = add_random_step(program, form, window, random);
             count--;
         }
