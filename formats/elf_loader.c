@@ -158,6 +158,7 @@ bool elf_load(const void *bytes, size_t size, Image *image, Error *error) {
         return false;
     loader.base = loader.file.header.e_type == ET_DYN ? LIBRARY_BASE : 0;
     image->fixed_addresses = loader.file.header.e_type == ET_EXEC;
+    image->fixed_distances = loader.file.header.e_type != ET_REL;
     loader.position = calloc(loader.file.section_count + 1, sizeof *loader.position);
     if (!loader.position)
         return FAIL_OUT_OF_MEMORY(error);

@@ -166,6 +166,7 @@ static bool apply(Relocator *relocator, const Elf64_Rela *relocation, size_t sec
             loader->image->sections.items[position].kind = SECTION_WRITABLE;
         return true;
     }
+    loader->image->fixed_distances |= formula.origin == FROM_GOT;
     uint64_t value = 0;
     uint64_t origin = formula.origin == FROM_FIELD ? field : 0;
     bool is_number = false;

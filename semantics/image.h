@@ -47,6 +47,9 @@ typedef struct {
     // executable linked for `fixed_addresses` has more such fields, which it does not list.
     ARRAY(uint64_t) pointers;
     bool fixed_addresses;
+    // The code may hold the distances between sections, as it is linked or was built for the large
+    // code model. An offset from one section may then lead into another.
+    bool fixed_distances;
 } Image;
 
 enum { IMAGE_PLACE_SIZE = 400 };

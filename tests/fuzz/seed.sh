@@ -50,6 +50,7 @@ elf)
     compile -shared -fPIC -nostdlib -Wl,-z,noseparate-code,-z,pack-relative-relocs -o packed.so
     ;;
 baseline)
-    printf '%s\n' '{"function": "f", "verdict": "proved"}' >record.json
+    echo '{"format": "vshuf-baseline", "version": 1, "groups": {"k.ll": {
+        "f": {"verdict": "proved", "cost": 3}, "g": {"verdict": "timeout"}}}}' >baseline.json
     ;;
 esac
