@@ -24,6 +24,8 @@ typedef struct {
 // Exits on bad usage. The caller frees `functions`.
 void verify_parse_arguments(int argc, char **argv, VerifyArguments *arguments);
 
+bool verify_parse_abi(const char *text, Abi *abi, Error *error);
+
 // Whether the word is an option whose value is the next word.
 bool verify_option_takes_value(const char *word);
 

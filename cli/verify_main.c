@@ -1,4 +1,5 @@
 // vshuf-verify: hands the command line to a subcommand, or to the main command.
+#include "cli/sweep.h"
 #include "cli/verify.h"
 
 #include <argp.h>
@@ -11,6 +12,7 @@ static const struct {
     const char *name;
     int (*run)(int argc, char **argv);
 } subcommands[] = {
+    {"sweep", sweep_command},
     {NULL, NULL},
 };
 

@@ -127,6 +127,12 @@ bool verify_option_takes_value(const char *word) {
     return strcmp(word, "-j") == 0;
 }
 
+bool verify_parse_abi(const char *text, Abi *abi, Error *error) {
+    *abi = strcasecmp(text, "gcc") == 0 ? ABI_GCC : ABI_LLVM;
+    return *abi == ABI_GCC || strcasecmp(text, "llvm") == 0 ||
+           FAIL(error, ERROR_INPUT, "--abi takes llvm or gcc, not '%s'", text);
+}
+
 static bool add_function(VerifyArguments *arguments, char *text, Error *error) {
     char *equals = strchr(text, '=');
     if (equals)
@@ -147,9 +153,7 @@ static bool take_value(Parser *parser, int key, char *value, Error *error) {
     case OPTION_ISA:
         return isa_parse(value, &arguments->job.proof.isa, error);
     case OPTION_ABI:
-        arguments->job.proof.abi = strcasecmp(value, "gcc") == 0 ? ABI_GCC : ABI_LLVM;
-        return arguments->job.proof.abi == ABI_GCC || strcasecmp(value, "llvm") == 0 ||
-               FAIL(error, ERROR_INPUT, "--abi takes llvm or gcc, not '%s'", value);
+        return verify_parse_abi(value, &arguments->job.proof.abi, error);
     case OPTION_FUNCTION:
         return add_function(arguments, value, error);
     case 'j':

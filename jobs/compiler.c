@@ -11,12 +11,17 @@ enum { COMPILER_SECONDS = 600, QUOTED_BYTES = 600 };
 
 bool compiler_run(const char *command, const void *ir, size_t size, const char *name, Image *image,
                   Error *error) {
+    return compiler_run_within(command, COMPILER_SECONDS, ir, size, name, image, NULL, error);
+}
+
+bool compiler_run_within(const char *command, double seconds, const void *ir, size_t size,
+                         const char *name, Image *image, Buffer *printed, Error *error) {
     *image = (Image){0};
     ProcessResult result;
     if (!process_run(&(Command){.arguments = (const char *[]){"sh", "-c", command, NULL},
                                 .input = ir,
                                 .input_size = size,
-                                .seconds = COMPILER_SECONDS,
+                                .seconds = seconds,
                                 .output_bytes = FILE_SIZE_LIMIT},
                      &result, error)) {
         error_locate(error, "the compiler");
@@ -36,6 +41,12 @@ bool compiler_run(const char *command, const void *ir, size_t size, const char *
     else
         error_set(error, ERROR_INPUT, "the compiler `%.200s` failed with status %d%s%.*s", command,
                   result.status, length ? ":\n" : "", length, said);
+    if (printed) {
+        Buffer *kept =
+            result.status == 0 && result.output.size > 0 ? &result.output : &result.errors;
+        *printed = *kept;
+        *kept = (Buffer){0};
+    }
     process_result_free(&result);
     return done;
 }

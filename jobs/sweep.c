@@ -54,7 +54,7 @@ static bool name_files(const Sweep *sweep, const SweepCase *reduced, Buffer *ste
 }
 
 // Compiles the reduced case alone, and saves it with what the compiler printed.
-static bool save_failure(Progress *progress, const SweepCase *original, Outcome outcome,
+static bool save_failure(Progress *progress, const SweepCase *original, SweepOutcome outcome,
                          Error *error) {
     SweepCase reduced = *original;
     Judgement alone = {0};
@@ -71,8 +71,8 @@ static bool save_failure(Progress *progress, const SweepCase *original, Outcome 
          (alone.outcome == OUTCOME_HUNG ||
           write_beside(stem.data, alone.outcome == OUTCOME_CRASHED ? ".log" : ".s", &printed,
                        error));
-    const char *reason =
-        alone.outcome == outcome ? alone.proof.reason : "this does not recur when compiled alone";
+    const char *reason = alone.outcome == outcome ? judgement_reason(&alone)
+                                                  : "this does not recur when compiled alone";
     ok = ok && ((buffer_print(&stem, ".ll") &&
                  json_array_append_new(
                      progress->report->failures,
@@ -80,7 +80,7 @@ static bool save_failure(Progress *progress, const SweepCase *original, Outcome 
                                before.data, "reduced", after.data, "reason", escape_json(reason),
                                "file", escape_json(stem.data))) == 0) ||
                 FAIL_OUT_OF_MEMORY(error));
-    proof_free(&alone.proof);
+    judgement_free(&alone);
     Buffer *buffers[] = {&stem, &source, &printed, &before, &after};
     for (size_t i = 0; i < LENGTH(buffers); i++)
         buffer_free(buffers[i]);
@@ -114,7 +114,7 @@ static void judge_batch(void *context, void *worker, size_t index, void *result)
 static void release_batch(void *result) {
     Batch *batch = result;
     for (size_t i = 0; batch->judgements && i < batch->count; i++)
-        proof_free(&batch->judgements[i].proof);
+        judgement_free(&batch->judgements[i]);
     free(batch->judgements);
 }
 
@@ -145,10 +145,11 @@ static bool record_batch(void *context, size_t index, void *result, Error *error
             return false;
     progress->report->unpinned += batch->unpinned;
     return sweep->on_batch(sweep->context, progress->report, error) &&
-           (!sweep->report_path || report_write(progress->report, sweep->report_path, error));
+           (!sweep->report_path || sweep_report_write(progress->report, sweep->report_path, error));
 }
 
-// A command that cannot compile anything is the user's mistake, not ten thousand crashes.
+// A command that cannot compile anything is the user's mistake, not ten thousand crashes. There
+// are two probes, as any one mask may be where a compiler crashes.
 static bool check_compiler(Progress *progress, Error *error) {
     SweepCase identity;
     case_of_rank(&identity, progress->sweep->plan.type, 0);
@@ -158,17 +159,16 @@ static bool check_compiler(Progress *progress, Error *error) {
     for (unsigned lane = 0; lane < identity.stage[0].type.lanes; lane++)
         undefined.stage[0].lane[lane] = MASK_ANY;
     const SweepCase *probes[] = {&identity, &undefined};
-    Judgement judgement = {0};
     for (size_t i = 0; i < LENGTH(probes); i++) {
-        judgement = (Judgement){0};
+        Judgement judgement = {0};
         bool ok = judge_cases(&progress->reducer, probes[i], 1, &judgement, NULL, error);
         bool compiled = judgement.outcome != OUTCOME_CRASHED && judgement.outcome != OUTCOME_HUNG;
         if (ok && !compiled)
             error_set(error, ERROR_INPUT,
                       "--compiler fails on the simplest functions: %s. It must read LLVM IR on "
                       "stdin and print assembly",
-                      judgement.proof.reason);
-        proof_free(&judgement.proof);
+                      judgement_reason(&judgement));
+        judgement_free(&judgement);
         if (!ok || compiled)
             return ok;
     }
@@ -206,11 +206,12 @@ bool sweep_run(const Sweep *sweep, SweepReport *report, Error *error) {
         progress.batch = MINIMUM(MAX_BATCH, BATCH_LANES / sweep->plan.type.lanes);
     const char *path = sweep->report_path;
     CaseStream stream = {0};
-    bool ok = report_init(report, &sweep->plan, &progress.reducer, error) &&
-              (!path || report_resume(report, path, error)) &&
-              stream_open(&stream, &sweep->plan, report_done(report), error) &&
+    bool ok = sweep_report_init(report, &sweep->plan, &progress.reducer, error) &&
+              (!path || sweep_report_resume(report, path, error)) &&
+              stream_open(&stream, &sweep->plan, sweep_report_done(report), error) &&
               (progress.reducer.prover = prover_new(error)) && check_compiler(&progress, error) &&
-              (!path || report_write(report, path, error)) && run_rounds(&progress, &stream, error);
+              (!path || sweep_report_write(report, path, error)) &&
+              run_rounds(&progress, &stream, error);
     prover_free(progress.reducer.prover);
     stream_free(&stream);
     return ok;

@@ -1,59 +1,57 @@
 // Runs the compiler on a batch of cases, and the prover on each.
 #include "jobs/sweep/judge.h"
 
-#include "formats/code.h"
 #include "formats/ir.h"
-#include "support/file.h"
-#include "support/process.h"
+#include "formats/proof_report.h"
+#include "jobs/compiler.h"
+#include "jobs/replay.h"
 
 #include <string.h>
 
 // A hang costs a whole time limit at each level of splitting, so there are few levels.
-enum { PARTS = 8, QUOTED_LENGTH = 300 };
+enum { PARTS = 8 };
 
-const char *outcome_name(Outcome outcome) {
+const char *outcome_name(SweepOutcome outcome) {
     static const char *const names[OUTCOME_COUNT] = {"proved",  "refuted", "unsupported",
                                                      "timeout", "crashed", "hung"};
     return names[outcome];
 }
 
-static Outcome outcome_of(Verdict verdict) {
-    static const Outcome outcomes[VERDICT_COUNT] = {[VERDICT_PROVED] = OUTCOME_PROVED,
-                                                    [VERDICT_REFUTED] = OUTCOME_REFUTED,
-                                                    [VERDICT_UNSUPPORTED] = OUTCOME_UNSUPPORTED,
-                                                    [VERDICT_TIMEOUT] = OUTCOME_TIMEOUT};
+const char *judgement_reason(const Judgement *judgement) {
+    const char *reason = json_string_value(json_object_get(judgement->record, "reason"));
+    return reason ? reason : "";
+}
+
+void judgement_free(Judgement *judgement) {
+    json_decref(judgement->record);
+    *judgement = (Judgement){0};
+}
+
+static SweepOutcome outcome_of(Verdict verdict) {
+    static const SweepOutcome outcomes[VERDICT_COUNT] = {[VERDICT_PROVED] = OUTCOME_PROVED,
+                                                         [VERDICT_REFUTED] = OUTCOME_REFUTED,
+                                                         [VERDICT_UNSUPPORTED] =
+                                                             OUTCOME_UNSUPPORTED,
+                                                         [VERDICT_TIMEOUT] = OUTCOME_TIMEOUT};
     return outcomes[verdict];
 }
 
 // Fails with ERROR_SYSTEM only if the fault is not the compiler's.
 static bool compile(const Judge *judge, const Buffer *source, Image *image, Buffer *printed,
                     Error *error) {
-    Command command = {(const char *[]){"/bin/sh", "-c", judge->compiler, NULL},
-                       .input = source->data, .input_size = source->size,
-                       .seconds = judge->options.seconds, .output_bytes = FILE_SIZE_LIMIT};
-    ProcessResult result;
-    if (!process_run(&command, &result, error)) {
-        if (error->kind == ERROR_TIMEOUT)
-            error_set(error, ERROR_TIMEOUT, "the compiler was still running after %g s",
-                      command.seconds);
-        return false;
+    if (compiler_run_within(judge->compiler, judge->options.seconds, source->data, source->size,
+                            "<compiler output>", image, printed, error))
+        return true;
+    if (error->kind == ERROR_TIMEOUT)
+        error_set(error, ERROR_TIMEOUT, "the compiler was still running after %g s",
+                  judge->options.seconds);
+    // A reason is one line, and keeps the first that the compiler printed.
+    char *end = strchr(error->message, '\n');
+    if (end) {
+        *end = ' ';
+        end[strcspn(end, "\n")] = '\0';
     }
-    const char *said = result.errors.size ? result.errors.data : "";
-    // The status of a pipeline is its last command's, so a crash may show only as no output.
-    bool crashed = result.status != 0 || result.output.size == 0;
-    bool ok =
-        crashed
-            ? FAIL(error, ERROR_INPUT, "the compiler ended with status %d%s%s%.*s", result.status,
-                   result.status ? "" : " and no output", *said ? ": " : "",
-                   (int)MINIMUM(strcspn(said, "\n"), QUOTED_LENGTH), said)
-            : code_read_memory("<compiler>", result.output.data, result.output.size, image, error);
-    const Buffer *kept = crashed ? &result.errors : &result.output;
-    if (printed && kept->size > 0 && !buffer_append(printed, kept->data, kept->size)) {
-        image_free(image);
-        ok = FAIL_OUT_OF_MEMORY(error);
-    }
-    process_result_free(&result);
-    return ok;
+    return false;
 }
 
 static bool has_every_function(const Image *image, const SweepCase *cases, size_t count,
@@ -75,9 +73,13 @@ static bool prove_all(Judge *judge, const Buffer *source, const Image *image, Ju
         Spec spec;
         ok = ir_translate(module, i, prover_fresh_terms(judge->prover), &spec, error);
         if (ok) {
-            prover_prove(judge->prover, &spec, image, ir_function_name(module, i), &judge->options,
-                         &judgements[i].proof);
-            judgements[i].outcome = outcome_of(judgements[i].proof.verdict);
+            const char *name = ir_function_name(module, i);
+            Proof proof;
+            prover_prove(judge->prover, &spec, image, name, &judge->options, &proof);
+            replay_counterexample(image, name, &proof);
+            judgements[i] = (Judgement){outcome_of(proof.verdict), proof_json(name, &proof, image)};
+            ok = judgements[i].record || FAIL_OUT_OF_MEMORY(error);
+            proof_free(&proof);
         }
         spec_free(&spec);
     }
@@ -85,11 +87,15 @@ static bool prove_all(Judge *judge, const Buffer *source, const Image *image, Ju
     return ok;
 }
 
-static void blame(Judgement *judgement, const Error *fault) {
-    bool hung = fault->kind == ERROR_TIMEOUT;
-    judgement->outcome = hung ? OUTCOME_HUNG : OUTCOME_CRASHED;
-    judgement->proof.verdict = hung ? VERDICT_TIMEOUT : VERDICT_UNSUPPORTED;
-    snprintf(judgement->proof.reason, sizeof judgement->proof.reason, "%s", fault->message);
+static bool blame(const SweepCase *sweep_case, const Error *fault, Judgement *judgement) {
+    char name[CASE_NAME_SIZE];
+    case_name(sweep_case, name);
+    Proof proof = {0};
+    proof_give_up(&proof, fault);
+    *judgement = (Judgement){fault->kind == ERROR_TIMEOUT ? OUTCOME_HUNG : OUTCOME_CRASHED,
+                             proof_json(name, &proof, &(Image){0})};
+    return json_object_set_new(judgement->record, "compiler",
+                               json_string(outcome_name(judgement->outcome))) == 0;
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): each level splits the batch
@@ -110,10 +116,8 @@ bool judge_cases(Judge *judge, const SweepCase *cases, size_t count, Judgement *
         *error = fault;
         return false;
     }
-    if (count == 1) {
-        blame(judgements, &fault);
-        return true;
-    }
+    if (count == 1)
+        return blame(cases, &fault, judgements) || FAIL_OUT_OF_MEMORY(error);
 
     uint64_t unpinned = judge->unpinned;
     size_t part = (count + PARTS - 1) / PARTS;

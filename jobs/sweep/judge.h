@@ -5,6 +5,8 @@
 #include "jobs/sweep/case.h"
 #include "solver/prover.h"
 
+#include <jansson.h>
+
 typedef enum {
     OUTCOME_PROVED,
     OUTCOME_REFUTED,
@@ -13,14 +15,18 @@ typedef enum {
     OUTCOME_CRASHED, // the compiler failed, or printed something that is not code
     OUTCOME_HUNG,
     OUTCOME_COUNT
-} Outcome;
+} SweepOutcome;
 
-const char *outcome_name(Outcome outcome);
+const char *outcome_name(SweepOutcome outcome);
 
 typedef struct {
-    Outcome outcome;
-    Proof proof; // for a crash `unsupported`, and for a hang `timeout`, with the reason
+    SweepOutcome outcome;
+    json_t *record; // the proof's; a crash is `unsupported`, and a hang `timeout`
 } Judgement;
+
+// Empty if proved.
+const char *judgement_reason(const Judgement *judgement);
+void judgement_free(Judgement *judgement);
 
 // For one thread at a time.
 typedef struct {
@@ -30,12 +36,12 @@ typedef struct {
     uint64_t unpinned; // counts batches that crashed the compiler, though no part of them did
 } Judge;
 
-// Fills zeroed judgements, whose proofs the caller frees whatever the result. `printed` may be
+// Fills zeroed judgements, which the caller frees whatever the result. `printed` may be
 // NULL; for a single case it gets the compiler's code or, if that crashed, its messages.
 bool judge_cases(Judge *judge, const SweepCase *cases, size_t count, Judgement *judgements,
                  Buffer *printed, Error *error);
 
 // Simplifies a case for as long as it has the same outcome.
-bool reduce_case(Judge *judge, SweepCase *sweep_case, Outcome outcome, Error *error);
+bool reduce_case(Judge *judge, SweepCase *sweep_case, SweepOutcome outcome, Error *error);
 
 #endif

@@ -52,7 +52,7 @@ static void offer_fewer_lanes(Candidates *candidates, unsigned run) {
 
 // Takes the first candidate that fails in the same way. A compiler that crashes or hangs would take
 // a whole batch down, so then they go one by one.
-static bool take_first(Judge *judge, const Candidates *candidates, Outcome outcome,
+static bool take_first(Judge *judge, const Candidates *candidates, SweepOutcome outcome,
                        SweepCase *sweep_case, bool *taken, Error *error) {
     size_t count = candidates->simpler.count, step = outcome == OUTCOME_REFUTED ? count : 1;
     Judgement *judgements = calloc(count + 1, sizeof *judgements);
@@ -70,12 +70,12 @@ static bool take_first(Judge *judge, const Candidates *candidates, Outcome outco
         }
     }
     for (size_t i = 0; judgements && i < count; i++)
-        proof_free(&judgements[i].proof);
+        judgement_free(&judgements[i]);
     free(judgements);
     return ok;
 }
 
-bool reduce_case(Judge *judge, SweepCase *sweep_case, Outcome outcome, Error *error) {
+bool reduce_case(Judge *judge, SweepCase *sweep_case, SweepOutcome outcome, Error *error) {
     // Each step that keeps a hang costs a whole time limit, and one that keeps a timeout may too.
     unsigned steps_left = outcome == OUTCOME_HUNG || outcome == OUTCOME_TIMEOUT ? 3 : UINT32_MAX;
     bool ok = true;

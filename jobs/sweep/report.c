@@ -15,7 +15,8 @@
 // Also to be raised when the same options would give other cases.
 enum { REPORT_VERSION = 1, REPORT_SIZE_LIMIT = 16 << 20 };
 
-bool report_init(SweepReport *report, const SweepPlan *plan, const Judge *judge, Error *error) {
+bool sweep_report_init(SweepReport *report, const SweepPlan *plan, const Judge *judge,
+                       Error *error) {
     char type[TYPE_TEXT_SIZE], isa[ISA_NAME_SIZE], seed[24];
     type_text(plan->type, type);
     isa_name(judge->options.isa, isa);
@@ -31,22 +32,22 @@ bool report_init(SweepReport *report, const SweepPlan *plan, const Judge *judge,
     return (report->sweep && report->failures) || FAIL_OUT_OF_MEMORY(error);
 }
 
-void report_free(SweepReport *report) {
+void sweep_report_free(SweepReport *report) {
     json_decref(report->sweep);
     json_decref(report->failures);
     *report = (SweepReport){0};
 }
 
-uint64_t report_done(const SweepReport *report) {
+uint64_t sweep_report_done(const SweepReport *report) {
     uint64_t done = 0;
-    for (Outcome outcome = 0; outcome < OUTCOME_COUNT; outcome++)
+    for (SweepOutcome outcome = 0; outcome < OUTCOME_COUNT; outcome++)
         done += report->counts[outcome];
     return done;
 }
 
-json_t *report_json(const SweepReport *report) {
+json_t *sweep_report_json(const SweepReport *report) {
     json_t *counts = json_object();
-    for (Outcome outcome = 0; outcome < OUTCOME_COUNT; outcome++)
+    for (SweepOutcome outcome = 0; outcome < OUTCOME_COUNT; outcome++)
         if (json_object_set_new(counts, outcome_name(outcome),
                                 json_integer((json_int_t)report->counts[outcome])) != 0) {
             json_decref(counts);
@@ -59,8 +60,8 @@ json_t *report_json(const SweepReport *report) {
                      report->failures);
 }
 
-bool report_write(const SweepReport *report, const char *path, Error *error) {
-    json_t *json = report_json(report);
+bool sweep_report_write(const SweepReport *report, const char *path, Error *error) {
+    json_t *json = sweep_report_json(report);
     char *text = json_dumps(json, JSON_INDENT(2));
     Buffer content = {0};
     bool ok = ((text && buffer_print(&content, "%s\n", text)) || FAIL_OUT_OF_MEMORY(error)) &&
@@ -91,13 +92,13 @@ static bool unpack(json_t *json, SweepReport *report) {
               read_count(json, "shards", &report->shards) && report->shard < report->shards &&
               read_count(json, "total", &report->total) &&
               read_count(json, "unpinned", &report->unpinned);
-    for (Outcome outcome = 0; ok && outcome < OUTCOME_COUNT; outcome++)
+    for (SweepOutcome outcome = 0; ok && outcome < OUTCOME_COUNT; outcome++)
         ok = read_count(json_object_get(json, "counts"), outcome_name(outcome),
                         &report->counts[outcome]);
     for (size_t i = 0; ok && i < json_array_size(report->failures); i++)
         ok = has_texts(json_array_get(report->failures, i),
                        (const char *[]){"outcome", "case", "reduced", "reason", "file", NULL});
-    return ok && report_done(report) <=
+    return ok && sweep_report_done(report) <=
                      (report->total + report->shards - 1 - report->shard) / report->shards;
 }
 
@@ -135,7 +136,7 @@ static const char *difference(const SweepReport *a, const SweepReport *b) {
     return a->shard != b->shard || a->shards != b->shards || a->total != b->total ? "shard" : NULL;
 }
 
-bool report_resume(SweepReport *report, const char *path, Error *error) {
+bool sweep_report_resume(SweepReport *report, const char *path, Error *error) {
     if (access(path, F_OK) != 0 && errno == ENOENT)
         return true;
     SweepReport stored;
@@ -146,15 +147,15 @@ bool report_resume(SweepReport *report, const char *path, Error *error) {
                   "%s: this report is of a sweep that differs in `%s`; name another file, or "
                   "remove it to start again",
                   path, differing);
-    report_free(ok ? report : &stored);
+    sweep_report_free(ok ? report : &stored);
     if (ok)
         *report = stored;
     return ok;
 }
 
-void reports_free(SweepReports *reports) {
+void sweep_reports_free(SweepReports *reports) {
     for (size_t i = 0; i < reports->count; i++)
-        report_free(&reports->items[i]);
+        sweep_report_free(&reports->items[i]);
     free(reports->items);
     *reports = (SweepReports){0};
 }
@@ -182,19 +183,19 @@ static bool add_shard(SweepReports *merged, const SweepReport *shard) {
                                           .failures = json_array()}))
         return false;
     SweepReport *sum = &merged->items[index];
-    for (Outcome outcome = 0; outcome < OUTCOME_COUNT; outcome++)
+    for (SweepOutcome outcome = 0; outcome < OUTCOME_COUNT; outcome++)
         sum->counts[outcome] += shard->counts[outcome];
     sum->unpinned += shard->unpinned;
     return json_array_extend(sum->failures, shard->failures) == 0;
 }
 
-bool reports_merge(char *const *paths, size_t count, SweepReports *merged, Error *error) {
+bool sweep_reports_merge(char *const *paths, size_t count, SweepReports *merged, Error *error) {
     SweepReports shards = {0};
     bool ok = ARRAY_RESERVE(&shards, count) || FAIL_OUT_OF_MEMORY(error);
     for (size_t i = 0; ok && i < count; i++)
         ok = report_read(paths[i], &shards.items[shards.count++], error) &&
              check_disjoint(&shards, paths, error) &&
              (add_shard(merged, &shards.items[i]) || FAIL_OUT_OF_MEMORY(error));
-    reports_free(&shards);
+    sweep_reports_free(&shards);
     return ok;
 }

@@ -17,26 +17,27 @@ typedef struct {
     json_t *failures;  // the reduced cases: {"outcome", "case", "reduced", "reason", "file"}
 } SweepReport;
 
-bool report_init(SweepReport *report, const SweepPlan *plan, const Judge *judge, Error *error);
-void report_free(SweepReport *report);
+bool sweep_report_init(SweepReport *report, const SweepPlan *plan, const Judge *judge,
+                       Error *error);
+void sweep_report_free(SweepReport *report);
 
 // The cases that have an outcome, which are the first of the shard.
-uint64_t report_done(const SweepReport *report);
+uint64_t sweep_report_done(const SweepReport *report);
 
 // Replaces the file whole, or leaves it as it was.
-bool report_write(const SweepReport *report, const char *path, Error *error);
+bool sweep_report_write(const SweepReport *report, const char *path, Error *error);
 
 // Takes up the file's progress, if the file exists. Refuses that of another sweep or shard.
-bool report_resume(SweepReport *report, const char *path, Error *error);
+bool sweep_report_resume(SweepReport *report, const char *path, Error *error);
 
 // One report for each sweep, summed over its shards.
 typedef ARRAY(SweepReport) SweepReports;
 
 // Refuses shards that overlap. The caller frees `merged`, whatever the result.
-bool reports_merge(char *const *paths, size_t count, SweepReports *merged, Error *error);
-void reports_free(SweepReports *reports);
+bool sweep_reports_merge(char *const *paths, size_t count, SweepReports *merged, Error *error);
+void sweep_reports_free(SweepReports *reports);
 
 // As stored. NULL when memory runs out.
-json_t *report_json(const SweepReport *report);
+json_t *sweep_report_json(const SweepReport *report);
 
 #endif
