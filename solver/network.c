@@ -1,0 +1,119 @@
+// Plans a network with ever deeper strategies, until it meets the lower bound or its budget.
+#include "solver/network.h"
+
+#include "solver/network_planner.h"
+
+#include <math.h>
+
+static const double default_work = 8e7;
+
+enum { MAX_DEPTH = 3 };
+
+typedef struct {
+    Planner planner;
+    Routing routing;
+    Answer *answer;
+    double rating; // INFINITY before the first program
+} Job;
+
+// Takes the program.
+static void keep_if_better(Job *job, Program *program) {
+    Planner *planner = &job->planner;
+    program->signature = SIGNATURE_BUFFERS;
+    double rating = planner_finish(planner, program, 1);
+    if (planner->objective.kind != OBJECTIVE_OPS)
+        rating = objective_rate(planner->objective, program);
+    if (rating >= job->rating) {
+        program_free(program);
+        return;
+    }
+    program_free(&job->answer->program);
+    job->answer->program = *program;
+    job->answer->cost = program_cost(program, planner->rules.free_constants);
+    job->rating = rating;
+}
+
+static bool is_settled(const Job *job) {
+    return job->rating < INFINITY && job->planner.objective.kind == OBJECTIVE_OPS &&
+           job->answer->cost <= job->answer->lower_bound;
+}
+
+static void try_scope(Job *job, Scope scope) {
+    int inputs[NETWORK_MAX_VECTORS];
+    list_inputs(inputs);
+    Program program;
+    bool ok = planner_start(&job->planner, job->routing.inputs, &program) &&
+              planner_add(&job->planner, &job->routing, scope, inputs, program.output, &program);
+    program.output_count = job->routing.outputs;
+    if (ok)
+        keep_if_better(job, &program);
+    else
+        program_free(&program);
+}
+
+// With AVX-512, a merging write mask reads a third vector, and a narrow type may use wide
+// registers. Below it, any third vector is a constant.
+static Reach reach_of(const Planner *planner) {
+    if (planner->rules.isa & ISA_AVX512F)
+        return (Reach){3, 64 / type_bytes(planner->type)};
+    return TWO_VECTORS;
+}
+
+// A plain mask gets the search's full effort, and its bound.
+static void try_as_mask(Job *job, const Network *network, const SearchEffort *effort) {
+    Answer found = {0};
+    Program program;
+    Planner *planner = &job->planner;
+    if (!tuner_mask(planner->tuner[0], network->output, effort, &found, &planner->error))
+        return;
+    job->answer->lower_bound = MAXIMUM(job->answer->lower_bound, found.lower_bound);
+    const int inputs[] = {0, network->input_count > 1};
+    if (planner_start(planner, network->input_count, &program) &&
+        (program_inline(&program, &found.program, inputs, program.output) ||
+         planner_out_of_memory(planner))) {
+        program.output_count = 1;
+        keep_if_better(job, &program);
+    } else {
+        program_free(&program);
+    }
+    program_free(&found.program);
+}
+
+static void run(Job *job, const Network *network, const SearchEffort *effort) {
+    Planner *planner = &job->planner;
+    planner->allowance = allowance_of(effort, default_work);
+    routing_of_network(network, &job->routing);
+    job->answer->lower_bound = routing_lower_bound(&job->routing, reach_of(planner));
+    if (network->output_count == 1 && network->input_count <= 2) {
+        try_as_mask(job, network, effort);
+        return;
+    }
+    for (uint8_t depth = 1; depth <= MAX_DEPTH && !is_settled(job); depth++)
+        try_scope(job, (Scope){1, depth, USUAL_CEILING});
+    if (job->rating == INFINITY || job->answer->cost > (USUAL_CEILING + 1) * network->output_count)
+        try_scope(job, (Scope){1, 0, 0});
+}
+
+bool network_synthesize(const Network *network, const SearchRules *rules, Objective objective,
+                        const SearchEffort *effort, Answer *answer, Error *error) {
+    *answer = (Answer){0};
+    if (type_bytes(network->type) > isa_vector_bytes(rules->isa))
+        return FAIL(error, ERROR_INPUT,
+                    "the type has %u bits, but the level's registers have %u; raise --isa",
+                    type_bytes(network->type) * 8, isa_vector_bytes(rules->isa) * 8);
+    Job *job = calloc(1, sizeof *job);
+    if (!job)
+        return FAIL_OUT_OF_MEMORY(error);
+    job->answer = answer;
+    job->rating = INFINITY;
+    bool ok = planner_init(&job->planner, network->type, rules, objective, error);
+    if (ok)
+        run(job, network, effort);
+    if (ok && job->rating == INFINITY) {
+        *error = job->planner.error;
+        ok = false;
+    }
+    planner_free(&job->planner);
+    free(job);
+    return ok;
+}
