@@ -8,11 +8,16 @@
 #include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
+#include <malloc.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
+
+#define Z3_TABLE_BYTES (16 << 20)
+#define HUGE_PAGE_BYTES (2 << 20)
 
 enum { MAX_JOBS = 1024, MAX_SECONDS = 1000000 };
 
@@ -34,7 +39,19 @@ static void on_closed_pipe(int signal_number) {
     (void)signal_number;
 }
 
+// A Z3 context fills 16 MB of tables. Faulting those in by the page takes a third of a short run,
+// so they go on the heap, in huge pages where the system offers them.
+static void prepare_heap(void) {
+    mallopt(M_MMAP_THRESHOLD, 2 * Z3_TABLE_BYTES);
+    mallopt(M_TRIM_THRESHOLD, 4 * Z3_TABLE_BYTES);
+    char *volatile block = malloc(Z3_TABLE_BYTES + HUGE_PAGE_BYTES);
+    if (block)
+        madvise(block + -(uintptr_t)block % HUGE_PAGE_BYTES, Z3_TABLE_BYTES, MADV_HUGEPAGE);
+    free(block);
+}
+
 void cli_start(void) {
+    prepare_heap();
     argp_err_exit_status = STATUS_BAD_INPUT;
     sigaction(SIGPIPE, &(struct sigaction){.sa_handler = on_closed_pipe}, NULL);
     atexit(close_output);

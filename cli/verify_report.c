@@ -305,8 +305,9 @@ int report_finish(Report *report) {
     bool all_read = report->status != STATUS_BAD_INPUT;
     for (size_t i = 0; i < arguments->functions.count && all_read; i++)
         if (!report->function_seen[i])
-            report->status = cli_refuse("the source has no function %s",
-                                        arguments->functions.items[i].in_source);
+            report->status =
+                cli_refuse("the source has no function %s; without --function, all are listed",
+                           arguments->functions.items[i].in_source);
     if (total == 0)
         report->status = cli_worse_status(report->status, STATUS_UNDECIDED);
     Error error;

@@ -8,6 +8,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#define CODE_EXTENSIONS "s asm o"
+
 static size_t directory_length(const char *path) {
     const char *slash = strrchr(path, '/');
     return slash ? (size_t)(slash + 1 - path) : 0;
@@ -49,7 +51,7 @@ static bool add_directory(FilePairs *found, char *directory, Wanted wanted, Erro
             done = FAIL(error, ERROR_INPUT, "%s: %s", path, strerror(entry->fts_errno));
         else if ((entry->fts_info == FTS_F || entry->fts_info == FTS_SLNONE) &&
                  (file.is_source ? wanted & WANT_SOURCES
-                                 : wanted & WANT_CODE && has_extension(path, "s asm o"))) {
+                                 : wanted & WANT_CODE && has_extension(path, CODE_EXTENSIONS))) {
             file.name_start = length + strspn(path + length, "/");
             done = add_file(found, path, file, error);
         }
@@ -138,6 +140,12 @@ bool file_pairs_find(char *const *operands, size_t count, Wanted wanted, FilePai
                           .is_source = has_extension(operands[i], "ll bc"),
                           .was_named = true};
         named += !is_directory;
+        if (!is_directory && wanted == WANT_CODE && file.is_source)
+            return FAIL(error, ERROR_INPUT, "%s is a source, but these options take only code",
+                        operands[i]);
+        if (!is_directory && wanted == WANT_SOURCES && has_extension(operands[i], CODE_EXTENSIONS))
+            return FAIL(error, ERROR_INPUT, "%s is code, but --compiler and lit take only sources",
+                        operands[i]);
         if (!(is_directory ? add_directory(found, operands[i], wanted, error)
                            : add_file(found, operands[i], file, error)))
             return false;

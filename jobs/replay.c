@@ -81,7 +81,7 @@ static void judge_counterexample(NativeCheck *check, const Counterexample *count
     else if (meets_all(state, &counterexample->trial))
         conclude(check, NATIVE_DISAGREES, "the counterexample gives the source's value");
     else
-        conclude(check, NATIVE_AGREES, "the counterexample gives a wrong value");
+        conclude(check, NATIVE_AGREES, "the counterexample fails here too");
 }
 
 static void judge_trials(NativeCheck *check, const Trial *trials, State *states,

@@ -216,6 +216,12 @@ static bool list_reference_functions(Job *job, Error *error) {
 static bool list_functions(Job *job, Error *error) {
     const VerifyOptions *options = job->options;
     IrModule *module = job->source->module;
+    size_t in_code = 0;
+    for (size_t i = 0; i < job->code->symbols.count; i++)
+        in_code += job->code->symbols.items[i].is_function;
+    if (in_code == 0 && !(module && image_symbol(job->code, ir_function_name(module, 0))) &&
+        options->function_count == 0)
+        return code_function(job->code, NULL, error);
     if (job->source->reference)
         return list_reference_functions(job, error);
     for (size_t i = 0; module && i < ir_function_count(module); i++)

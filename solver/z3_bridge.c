@@ -9,10 +9,12 @@
 
 // A context keeps every expression until it is deleted, so it is replaced after this many.
 enum { CONTEXT_MAX_NODES = 200000 };
+// The simplifier runs without a time limit, so only on queries as small as this.
+enum { SIMPLIFIER_MAX_NODES = 100 };
 
 struct Solver {
     Z3_context context; // made on first use
-    Z3_tactic bit_blasting;
+    Z3_tactic simplifier;
     Z3_solver checked; // NULL unless the last check was satisfiable
     Z3_model model;    // made on first use
     size_t nodes_made;
@@ -40,11 +42,11 @@ static void forget_model(Solver *solver) {
 
 static void close_context(Solver *solver) {
     forget_model(solver);
-    if (solver->bit_blasting)
-        Z3_tactic_dec_ref(solver->context, solver->bit_blasting);
+    if (solver->simplifier)
+        Z3_tactic_dec_ref(solver->context, solver->simplifier);
     if (solver->context)
         Z3_del_context(solver->context);
-    solver->bit_blasting = NULL;
+    solver->simplifier = NULL;
     solver->context = NULL;
     solver->nodes_made = 0;
 }
@@ -56,25 +58,6 @@ void solver_free(Solver *solver) {
     term_map_free(&solver->position);
     free(solver->expressions.items);
     free(solver);
-}
-
-// On small queries this is a hundred times quicker than Z3's default solver.
-static Z3_tactic make_bit_blasting(Z3_context context) {
-    static const char *const steps[] = {"simplify", "bit-blast", "sat"};
-    Z3_tactic chain = NULL;
-    for (size_t i = 0; i < LENGTH(steps); i++) {
-        Z3_tactic step = Z3_mk_tactic(context, steps[i]);
-        Z3_tactic_inc_ref(context, step);
-        if (chain) {
-            Z3_tactic longer = Z3_tactic_and_then(context, chain, step);
-            Z3_tactic_inc_ref(context, longer);
-            Z3_tactic_dec_ref(context, chain);
-            Z3_tactic_dec_ref(context, step);
-            step = longer;
-        }
-        chain = step;
-    }
-    return chain;
 }
 
 static Z3_ast expression_of(const Solver *solver, Term term) {
@@ -142,16 +125,41 @@ static void translate(void *context, Term term, TermNode node) {
     solver->nodes_made++;
 }
 
+static bool open_context(Solver *solver, Error *error) {
+    if (solver->nodes_made > CONTEXT_MAX_NODES)
+        close_context(solver);
+    if (solver->context)
+        return true;
+    if (!(solver->context = z3_open(error)))
+        return false;
+    solver->simplifier = Z3_mk_tactic(solver->context, "simplify");
+    if (solver->simplifier)
+        Z3_tactic_inc_ref(solver->context, solver->simplifier);
+    return solver->simplifier || FAIL_OUT_OF_MEMORY(error);
+}
+
+static bool check_with(Solver *solver, Z3_solver check, Z3_ast formula, double deadline,
+                       bool *satisfiable, Error *error) {
+    Z3_context context = solver->context;
+    if (!check)
+        return FAIL_OUT_OF_MEMORY(error);
+    Z3_solver_inc_ref(context, check);
+    solver->checked = check;
+    Z3_solver_assert(context, check, formula);
+    bool decided = z3_succeeded(context, ERROR_INTERNAL, error) &&
+                   z3_check(context, check, deadline, satisfiable, error);
+    if (!decided || !*satisfiable)
+        forget_model(solver);
+    return decided;
+}
+
+// Setting a solver up costs more than most queries do. The simplifier takes 0.04 ms and settles
+// many; the finite-domain solver takes 1 ms, and the default one 6 ms.
 bool solver_check(Solver *solver, const Terms *terms, Term condition, double deadline,
                   bool *satisfiable, Error *error) {
     forget_model(solver);
-    if (solver->nodes_made > CONTEXT_MAX_NODES)
-        close_context(solver);
-    if (!solver->context) {
-        if (!(solver->context = z3_open(error)))
-            return false;
-        solver->bit_blasting = make_bit_blasting(solver->context);
-    }
+    if (!open_context(solver, error))
+        return false;
     Z3_context context = solver->context;
     term_map_clear(&solver->position);
     solver->expressions.count = 0;
@@ -159,23 +167,20 @@ bool solver_check(Solver *solver, const Terms *terms, Term condition, double dea
     term_visit(terms, condition, &solver->position, translate, solver);
     if (solver->failed || solver->position.failed)
         return z3_succeeded(context, ERROR_INTERNAL, error) && FAIL_OUT_OF_MEMORY(error);
-
     Z3_ast holds = Z3_mk_eq(context, expression_of(solver, condition), make_number(context, 1, 1));
-    Z3_solver check = solver->has_functions
-                          ? Z3_mk_solver_for_logic(context, Z3_mk_string_symbol(context, "QF_UFBV"))
-                          : Z3_mk_solver_from_tactic(context, solver->bit_blasting);
-    if (!holds || !check)
+    if (!holds)
         return FAIL_OUT_OF_MEMORY(error);
-    Z3_solver_inc_ref(context, check);
-    solver->checked = check;
-    Z3_solver_assert(context, check, holds);
-    bool decided = z3_succeeded(context, ERROR_INTERNAL, error) &&
-                   z3_check(context, check, deadline, satisfiable, error);
-    if (!decided)
-        close_context(solver); // an interrupted context misbehaves
-    else if (!*satisfiable)
-        forget_model(solver);
-    return decided;
+
+    if (solver->expressions.count <= SIMPLIFIER_MAX_NODES &&
+        check_with(solver, Z3_mk_solver_from_tactic(context, solver->simplifier), holds, 0,
+                   satisfiable, error))
+        return true;
+    Z3_symbol logic = Z3_mk_string_symbol(context, solver->has_functions ? "QF_UFBV" : "QF_FD");
+    if (check_with(solver, Z3_mk_solver_for_logic(context, logic), holds, deadline, satisfiable,
+                   error))
+        return true;
+    close_context(solver); // an interrupted context misbehaves
+    return false;
 }
 
 bool solver_value(Solver *solver, Term term, uint64_t *value) {
