@@ -33,6 +33,8 @@ typedef struct {
     Goal goal;
     Engine *engine; // once needed
     unsigned floor; // every lower cost is refuted here
+    Plan *best;     // the cheapest found here, if any
+    unsigned best_cost;
 } View;
 
 typedef struct {
@@ -43,7 +45,7 @@ typedef struct {
     uint64_t budget;
     View views[MAX_VIEWS]; // from coarse to fine, each narrow and then wide
     unsigned view_count;
-    const View *current;
+    View *current;
 
     Program chosen;
     double rating;
@@ -137,7 +139,16 @@ static void consider(Run *run, Program *program) {
 static bool accept(void *context, Plan *plan) {
     Run *run = context;
     plan_trim(plan, &run->current->goal);
-    if (plan_price(plan) > run->cheapest + run->effort.slack)
+    View *view = run->current;
+    unsigned price = plan_price(plan);
+    if (!view->best || price < view->best_cost) {
+        view->best = view->best ? view->best : malloc(sizeof *view->best);
+        if (!view->best)
+            return !meter_out_of_memory(&run->meter);
+        plan_copy(view->best, plan);
+        view->best_cost = price;
+    }
+    if (price > run->cheapest + run->effort.slack)
         return false;
     bool copies_matter = run->effort.rate && !(run->search->rules.isa & ISA_AVX);
     for (unsigned spelling = 0; spelling <= copies_matter; spelling++) {
@@ -211,25 +222,37 @@ static bool stop_when_minimal(void *context, Plan *plan) {
     return run->cheapest <= MAXIMUM(run->current->floor, final_view(run)->floor) + 1;
 }
 
-static void divide(Run *run, View *view) {
+// Without a permute for single lanes, splitting by recipe gets nowhere.
+static bool lacks_permutes(const Run *run, const View *view) {
+    const SearchRules *rules = &run->search->rules;
+    return view->geometry.grain < 4 && (rules->no_constants || !(rules->isa & ISA_SSSE3));
+}
+
+static void guess(Run *run, View *view, unsigned percent) {
     Engine *engine = enter(run, view);
+    Finder finder = {stop_when_minimal, run};
+    bool by_reuse = lacks_permutes(run, view);
+    allow(run, by_reuse ? percent / 4 : percent);
     if (engine && !is_minimal(run))
-        divide_search(engine, &view->goal, run->cheapest, (Finder){stop_when_minimal, run});
+        divide_search(engine, &view->goal, run->cheapest, finder);
+    allow(run, by_reuse ? percent * (run->cheapest > 12 ? 2 : 1) : percent / 4);
+    if (engine && run->cheapest > view->floor + 2)
+        reuse_search(engine, &view->goal, view->best ? view->best : &engine->start, finder);
 }
 
 static void search_deeper(Run *run) {
-    for (unsigned i = 0; i < run->view_count; i++) {
+    for (unsigned i = 0; i < run->view_count && !is_minimal(run); i++) {
         run->views[i].floor = MAXIMUM(run->views[i].floor, final_view(run)->floor);
-        allow(run, run->views[i].geometry.grain == 4 ? 1 : 40 / run->view_count);
-        divide(run, &run->views[i]);
+        guess(run, &run->views[i], run->views[i].geometry.grain == 4 ? 1 : 32 / run->view_count);
     }
     for (unsigned i = 0; i < run->view_count && !is_minimal(run); i++) {
         View *view = &run->views[i];
-        allow(run, (view->geometry.grain == 4 ? 10 : 40) / run->view_count);
+        // Far from the floor, exact search would not reach the answer anyway.
+        bool far = run->cheapest > view->floor + 5;
+        allow(run, (far || view->geometry.grain == 4 ? 8 : 60) / run->view_count);
         for (unsigned cost = view->floor; cost < run->cheapest && !meter_exhausted(&run->meter);
              cost++)
             find_tree(run, view, cost);
-        // Far from the floor, a proof would not reach the answer anyway.
         allow(run, run->cheapest > view->floor + 3 ? 10 : view == final_view(run) ? 100 : 15);
         raise_floor(run, view, UNKNOWN_COST);
     }
@@ -351,5 +374,7 @@ bool search_mask(Search *search, const Mask *mask, const SearchEffort *effort, A
     search_all(&run);
     bool ok = conclude(&run, answer, error);
     program_free(&run.chosen);
+    for (unsigned i = 0; i < run.view_count; i++)
+        free(run.views[i].best);
     return ok;
 }

@@ -123,11 +123,11 @@ static void copy_state(State *copy, const State *state) {
 }
 
 // `binding` is a bit of Inversion's bindings, or NEW_GOAL. Returns the operand's name.
-enum { NEW_GOAL = FIRST_NODE + MAX_OPEN_GOALS };
+enum { NEW_GOAL = MAX_HOLDERS + MAX_OPEN_GOALS - 1 };
 static uint8_t bind(State *state, const Goal *operand, unsigned binding) {
     if (binding < FIRST_NODE)
         return (uint8_t)binding;
-    unsigned i = binding == NEW_GOAL ? state->count++ : binding - FIRST_NODE;
+    unsigned i = binding == NEW_GOAL ? state->count++ : binding - MAX_HOLDERS;
     if (binding == NEW_GOAL) {
         state->goal[i] = *operand;
         state->name[i] = (uint8_t)state->next_name++;
@@ -141,12 +141,12 @@ static uint8_t bind(State *state, const Goal *operand, unsigned binding) {
 }
 
 // A given node that meets an operand is always the best choice.
-static unsigned choices_of(unsigned bindings) {
-    return bindings & GIVEN_BINDINGS ? bindings & -bindings : bindings | 1U << NEW_GOAL;
+static Bindings choices_of(Bindings bindings) {
+    return bindings & NODE_BINDINGS ? bindings & -bindings : bindings | (Bindings)1 << NEW_GOAL;
 }
 
 static bool dag_visit(Inversion *inversion, const Move *move, const Goal operand[2],
-                      const unsigned bindings[2]) {
+                      const Bindings bindings[2]) {
     const Expansion *expansion = inversion->context;
     const State *rest = &expansion->rest;
     Dag *dag = expansion->dag;
@@ -191,8 +191,13 @@ static bool place_last(Dag *dag, const State *state, unsigned last) {
     rest->count--;
     rest->exact = without_bit(state->exact, last);
     rest->frozen = without_bit(state->frozen, last) | ((1U << last) - 1);
-    Inversion inversion = {dag->engine, &state->goal[last], rest->goal, rest->count,
-                           false,       dag_fits,           dag_visit,  &expansion};
+    Inversion inversion = {.engine = dag->engine,
+                           .goal = &state->goal[last],
+                           .open = rest->goal,
+                           .open_count = rest->count,
+                           .fits = dag_fits,
+                           .visit = dag_visit,
+                           .context = &expansion};
     return invert(&inversion);
 }
 

@@ -6,17 +6,17 @@
 
 enum {
     MAX_DEPTH = 24,
-    SHARING = 1,        // what joining two plans may save
-    EXACT_WORK = 20000, // for one small goal, times the round's breadth
+    SHARING = 1,       // what joining two plans may save
+    EXACT_WORK = 3000, // for one small goal, times the round's breadth
 };
 
 // The best plan known for a goal.
 typedef struct {
     PlanNode *nodes;
     unsigned count, result, cost;
-    unsigned floor;          // exact search found nothing cheaper
-    unsigned breadth, limit; // of the last attempt
-    unsigned exact_breadth;
+    unsigned floor;                  // exact search found nothing cheaper
+    unsigned breadth, limit;         // of the last attempt
+    unsigned outline_floor, gave_up; // the breadth at which the tree search did
     bool in_progress;
 } Division;
 
@@ -75,37 +75,36 @@ static bool add_division(const Division *division, Plan *plan) {
            plan_add_nodes(plan, division->nodes, division->count, division->result);
 }
 
-// Raises the floor through the costs below `limit`, as far as a little work goes.
+// Raises the floor through the costs below `limit`. Past a cost of 2 the floor is only a belief:
+// outlines have at most two moves, and trees get a little work that grows with the breadth.
 static void search_exactly(Target *target, unsigned limit) {
     Divider *divider = target->divider;
     Engine *engine = divider->engine;
     Division *division = division_of(target);
     Finder finder = {keep_if_cheaper, target};
     uint64_t outer_limit = engine->meter->limit;
+    if (division->gave_up && division->gave_up < divider->breadth) {
+        division->floor = 3;
+        division->gave_up = 0;
+    }
     for (; division->floor < MINIMUM(limit, division->cost) && division->floor <= 4;
          division->floor++) {
         unsigned cost = division->floor;
-        if (division->exact_breadth == divider->breadth)
-            return;
-        if (outline_search(engine, target->goal, cost, 2, finder))
-            return;
+        if (cost >= division->outline_floor) {
+            if (outline_search(engine, target->goal, cost, 2, finder))
+                return;
+            division->outline_floor = cost + 1;
+        }
+        uint64_t work = (uint64_t)EXACT_WORK * divider->breadth;
         if (cost > 2)
-            engine->meter->limit = MINIMUM(
-                outer_limit, engine->meter->spent + (uint64_t)EXACT_WORK * divider->breadth);
-        bool found = tree_cost(engine, target->goal, cost) <= cost;
-        bool gave_up = !found && meter_exhausted(engine->meter);
+            engine->meter->limit = MINIMUM(outer_limit, engine->meter->spent + work);
+        bool found = !division->gave_up && tree_cost(engine, target->goal, cost) <= cost;
+        if (!found && meter_exhausted(engine->meter))
+            division->gave_up = divider->breadth;
         engine->meter->limit = outer_limit;
         Plan plan;
         plan_copy(&plan, &engine->start);
-        if (found && tree_add(engine, target->goal, &plan))
-            keep_if_cheaper(target, &plan);
-        if (gave_up) {
-            division->exact_breadth = divider->breadth;
-            divider->truncated = true;
-            if (cost == 3 && limit > 4 && division->cost > 4)
-                outline_search(engine, target->goal, 4, 2, finder);
-        }
-        if (found || gave_up)
+        if (found && tree_add(engine, target->goal, &plan) && keep_if_cheaper(target, &plan))
             return;
     }
 }
@@ -145,7 +144,7 @@ static void try_split(Target *target, const Split *split, unsigned limit) {
 }
 
 // Replaces guesses by what is known, and sorts again.
-static void refine(Divider *divider, const Splits *rough, Splits *refined) {
+static void refine(Divider *divider, const Splits *rough, Splits *refined, unsigned limit) {
     Engine *engine = divider->engine;
     for (unsigned i = 0; i < rough->count; i++) {
         Split split = rough->split[i];
@@ -154,7 +153,7 @@ static void refine(Divider *divider, const Splits *rough, Splits *refined) {
             unsigned guess = goal_guess(engine, &split.operand[k]);
             Target part;
             if (guess > GUESS_UNIT && find_target(divider, &split.operand[k], &part)) {
-                search_exactly(&part, 3);
+                search_exactly(&part, limit);
                 const Division *known = division_of(&part);
                 guess =
                     MINIMUM(MAXIMUM(guess, GUESS_UNIT * known->floor), GUESS_UNIT * known->cost);
@@ -177,9 +176,13 @@ static void try_splits(Target *target, unsigned limit) {
         lists[kind].count = rough->count = 0;
         lists[kind].overflowed = rough->overflowed = false;
         lists[kind].capacity = MINIMUM(divider->breadth, MAX_SPLITS);
-        rough->capacity = MINIMUM(4 * divider->breadth, MAX_SPLITS);
-        (kind ? splits_by_inversion : splits_by_recipe)(divider->engine, target->goal, rough);
-        refine(divider, rough, &lists[kind]);
+        rough->capacity = MINIMUM((kind ? 4 : 12) * divider->breadth, MAX_SPLITS);
+        // Inversions are many and seldom better, so the first rounds do without them if they can.
+        if (kind == 0)
+            splits_by_recipe(divider->engine, target->goal, rough);
+        else if (divider->breadth > 1 || lists[0].count == 0)
+            splits_by_inversion(divider->engine, target->goal, rough);
+        refine(divider, rough, &lists[kind], kind ? 3 : MINIMUM(limit - 2, 5));
     }
     for (unsigned next[2] = {0, 0}; next[0] < lists[0].count || next[1] < lists[1].count;) {
         unsigned kind = next[0] == lists[0].count ||

@@ -25,7 +25,11 @@ bool engine_init(Engine *engine, const SearchRules *rules, Geometry geometry) {
         if (node == NODE_ZERO ? rules->free_constants : !(rules->memory_inputs >> node & 1))
             engine->given[engine->given_count++] = node;
     engine->goals.key_size = MAXIMUM(engine->set.lanes, 8);
-    if (one_steps_init(engine))
+    engine->holders = calloc(1, sizeof *engine->holders);
+    for (unsigned i = 0; engine->holders && i < engine->given_count; i++)
+        holders_toggle(engine->holders, engine->given[i],
+                       &engine->start.node[engine->given[i]].value);
+    if (engine->holders && one_steps_init(engine))
         return true;
     engine_free(engine);
     return false;
@@ -37,6 +41,7 @@ void engine_free(Engine *engine) {
     keys_free(&engine->goals);
     keys_free(&engine->dead_ends);
     free(engine->facts.items);
+    free(engine->holders);
 }
 
 void engine_restart(Engine *engine, Meter *meter) {
@@ -47,11 +52,11 @@ void engine_restart(Engine *engine, Meter *meter) {
     engine->incomplete = false;
 }
 
-int engine_given(const Engine *engine, const Goal *goal) {
-    for (unsigned i = 0; i < engine->given_count; i++)
-        if (goal_implies(&engine->start.node[engine->given[i]].value, goal))
-            return (int)engine->given[i];
-    return -1;
+void holders_toggle(Holders *holders, unsigned node, const Goal *value) {
+    holders->all ^= (uint64_t)1 << node;
+    FOR_EACH_BIT(lane, value->demanded) {
+        holders->of[lane][value->label[lane]] ^= (uint64_t)1 << node;
+    }
 }
 
 bool engine_goal_id(Engine *engine, const Goal *goal, GoalId *id) {

@@ -74,10 +74,27 @@ typedef struct {
     uint64_t *slots;
 } KeyTable;
 
+enum { MAX_HOLDERS = 56 };
+
+// The nodes that have each label in each lane, a bit for each.
+typedef struct {
+    uint64_t all, of[64][256];
+} Holders;
+
+void holders_toggle(Holders *holders, unsigned node, const Goal *value);
+
+static inline uint64_t holders_of(const Holders *holders, const Goal *goal) {
+    uint64_t nodes = holders->all;
+    for (uint64_t rest = goal->demanded; rest && nodes; rest &= rest - 1)
+        nodes &= holders->of[__builtin_ctzll(rest)][goal->label[__builtin_ctzll(rest)]];
+    return nodes;
+}
+
 typedef struct {
     MoveSet set;
     Plan start;
     unsigned given[FIRST_NODE], given_count; // the nodes that cost nothing
+    Holders *holders;                        // the same
     OneSteps one_steps;
 
     // Forgotten between masks, as what is remembered changes how far a budget goes.
@@ -90,9 +107,6 @@ typedef struct {
 bool engine_init(Engine *engine, const SearchRules *rules, Geometry geometry);
 void engine_free(Engine *engine);
 void engine_restart(Engine *engine, Meter *meter);
-
-// The given node that meets the goal, or -1.
-int engine_given(const Engine *engine, const Goal *goal);
 
 // False when memory runs out, which stops the meter.
 bool engine_goal_id(Engine *engine, const Goal *goal, GoalId *id);
@@ -144,5 +158,9 @@ bool outline_search(Engine *engine, const Goal *goal, unsigned cost, unsigned ma
 
 // Ever cheaper plans below `limit`, by splitting the goal, until the meter or the ideas run out.
 void divide_search(Engine *engine, const Goal *goal, unsigned limit, Finder finder);
+
+// Ever cheaper plans, by rebuilding parts of one from the values that the rest has. The plan may be
+// a fresh one, which is then built first.
+void reuse_search(Engine *engine, const Goal *goal, const Plan *plan, Finder finder);
 
 #endif

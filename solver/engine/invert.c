@@ -7,6 +7,7 @@ enum { MAX_BLIND_SPLIT = 10, MAX_MOVE_COST = 3 };
 
 typedef struct {
     Inversion *inversion;
+    const Holders *holders;
     const Move *move;
     Goal operand[2];
     unsigned fitting;   // bit NEED_COUNT * first + second
@@ -16,19 +17,17 @@ typedef struct {
 
 // What may still meet each operand: bindings, and blocks of one-instruction values.
 typedef struct {
-    unsigned bindings[2];
+    Bindings bindings[2];
     uint64_t blocks[2];
 } Prospects;
 
-static inline unsigned bindings_at(const Walk *walk, unsigned lane, Label label, unsigned among) {
-    const Inversion *inversion = walk->inversion;
-    const PlanNode *given = inversion->engine->start.node;
-    unsigned bindings = (given[NODE_A].value.label[lane] == label) << NODE_A |
-                        (given[NODE_B].value.label[lane] == label) << NODE_B |
-                        (label == LABEL_ZERO) << NODE_ZERO |
-                        (unsigned)walk->vacant[lane] << FIRST_NODE;
-    FOR_EACH_BIT(i, among >> FIRST_NODE & ~(unsigned)walk->vacant[lane]) {
-        bindings |= (unsigned)(inversion->open[i].label[lane] == label) << (FIRST_NODE + i);
+static inline Bindings bindings_at(const Walk *walk, unsigned lane, Label label, Bindings among) {
+    Bindings bindings = walk->holders->of[lane][label];
+    if (!(among >> MAX_HOLDERS))
+        return bindings & among;
+    bindings |= (Bindings)walk->vacant[lane] << MAX_HOLDERS;
+    FOR_EACH_BIT(i, among >> MAX_HOLDERS & ~(Bindings)walk->vacant[lane]) {
+        bindings |= (Bindings)(walk->inversion->open[i].label[lane] == label) << (MAX_HOLDERS + i);
     }
     return bindings & among;
 }
@@ -43,7 +42,7 @@ static inline bool demand(Walk *walk, Prospects *prospects, unsigned k, unsigned
     operand->demanded |= (uint64_t)1 << lane;
     if (prospects->bindings[k])
         prospects->bindings[k] = bindings_at(walk, lane, label, prospects->bindings[k]);
-    if (prospects->blocks[k])
+    if (prospects->blocks[k] && !walk->inversion->holders)
         prospects->blocks[k] &= one_steps_row(walk->inversion->engine, lane, label)->blocks;
     return true;
 }
@@ -66,7 +65,7 @@ static inline bool fits(const Walk *walk, NeedLevel first, NeedLevel second) {
 // An OR has a choice in every lane, so it pays to find out more exactly.
 static bool or_is_affordable(Walk *walk, Prospects *prospects) {
     Engine *engine = walk->inversion->engine;
-    if (fits(walk, NEED_THREE, NEED_THREE))
+    if (fits(walk, NEED_THREE, NEED_THREE) || walk->inversion->holders)
         return true;
     for (unsigned k = 0; k < 2; k++)
         if (prospects->blocks[k] && !one_steps_find(engine, &walk->operand[k]))
@@ -152,9 +151,8 @@ bool invert(Inversion *inversion) {
     Engine *engine = inversion->engine;
     const Goal *goal = inversion->goal;
     Walk walk = {.inversion = inversion, .operand = {goal_blank(), goal_blank()}};
-    unsigned bindings = ((1U << inversion->open_count) - 1) << FIRST_NODE;
-    for (unsigned i = 0; i < engine->given_count; i++)
-        bindings |= 1U << engine->given[i];
+    walk.holders = inversion->holders ? inversion->holders : engine->holders;
+    Bindings open = (((Bindings)1 << inversion->open_count) - 1) << MAX_HOLDERS;
     for (unsigned i = 0; i < inversion->open_count; i++) {
         FOR_EACH_BIT(lane, ~inversion->open[i].demanded & UINT64_MAX >> (64 - engine->set.lanes)) {
             walk.vacant[lane] |= (uint8_t)(1U << i);
@@ -180,7 +178,7 @@ bool invert(Inversion *inversion) {
             continue;
         // Neither operand of an OR is ever a given node, as that has no zeros or only zeros.
         bool is_or = move->control == CONTROL_ZEROS;
-        unsigned own = is_or ? bindings & ~(unsigned)GIVEN_BINDINGS : bindings;
+        Bindings own = open | (is_or && !inversion->holders ? 0 : walk.holders->all);
         Prospects prospects = {
             {move->operand_count > 0 ? own : 1, move->operand_count > 1 ? own : 1},
             {UINT64_MAX, UINT64_MAX}};

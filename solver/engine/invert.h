@@ -4,7 +4,12 @@
 
 #include "solver/engine/engine.h"
 
-enum { MAX_OPEN_GOALS = 8, GIVEN_BINDINGS = (1 << FIRST_NODE) - 1 };
+enum { MAX_OPEN_GOALS = 8 };
+
+// A bit for each node that meets an operand, and from bit MAX_HOLDERS up, one for each open goal
+// that does not conflict with it.
+typedef uint64_t Bindings;
+#define NODE_BINDINGS (((Bindings)1 << MAX_HOLDERS) - 1)
 
 // A floor on what an operand adds: nothing if a given node or an open goal can serve, else at least
 // the cost of its goal alone.
@@ -14,6 +19,8 @@ typedef struct Inversion Inversion;
 struct Inversion {
     Engine *engine;
     const Goal *goal;
+    // The nodes at hand, if more than the engine's given ones. No operand then needs more than one.
+    const Holders *holders;
     const Goal *open; // other goals that an operand may be merged into
     unsigned open_count;
     bool without_or;
@@ -22,10 +29,9 @@ struct Inversion {
     // missing operand needs nothing, and a greater need never fits where a lesser one does not.
     bool (*fits)(const Inversion *inversion, unsigned move_cost, NeedLevel first, NeedLevel second);
 
-    // Returns true to stop. A binding has a bit for each given node that meets the operand, then
-    // one for each open goal that does not conflict with it.
+    // Returns true to stop.
     bool (*visit)(Inversion *inversion, const Move *move, const Goal operand[2],
-                  const unsigned bindings[2]);
+                  const Bindings bindings[2]);
     void *context;
 };
 

@@ -245,7 +245,7 @@ static bool always_fits(const Inversion *inversion, unsigned move_cost, NeedLeve
 }
 
 static bool add_if_simpler(Inversion *inversion, const Move *move, const Goal operand[2],
-                           const unsigned bindings[2]) {
+                           const Bindings bindings[2]) {
     (void)bindings;
     const Inverted *inverted = inversion->context;
     bool simpler = true;

@@ -1,6 +1,8 @@
 // Searches backwards for trees, in which each operand is solved on its own and remembered.
 #include "solver/engine/invert.h"
 
+enum { HALVE_FROM = 6 };
+
 typedef struct {
     unsigned budget;
     const Finder *finder; // gets every tree; if NULL, the first is noted below
@@ -41,7 +43,7 @@ static bool offer(const Inversion *inversion, const Finder *finder, const Move *
 }
 
 static bool tree_visit(Inversion *inversion, const Move *move, const Goal operand[2],
-                       const unsigned bindings[2]) {
+                       const Bindings bindings[2]) {
     (void)bindings;
     Engine *engine = inversion->engine;
     Attempt *attempt = inversion->context;
@@ -63,13 +65,30 @@ static bool try_budget(Engine *engine, const Goal *goal, Attempt *attempt) {
     return invert(&inversion);
 }
 
+// A part costs no more than the whole, and the same halves turn up in many goals.
+static bool halves_within(Engine *engine, const Goal *goal, unsigned budget) {
+    if (__builtin_popcountll(goal->demanded) < HALVE_FROM)
+        return true;
+    unsigned first = (unsigned)__builtin_ctzll(goal->demanded);
+    unsigned last = 63 - (unsigned)__builtin_clzll(goal->demanded);
+    unsigned size = 1U << (31 - __builtin_clz(first ^ last));
+    uint64_t low = ((uint64_t)1 << (last & ~(size - 1))) - 1;
+    for (unsigned k = 0; k < 2; k++) {
+        Goal half = goal_part(goal, k ? ~low : low);
+        if (tree_cost(engine, &half, budget) > budget)
+            return false;
+    }
+    return true;
+}
+
 unsigned tree_cost(Engine *engine, const Goal *goal, unsigned budget) {
-    if (engine_given(engine, goal) >= 0)
+    if (holders_of(engine->holders, goal))
         return 0;
     if (budget >= 1 && one_steps_find(engine, goal))
         return 1;
     GoalId id;
-    if (budget < 2 || !engine_goal_id(engine, goal, &id))
+    if (budget < 2 || (budget == 2 && !halves_within(engine, goal, budget)) ||
+        !engine_goal_id(engine, goal, &id))
         return UNKNOWN_COST;
     GoalFacts facts = engine->facts.items[id];
     for (unsigned cost = MAXIMUM(facts.tree_bound, 2);
@@ -89,9 +108,9 @@ unsigned tree_cost(Engine *engine, const Goal *goal, unsigned budget) {
 }
 
 bool tree_add(Engine *engine, const Goal *goal, Plan *plan) {
-    int given = engine_given(engine, goal);
-    if (given >= 0) {
-        plan->result = (unsigned)given;
+    uint64_t given = holders_of(engine->holders, goal);
+    if (given) {
+        plan->result = (unsigned)__builtin_ctzll(given);
         return true;
     }
     const OneStepValue *value = one_steps_find(engine, goal);
