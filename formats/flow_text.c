@@ -83,13 +83,18 @@ static void print_shuffles(FILE *out, const Mask *mask, unsigned input_count) {
 // Each text is empty where the result has no such form.
 typedef struct {
     char type[TYPE_TEXT_SIZE], mask[MASK_TEXT_SIZE], shuffle[SHUFFLE_TEXT_SIZE];
+    char rest[MASK_TEXT_SIZE]; // without a mask, that of the lanes that are copies
     unsigned input_count;
 } Equivalent;
 
 static Equivalent equivalent_of(const Flow *flow, const FlowValue *value) {
     Equivalent equivalent = {0};
     Mask mask;
-    if (flow_mask(flow, value, &mask, &equivalent.input_count)) {
+    if (!flow_mask(flow, value, &mask, &equivalent.input_count)) {
+        for (unsigned i = 0; i < mask.type.lanes && !*equivalent.rest; i++)
+            if (mask.lane[i] >= 0)
+                mask_text(&mask, equivalent.rest);
+    } else {
         type_text(mask.type, equivalent.type);
         mask_text(&mask, equivalent.mask);
         FILE *out = equivalent.input_count <= 2
@@ -140,6 +145,8 @@ static void print_equivalent(FILE *out, const Flow *flow, const FlowValue *value
     Equivalent equivalent = equivalent_of(flow, value);
     if (!*equivalent.mask) {
         (void)fprintf(out, "%s is no shuffle of %u-bit lanes\n", value->name, flow->lane_bits);
+        if (*equivalent.rest)
+            (void)fprintf(out, "  the lanes that are copies follow the mask %s\n", equivalent.rest);
         return;
     }
     (void)fprintf(out, "%s is the %s mask %s", value->name, equivalent.type, equivalent.mask);

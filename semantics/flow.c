@@ -49,6 +49,7 @@ bool flow_mask(const Flow *flow, const FlowValue *value, Mask *mask, unsigned *i
         if (copied)
             *input_count = MAXIMUM(*input_count, value->byte[i].input + 1);
     }
+    bool exact = true;
     mask->type = (VectorType){flow->element, flow->lane_bits, 8 * size / flow->lane_bits};
     for (unsigned i = 0; i < mask->type.lanes; i++) {
         Origin origin = {.kind = ORIGIN_UNDEFINED};
@@ -59,10 +60,9 @@ bool flow_mask(const Flow *flow, const FlowValue *value, Mask *mask, unsigned *i
             mask->lane[i] = (int16_t)index;
         else if (origin.kind == ORIGIN_CONSTANT && origin.value == 0)
             mask->lane[i] = MASK_ZERO;
-        else if (origin.kind == ORIGIN_UNDEFINED)
-            mask->lane[i] = MASK_ANY;
         else
-            return false;
+            mask->lane[i] = MASK_ANY;
+        exact &= mask->lane[i] != MASK_ANY || origin.kind == ORIGIN_UNDEFINED;
     }
-    return true;
+    return exact;
 }

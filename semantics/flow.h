@@ -62,7 +62,8 @@ unsigned flow_lane_count(const FlowValue *value, unsigned lane_bits);
 Origin flow_lane(const FlowValue *value, unsigned lane_bits, unsigned lane);
 
 // The value as a mask over the first `*input_count` inputs. It is as wide as the value or the part
-// of the inputs that it uses. False if some lane is not a copy, zero or undefined.
+// of the inputs that it uses. False if some lane is not a copy, zero or undefined; such a lane is
+// MASK_ANY.
 bool flow_mask(const Flow *flow, const FlowValue *value, Mask *mask, unsigned *input_count);
 
 #endif

@@ -32,6 +32,9 @@ Controls come from the constant pool, or from --set. Without them there is no ma
   ymm0 is no shuffle of 64-bit lanes
   $ vshuf-emu explain -e 'psrldq xmm0, 1' --type i32 | sed -n 3p
   psrldq xmm0, 1   xmm0 = * * * *
+  $ vshuf-emu explain -e 'addss xmm0, xmm1; shufps xmm0, xmm1, 0x41' | tail -2
+  xmm0 is no shuffle of 32-bit lanes
+    the lanes that are copies follow the mask 1,u,4,5
 
 What is stored is the result.
 
