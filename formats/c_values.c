@@ -5,7 +5,10 @@
 
 void c_write_type(const CWriter *writer, CType type) {
     static const char *const letters[] = {"i", "", "d"};
-    fprintf(writer->out, "__m%u%s", 8 * type.width, letters[type.domain]);
+    if (type.width == GENERAL_WIDTH)
+        fputs("int", writer->out);
+    else
+        fprintf(writer->out, "__m%u%s", 8 * type.width, letters[type.domain]);
 }
 
 void c_write_pointee(const CWriter *writer, CType type) {

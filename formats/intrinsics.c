@@ -94,6 +94,9 @@ static const Row rows[] = {
     {"pinsrq", "insert_epi64($0, _mm_cvtsi128_si64($1), #b)", MEMORY},
     {"pinsr*", "insert_*($0, _mm_cvtsi128_si32($1), #b)", MEMORY},
 
+    {"pinsr*", "insert_*($0, $1, #n)", 0},
+    {"pextr*", "extract_*($0, #n)", 0},
+
     {"permilps", "permute_ps($0, #x)", 0},
     {"permilpd", "permute_pd($0, #l)", 0},
     {"permil*", "permutevar_*($0, @1)", 0},
@@ -256,7 +259,7 @@ static unsigned immediate_value(const Match *match, char style) {
     case 'b':
         return step->immediate % (match->width / block);
     case 'i':
-        return (uint8_t)step->value;
+        return step->second_immediate;
     case '2':
     case '6':
         return step->immediate & low_bits((unsigned)(style - '0'));

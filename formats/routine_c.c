@@ -162,7 +162,7 @@ static void write_call(const CWriter *writer, const Step *step, const char *call
 }
 
 static char width_modifier(unsigned width) {
-    return width > 32 ? 'g' : width > 16 ? 't' : 'x';
+    return width > 32 ? 'g' : width > 16 ? 't' : width == GENERAL_WIDTH ? 'k' : 'x';
 }
 
 // Operand 0 is the result, then come the spelled sources, then the write mask.
@@ -194,7 +194,7 @@ static void write_asm_input(const CWriter *writer, StepSource source, const char
         fprintf(writer->out, "\"m\"(*(const char (*)[%d])", source.width);
         c_write_address(writer, source);
     } else {
-        fprintf(writer->out, "\"%s\"(", constraint);
+        fprintf(writer->out, "\"%s\"(", source.width == GENERAL_WIDTH ? "r" : constraint);
         c_write_value(writer, source.step, (CType){type.domain, MAXIMUM(type.width, source.width)},
                       false);
     }
@@ -211,6 +211,8 @@ static void write_asm(const CWriter *writer, int value, unsigned number) {
                   MAXIMUM(step->width, wanted_type(program, value).width)};
     if (!(program->isa & ISA_SSE2))
         type.domain = DOMAIN_SINGLE;
+    if (step_is_general(step))
+        type = (CType){DOMAIN_INTEGER, GENERAL_WIDTH};
     int tied = step_tied(step);
     declare(writer, value, type, number);
     if (tied != NO_STEP) {
@@ -219,8 +221,8 @@ static void write_asm(const CWriter *writer, int value, unsigned number) {
     }
     fputs(";\n    ", out);
     write_asm_template(writer, step);
-    fprintf(out, " : \"%c%s\"(%s)", tied == NO_STEP ? '=' : '+', constraint,
-            writer->values[value].name);
+    fprintf(out, " : \"%c%s\"(%s)", tied == NO_STEP ? '=' : '+',
+            step_is_general(step) ? "r" : constraint, writer->values[value].name);
     unsigned first, end = step_spelled_sources(step, &first);
     for (unsigned i = first; i < step->source_count; i++) {
         fputs(i == first ? " : " : ", ", out);

@@ -68,6 +68,8 @@ static void count(const Image *image, const Instruction *instruction, CostRules 
                   CodeCost *cost) {
     static const char *const always_free[] = {"zeroupper", "nop", "endbr64", NULL};
     static const char *const mask_moves[] = {"kmov", NULL};
+    bool moves_scalar =
+        is_named(instruction, mask_moves) || instruction->decoded.mnemonic == ZYDIS_MNEMONIC_MOV;
     const ZydisDecodedOperand *memory = memory_operand(instruction);
     if (is_named(instruction, always_free))
         return;
@@ -77,7 +79,7 @@ static void count(const Image *image, const Instruction *instruction, CostRules 
         cost->copies++;
     } else {
         bool is_transfer = is_whole_move(instruction, rules.vector_bytes) ||
-                           (memory && is_named(instruction, mask_moves)) ||
+                           (moves_scalar && memory && memory->mem.base == ZYDIS_REGISTER_RSP) ||
                            shapes_frame(instruction);
         cost->ops += !(rules.is_network && is_transfer);
     }

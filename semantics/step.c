@@ -36,10 +36,8 @@ unsigned step_immediates(const Step *step, uint8_t immediates[2]) {
     bool is_half =
         step->mnemonic == ZYDIS_MNEMONIC_VPERMIL2PS || step->mnemonic == ZYDIS_MNEMONIC_VPERMIL2PD;
     immediates[0] = is_half ? step->immediate & 0xF : step->immediate;
-    immediates[1] = (uint8_t)step->value;
-    bool has_two =
-        step->mnemonic == ZYDIS_MNEMONIC_EXTRQ || step->mnemonic == ZYDIS_MNEMONIC_INSERTQ;
-    return step->has_immediate ? 1 + has_two : 0;
+    immediates[1] = step->second_immediate;
+    return step->has_immediate + step->has_second_immediate;
 }
 
 bool step_zeroes(const Step *step) {

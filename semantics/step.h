@@ -6,13 +6,20 @@
 
 enum { STEP_MAX_READS = STEP_MAX_SOURCES + 1 };
 
+// A step or a source this wide is in a general register, unless it is in memory.
+enum { GENERAL_WIDTH = 4 };
+
+static inline bool step_is_general(const Step *step) {
+    return step->kind == STEP_INSTRUCTION && step->width == GENERAL_WIDTH;
+}
+
 // The value whose register the instruction overwrites, or NO_STEP.
 int step_tied(const Step *step);
 
 // The value that legacy blendv wants in xmm0, or NO_STEP.
 int step_selector(const Step *step);
 
-// The values read from vector registers, with repeats. Returns how many.
+// The values read from vector and general registers, with repeats. Returns how many.
 unsigned step_reads(const Step *step, int reads[STEP_MAX_READS]);
 
 // The sources that assembly spells out are those from `*first` up to the result.

@@ -46,6 +46,18 @@ static ZydisRegister input_pointer(const Program *program, int input) {
     return position < LENGTH(general_arguments) ? general_arguments[position] : ZYDIS_REGISTER_R10;
 }
 
+uint32_t convention_scratch_generals(const Program *program) {
+    uint32_t scratch = 0;
+    for (ZydisRegister name = ZYDIS_REGISTER_R10; name <= ZYDIS_REGISTER_R11; name++)
+        scratch |= 1U << (name - ZYDIS_REGISTER_RAX);
+    unsigned taken = program->signature == SIGNATURE_BUFFERS
+                         ? 2
+                         : general_position(program, (int)program->input_count);
+    for (unsigned i = taken; i < LENGTH(general_arguments); i++)
+        scratch |= 1U << (general_arguments[i] - ZYDIS_REGISTER_RAX);
+    return scratch;
+}
+
 unsigned convention_input_register(const Program *program, int input) {
     unsigned number = 0;
     for (int i = 0; i < input; i++)
@@ -169,7 +181,8 @@ void convention_leave(Encoder *encoder, Frame frame) {
 
 static void store_result(Encoder *encoder, int destination, unsigned size) {
     const Program *program = &encoder->routine->program;
-    Operand to = convention_input(program, destination, 0, size), from = operand_vector(0, size);
+    Operand to = convention_input(program, destination, 0, size),
+            from = operand_vector(0, MAXIMUM(size, 16));
     bool has_vex = program->isa & ISA_AVX;
     ZydisMnemonic single = has_vex ? ZYDIS_MNEMONIC_VMOVSS : ZYDIS_MNEMONIC_MOVSS;
     ZydisMnemonic pair = has_vex ? ZYDIS_MNEMONIC_VMOVLPS : ZYDIS_MNEMONIC_MOVLPS;

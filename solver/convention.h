@@ -11,6 +11,9 @@ typedef struct {
 // The register that an argument is in once the routine has been entered.
 unsigned convention_input_register(const Program *program, int input);
 
+// A bit for each general register that may hold a value. rax is kept for making write masks.
+uint32_t convention_scratch_generals(const Program *program);
+
 // Part of an input that is in memory.
 Operand convention_input(const Program *program, int input, unsigned offset, unsigned size);
 

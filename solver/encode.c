@@ -1,6 +1,7 @@
 // Turns steps and moves with their operands into Zydis requests.
 #include "solver/encode.h"
 
+#include "semantics/machine.h"
 #include "semantics/step.h"
 
 #include <string.h>
@@ -21,6 +22,8 @@ Operand operand_register(ZydisRegister name) {
 }
 
 Operand operand_vector(unsigned number, unsigned width) {
+    if (width == GENERAL_WIDTH)
+        return operand_register(ZYDIS_REGISTER_EAX + number % GENERAL_REGISTERS);
     ZydisRegister first = width > 32   ? ZYDIS_REGISTER_ZMM0
                           : width > 16 ? ZYDIS_REGISTER_YMM0
                                        : ZYDIS_REGISTER_XMM0;

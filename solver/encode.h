@@ -19,7 +19,7 @@ typedef struct {
 } Encoder;
 
 Operand operand_register(ZydisRegister name);
-Operand operand_vector(unsigned number, unsigned width);
+Operand operand_vector(unsigned number, unsigned width);     // or general, at GENERAL_WIDTH
 Operand operand_general(ZydisRegister name, unsigned bytes); // the low bytes of a 64-bit register
 Operand operand_memory(ZydisRegister base, int displacement, unsigned size);
 Operand operand_immediate(int64_t value);

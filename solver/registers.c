@@ -34,7 +34,7 @@ typedef struct {
     Value *values;
     int *slot_holder;
     int stored_after[NETWORK_MAX_VECTORS]; // a turn, or the count of turns for after the last
-    Bank vectors, masks;
+    Bank vectors, masks, generals;
 } Assigner;
 
 static const Step *step_at(const Assigner *assigner, int value) {
@@ -46,6 +46,8 @@ static bool is_mask(const Assigner *assigner, int value) {
 }
 
 static Bank *bank_of(Assigner *assigner, int value) {
+    if (step_is_general(step_at(assigner, value)))
+        return &assigner->generals;
     return is_mask(assigner, value) ? &assigner->masks : &assigner->vectors;
 }
 
@@ -56,6 +58,8 @@ static bool is_needed(const Assigner *assigner, int value, int turn) {
 
 // Only a copy of the type's full width is free.
 static unsigned copy_width(const Assigner *assigner, int value) {
+    if (step_is_general(step_at(assigner, value)))
+        return GENERAL_WIDTH;
     return MAXIMUM(step_at(assigner, value)->width, type_bytes(assigner->program->type));
 }
 
@@ -106,6 +110,8 @@ static void move_with_slot(Assigner *assigner, int value, unsigned number, bool 
     assigner->encoder.step = value;
     if (in_mask)
         encode_mask_move(&assigner->encoder, stores ? slot : name, stores ? name : slot, mask);
+    else if (size == GENERAL_WIDTH)
+        ENCODE(&assigner->encoder, MOV, stores ? slot : name, stores ? name : slot);
     else
         encode_move(&assigner->encoder, stores ? slot : name, stores ? name : slot, true);
 }
@@ -225,7 +231,7 @@ static void run_turn(Assigner *assigner, Turn turn) {
     const Step *step = step_at(assigner, turn.step);
     int operands[STEP_MAX_READS + 1];
     unsigned count = operands_of(step, operands);
-    assigner->vectors.pinned = assigner->masks.pinned = 0;
+    assigner->vectors.pinned = assigner->masks.pinned = assigner->generals.pinned = 0;
     for (unsigned k = 0; k < count; k++)
         if (assigner->values[operands[k]].place != NOWHERE)
             fetch(assigner, operands[k]);
@@ -280,11 +286,14 @@ static void plan(Assigner *assigner, bool use_high_registers) {
     const RegisterSet low = (1U << LOW_REGISTERS) - 1, write_masks = (1U << MASK_REGISTERS) - 2;
     const Program *program = assigner->program;
     for (unsigned number = 0; number < VECTOR_REGISTERS; number++)
-        assigner->vectors.holder[number] = assigner->masks.holder[number] = NO_STEP;
+        assigner->vectors.holder[number] = assigner->masks.holder[number] =
+            assigner->generals.holder[number] = NO_STEP;
     for (int value = 0; value < (int)program->steps.count; value++) {
         bool may_be_high = use_high_registers &&
                            (step_at(assigner, value)->width == 64 || program->isa & ISA_AVX512VL);
         RegisterSet allowed = is_mask(assigner, value) ? write_masks : may_be_high ? ~0U : low;
+        if (step_is_general(step_at(assigner, value)))
+            allowed = convention_scratch_generals(program);
         assigner->values[value] = (Value){NOWHERE, NOWHERE, -1, 0, allowed};
         if (step_is_register_input(program, value))
             settle(assigner, value, convention_input_register(program, value));

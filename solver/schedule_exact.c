@@ -32,6 +32,7 @@ typedef struct {
 
 typedef struct {
     uint64_t instructions;
+    uint64_t may_take_first;
     uint64_t deferred; // values that are loaded when first needed
     uint64_t waits_for[SCHEDULE_EXACT_STEPS], readers[SCHEDULE_EXACT_STEPS];
     Demand demand[SCHEDULE_EXACT_STEPS][MAX_SPELLINGS];
@@ -111,7 +112,7 @@ static void explore(Scheduler *scheduler, State state, unsigned depth, unsigned 
 static void try_turn(Scheduler *scheduler, State state, unsigned depth, unsigned copies,
                      unsigned price, Turn turn) {
     const Demand *demand = &scheduler->demand[turn.step][turn.spelling];
-    bool may_take_first = scheduler->first_matters &&
+    bool may_take_first = scheduler->may_take_first & bit(turn.step) &&
                           (demand->selector == NO_STEP || demand->selector == demand->tied);
     for (unsigned choice = 0; choice < 2; choice++) {
         turn.into_first = choice != (turn.step == scheduler->result);
@@ -162,6 +163,8 @@ static void describe(Scheduler *scheduler, const Program *program, const SearchR
                      int step) {
     Spelling spellings[MAX_SPELLINGS];
     scheduler->instructions |= bit(step);
+    if (scheduler->first_matters && !step_is_general(&program->steps.items[step]))
+        scheduler->may_take_first |= bit(step);
     scheduler->spellings[step] = (uint8_t)step_spellings(program, step, rules, spellings);
     for (unsigned i = 0; i < scheduler->spellings[step]; i++) {
         Demand *demand = &scheduler->demand[step][i];

@@ -148,7 +148,8 @@ static unsigned check_random_programs(const char *level_name, unsigned width) {
             program.signature = SIGNATURE_BUFFERS;
             program.overlap = round % 60 ? 4 : 0;
             for (size_t i = program.steps.count; i-- > 0 && program.output_count < 64;)
-                if (program.steps.items[i].kind != STEP_WRITE_MASK)
+                if (program.steps.items[i].kind != STEP_WRITE_MASK &&
+                    !step_is_general(&program.steps.items[i]))
                     program.output[program.output_count++] = (int)i;
         }
         CU_ASSERT_FATAL(program_prune(&program));

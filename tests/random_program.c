@@ -48,6 +48,10 @@ static bool try_form(Forms *forms, Step form, Isa isa) {
     return exists;
 }
 
+static bool inserts_general(const Step *form, unsigned width) {
+    return width == GENERAL_WIDTH && strstr(ZydisMnemonicGetString(form->mnemonic), "pinsr");
+}
+
 // The last source takes every shape; XOP's last but one may be in memory instead.
 static void try_sources(Forms *forms, Step form, Isa isa, unsigned widest) {
     for (unsigned shape = 0; shape < 3 * 7; shape++) {
@@ -55,7 +59,8 @@ static void try_sources(Forms *forms, Step form, Isa isa, unsigned widest) {
         *last = (StepSource){
             .width = (uint8_t)(1U << shape % 7), .in_memory = shape >= 7, .broadcast = shape >= 14};
         bool is_tied = form.overwrites_first && form.source_count == 1;
-        if (last->width > widest || (!last->in_memory && last->width < 16) ||
+        if (last->width > widest ||
+            (!last->in_memory && last->width < 16 && !inserts_general(&form, last->width)) ||
             (last->broadcast && last->width != 4 && last->width != 8) ||
             ((is_tied || step_selector(&form) != NO_STEP) &&
              (last->in_memory || last->width != form.width)) ||
@@ -88,6 +93,7 @@ static void try_mnemonic(Forms *forms, const Definition *row, ZydisMnemonic mnem
             Step form = step_of_kind(STEP_INSTRUCTION, width);
             form.mnemonic = mnemonic;
             form.has_immediate = choice & 1;
+            form.has_second_immediate = form.has_immediate && is_field;
             form.overwrites_first = choice & 2;
             form.source_count = row->inputs - form.has_immediate;
             if (is_field)
@@ -134,16 +140,30 @@ static int pick_value(Program *program, unsigned width, unsigned window, Random 
         size_t value =
             program->steps.count - 1 - random_below(random, MINIMUM(window, program->steps.count));
         StepKind kind = program->steps.items[value].kind;
-        if (kind == STEP_INPUT || kind == STEP_INSTRUCTION)
+        if ((kind == STEP_INPUT || kind == STEP_INSTRUCTION) &&
+            !step_is_general(&program->steps.items[value]))
             return (int)value;
     }
+}
+
+static int add_extract(Program *program, const Step *user, unsigned window, Random *random) {
+    Step extract = step_of_kind(STEP_INSTRUCTION, GENERAL_WIDTH);
+    extract.mnemonic = user->overwrites_first ? ZYDIS_MNEMONIC_PEXTRW : ZYDIS_MNEMONIC_VPEXTRB;
+    extract.encoding = user->encoding;
+    extract.source[extract.source_count++] =
+        (StepSource){.step = pick_value(program, 16, window, random), .width = 16};
+    extract.has_immediate = true;
+    extract.immediate = random_below(random, 256);
+    return program_add(program, &extract);
 }
 
 int add_random_step(Program *program, Step form, unsigned window, Random *random) {
     bool is_load = form.source_count == 1 || strstr(ZydisMnemonicGetString(form.mnemonic), "mov");
     for (unsigned i = 0; i < form.source_count; i++) {
         StepSource *source = &form.source[i];
-        if (!source->in_memory) {
+        if (!source->in_memory && source->width == GENERAL_WIDTH) {
+            source->step = add_extract(program, &form, window, random);
+        } else if (!source->in_memory) {
             source->step = pick_value(program, source->width, window, random);
         } else if (program->memory_inputs && (is_load || random_below(random, 2))) {
             source->step = __builtin_ctz(program->memory_inputs);
@@ -164,10 +184,9 @@ int add_random_step(Program *program, Step form, unsigned window, Random *random
     }
     form.immediate =
         form.has_immediate ? random_below(random, random_below(random, 2) ? 256 : 16) : 0;
-    if (form.has_immediate &&
-        (form.mnemonic == ZYDIS_MNEMONIC_EXTRQ || form.mnemonic == ZYDIS_MNEMONIC_INSERTQ)) {
+    if (form.has_second_immediate) {
         form.immediate %= 32;
-        form.value = random_below(random, 32);
+        form.second_immediate = random_below(random, 32);
     }
     return program_add(program, &form);
 }
