@@ -70,12 +70,12 @@ static int first_line_length(const char *text) {
     return (int)MINIMUM(strcspn(text, "\n"), EXCERPT);
 }
 
-// LLVM's message is ":LINE:COLUMN: error: CAUSE", and counts the line that `ir_parse` put first.
+// LLVM's message is "IR:LINE:COLUMN: error: CAUSE", and counts the line that `ir_parse` put first.
 static bool fail_to_parse(const char *name, const char *message, Error *error) {
     const char *cause = strstr(message, "error: ");
     cause = cause ? cause + strlen("error: ") : message;
     char *rest = NULL;
-    unsigned long line = *message == ':' ? strtoul(message + 1, &rest, 10) : 0;
+    unsigned long line = strncmp(message, "IR:", 3) == 0 ? strtoul(message + 3, &rest, 10) : 0;
     if (line == 0 || *rest != ':')
         return FAIL(error, ERROR_INPUT, "%s: LLVM %d cannot read this: %.*s", name,
                     LLVM_VERSION_MAJOR, first_line_length(cause), cause);
@@ -102,7 +102,7 @@ static bool parse_and_verify(const char *name, const Buffer *input, ParsedIr *pa
     parsed->context = LLVMContextCreate();
     LLVMContextSetDiagnosticHandler(parsed->context, ignore_diagnostic, NULL);
     LLVMMemoryBufferRef buffer =
-        LLVMCreateMemoryBufferWithMemoryRange(input->data, input->size, "", true);
+        LLVMCreateMemoryBufferWithMemoryRange(input->data, input->size, "IR", true);
     char *message = NULL;
 #if LLVM_VERSION_MAJOR >= 22
     bool ok = !LLVMParseIRInContext2(parsed->context, buffer, &parsed->module, &message);

@@ -10,7 +10,7 @@
 
 #include <string.h>
 
-enum { MAX_OPERANDS = 4, TEXT_PER_OPERAND = 3 };
+enum { MAX_OPERANDS = 4, TEXT_PER_OPERAND = 3, CURRENT_ROUNDING = 4 };
 
 typedef enum { PLANE_VALUE, PLANE_UNDEF, PLANE_POISON, PLANE_UNDECIDED, PLANE_ZERO } Plane;
 
@@ -207,20 +207,23 @@ static bool is_float_arithmetic(const Call *call) {
            (call->operands[0].use == USE_PAIRS || strcmp(call->intrinsic->stem, "addsub") == 0);
 }
 
-static Value apply_intrinsic(Reader *reader, const X86Intrinsic *intrinsic) {
+static unsigned operand_count(const X86Intrinsic *intrinsic) {
+    return (strlen(intrinsic->operands) + 1) / TEXT_PER_OPERAND;
+}
+
+static Value apply_intrinsic(Reader *reader, const X86Intrinsic *intrinsic,
+                             const Value arguments[MAX_OPERANDS], ValueType type) {
     Terms *terms = reader->terms;
-    Call call = {reader, intrinsic, .count = (strlen(intrinsic->operands) + 1) / TEXT_PER_OPERAND};
-    ValueType first = operand(reader, 0).type;
-    call.definition = definition_find(intrinsic->mnemonic[__builtin_ctz(first.lane_bits / 8) % 4]);
-    if (!call.definition || value_bytes(first) < 16 ||
-        call.count != LLVMGetNumArgOperands(reader->instruction))
+    unsigned width_rank = __builtin_ctz(arguments[0].type.lane_bits / 8) % 4;
+    Call call = {reader, intrinsic, definition_find(intrinsic->mnemonic[width_rank]), type,
+                 .count = operand_count(intrinsic)};
+    if (!call.definition || value_bytes(arguments[0].type) < 16)
         refuse(reader, "this form of the intrinsic is not modelled");
-    call.type = result_type(reader);
 
     Term undecided = term_constant(terms, 1, 0);
     for (size_t i = 0; i < call.count; i++) {
         const char *text = intrinsic->operands + i * TEXT_PER_OPERAND;
-        Operand source = {(Use)text[0], text[1] - '0', .value = operand(reader, i)};
+        Operand source = {(Use)text[0], text[1] - '0', .value = arguments[i]};
         source.bytes =
             value_as_bytes(reader, is_data(source.use) ? source.value
                                                        : settle_operand(reader, source.use,
@@ -238,7 +241,33 @@ static Value apply_intrinsic(Reader *reader, const X86Intrinsic *intrinsic) {
                                  ? bits_result(terms, bits.value, taint, ONTO_IF_ALL_UNDEF)
                                  : bits_taint(terms, bits, taint);
     }
-    return relax_floats(reader, result);
+    return result;
+}
+
+static Value translate_register_form(Reader *reader, const X86Intrinsic *intrinsic) {
+    unsigned count = operand_count(intrinsic), given = LLVMGetNumArgOperands(reader->instruction);
+    // A 512-bit form may end in a rounding mode.
+    if (given != count &&
+        (given != count + 1 || constant_operand(reader, count) != CURRENT_ROUNDING))
+        refuse(reader, "this form of the intrinsic is not modelled");
+    Value arguments[MAX_OPERANDS] = {operand(reader, 0)};
+    for (unsigned i = 1; i < count; i++)
+        arguments[i] = operand(reader, i);
+    return relax_floats(reader, apply_intrinsic(reader, intrinsic, arguments, result_type(reader)));
+}
+
+// vpmovdb and its kin, to memory: the unmasked register form, then a masked store of its lanes.
+static void store_narrowed(Reader *reader, const X86Intrinsic *intrinsic) {
+    Value source = operand(reader, 1);
+    unsigned lanes = source.type.lanes, width = definition_find(intrinsic->mnemonic[0])->lane_bits;
+    ValueType whole = integer_type(MAXIMUM(lanes, 128 / width), width);
+    Value arguments[MAX_OPERANDS] = {
+        source, value_filled(reader, whole, bits_zero),
+        value_of_term(reader, term_constant(reader->terms, 64, UINT64_MAX))};
+    Value narrowed = apply_intrinsic(reader, intrinsic, arguments, whole);
+    narrowed.type.lanes = lanes;
+    Value mask = value_reinterpret(reader, operand(reader, 2), integer_type(lanes, 1));
+    masked_store(reader, (MaskedAccess){operand(reader, 0), mask, .alignment = 1}, narrowed);
 }
 
 static MaskedAccess masked_by_signs(Reader *reader) {
@@ -267,8 +296,10 @@ bool translate_x86_intrinsic(Reader *reader, const char *name, Value *result) {
         name = strchr(name, '.') + 1; // past the extension
         intrinsic = x86_intrinsic_find(name);
     }
-    if (intrinsic && !strstr(name, ".mem."))
-        *result = apply_intrinsic(reader, intrinsic);
+    if (intrinsic && strstr(name, ".mem."))
+        store_narrowed(reader, intrinsic);
+    else if (intrinsic)
+        *result = translate_register_form(reader, intrinsic);
     else if (has_stem(name, "maskload"))
         *result = masked_load(reader, masked_by_signs(reader),
                               value_filled(reader, result_type(reader), bits_zero));

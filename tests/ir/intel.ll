@@ -189,3 +189,13 @@ define void @compress_store(<4 x i32> %a, ptr %b, <4 x i1> %c) {
   call void @llvm.masked.compressstore.v4i32(<4 x i32> %a, ptr %b, <4 x i1> %c)
   ret void
 }
+
+define void @vpmovqw_store(ptr %a, <4 x i64> %b, i8 %c) {
+  call void @llvm.x86.avx512.mask.pmovs.qw.mem.256(ptr %a, <4 x i64> %b, i8 %c)
+  ret void
+}
+
+define <16 x float> @minps(<16 x float> %a, <16 x float> %b) {
+  %r = call <16 x float> @llvm.x86.avx512.min.ps.512(<16 x float> %a, <16 x float> %b, i32 4)
+  ret <16 x float> %r
+}
