@@ -8,7 +8,7 @@ llc's lowering of each construct is proved.
   $ verdicts "$SRC/tests/ir/generic.ll" --compiler 'llc -mcpu=skylake-avx512' --isa avx512+bmi+bmi2+lzcnt+movbe
    46 proved
   $ verdicts "$SRC/tests/ir/intel.ll" --compiler 'llc -mattr=+avx512vl,+avx512vbmi,+avx512vbmi2' --isa avx512vbmi
-   38 proved
+   40 proved
   $ verdicts "$SRC/tests/ir/amd.ll" --compiler 'llc -mattr=+xop' --isa xop
    8 proved
 
@@ -17,7 +17,7 @@ None of those specs is so loose that code which returns at once meets it.
   $ for file in intel amd; do
   > sed -n 's/^define.*@\([a-z0-9_]*\)(.*/\1: ret/p' "$SRC/tests/ir/$file.ll" >idle.s
   > verdicts "$SRC/tests/ir/$file.ll" idle.s --isa avx512vbmi+xop; done
-   37 refuted
+   39 refuted
    1 unsupported
    8 refuted
 
@@ -62,10 +62,10 @@ What is not modelled is named, with its place.
 Bad input is refused with its place, even where LLVM itself would crash.
 
   $ sed 's/i32 0>/i32 0/' swap.ll | vshuf-verify - swap.s
-  vshuf-verify: <stdin>: LLVM 22 cannot read this: expected end of constant
+  vshuf-verify: <stdin>:5:3: expected end of constant
   [2]
   $ vshuf-verify swap.s swap.s
-  vshuf-verify: swap.s: LLVM 22 cannot read this: expected top-level entity
+  vshuf-verify: swap.s:1:1: expected top-level entity; the source must be LLVM IR, as from clang -S -emit-llvm
   [2]
   $ echo 'declare void @swap()' | vshuf-verify - swap.s
   vshuf-verify: <stdin>: no function is defined here
