@@ -1,4 +1,5 @@
 // vshuf-verify: hands the command line to a subcommand, or to the main command.
+#include "cli/audit_command.h"
 #include "cli/sweep.h"
 #include "cli/verify.h"
 
@@ -12,6 +13,7 @@ static const struct {
     const char *name;
     int (*run)(int argc, char **argv);
 } subcommands[] = {
+    {"audit", audit_command},
     {"sweep", sweep_command},
     {NULL, NULL},
 };
