@@ -9,6 +9,10 @@
 #include "support/file.h"
 #include "support/path.h"
 
+#include <limits.h>
+#include <string.h>
+#include <unistd.h>
+
 typedef struct {
     const VerifyArguments *arguments;
     Report report;
@@ -142,14 +146,31 @@ static bool verify_pair(Session *session, FilePair pair, Error *error) {
     return done;
 }
 
+// An llc that the user put on PATH is the one under test. The distribution's unversioned one may be
+// too old for the IR that vshuf reads, so it yields to that of vshuf's own LLVM.
+static const char *default_llc(void) {
+    for (const char *entry = getenv("PATH"); entry && *entry; entry += *entry == ':') {
+        char path[PATH_MAX];
+        int length = (int)strcspn(entry, ":");
+        snprintf(path, sizeof path, "%.*s/llc", length, entry);
+        entry += length;
+        if (strcmp(path, "/usr/bin/llc") == 0 || strcmp(path, "/bin/llc") == 0)
+            break;
+        if (access(path, X_OK) == 0)
+            return "llc";
+    }
+    return access(LLVM_BINDIR "/llc", X_OK) == 0 ? LLVM_BINDIR "/llc" : "llc";
+}
+
 // The module is read when the first line needs it, as a test for another target may not parse.
 static bool follow_run_line(Session *session, const char *path, const Buffer *text,
                             const RunLine *line, IrModule **module, Error *error) {
     const VerifyArguments *arguments = session->arguments;
+    const char *llc = arguments->compiler ? arguments->compiler : default_llc();
     name_source(session, path);
     session->out_of_memory |= !buffer_print(&session->title, ":%u", line->line);
     if (!*line->skipped)
-        add_to(session, &session->title, ": llc", line->options);
+        session->out_of_memory |= !buffer_print(&session->title, ": %s%s", llc, line->options);
     add_to(session, &session->key, " by llc", line->options);
     if (!begin_group(session, (Group){.source_path = path, .run_line = line->line}, error))
         return false;
@@ -163,9 +184,7 @@ static bool follow_run_line(Session *session, const char *path, const Buffer *te
     options.attributes_widen_isa = true;
     Buffer command = {0};
     Image code = {0};
-    bool done = (buffer_print(&command, "%s%s", arguments->compiler ? arguments->compiler : "llc",
-                              line->options) ||
-                 FAIL_OUT_OF_MEMORY(error)) &&
+    bool done = (buffer_print(&command, "%s%s", llc, line->options) || FAIL_OUT_OF_MEMORY(error)) &&
                 compile(command.data, *module, path, &code, error) &&
                 verify_group(session, &(Source){.module = *module}, &code, options, error);
     image_free(&code);

@@ -35,7 +35,7 @@ static const struct argp_option options[] = {
     {NULL, 0, NULL, 0, "What to verify:", 1},
     {"compiler", OPTION_COMPILER, "CMD", 0,
      "Get the code from this shell command: IR on stdin, assembly on stdout. For lit, the llc to "
-     "run (default: llc)",
+     "run (default: the first on PATH, but that of vshuf's own LLVM before /usr/bin's)",
      0},
     {"mask", OPTION_MASK, "MASK", 0, "The code is T f(T a, T b) and applies this mask, as 0,5,u,z",
      0},

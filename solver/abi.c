@@ -76,7 +76,8 @@ static bool llvm_bit_vector(const Placer *placer, ValueType type, Parts *parts) 
 }
 
 static bool llvm_vector(const Placer *placer, ValueType type, Parts *parts) {
-    if (type.lanes == 1)
+    bool is_half = is_float(type) && type.lane_bits == 16;
+    if (type.lanes == 1 && !is_half)
         return lane_by_lane(placer, type, parts);
     if (type.lane_bits == 1)
         return llvm_bit_vector(placer, type, parts);
@@ -86,7 +87,6 @@ static bool llvm_vector(const Placer *placer, ValueType type, Parts *parts) {
     if (!(placer->isa & ISA_SSE2) && !(type.kind == VALUE_FLOAT && type.lane_bits == 32))
         return lane_by_lane(placer, type, parts);
     unsigned bytes = value_bytes(type), whole = power_of_two_above(bytes);
-    bool is_half = is_float(type) && type.lane_bits == 16;
     if (bytes != whole && (whole > placer->vector_bytes || (whole < 16 && !is_half)))
         return lane_by_lane(placer, type, parts);
     unsigned slot = MAXIMUM(MINIMUM(whole, placer->vector_bytes), 16);
@@ -106,6 +106,10 @@ static bool gcc_vector(const Placer *placer, ValueType type, Parts *parts) {
 }
 
 static bool cut(const Placer *placer, ValueType type, Parts *parts) {
+    bool is_half = type.kind == VALUE_FLOAT && type.lane_bits == 16;
+    if (is_half && placer->abi == ABI_OLD_LLVM && !(placer->isa & ISA_AVX512FP16))
+        return lane_by_lane(placer, (ValueType){VALUE_INTEGER, 16, type.lanes, type.is_vector},
+                            parts);
     if (!type.is_vector)
         return lane_by_lane(placer, type, parts);
     return (placer->abi == ABI_GCC ? gcc_vector : llvm_vector)(placer, type, parts);
@@ -147,8 +151,15 @@ static bool place_argument(Placer *placer, unsigned number) {
     Parts parts;
     if (!cut(placer, type, &parts))
         return false;
-    if (type.lane_bits > 64 && placer->generals_used + 2 > LENGTH(argument_generals))
-        return refuse(placer, type, " on the stack, where compilers disagree");
+    bool is_split = parts.kind == PART_INTEGER && parts.bits == 64 && parts.count > 1;
+    if (is_split && placer->generals_used + 2 > LENGTH(argument_generals)) {
+        if (!type.is_vector)
+            return refuse(placer, type, " on the stack, where compilers disagree");
+        if (placer->abi == ABI_OLD_LLVM) {
+            placer->generals_used = LENGTH(argument_generals);
+            placer->placement->stack_size = round_up(placer->placement->stack_size, 16);
+        }
+    }
     for (unsigned part = 0; part < parts.count; part++) {
         Piece piece = next_argument_place(placer, parts);
         piece.value = number;
@@ -217,7 +228,7 @@ static bool place_results_in_buffer(Placer *placer) {
 bool abi_place(const Spec *spec, Abi abi, Isa isa, Placement *placement, Error *error) {
     *placement = (Placement){.stack_alignment = 16};
     Placer placer = {spec, abi, isa, isa_vector_bytes(isa), 0, 0, placement, error};
-    if (spec->split_512_bit && abi == ABI_LLVM && isa & ISA_AVX512VL)
+    if (spec->split_512_bit && abi != ABI_GCC && isa & ISA_AVX512VL)
         placer.vector_bytes = 32;
     bool fits = true;
     for (unsigned i = 0; i < spec->results.count && fits; i++)

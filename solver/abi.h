@@ -4,8 +4,13 @@
 
 #include "semantics/spec.h"
 
-// The two differ on vectors that fit no register.
-typedef enum { ABI_LLVM, ABI_GCC } Abi;
+typedef enum {
+    ABI_LLVM,
+    ABI_GCC, // differs on vectors that fit no register
+    // Up to 14, LLVM passes half as an integer. 18 and 19 place the first lanes of an i64 vector
+    // that goes lane by lane as they would an i128.
+    ABI_OLD_LLVM,
+} Abi;
 
 typedef enum { PLACE_GENERAL, PLACE_VECTOR, PLACE_STACK, PLACE_RESULT_BUFFER } PlaceKind;
 

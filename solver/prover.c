@@ -199,6 +199,25 @@ static size_t possible_targets(const Attempt *attempt, Isa targets[4]) {
     return count;
 }
 
+// Code that is right by an older LLVM's convention is not refuted by today's.
+static void excuse_old_convention(Attempt *attempt, Isa target, const Placement *tried,
+                                  Proof *proof) {
+    Placement old;
+    Proof other = {0};
+    Term failure = attempt->failure;
+    if (abi_place(attempt->run_case.spec, ABI_OLD_LLVM, target, &old, &attempt->error) &&
+        !placement_equal(&old, tried))
+        prove_placed(attempt, &old, &other);
+    attempt->failure = failure;
+    if (other.verdict == VERDICT_PROVED) {
+        error_set(&attempt->error, ERROR_UNSUPPORTED,
+                  "the code is right only where an LLVM before 20 places these arguments");
+        proof_give_up(proof, &attempt->error);
+    }
+    proof_free(&other);
+    placement_free(&old);
+}
+
 // A verdict stands only if it is the same wherever the arguments may be.
 static void prove_for_targets(Attempt *attempt, Proof *proof) {
     Isa targets[4];
@@ -214,6 +233,8 @@ static void prove_for_targets(Attempt *attempt, Proof *proof) {
         if (i > 0 && placement_equal(&placements[i - 1], &placements[i]))
             continue;
         prove_placed(attempt, &placements[i], current);
+        if (current->verdict == VERDICT_REFUTED && attempt->options->abi == ABI_LLVM)
+            excuse_old_convention(attempt, targets[i], &placements[i], current);
         bool disagrees = current->verdict != proof->verdict;
         proof_free(&other);
         if (disagrees) {

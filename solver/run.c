@@ -141,6 +141,21 @@ static bool relocate_operand(Run *run, Term *address, Error *error) {
     return relocate(run, target, address, error);
 }
 
+// Where a linker has fixed the addresses, or the distances between sections, a plain number can
+// lead into a section. Gives the image's address then, else 0.
+static uint64_t fixed_target(const Run *run, Location location) {
+    const Image *image = run->given.image;
+    const Section *own = NULL;
+    uint32_t number;
+    if (image->fixed_distances && role_of(run->terms, location.base, &number) == ROLE_SECTION)
+        own = &image->sections.items[number];
+    else if (!image->fixed_addresses || location.base != NO_TERM)
+        return 0;
+    uint64_t target = (own ? own->address : 0) + location.offset;
+    const Section *reached = image_section_at(image, target);
+    return reached && reached != own ? target : 0;
+}
+
 static bool locate(Run *run, Access *access, Location *location, Error *error) {
     // The stack accesses of push and pop are not the ones that their operands name.
     bool is_implicit =
@@ -148,10 +163,11 @@ static bool locate(Run *run, Access *access, Location *location, Error *error) {
     if (!is_implicit && !relocate_operand(run, &access->address, error))
         return false;
     *location = location_of(run->terms, access->address);
-    const Image *image = run->given.image;
-    if (image->fixed_addresses && location->base == NO_TERM &&
-        image_section_at(image, location->offset)) {
-        if (!relocate(run, location->offset, &access->address, error))
+    uint64_t target = fixed_target(run, *location);
+    if (target) {
+        Location rest = {NO_TERM, location->index, target};
+        access->address = location_address(run->terms, rest, 0);
+        if (!relocate(run, target, &access->address, error))
             return false;
         *location = location_of(run->terms, access->address);
     }
