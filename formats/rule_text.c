@@ -22,19 +22,10 @@ typedef struct {
 #define REFUSE(reader, at, kind, format, ...)                                                      \
     FAIL((reader)->error, kind, "%s:%u: " format, (reader)->name, at, __VA_ARGS__)
 
-static bool is(Span span, const char *word) {
-    return strlen(word) == (size_t)span.length && memcmp(span.start, word, strlen(word)) == 0;
-}
-
 static bool is_any(Span span, const char *const *words) {
-    while (*words && !is(span, *words))
+    while (*words && !span_is(span, *words))
         words++;
     return *words;
-}
-
-static Span unquoted(Span span) {
-    bool quoted = span.length >= 2 && (span.start[0] == '|' || span.start[0] == '"');
-    return quoted ? (Span){span.start + 1, span.length - 2} : span;
 }
 
 static void skip_blanks(Reader *reader) {
@@ -68,7 +59,7 @@ static bool skip_quoted(Reader *reader) {
 // Strings, and quoted symbols with more than a plain one may hold, never reach the solver.
 static bool check_atom(Reader *reader, Span atom) {
     static const char *const dangerous[] = {"set-option", "include", NULL};
-    Span word = unquoted(atom);
+    Span word = span_unquoted(atom);
     if (atom.start[0] == '"')
         return REFUSE(reader, reader->line, ERROR_INPUT, "%s",
                       "a string may stand only in echo and set-info");
@@ -110,12 +101,12 @@ static bool read_item(Reader *reader, unsigned depth, bool for_solver, Expressio
     Expression item;
     if (!read_expression(reader, depth + 1, for_solver, &item))
         return false;
-    if (list->count >= 2 && is(list->item[0], "_") &&
+    if (list->count >= 2 && span_is(list->item[0], "_") &&
         strtod(item.text.start, NULL) > RULE_WIDTH_LIMIT)
         return REFUSE(reader, reader->line, ERROR_LIMIT, "widths over %d bits are not supported",
                       RULE_WIDTH_LIMIT);
     if (list->count == 1)
-        list->negation = item.count == 2 && is(item.item[0], "not");
+        list->negation = item.count == 2 && span_is(item.item[0], "not");
     if (list->count < KEPT_ITEMS)
         list->item[list->count] = item.text;
     list->count++;
@@ -151,17 +142,17 @@ static bool read_expression(Reader *reader, unsigned depth, bool for_solver,
 static bool add_command(Reader *reader, const Expression *list, unsigned line) {
     RuleCommand command = {.text = list->text, .line = line, .below = reader->top};
     Span head = list->item[0], parameters = list->item[2];
-    if (is(head, "assert")) {
+    if (span_is(head, "assert")) {
         command.kind = COMMAND_ASSERTION;
         command.negation = list->negation;
         reader->unchecked = line;
     } else {
         command.name = list->item[1];
-        command.declared = is(head, "declare-const") || is(head, "declare-fun");
-        if (is(head, "declare-const") || is(head, "define-const"))
+        command.declared = span_is(head, "declare-const") || span_is(head, "declare-fun");
+        if (span_is(head, "declare-const") || span_is(head, "define-const"))
             command.sort = list->item[2];
-        else if ((command.declared || is(head, "define-fun")) && list->count >= 4 &&
-                 (int)strspn(parameters.start + 1, " \n") + 2 == parameters.length)
+        else if ((command.declared || span_is(head, "define-fun")) && list->count >= 4 &&
+                 !script_item(parameters.start, 0).length)
             command.sort = list->item[3];
     }
     if (!ARRAY_PUSH(&reader->file->commands, command))
@@ -181,16 +172,19 @@ static bool add_claim(Reader *reader, unsigned line) {
     if (reader->file->claims.count == RULE_CLAIM_LIMIT)
         return REFUSE(reader, line, ERROR_LIMIT, "over %d claims; split the file",
                       RULE_CLAIM_LIMIT);
-    RuleClaim claim = {reader->title, commands[last - 1].line, reader->top};
+    RuleClaim claim = {reader->title, commands[last - 1].line, reader->top, NULL};
+    const char *claimed = script_item(script_item(commands[last - 1].text.start, 1).start, 1).start;
+    if (span_is(script_item(claimed, 0), "forall"))
+        claim.bindings = script_item(script_item(claimed, 1).start, 0).start;
     reader->title = (Span){0};
     reader->unchecked = 0;
     return ARRAY_PUSH(&reader->file->claims, claim) || FAIL_OUT_OF_MEMORY(reader->error);
 }
 
 static bool change_scope(Reader *reader, const Expression *list, unsigned line) {
-    if (list->count > 2 || (list->count == 2 && !is(list->item[1], "1")))
+    if (list->count > 2 || (list->count == 2 && !span_is(list->item[1], "1")))
         return REFUSE(reader, line, ERROR_INPUT, "%s", "push and pop take one scope at a time");
-    if (is(list->item[0], "push"))
+    if (span_is(list->item[0], "push"))
         return ARRAY_PUSH(&reader->pushed, reader->top) || FAIL_OUT_OF_MEMORY(reader->error);
     if (reader->pushed.count == 0)
         return REFUSE(reader, line, ERROR_INPUT, "%s", "this pop has no push");
@@ -221,12 +215,12 @@ static bool read_command(Reader *reader) {
         reader->line = line;
         return read_expression(reader, 0, true, &list) && add_command(reader, &list, line);
     }
-    if (is(head, "check-sat") && list.count == 1)
+    if (span_is(head, "check-sat") && list.count == 1)
         return add_claim(reader, line);
-    if (is(head, "push") || is(head, "pop"))
+    if (span_is(head, "push") || span_is(head, "pop"))
         return change_scope(reader, &list, line);
-    if (is(head, "echo"))
-        reader->title = unquoted(list.item[1]);
+    if (span_is(head, "echo"))
+        reader->title = span_unquoted(list.item[1]);
     else if (!is_any(head, ignored))
         return REFUSE(reader, line, ERROR_INPUT,
                       "(%.*s ...) is not allowed in a rule, which may only declare, define, "
@@ -268,51 +262,4 @@ bool rule_claim_text(const RuleFile *file, const RuleClaim *claim, Buffer *text)
         memcpy(copy + (kept.start - file->text.data), kept.start, (size_t)kept.length);
     }
     return true;
-}
-
-static const char *past_blanks(const char *text) {
-    return text + strspn(text, " \n");
-}
-
-// The end of an expression that has been read before. Quoted names hold no parentheses.
-static const char *past_expression(const char *text) {
-    if (*text == '|')
-        return strchr(text + 1, '|') + 1;
-    if (*text != '(')
-        return text + strcspn(text, " \n()");
-    for (int depth = 0;; text++) {
-        depth += (*text == '(') - (*text == ')');
-        if (depth == 0)
-            return text + 1;
-    }
-}
-
-// Where the body of a (define-fun NAME (PARAMETER...) SORT BODY) starts, or NULL.
-static const char *function_body(const char *command) {
-    const char *item[5] = {past_blanks(command + 1)};
-    for (unsigned i = 1; i < LENGTH(item); i++)
-        item[i] = past_blanks(past_expression(item[i - 1]));
-    bool defines = is((Span){item[0], (int)(past_expression(item[0]) - item[0])}, "define-fun");
-    return defines && *item[4] != ')' && *past_blanks(item[2] + 1) != ')' ? item[4] : NULL;
-}
-
-bool rule_wrap_bodies(Buffer *text, const char *opening, const char *closing) {
-    Buffer wrapped = {0};
-    const char *copied = text->data;
-    bool ok = true;
-    for (const char *command = past_blanks(copied); ok && *command;
-         command = past_blanks(past_expression(command))) {
-        const char *body = function_body(command);
-        if (!body)
-            continue;
-        const char *end = past_expression(body);
-        ok = buffer_print(&wrapped, "%.*s%s%.*s%s", (int)(body - copied), copied, opening,
-                          (int)(end - body), body, closing);
-        copied = end;
-    }
-    ok = ok && buffer_print(&wrapped, "%s", copied);
-    buffer_free(ok ? text : &wrapped);
-    if (ok)
-        *text = wrapped;
-    return ok;
 }

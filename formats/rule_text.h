@@ -2,22 +2,17 @@
 #ifndef VSHUF_FORMATS_RULE_TEXT_H
 #define VSHUF_FORMATS_RULE_TEXT_H
 
+#include "formats/smt_script.h"
 #include "support/array.h"
-#include "support/buffer.h"
 #include "support/error.h"
 
 enum {
     RULE_SIZE_LIMIT = 1 << 20,
     RULE_CLAIM_LIMIT = 1000,
     RULE_NESTING_LIMIT = 500,
+    RULE_EXPANDED_LIMIT = 10000000, // tokens, with the prelude and all calls written out
     RULE_WIDTH_LIMIT = 1 << 16,
 };
-
-// A piece of the file's text.
-typedef struct {
-    const char *start;
-    int length;
-} Span;
 
 typedef enum { COMMAND_DEFINITION, COMMAND_ASSERTION } RuleCommandKind;
 
@@ -36,7 +31,8 @@ typedef struct {
 typedef struct {
     Span title; // from the (echo "...") before it, or empty
     unsigned line;
-    size_t top; // 1 + the index of the last command in scope
+    size_t top;           // 1 + the index of the last command in scope
+    const char *bindings; // the first, if the claim is (forall (BINDING...) ...); else NULL
 } RuleClaim;
 
 typedef struct {
@@ -52,9 +48,5 @@ void rule_file_free(RuleFile *file);
 // Appends the definitions and assertions in a claim's scope, each on the line where the file has
 // it.
 bool rule_claim_text(const RuleFile *file, const RuleClaim *claim, Buffer *text);
-
-// Puts the body of each function with parameters between two strings. `text` must be a sequence of
-// well-formed commands without strings or comments.
-bool rule_wrap_bodies(Buffer *text, const char *opening, const char *closing);
 
 #endif

@@ -53,7 +53,7 @@ bool rule_prelude(const Rule *rule, Buffer *prelude, Error *error) {
 
 // How a constant's sort, as the file spells it, asks for its value to be shown.
 typedef struct {
-    const RuleCommand *command;
+    Span name;
     bool is_mask;
     unsigned lane_bits; // 0 for one number
 } Shown;
@@ -63,38 +63,35 @@ typedef struct {
     ARRAY(RuleConstant) values;
 } Constants;
 
-static Shown shown_as(const RuleCommand *command) {
-    char sort[TYPE_TEXT_SIZE];
-    snprintf(sort, sizeof sort, "%.*s", command->sort.length, command->sort.start);
-    if (strncmp(sort, "Mask.", strlen("Mask.")) == 0)
-        return (Shown){command, true, 8};
+static bool add_constant(Constants *constants, Span name, Span sort, bool is_free, bool is_bound) {
+    char text[TYPE_TEXT_SIZE];
+    snprintf(text, sizeof text, "%.*s", sort.length, sort.start);
     VectorType type;
     Error not_a_vector;
-    return (Shown){command, false,
-                   sort[0] == 'v' && type_parse(sort, &type, &not_a_vector) ? type.lane_bits : 0};
+    unsigned bits = text[0] == 'v' && type_parse(text, &type, &not_a_vector) ? type.lane_bits : 0;
+    bool is_mask = strncmp(text, "Mask.", strlen("Mask.")) == 0;
+    return ARRAY_PUSH(&constants->shown, (Shown){name, is_mask, is_mask ? 8 : bits}) &&
+           ARRAY_PUSH(&constants->values,
+                      (RuleConstant){.label_bits = is_free ? bits : 0, .is_bound = is_bound});
 }
 
 // In the file's order.
 static bool list_constants(const RuleFile *file, const RuleClaim *claim, Constants *constants) {
-    for (size_t at = claim->top; at; at = file->commands.items[at - 1].below) {
-        const RuleCommand *command = &file->commands.items[at - 1];
-        if (command->sort.length > 0 && !ARRAY_PUSH(&constants->shown, shown_as(command)))
-            return false;
+    ARRAY(size_t) backwards = {0};
+    bool ok = true;
+    for (size_t at = claim->top; ok && at; at = file->commands.items[at - 1].below)
+        ok = ARRAY_PUSH(&backwards, at - 1);
+    for (size_t i = backwards.count; ok && i-- > 0;) {
+        const RuleCommand *command = &file->commands.items[backwards.items[i]];
+        ok = !command->sort.length ||
+             add_constant(constants, command->name, command->sort, command->declared, false);
     }
-    Shown *shown = constants->shown.items;
-    size_t count = constants->shown.count;
-    for (size_t i = 0; i < count / 2; i++) {
-        Shown early = shown[count - 1 - i];
-        shown[count - 1 - i] = shown[i];
-        shown[i] = early;
-    }
-    for (size_t i = 0; i < count; i++) {
-        bool labelled = shown[i].command->declared && !shown[i].is_mask;
-        if (!ARRAY_PUSH(&constants->values,
-                        (RuleConstant){.label_bits = labelled ? shown[i].lane_bits : 0}))
-            return false;
-    }
-    return true;
+    free(backwards.items);
+    Span name, sort;
+    for (const char *bindings = claim->bindings;
+         ok && script_next_binding(&bindings, &name, &sort);)
+        ok = add_constant(constants, name, sort, true, true);
+    return ok;
 }
 
 // The prelude shares the first line, so that Z3's line numbers are the file's.
@@ -102,8 +99,9 @@ static bool write_script(const Rule *rule, const RuleClaim *claim, const Constan
                          Buffer *script, Error *error) {
     Buffer text = {0};
     bool ok = rule_claim_text(&rule->file, claim, &text);
-    for (size_t i = 0; ok && i < constants->shown.count; i++) {
-        Span name = constants->shown.items[i].command->name;
+    for (size_t i = 0; ok && i < constants->shown.count && !constants->values.items[i].is_bound;
+         i++) {
+        Span name = constants->shown.items[i].name;
         ok = buffer_print(&text, "(assert (= %.*s %.*s))", name.length, name.start, name.length,
                           name.start);
     }
@@ -112,10 +110,21 @@ static bool write_script(const Rule *rule, const RuleClaim *claim, const Constan
         if (script->data[i] == '\n')
             script->data[i] = ' ';
     ok = ok && ((buffer_append(script, text.data, text.size) &&
-                 rule_wrap_bodies(script, z3_body_opening, z3_body_closing)) ||
+                 script_wrap_bodies(script, z3_body_opening, z3_body_closing)) ||
                 FAIL_OUT_OF_MEMORY(error));
     buffer_free(&text);
     return ok;
+}
+
+// Z3 expands calls as it parses, and then heeds neither a timeout nor an interrupt.
+static bool check_size(const Rule *rule, const RuleClaim *claim, const char *script, Error *error) {
+    double size;
+    if (!script_expanded_size(script, &size))
+        return FAIL_OUT_OF_MEMORY(error);
+    return size <= RULE_EXPANDED_LIMIT || FAIL(error, ERROR_LIMIT,
+                                               "%s:%u: the definitions expand to over %d tokens; "
+                                               "name repeated calls with let or a constant",
+                                               rule->name, claim->line, RULE_EXPANDED_LIMIT);
 }
 
 static uint64_t number_of(const char *digits, size_t count) {
@@ -156,7 +165,7 @@ static bool write_counterexample(const Constants *constants, ClaimResult *result
         if (!constants->values.items[i].value)
             continue;
         Buffer text = {0};
-        char *name = strndup(shown->command->name.start, (size_t)shown->command->name.length);
+        char *name = strndup(shown->name.start, (size_t)shown->name.length);
         if (!name || !print_value(&text, shown, &constants->values.items[i]) ||
             !ARRAY_PUSH(&result->counterexample, (RuleValue){name, text.data})) {
             free(name);
@@ -172,6 +181,9 @@ static void suggest_names(const char *complaint, Buffer *hint) {
     char stem[32];
     Buffer names = {0};
     Error ignored;
+    complaint = strstr(complaint, "unknown ");
+    if (!complaint)
+        return;
     if (sscanf(complaint, "unknown %*s %*[']%31[^.' ]", stem) != 1 &&
         sscanf(complaint, "unknown %*s %31[^. \"]", stem) != 1)
         return;
@@ -191,7 +203,8 @@ static void explain_bad_script(const Rule *rule, const RuleClaim *claim, Error *
         return;
     }
     complaint += 2;
-    complaint[strcspn(complaint, "\"\n")] = '\0';
+    size_t length = strcspn(complaint, "\"\n");
+    complaint[length - (length > 0 && complaint[length - 1] == ' ')] = '\0';
     Buffer hint = {0};
     suggest_names(complaint, &hint);
     error_set(error, ERROR_INPUT, "%s:%lu: %s%s", rule->name,
@@ -225,6 +238,7 @@ bool rule_check(const Rule *rule, const RuleClaim *claim, double timeout, ClaimR
     Buffer script = {0};
     bool ok = (list_constants(&rule->file, claim, &constants) || FAIL_OUT_OF_MEMORY(error)) &&
               write_script(rule, claim, &constants, &script, error) &&
+              check_size(rule, claim, script.data, error) &&
               decide(script.data, &constants, timeout, result, error);
     if (!ok && error->kind == ERROR_INPUT)
         explain_bad_script(rule, claim, error);

@@ -5,13 +5,14 @@
 #include "support/array.h"
 #include "support/clock.h"
 
-#include <stdio.h>
 #include <string.h>
 
 typedef struct {
     Z3_context z3;
     Z3_tactic tactic;
+    Z3_ast_vector assertions; // keeps the script's terms alive
     ARRAY(Z3_ast) assumed;
+    ARRAY(Z3_ast) shown; // the term of each RuleConstant, and perhaps more
     double deadline;
     Z3_model model; // of the last satisfiable check
     Error *error;
@@ -90,16 +91,19 @@ static Z3_ast argument(Z3_context z3, Z3_ast term, unsigned index) {
     return Z3_get_app_arg(z3, Z3_to_app(z3, term), index);
 }
 
-// The body of a universal claim, on fresh constants.
-static Z3_ast instance(Z3_context z3, Z3_ast claim) {
+// The body of a universal claim, on fresh constants. NULL if memory runs out.
+static Z3_ast instance(Session *session, Z3_ast claim) {
+    Z3_context z3 = session->z3;
     unsigned count = Z3_get_quantifier_num_bound(z3, claim);
     Z3_ast *constants = calloc(count, sizeof(Z3_ast));
-    if (!constants)
-        return NULL;
-    for (unsigned i = 0; i < count; i++)
+    bool ok = constants != NULL;
+    for (unsigned i = 0; ok && i < count; i++) {
         constants[count - 1 - i] =
             Z3_mk_fresh_const(z3, "any", Z3_get_quantifier_bound_sort(z3, claim, i));
-    Z3_ast body = Z3_substitute_vars(z3, Z3_get_quantifier_body(z3, claim), count, constants);
+        ok = ARRAY_PUSH(&session->shown, constants[count - 1 - i]);
+    }
+    Z3_ast body =
+        ok ? Z3_substitute_vars(z3, Z3_get_quantifier_body(z3, claim), count, constants) : NULL;
     free(constants);
     return body;
 }
@@ -107,12 +111,10 @@ static Z3_ast instance(Z3_context z3, Z3_ast claim) {
 // The premises of an implication are preconditions too, and can make a rule as vacuous.
 static bool assume_premises(Session *session, Z3_ast *claim) {
     Z3_context z3 = session->z3;
-    for (;;) {
+    while (*claim) {
         if (Z3_get_ast_kind(z3, *claim) == Z3_QUANTIFIER_AST &&
             Z3_is_quantifier_forall(z3, *claim)) {
-            *claim = instance(z3, *claim);
-            if (!*claim)
-                return FAIL_OUT_OF_MEMORY(session->error);
+            *claim = instance(session, *claim);
         } else if (is_operation(z3, *claim, Z3_OP_IMPLIES) &&
                    Z3_get_app_num_args(z3, Z3_to_app(z3, *claim)) == 2) {
             if (!assume(session, argument(z3, *claim, 0)))
@@ -128,6 +130,7 @@ static bool assume_premises(Session *session, Z3_ast *claim) {
             return true;
         }
     }
+    return FAIL_OUT_OF_MEMORY(session->error);
 }
 
 // A conjunction is checked part by part, which makes each lane a small problem of its own. On a
@@ -198,45 +201,71 @@ static bool read_value(Session *session, Z3_ast term, RuleConstant *constant) {
     return constant->value || FAIL_OUT_OF_MEMORY(session->error);
 }
 
-static bool read_counterexample(Session *session, Z3_ast_vector assertions, RuleConstant *constants,
-                                size_t count) {
+static bool read_counterexample(Session *session, RuleConstant *constants, size_t count) {
+    count = MINIMUM(count, session->shown.count);
+    label_vectors(session, session->shown.items, constants, count);
+    for (size_t i = 0; i < count; i++)
+        if (!read_value(session, session->shown.items[i], &constants[i]))
+            return false;
+    return true;
+}
+
+static bool simplify(Session *session, Z3_ast *term) {
     Z3_context z3 = session->z3;
-    Z3_ast *terms = calloc(count + 1, sizeof(Z3_ast));
-    if (!terms)
-        return FAIL_OUT_OF_MEMORY(session->error);
-    unsigned first = Z3_ast_vector_size(z3, assertions) - (unsigned)count;
-    for (unsigned i = 0; i < count; i++)
-        terms[i] = argument(z3, Z3_ast_vector_get(z3, assertions, first + i), 0);
-    label_vectors(session, terms, constants, count);
-    bool ok = true;
-    for (size_t i = 0; ok && i < count; i++)
-        ok = read_value(session, terms[i], &constants[i]);
-    free(terms);
+    double milliseconds =
+        session->deadline > 0 ? 1000 * (session->deadline - clock_seconds()) : 2e9;
+    Z3_params params = Z3_mk_params(z3);
+    Z3_params_inc_ref(z3, params);
+    Z3_params_set_uint(z3, params, Z3_mk_string_symbol(z3, "timeout"),
+                       (unsigned)MINIMUM(MAXIMUM(milliseconds, 0) + 1, 2e9));
+    *term = Z3_simplify_ex(z3, *term, params);
+    bool ok = z3_succeeded(z3, ERROR_UNSUPPORTED, session->error);
+    Z3_params_dec_ref(z3, params);
+    if (session->deadline > 0 && clock_seconds() >= session->deadline)
+        return FAIL(session->error, ERROR_TIMEOUT, "time ran out");
     return ok;
 }
 
-static bool decide(Session *session, Z3_ast_vector assertions, RuleConstant *constants,
-                   size_t constant_count, RuleVerdict *verdict) {
+// Assumes the preconditions, and gives the claim with its functions applied.
+static bool take_apart(Session *session, Z3_ast_vector assertions, unsigned named_count,
+                       Z3_ast *claim) {
     Z3_context z3 = session->z3;
-    unsigned last = Z3_ast_vector_size(z3, assertions) - (unsigned)constant_count - 1;
-    for (unsigned i = 0; i < last; i++)
-        if (!assume(session, Z3_ast_vector_get(z3, assertions, i)))
-            return false;
-    Z3_ast negation = Z3_ast_vector_get(z3, assertions, last);
-    if (!is_operation(z3, negation, Z3_OP_NOT))
-        return FAIL(session->error, ERROR_INPUT, "the last assertion must be (assert (not CLAIM))");
-    Z3_ast claim = argument(z3, negation, 0);
-    bool satisfiable;
-    if (!assume_premises(session, &claim) || !check(session, &satisfiable))
+    unsigned count = Z3_ast_vector_size(z3, assertions), last = count - named_count - 1;
+    for (unsigned i = 0; i < count; i++) {
+        Z3_ast fact = Z3_ast_vector_get(z3, assertions, i);
+        if (i >= last && !is_operation(z3, fact, i == last ? Z3_OP_NOT : Z3_OP_EQ))
+            return FAIL(session->error, ERROR_INPUT, "a rule may not redefine `not` or `=`");
+        if (i == last)
+            *claim = argument(z3, fact, 0);
+        else if (!(i < last ? ARRAY_PUSH(&session->assumed, fact)
+                            : ARRAY_PUSH(&session->shown, argument(z3, fact, 0))))
+            return FAIL_OUT_OF_MEMORY(session->error);
+    }
+    return assume_premises(session, claim) && simplify(session, claim);
+}
+
+static bool read_script(Session *session, const char *script, unsigned named_count, Z3_ast *claim) {
+    Z3_context z3 = session->z3;
+    Z3_ast_vector assertions = Z3_parse_smtlib2_string(z3, script, 0, NULL, NULL, 0, NULL, NULL);
+    if (!z3_succeeded(z3, ERROR_INPUT, session->error))
         return false;
-    *verdict = RULE_VACUOUS;
-    if (!satisfiable)
-        return true;
-    bool refuted;
-    if (!refute(session, Z3_simplify(z3, claim), &refuted))
+    Z3_ast_vector_inc_ref(z3, assertions);
+    session->assertions = assertions;
+    return take_apart(session, assertions, named_count, claim);
+}
+
+static bool decide(Session *session, const char *script, RuleConstant *constants, size_t count,
+                   RuleVerdict *verdict) {
+    unsigned named_count = 0;
+    while (named_count < count && !constants[named_count].is_bound)
+        named_count++;
+    Z3_ast claim = NULL;
+    bool possible, refuted = false;
+    if (!read_script(session, script, named_count, &claim) || !check(session, &possible) ||
+        (possible && !refute(session, claim, &refuted)))
         return false;
-    *verdict = refuted ? RULE_REFUTED : RULE_PROVED;
-    return !refuted || read_counterexample(session, assertions, constants, constant_count);
+    *verdict = !possible ? RULE_VACUOUS : refuted ? RULE_REFUTED : RULE_PROVED;
+    return !refuted || read_counterexample(session, constants, count);
 }
 
 // Z3 4.8.12 splits the body of each function with parameters into a case for every way through its
@@ -249,19 +278,15 @@ bool z3_decide_rule(const char *script, RuleConstant *constants, size_t constant
     Z3_context z3 = z3_open(error);
     if (!z3)
         return false;
-    Z3_ast_vector assertions = Z3_parse_smtlib2_string(z3, script, 0, NULL, NULL, 0, NULL, NULL);
-    bool ok = z3_succeeded(z3, ERROR_INPUT, error);
-    if (ok) {
-        Z3_ast_vector_inc_ref(z3, assertions);
-        Session session = {
-            .z3 = z3, .tactic = make_tactic(z3), .deadline = deadline, .error = error};
-        ok = decide(&session, assertions, constants, constant_count, verdict);
-        if (session.model)
-            Z3_model_dec_ref(z3, session.model);
-        Z3_tactic_dec_ref(z3, session.tactic);
-        Z3_ast_vector_dec_ref(z3, assertions);
-        free(session.assumed.items);
-    }
+    Session session = {.z3 = z3, .tactic = make_tactic(z3), .deadline = deadline, .error = error};
+    bool ok = decide(&session, script, constants, constant_count, verdict);
+    if (session.model)
+        Z3_model_dec_ref(z3, session.model);
+    if (session.assertions)
+        Z3_ast_vector_dec_ref(z3, session.assertions);
+    Z3_tactic_dec_ref(z3, session.tactic);
     Z3_del_context(z3);
+    free(session.assumed.items);
+    free(session.shown.items);
     return ok;
 }
