@@ -207,7 +207,7 @@ static bool take_command(Options *options, Error *error) {
     }
 
     static const char *const wanted[COMMAND_COUNT] = {
-        "a mask, such as 0,5,u,3",
+        "indices, such as 0,5,u,3",
         "one file, or - for standard input",
         "one size, such as 8x8",
         "one count, such as 3",
@@ -216,6 +216,8 @@ static bool take_command(Options *options, Error *error) {
         "an expression, such as 'a & ~b'",
     };
     bool takes_one = options->command > COMMAND_MASK && options->command < COMMAND_NETWORK;
+    if (!*word && options->argument_count == 0)
+        return FAIL(error, ERROR_INPUT, "give a mask, such as 0,5,u,3, or a command; see --help");
     if (options->argument_count == 0 || (takes_one && options->argument_count > 1))
         return FAIL(error, ERROR_INPUT, "%s takes %s; see --help", commands[options->command],
                     wanted[options->command]);

@@ -32,12 +32,16 @@ void auditor_free(Auditor *auditor) {
     free(auditor);
 }
 
-// With more than two inputs, those in memory are loaded whole.
-static bool find(Auditor *auditor, const Recognized *shuffle, Isa isa, Answer *answer,
-                 Error *error) {
+// The inputs whose loads the search may fold. Any others in memory are loaded whole.
+static unsigned foldable_inputs(const Recognized *shuffle) {
     unsigned in_memory = 0;
     for (unsigned i = 0; shuffle->input_count <= 2 && i < shuffle->input_count; i++)
         in_memory |= (unsigned)(shuffle->port[i] >= VECTOR_PORTS) << i;
+    return in_memory;
+}
+
+static bool find(Auditor *auditor, const Recognized *shuffle, Isa isa, unsigned in_memory,
+                 Answer *answer, Error *error) {
     SearchRules *rules = &auditor->rules[in_memory];
     Search **search = &auditor->search[in_memory];
     if (!*search || rules->isa != isa) {
@@ -102,10 +106,12 @@ static bool judge(Prover *prover, const Spec *spec, const ProofOptions *options,
                       cost.ops, proof.reason);
         proof_free(&proof);
     }
-    if (is_kept)
+    if (is_kept) {
         audit->best = cost.ops;
-    else
+        audit->note = (Error){0};
+    } else {
         routine_free(&audit->replacement);
+    }
     image_free(&image);
     return ok;
 }
@@ -123,16 +129,22 @@ bool audit_function(Auditor *auditor, Prover *prover, const Spec *spec, const Im
     if (!audit->is_shuffle || !audit->has_cost)
         return true;
 
-    Answer answer;
-    if (!find(auditor, &audit->shuffle, options->isa, &answer, error)) {
-        audit->note = *error;
-        return error->kind != ERROR_SYSTEM && error->kind != ERROR_INTERNAL;
+    // A legacy instruction cannot fold an unaligned load, so if the proof fails, do without
+    // folding.
+    for (unsigned in_memory = foldable_inputs(&audit->shuffle);; in_memory = 0) {
+        Answer answer;
+        if (!find(auditor, &audit->shuffle, options->isa, in_memory, &answer, error)) {
+            audit->note = *error;
+            return error->kind != ERROR_SYSTEM && error->kind != ERROR_INTERNAL;
+        }
+        bool is_retry = audit->note.kind != ERROR_NONE;
+        bool ok = build(&answer.program, &audit->shuffle, &audit->replacement, error) &&
+                  judge(prover, spec, options, is_wrong, audit, error);
+        audit->is_minimal = !is_retry && audit->best <= answer.lower_bound;
+        program_free(&answer.program);
+        if (!ok)
+            audit_free(audit);
+        if (!ok || !in_memory || audit->note.kind == ERROR_NONE)
+            return ok;
     }
-    bool ok = build(&answer.program, &audit->shuffle, &audit->replacement, error) &&
-              judge(prover, spec, options, is_wrong, audit, error);
-    audit->is_minimal = audit->best <= answer.lower_bound;
-    program_free(&answer.program);
-    if (!ok)
-        audit_free(audit);
-    return ok;
 }

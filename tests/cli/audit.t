@@ -1,0 +1,120 @@
+Shuffles are found however they are written: by logic, by elements, or between a load and a store.
+
+  $ cat >source.ll <<'END'
+  > define <4 x float> @best(<4 x float> %a, <4 x float> %b) {
+  >   %r = shufflevector <4 x float> %a, <4 x float> %b, <4 x i32> <i32 0, i32 4, i32 1, i32 5>
+  >   ret <4 x float> %r
+  > }
+  > define <4 x float> @"by *elements*"(i32 %unused, <4 x float> %a, <4 x float> %b) {
+  >   %x = extractelement <4 x float> %b, i32 0 ; the low lane
+  >   %r = insertelement <4 x float> %b, float %x, i32 1
+  >   %y = extractelement <4 x float> %b, i32 2
+  >   %s = insertelement <4 x float> %r, float %y, i32 3
+  >   ret <4 x float> %s
+  > }
+  > define <2 x i64> @by_logic(<2 x i64> %a, <2 x i64> %b) {
+  >   %x = xor <2 x i64> %a, %b
+  >   %m = and <2 x i64> %x, <i64 0, i64 -1>
+  >   %r = xor <2 x i64> %m, %a
+  >   ret <2 x i64> %r
+  > }
+  > define void @in_memory(ptr %out, ptr %in) {
+  >   %a = load <4 x i32>, ptr %in
+  >   %r = shufflevector <4 x i32> %a, <4 x i32> poison, <2 x i32> <i32 3, i32 1>
+  >   store <2 x i32> %r, ptr %out
+  >   ret void
+  > }
+  > define <4 x i32> @sum(<4 x i32> %a, <4 x i32> %b) {
+  >   %r = add <4 x i32> %a, %b
+  >   ret <4 x i32> %r
+  > }
+  > END
+  $ cat >code.s <<'END'
+  > best: unpcklps %xmm1, %xmm0
+  >   ret
+  > "by *elements*": shufps $0x88, %xmm1, %xmm1
+  >   unpcklps %xmm1, %xmm1
+  >   movaps %xmm1, %xmm0
+  >   ret
+  > by_logic: pxor %xmm0, %xmm1
+  >   psrldq $8, %xmm1
+  >   pslldq $8, %xmm1
+  >   pxor %xmm1, %xmm0
+  >   ret
+  > in_memory: movdqu (%rsi), %xmm0
+  >   pshufd $7, %xmm0, %xmm0
+  >   movq %xmm0, (%rdi)
+  >   ret
+  > sum: paddd %xmm1, %xmm0
+  >   ret
+  > END
+  $ fields() { python3 -c 'import json, sys
+  > for line in sys.stdin: print(*(json.loads(line).get(key) for key in sys.argv[1:]))' "$@"; }
+  $ vshuf-verify audit source.ll code.s --isa sse4.1 --json | fields function verdict mask cost best
+  best proved 0,4,1,5 1 1
+  by *elements* proved 0,0,2,2 2 1
+  by_logic proved 0,3 4 1
+  in_memory proved 3,1,u,u 3 2
+  sum proved None 1 1
+
+The report has the biggest saving first, and is itself code that verifies.
+
+  $ vshuf-verify audit source.ll code.s --isa sse4.1 >better.s; grep '^# [Ff]' better.s
+  # function by_logic: cost 4 can be 1, which is minimal, for v2i64 0,3
+  # function by *elements*: cost 2 can be 1, which is minimal, for v4f32 0,0,2,2
+  # function in_memory: cost 3 can be 2 for v4i32 3,1,u,u
+  # Functions: 5 (5 proved, 0 refuted). Pure shuffles: 4. Improved: 3, saving 5.
+  $ vshuf-verify source.ll better.s --isa sse4.1 --json --function by_logic --function in_memory \
+  >   --function 'by *elements*' | fields verdict
+  proved
+  proved
+  proved
+
+Markdown has all that a bug report needs.
+
+  $ vshuf-verify audit source.ll code.s --isa sse4.1 --markdown --function 'by *elements*' | sed '/^The cost/d; /^    .text/,$d'
+  ## Shuffle lowerings that can be improved at sse4.1
+  
+  Functions: 1 (1 proved, 0 refuted). Pure shuffles: 1. Improved: 1, saving 1.
+  
+  
+  ### by \*elements\*
+  
+  cost 2 can be 1, which is minimal, for v4f32 0,0,2,2
+  
+  Source:
+  
+      define <4 x float> @"by *elements*"(i32 %unused, <4 x float> %a, <4 x float> %b) {
+        %x = extractelement <4 x float> %b, i32 0 ; the low lane
+        %r = insertelement <4 x float> %b, float %x, i32 1
+        %y = extractelement <4 x float> %b, i32 2
+        %s = insertelement <4 x float> %r, float %y, i32 3
+        ret <4 x float> %s
+      }
+  
+  Current code:
+  
+      shufps $0x88, %xmm1, %xmm1
+      unpcklps %xmm1, %xmm1
+      movaps %xmm1, %xmm0
+      ret
+  
+  Proved replacement:
+  
+
+A sequence that needs more alignment than the source has is not offered.
+
+  $ sed 's/ptr %in$/ptr %in, align 4/' source.ll >unaligned.ll
+  $ vshuf-verify audit unaligned.ll code.s --isa sse4.1 --json --function in_memory | fields cost best asm
+  3 3 None
+
+Wrong code is replaced whatever it costs.
+
+  $ sed 's/best: unpcklps/best: unpckhps/' code.s >wrong.s
+  $ vshuf-verify audit source.ll wrong.s --isa sse4.1 --function best >fixed.s
+  [1]
+  $ vshuf-verify source.ll fixed.s --function best --json | fields verdict
+  proved
+  $ vshuf-verify audit source.ll code.s
+  vshuf-verify: audit needs --isa, to know what a replacement may use
+  [2]
