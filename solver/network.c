@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-static const double default_work = 8e7;
+static const double default_work = 3.5e7;
 
 enum { MAX_DEPTH = 3 };
 
@@ -33,9 +33,10 @@ static void keep_if_better(Job *job, Program *program) {
     job->rating = rating;
 }
 
+// The strategies cannot beat the bound for instructions that read two vectors.
 static bool is_settled(const Job *job) {
     return job->rating < INFINITY && job->planner.objective.kind == OBJECTIVE_OPS &&
-           job->answer->cost <= job->answer->lower_bound;
+           job->answer->cost <= routing_lower_bound(&job->routing, TWO_VECTORS);
 }
 
 static void try_scope(Job *job, Scope scope) {
@@ -88,10 +89,17 @@ static void run(Job *job, const Network *network, const SearchEffort *effort) {
         try_as_mask(job, network, effort);
         return;
     }
-    for (uint8_t depth = 1; depth <= MAX_DEPTH && !is_settled(job); depth++)
-        try_scope(job, (Scope){1, depth, USUAL_CEILING});
-    if (job->rating == INFINITY || job->answer->cost > (USUAL_CEILING + 1) * network->output_count)
-        try_scope(job, (Scope){1, 0, 0});
+    // Good networks take one instruction for most masks, and other masks are then refused quickly.
+    for (uint8_t ceiling = 1; ceiling <= USUAL_CEILING; ceiling++)
+        for (uint8_t depth = 1; depth <= MAX_DEPTH && !is_settled(job); depth++)
+            try_scope(job, (Scope){1, depth, ceiling});
+    bool is_poor = network->output_count <= FEW_OUTPUTS && planner->type.lanes <= 16 &&
+                   job->answer->cost > (USUAL_CEILING + 2) * network->output_count;
+    if (job->rating == INFINITY || is_poor) {
+        planner->allowance.work = planner->allowance.next_check = 0;
+        planner->allowance.spent = false;
+        try_scope(job, (Scope){1, 2, 0});
+    }
 }
 
 bool network_synthesize(const Network *network, const SearchRules *rules, Objective objective,

@@ -7,7 +7,13 @@
 #include <math.h>
 #include <string.h>
 
-enum { MAX_LANE_BITS = 6, MAX_BITS = 12, MAX_STAGES = 1100, MAX_RUNS = 5 };
+enum { MAX_LANE_BITS = 6, MAX_BITS = 12, MAX_STAGES = 512 };
+
+// With more slots, a stage that is not simple must keep the bits in a few runs.
+enum { ALL_STAGES_UP_TO = 5, MAX_RUNS = 3 };
+
+// From this many states, whatever stage would finish the job is priced too.
+enum { MAX_FINISHES = 24 };
 
 // Lane bit i of the result is `slot[i]` of the operands; slot `lane_bits` is the register bit.
 typedef struct {
@@ -29,7 +35,7 @@ typedef struct {
     unsigned lane_bits, bits;
     uint8_t start[MAX_BITS]; // for each bit of the input's index, its place in the output's
     Stage stage[MAX_STAGES];
-    unsigned stage_count;
+    unsigned stage_count, finishes;
     double least_trade;
     ARRAY(State) states;
     int number[1 << 3 * MAX_LANE_BITS]; // of each state by its code, plus 1
@@ -64,17 +70,18 @@ static unsigned count_runs(const uint8_t *slot, unsigned count) {
     return runs;
 }
 
-// Whether it swaps two bits or moves one. Only such stages are worth several instructions.
+// Whether the bits that move all step to the next of their places, as in a swap or an unpack.
 static bool is_simple(const uint8_t *slot, unsigned count) {
     unsigned moved = 0;
+    for (unsigned i = 0; i < count; i++)
+        moved |= (unsigned)(slot[i] != i) << i;
     unsigned not_up = 0;
     unsigned not_down = 0;
     for (unsigned i = 0; i < count; i++) {
-        moved += slot[i] != i;
-        not_up += slot[i] != i && slot[i] + 1U != i;
-        not_down += slot[i] != i && slot[i] != i + 1;
+        not_up += slot[i] != i && set_rank(moved, slot[i]) + 1 != set_rank(moved, i);
+        not_down += slot[i] != i && set_rank(moved, slot[i]) != set_rank(moved, i) + 1;
     }
-    return moved == 2 || not_up == 1 || not_down == 1;
+    return not_up == 1 || not_down == 1;
 }
 
 static void price_stage(Graph *graph, Stage stage, bool simple) {
@@ -85,7 +92,7 @@ static void price_stage(Graph *graph, Stage stage, bool simple) {
     for (unsigned i = 0; i < routing_size(&pair); i++)
         pair.label[i] = (int16_t)move_bits(i, stage.slot, graph->lane_bits + 1);
     Scope scope = {(uint8_t)MINIMUM(attempt->scope.copies * attempt->routing->outputs / 2, 64), 0,
-                   simple ? USUAL_CEILING : 1};
+                   simple ? attempt->scope.ceiling : 1};
     stage.price = planner_price(attempt->planner, &pair, scope);
     if (stage.price == INFINITY)
         return;
@@ -96,10 +103,12 @@ static void price_stage(Graph *graph, Stage stage, bool simple) {
 
 static void price_stages(Graph *graph, Stage stage, unsigned filled, unsigned used, bool simple) {
     unsigned count = graph->lane_bits + 1;
-    unsigned runs = count_runs(stage.slot, filled);
-    if (filled == count && runs > 1 && runs <= MAX_RUNS && is_simple(stage.slot, count) == simple)
-        price_stage(graph, stage, simple);
-    for (unsigned slot = 0; slot < count && runs <= MAX_RUNS; slot++) {
+    if (filled == count && is_simple(stage.slot, count) == simple) {
+        unsigned runs = count_runs(stage.slot, count);
+        if (runs > 1 && (simple || count <= ALL_STAGES_UP_TO || runs <= MAX_RUNS))
+            price_stage(graph, stage, simple);
+    }
+    for (unsigned slot = 0; slot < count; slot++) {
         if (!(used >> slot & 1)) {
             stage.slot[filled] = (uint8_t)slot;
             price_stages(graph, stage, filled + 1, used | 1U << slot, simple);
@@ -128,10 +137,25 @@ static void reach(Graph *graph, State state) {
         planner_out_of_memory(graph->attempt->planner);
 }
 
+static void price_finish(Graph *graph, const State *state) {
+    unsigned lane_bits = graph->lane_bits;
+    Stage stage;
+    memset(stage.slot, (int)lane_bits, sizeof stage.slot);
+    for (unsigned i = 0; i < lane_bits; i++)
+        stage.slot[state->bit[i]] = (uint8_t)i;
+    for (unsigned i = 0; i < graph->stage_count; i++)
+        if (memcmp(graph->stage[i].slot, stage.slot, lane_bits + 1) == 0)
+            return;
+    graph->finishes++;
+    price_stage(graph, stage, true);
+}
+
 static void expand(Graph *graph, int number) {
     unsigned lane_bits = graph->lane_bits;
     graph->states.items[number].done = true;
     State from = graph->states.items[number];
+    if (from.missing <= 1 && graph->finishes < MAX_FINISHES)
+        price_finish(graph, &from);
     for (uint8_t incoming = 0; incoming <= lane_bits; incoming++) {
         bool available = incoming == lane_bits ? from.missing < graph->bits - lane_bits
                                                : !memchr(from.bit, incoming, lane_bits);
@@ -210,7 +234,7 @@ static void try_path(Graph *graph) {
         attempt_layouts(graph->attempt, layouts, trace(graph, goal, order, layouts), 0);
     free(layouts);
     memset(graph->number, 0, sizeof *graph->number << 3 * graph->lane_bits);
-    graph->states.count = 0;
+    graph->states.count = graph->finishes = 0;
 }
 
 bool try_bit_stages(Attempt *attempt) {

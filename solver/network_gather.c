@@ -22,7 +22,9 @@ typedef enum {
 
 typedef struct {
     Planner *planner;
-    Program *program;
+    Program *program; // NULL just counts the masks that take an instruction
+    unsigned *masks;
+    unsigned limit; // on the program's cost
     unsigned ceiling;
     bool shared;
     Placement placement;
@@ -180,6 +182,13 @@ static unsigned most_sources(const Routing *routing) {
     return most;
 }
 
+static unsigned count_constants(const Gather *gather) {
+    unsigned count = 0;
+    for (size_t i = 0; i < gather->program->steps.count; i++)
+        count += gather->program->steps.items[i].kind == STEP_CONSTANT;
+    return gather->planner->rules.free_constants ? 0 : count;
+}
+
 static bool add_masks(const Gather *gather, const Routing *routing, const int *inputs,
                       int *outputs) {
     for (unsigned output = 0; output < routing->outputs; output++) {
@@ -191,7 +200,11 @@ static bool add_masks(const Gather *gather, const Routing *routing, const int *i
         Routing mask;
         routing_extract(routing, (Component){sources, (VectorSet)1 << output}, &mask);
         routing_simplify(&mask);
-        if (!planner_add_mask(gather->planner, &mask, gather->ceiling, gather->shared, own,
+        *gather->masks += !routing_is_copy(&mask);
+        if (!gather->program)
+            continue;
+        if (program_cost(gather->program, true) + count_constants(gather) > gather->limit ||
+            !planner_add_mask(gather->planner, &mask, gather->ceiling, gather->shared, own,
                               &outputs[output], gather->program))
             return false;
     }
@@ -227,9 +240,17 @@ static void try_rule(Attempt *attempt, Split split, Placement placement) {
     const SearchRules *rules = &attempt->planner->rules;
     int inputs[NETWORK_MAX_VECTORS];
     list_inputs(inputs);
+    unsigned masks = 0;
+    unsigned limit = attempt_cost_limit(attempt);
+    int outputs[NETWORK_MAX_VECTORS];
+    Gather counting = {.planner = attempt->planner, .masks = &masks, .placement = placement};
+    add_levels(&counting, attempt->routing, split, inputs, outputs);
+    if (masks > limit)
+        return;
     for (int shared = 0; shared < 2; shared++) {
         Program program;
-        Gather gather = {attempt->planner, &program, attempt->scope.ceiling, shared, placement};
+        Gather gather = {attempt->planner,       &program, &masks,   limit,
+                         attempt->scope.ceiling, shared,   placement};
         bool ok = planner_start(attempt->planner, attempt->routing->inputs, &program) &&
                   add_levels(&gather, attempt->routing, split, inputs, program.output);
         program.output_count = attempt->routing->outputs;
@@ -247,7 +268,9 @@ void try_gathering(Attempt *attempt) {
     // Two blends after one shared shuffle spare the shuffle port, and can beat two slow masks.
     if (attempt->routing->outputs > 1 && attempt->price < INFINITY && attempt_is_open(attempt))
         try_rule(attempt, SPLIT_IN_PLACE, PLACE_FINAL);
-    if (most_sources(attempt->routing) <= 2)
+    // The other placements pay off in small networks.
+    if (most_sources(attempt->routing) <= 2 ||
+        (attempt->routing->lanes > 8 && attempt->routing->outputs > 8))
         return;
     for (Split split = 0; split < SPLIT_IN_PLACE; split++)
         for (Placement placement = split ? 0 : 1; placement < PLACEMENTS; placement++)

@@ -114,20 +114,40 @@ void try_factors(Attempt *attempt) {
     }
 }
 
+// Closes the gaps within each vector. False if there are none.
+static bool close_gaps(const Routing *layout, Routing *closed) {
+    routing_blank(layout, layout->outputs, closed);
+    bool moved = false;
+    for (unsigned i = 0, next = 0; i < routing_size(layout); i++) {
+        next = i % layout->lanes ? next : i;
+        if (layout->label[i] >= 0 && layout->label[i] < ROUTING_MAX_LANES) {
+            moved |= next != i;
+            closed->label[next++] = layout->label[i];
+        }
+    }
+    return moved;
+}
+
 static void try_padded(Attempt *attempt, const Matrix *matrix, unsigned rows, unsigned columns) {
-    Routing layouts[2];
-    if (!blank_layout(matrix, rows * columns, &layouts[0]) ||
-        !blank_layout(matrix, rows * columns, &layouts[1]))
+    Routing layouts[4];
+    if (!blank_layout(matrix, rows * columns, &layouts[1]) ||
+        !blank_layout(matrix, rows * columns, &layouts[2]))
         return;
     for (unsigned i = 0; i < rows * columns; i++) {
         unsigned row = i / columns;
         unsigned column = i % columns;
         bool real = row < matrix->rows && column < matrix->columns;
-        layouts[0].label[i] = layouts[1].label[column * rows + row] =
+        layouts[1].label[i] = layouts[2].label[column * rows + row] =
             (int16_t)(real ? matrix->label[row * matrix->columns + column]
                            : ROUTING_MAX_LANES + (int)i);
     }
-    attempt_layouts(attempt, layouts, 2, attempt->scope.depth - 1U);
+    attempt_layouts(attempt, layouts + 1, 2, attempt->scope.depth - 1U);
+    // Apart, a shift between vectors and one shuffle within each may share a constant.
+    unsigned before = close_gaps(&layouts[1], &layouts[0]);
+    unsigned after = close_gaps(&layouts[2], &layouts[3]);
+    if (before || after)
+        attempt_layouts(attempt, layouts + 1 - before, 2 + before + after,
+                        attempt->scope.depth - 1U);
 }
 
 // Whole vectors if it is longer than one, or else a power of two.

@@ -4,11 +4,12 @@
 #include "semantics/program_constants.h"
 #include "support/random.h"
 
+#include <limits.h>
 #include <math.h>
 #include <string.h>
 
 // Of the search's default budget, for one mask.
-static const double stage_effort = 0.003, last_resort_effort = 0.02;
+static const double stage_effort = 0.003, last_resort_effort = 0.01;
 
 typedef enum { MEMO_MASK, MEMO_SHARED_MASK, MEMO_PLAN } MemoKind;
 
@@ -122,23 +123,17 @@ static bool add_program(Planner *planner, const Program *part, const int *inputs
     return program_inline(program, part, inputs, outputs) || planner_out_of_memory(planner);
 }
 
-static bool is_copy(const Routing *routing) {
-    bool copy = routing->inputs <= 1;
-    for (unsigned i = 0; copy && i < routing_size(routing); i++)
-        copy = routing->label[i] == MASK_ANY || routing->label[i] == (int)(i % routing->lanes);
-    return copy;
-}
-
 bool planner_add_mask(Planner *planner, const Routing *mask, unsigned ceiling, bool shared,
                       const int *inputs, int *output, Program *program) {
     *output = inputs[0];
-    if (is_copy(mask))
+    if (routing_is_copy(mask))
         return true;
     const Program *part = find_mask(planner, mask, ceiling, ceiling || shared);
     unsigned cost = part ? program_cost(part, planner->rules.free_constants) : 0;
     // Where the constants are not shared after all, more instructions may do as well.
     if (part && ceiling && !shared && cost > program_cost(part, true) && cost > 1) {
-        const Program *alone = find_mask(planner, mask, MINIMUM(cost, USUAL_CEILING + 1U), false);
+        const Program *alone =
+            find_mask(planner, mask, MINIMUM(cost - 1, USUAL_CEILING + 1U), false);
         part = alone ? alone : part;
     }
     return add_program(planner, part, (int[]){inputs[0], inputs[mask->inputs > 1]}, output,
@@ -198,13 +193,17 @@ void attempt_offer(Attempt *attempt, Program *program, bool complete) {
     }
 }
 
-// Padding leaves steps to prune, and a CPU may favour more instructions, so this leaves room.
-static bool is_hopeless(const Attempt *attempt, const Program *program, const Routing *next) {
+unsigned attempt_cost_limit(const Attempt *attempt) {
     if (attempt->price == INFINITY)
-        return false;
-    double room = attempt->planner->objective.kind == OBJECTIVE_OPS ? 1.15 : 1.6;
+        return UINT_MAX;
+    unsigned cost = program_cost(&attempt->best, attempt->planner->rules.free_constants);
+    return attempt->planner->objective.kind == OBJECTIVE_OPS ? cost : cost + (cost + 1) / 2;
+}
+
+// Padding leaves steps to prune, so this leaves room.
+static bool is_hopeless(const Attempt *attempt, const Program *program, const Routing *next) {
     return program_cost(program, true) + routing_lower_bound(next, TWO_VECTORS) >
-           room * program_cost(&attempt->best, false);
+           1.15 * attempt_cost_limit(attempt);
 }
 
 void attempt_layouts(Attempt *attempt, const Routing *layouts, unsigned count, unsigned depth) {
@@ -233,12 +232,27 @@ void attempt_layouts(Attempt *attempt, const Routing *layouts, unsigned count, u
     attempt_offer(attempt, &program, ok);
 }
 
+// Without a ceiling every mask is dear, so only the strategies that cannot fail are tried.
+static void try_last_resorts(Attempt *attempt) {
+    attempt->scope.ceiling = 1;
+    try_bit_stages(attempt);
+    attempt->scope.ceiling = 0;
+    if (attempt->price == INFINITY)
+        try_padding(attempt);
+    if (attempt->price == INFINITY || attempt->routing->outputs <= FEW_OUTPUTS)
+        try_gathering(attempt);
+}
+
 static void try_strategies(Attempt *attempt) {
     const Routing *routing = attempt->routing;
     Routing inverse;
     if (attempt->scope.depth == 0 || routing->outputs == 1 || routing->inputs == 1 ||
         !routing_invert(routing, &inverse)) {
         try_gathering(attempt);
+        return;
+    }
+    if (attempt->scope.ceiling == 0) {
+        try_last_resorts(attempt);
         return;
     }
     bool is_regular = try_bit_stages(attempt);
@@ -255,7 +269,7 @@ static void try_strategies(Attempt *attempt) {
     }
     attempt->backwards = false;
     attempt->routing = routing;
-    if (!is_regular || routing->outputs <= 4)
+    if (!is_regular || routing->outputs <= FEW_OUTPUTS)
         try_gathering(attempt);
 }
 

@@ -27,7 +27,7 @@ typedef struct {
     uint8_t ceiling; // the most instructions that one mask may take; 0 for any number
 } Scope;
 
-enum { USUAL_CEILING = 3 };
+enum { USUAL_CEILING = 3, FEW_OUTPUTS = 4 };
 
 bool planner_init(Planner *planner, VectorType type, const SearchRules *rules, Objective objective,
                   Error *error);
@@ -64,6 +64,9 @@ typedef struct {
 
 // Whether a strategy should go on.
 bool attempt_is_open(const Attempt *attempt);
+
+// No costlier program will beat the best, even on a CPU that favours more instructions.
+unsigned attempt_cost_limit(const Attempt *attempt);
 
 // Takes the program, whether it is `complete` or not.
 void attempt_offer(Attempt *attempt, Program *program, bool complete);

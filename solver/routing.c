@@ -150,3 +150,10 @@ void routing_simplify(Routing *routing) {
     while (routing->lanes > 1 && (merge_lanes(routing) || merge_halves(routing)))
         continue;
 }
+
+bool routing_is_copy(const Routing *routing) {
+    bool copy = routing->inputs <= 1;
+    for (unsigned i = 0; copy && i < routing_size(routing); i++)
+        copy = routing->label[i] == MASK_ANY || routing->label[i] == (int)(i % routing->lanes);
+    return copy;
+}

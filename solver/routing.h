@@ -56,6 +56,9 @@ void routing_between(const Routing *from, const Routing *to, Routing *routing);
 // False if it demands zeros, or some element twice.
 bool routing_invert(const Routing *routing, Routing *inverse);
 
+// Whether each output is the one input as it stands.
+bool routing_is_copy(const Routing *routing);
+
 VectorSet routing_sources(const Routing *routing, unsigned output);
 
 typedef struct {
