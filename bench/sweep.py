@@ -1,16 +1,18 @@
 """Times a sweep of all v4f32 masks beside llc alone, or sweeps llc over every type and level."""
 
 import argparse
+import math
 import shlex
 import sys
 import tempfile
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import harness
 
 ELEMENTS = ("i8", "i16", "i32", "i64", "f32", "f64")
 TYPES = [f"v{bits // int(name[1:])}{name}" for bits in (128, 256, 512) for name in ELEMENTS]
-EXTRAS = ["--write-masks", "--memory", "--chains"]
 
 
 def compiler(level: str) -> str:
@@ -40,20 +42,32 @@ def time_small_sweep() -> int:
     return swept.status
 
 
-def sweep_everything(directory: Path, scale: float) -> int:
-    """Half of each sample has extras. Wide types get fewer cases, as llc is slower on them."""
+def samples(scale: float) -> Iterator[tuple[str, str, int, list[str]]]:
+    """Each type and level, plain and with extras. Wide types get fewer, as llc is slower on them."""
+    for level in reversed(harness.LEVELS):
+        for vector in map(harness.VectorType.parse, TYPES):
+            extras = ["--memory", "--chains", "--write-masks"]
+            if level == "sse":
+                extras.pop()  # llc branches on each bit
+                if vector.ir_element == "double":
+                    continue  # llc cannot return these
+            count = scale * 8400 * (4 / max(vector.lanes, 4)) ** 1.25
+            count /= 1 if vector.fits(level) else 8
+            yield str(vector), level, math.ceil(count * 1.5), []
+            yield str(vector), level, math.ceil(count), extras
+
+
+def sweep_everything(directory: Path, scale: float, jobs: int) -> int:
+    def run_sample(type_text: str, level: str, count: int, extras: list[str]) -> harness.Run:
+        report = directory / f"{type_text}-{level}{'-extras' if extras else ''}.json"
+        options = ["--random", str(count), *extras, "--timeout", "60"]
+        places = ["--report", str(report), "--save", str(directory / "failures")]
+        return sweep(type_text, level, compiler(level), *options, *places)
+
     directory.mkdir(parents=True, exist_ok=True)
-    seconds, megabytes = 0.0, 0.0
-    for level in harness.LEVELS:
-        for type_text in TYPES:
-            vector = harness.VectorType.parse(type_text)
-            count = scale * 33000 / max(vector.lanes, 4) / (1 if vector.fits(level) else 8)
-            for name, extras in (("plain", []), ("extras", EXTRAS)):
-                report = directory / f"{type_text}-{level}-{name}.json"
-                options = ["--random", str(max(1, round(count))), *extras, "--timeout", "60"]
-                places = ["--report", str(report), "--save", str(directory / "failures")]
-                done = sweep(type_text, level, compiler(level), *options, *places)
-                seconds, megabytes = seconds + done.cpu_seconds, max(megabytes, done.megabytes)
+    with ThreadPoolExecutor(jobs) as pool:
+        runs = list(pool.map(lambda sample: run_sample(*sample), samples(scale)))
+    seconds, megabytes = sum(run.cpu_seconds for run in runs), max(run.megabytes for run in runs)
     reports = sorted(directory.glob("*.json"))
     merged = harness.run([harness.tool("vshuf-verify"), "sweep", "--merge", *reports], "", (0, 1, 3))
     print(f"{merged.stdout}this run: {seconds:.0f} CPU s; largest process {megabytes:.0f} MB")
@@ -64,9 +78,10 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--everything", type=Path, metavar="DIR", help="keeps its reports in DIR")
     parser.add_argument("--scale", type=float, default=1, help="1 is over a million lowerings")
+    parser.add_argument("--jobs", type=int, default=2)
     options, _ = parser.parse_known_args()
     if options.everything:
-        return sweep_everything(options.everything, options.scale)
+        return sweep_everything(options.everything, options.scale, options.jobs)
     return time_small_sweep()
 
 
