@@ -12,7 +12,9 @@ AS_CASE([$host], [x86_64-*linux*], [], [AC_MSG_ERROR([vshuf runs on x86-64 Linux
 AC_PROG_CC
 AC_PROG_AWK
 AM_PROG_AS
+: "${AR_FLAGS=cr}"
 AM_PROG_AR
+AC_SUBST([ARFLAGS], [cr])
 AC_CHECK_TOOL([OBJCOPY], [objcopy])
 AC_CHECK_PROG([GNU_AS], [as], [as])
 AS_IF([test -z "$OBJCOPY" || test -z "$GNU_AS"],

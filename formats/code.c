@@ -123,6 +123,13 @@ bool code_from_bytes(const char *name, const uint8_t *bytes, size_t size, uint64
     return end(begin(name, image, error) && add_bytes(bytes, size, alignment, image, error), image);
 }
 
+static bool has_code(const Image *image) {
+    for (size_t i = 0; i < image->sections.count; i++)
+        if (image->sections.items[i].kind == SECTION_CODE && image->sections.items[i].size > 0)
+            return true;
+    return false;
+}
+
 const Symbol *code_function(const Image *image, const char *name, Error *error) {
     const Symbol *named = name ? image_symbol(image, name) : NULL;
     const Section *home = named ? image_section_at(image, named->address) : NULL;
@@ -143,7 +150,8 @@ const Symbol *code_function(const Image *image, const char *name, Error *error) 
     }
     const char *more = count > NAMES_LISTED ? ", ..." : "";
     if (count == 0)
-        error_set(error, ERROR_INPUT, "%s: there is no function in it", image->path);
+        error_set(error, ERROR_INPUT, "%s: there is no %s in it", image->path,
+                  has_code(image) ? "named function" : "code");
     else if (name)
         error_set(error, ERROR_INPUT, "%s: there is no function %.200s; it has %s%s", image->path,
                   name, choices, more);

@@ -10,6 +10,7 @@
 #define IS_32_BIT "this is 32-bit code, but only x86-64 is modelled; compile with -m64"
 #define IS_MACH_O "this is Mach-O assembly, but only ELF is read; " FOR_LINUX
 #define IS_WINDOWS "this is assembly for Windows, whose calling convention differs; " FOR_LINUX
+#define IS_FOREIGN "this is assembly for another processor than x86; " FOR_LINUX
 
 static const char *directive_problem(const Statement *statement) {
     if (strncmp(statement->text, ".cfi_", strlen(".cfi_")) == 0)
@@ -18,6 +19,10 @@ static const char *directive_problem(const Statement *statement) {
         return "other files are not read; paste their content, or give the object file";
     if (statement_is(statement, ".code32 .code16"))
         return IS_32_BIT;
+    if (statement_is(statement, ".syntax .eabi_attribute .attribute .abiversion .functype") ||
+        (statement_is(statement, ".arch") &&
+         scan_text(&(const char *){statement_operands(statement)}, "arm")))
+        return IS_FOREIGN;
     if (statement_is(statement, ".def .seh_proc"))
         return IS_WINDOWS;
     if (statement_is(statement, ".build_version .macosx_version_min .subsections_via_symbols") ||
@@ -27,11 +32,19 @@ static const char *directive_problem(const Statement *statement) {
     return NULL;
 }
 
+// As AArch64's "v0.4s".
+static bool is_neon_register(const char *operand) {
+    uint64_t number = 0;
+    return *operand++ == 'v' && scan_digits(&operand, 10, &number) && *operand == '.';
+}
+
 static const char *instruction_problem(const Statement *statement) {
     const char *operands = statement_operands(statement);
     if (statement_is(statement, "retl calll pushl") || strstr(operands, "(%esp") ||
         strstr(operands, "[esp"))
         return IS_32_BIT;
+    if (is_neon_register(operands) || statement_is(statement, "adrp ldr ldp stp"))
+        return IS_FOREIGN;
     if (statement_is(statement, "define declare target"))
         return IS_IR;
     if (statement_is(statement, "section global bits default"))

@@ -208,6 +208,7 @@ static void refusals_show_the_way_out(void) {
         {"f:\n movl 4(%esp), %eax\n ret\n", "k.s:2: this is 32-bit code"},
         {".section __TEXT,__text,regular,pure_instructions\n", "Mach-O"},
         {"\xCF\xFA\xED\xFE\x07", "Mach-O"},
+        {"f:\n mov v0.d[1], v1.d[1]\n ret\n", "k.s:2: this is assembly for another processor"},
         {".def f;\n.scl 2;\n", "Windows"},
         {"section .text\nglobal f\n", "NASM"},
         {"define void @f() {\n ret void\n}\n", "LLVM IR"},
@@ -221,7 +222,7 @@ static void refusals_show_the_way_out(void) {
          "truncated"},
         {"#ifdef A\nnop\n#endif\n", "C preprocessor"},
         {"nop; .include \"other.s\"", "other files are not read"},
-        {"", "no function"},
+        {"", "no code"},
         {".bss\n.zero 40000000000\n", "past the limit"},
         {".rept 2000000000\nnop\n.endr\n", "memory limit"},
     };

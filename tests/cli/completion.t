@@ -1,0 +1,26 @@
+Bash completion and the man pages follow --help.
+
+  $ . "$SRC/packaging/completion.bash"
+  $ complete_words() { COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); COMPREPLY=(); _vshuf; echo "${COMPREPLY[*]}"; }
+  $ complete_words vshuf-emu ex
+  explain
+  $ complete_words vshuf-emu run --tr
+  --trace
+  $ complete_words vshuf-synth tr
+  transpose
+  $ complete_words vshuf-synth --isa = avx512v
+  avx512vbmi
+  $ complete_words vshuf-verify sweep --sha
+  --shard
+
+Every option of a tool has an entry in its page.
+
+  $ for tool in vshuf-emu vshuf-synth vshuf-verify; do
+  >     bash "$SRC/packaging/man-page.sh" $tool | tr -d '\\' >page
+  >     $tool --help | sed -nE 's/^  (-., |    )(--[a-z0-9-]+).*/\2/p' >options
+  >     while read -r option; do grep -q "^\.B .*$option" page || echo "no $option"; done <options
+  >     [ -s options ] && grep -cxE -m 3 '.SH "(SYNOPSIS|OPTIONS|EXAMPLES)"' page
+  > done
+  3
+  3
+  3
