@@ -22,8 +22,9 @@ typedef struct {
     char **arguments; // those after the command's name
     unsigned argument_count;
 
-    SynthesisOptions synthesis; // `rules.isa` is 0 if the level is left to the type
-    const char *type, *name, *certificate_path;
+    SynthesisOptions synthesis;     // `rules.isa` is 0 if the level is left to the type
+    const char *type, *level, *cpu; // as typed, or NULL
+    const char *name, *certificate_path;
     EmitFormat format;
     unsigned jobs, inputs;
     bool json, timed;

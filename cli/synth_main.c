@@ -5,9 +5,7 @@
 #include "formats/mask_text.h"
 #include "support/file.h"
 
-#include <malloc.h>
 #include <string.h>
-#include <sys/mman.h>
 
 static volatile sig_atomic_t interrupted;
 
@@ -167,24 +165,10 @@ static int run_single(Options *options) {
     return status;
 }
 
-// A Z3 context fills 17 MB of tables, and faulting them in by small pages takes longer than most
-// searches. So the next allocations are made to come from a stretch of heap that asks for huge
-// ones.
-static void prepare_heap(void) {
-    enum { HUGE_PAGE = 2 << 20, STRETCH = 12 * HUGE_PAGE };
-    mallopt(M_MMAP_THRESHOLD, STRETCH + HUGE_PAGE);
-    mallopt(M_TRIM_THRESHOLD, 2 * STRETCH);
-    char *stretch = malloc(STRETCH);
-    if (stretch)
-        madvise(stretch + -(uintptr_t)stretch % HUGE_PAGE, STRETCH - HUGE_PAGE, MADV_HUGEPAGE);
-    free(stretch);
-}
-
 int main(int argc, char **argv) {
     cli_start();
     Options options;
     parse_options(argc, argv, &options);
-    prepare_heap();
     int status = options.command == COMMAND_BATCH ? run_batch(&options) : run_single(&options);
     free(options.excluded.items);
     return status;

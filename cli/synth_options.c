@@ -99,11 +99,6 @@ static const char summary[] =
 static const char *const commands[] = {"mask",         "batch",   "transpose", "interleave",
                                        "deinterleave", "network", "logic",     NULL};
 
-typedef struct {
-    Options *options;
-    const char *cpu;
-} Parser;
-
 static bool parse_choice(const char *option, const char *text, const char *const *names,
                          unsigned *choice, Error *error) {
     char list[128] = "";
@@ -141,14 +136,14 @@ static bool parse_memory(const char *text, unsigned *inputs, Error *error) {
     return true;
 }
 
-static bool parse_value(int key, char *text, Parser *parser, Error *error) {
-    Options *options = parser->options;
+static bool parse_value(int key, char *text, Options *options, Error *error) {
     SynthesisOptions *synthesis = &options->synthesis;
     unsigned choice = 0;
     uint64_t number = 0;
     bool ok = true;
     switch (key) {
     case OPTION_ISA:
+        options->level = text;
         return isa_parse(text, &synthesis->rules.isa, error);
     case OPTION_JOBS:
         return cli_parse_jobs(text, &options->jobs, error);
@@ -250,31 +245,31 @@ static bool check_combination(const Options *options, Error *error) {
     return true;
 }
 
-static bool conclude(Parser *parser, Error *error) {
-    SynthesisOptions *synthesis = &parser->options->synthesis;
-    synthesis->rules.excluded = parser->options->excluded.items;
-    synthesis->rules.excluded_count = parser->options->excluded.count;
-    if (!take_command(parser->options, error) || !check_combination(parser->options, error))
+static bool conclude(Options *options, Error *error) {
+    SynthesisOptions *synthesis = &options->synthesis;
+    synthesis->rules.excluded = options->excluded.items;
+    synthesis->rules.excluded_count = options->excluded.count;
+    if (!take_command(options, error) || !check_combination(options, error))
         return false;
-    if (!parser->cpu && synthesis->objective.kind != OBJECTIVE_OPS)
-        parser->cpu = "native";
-    if (!parser->cpu)
+    if (!options->cpu && synthesis->objective.kind == OBJECTIVE_OPS)
         return true;
-    synthesis->objective.cpu = cpu_find(parser->cpu, error);
-    return synthesis->objective.cpu &&
-           (synthesis->rules.isa || isa_parse(parser->cpu, &synthesis->rules.isa, error));
+    const char *cpu = options->cpu ? options->cpu : "native";
+    synthesis->objective.cpu = cpu_find(cpu, error);
+    if (!synthesis->objective.cpu || options->level)
+        return synthesis->objective.cpu != NULL;
+    options->level = cpu;
+    return isa_parse(cpu, &synthesis->rules.isa, error);
 }
 
 static error_t parse_option(int key, char *text, struct argp_state *state) {
-    Parser *parser = state->input;
-    Options *options = parser->options;
+    Options *options = state->input;
     Error error;
     switch (key) {
     case OPTION_TYPE:
         options->type = text;
         return 0;
     case OPTION_CPU:
-        parser->cpu = text;
+        options->cpu = text;
         return 0;
     case OPTION_EMIT_SMT2:
         options->certificate_path = text;
@@ -303,13 +298,13 @@ static error_t parse_option(int key, char *text, struct argp_state *state) {
         options->argument_count = (unsigned)(state->argc - state->next);
         return 0;
     case ARGP_KEY_END:
-        if (!conclude(parser, &error))
+        if (!conclude(options, &error))
             exit(cli_report(&error));
         return 0;
     default:
         if (key != OPTION_JOBS && (key < OPTION_ISA || key > OPTION_TIME))
             return ARGP_ERR_UNKNOWN;
-        if (!parse_value(key, text, parser, &error))
+        if (!parse_value(key, text, options, &error))
             exit(cli_report(&error));
         return 0;
     }
@@ -334,7 +329,7 @@ void parse_options(int argc, char **argv, Options *options) {
             argv[i][0] = HIDDEN_MINUS;
     }
     const struct argp argp = {option_table, parse_option, usage, summary, NULL, NULL, NULL};
-    argp_parse(&argp, argc, argv, 0, NULL, &(Parser){.options = options});
+    argp_parse(&argp, argc, argv, 0, NULL, options);
     for (int i = 1; i < argc; i++)
         if (argv[i][0] == HIDDEN_MINUS)
             argv[i][0] = '-';

@@ -57,20 +57,46 @@ static char *emit(const Report *report, EmitFormat format, const char *heading, 
     return routine_text(&report->synthesis->routine, &options, error);
 }
 
+// The options that narrow what "minimal" is a claim about.
+static bool spell_rules(const SearchRules *rules, Buffer *text) {
+    static const char *const memory[] = {"", " --memory a", " --memory b", " --memory a,b"};
+    bool ok = buffer_print(text, "%s%s%s", memory[rules->memory_inputs],
+                           rules->no_constants ? " --no-constants" : "",
+                           rules->free_constants ? " --free-constants" : "");
+    for (size_t i = 0; ok && i < rules->excluded_count; i++)
+        ok = buffer_print(text, "%s%s", i ? "," : " --exclude ",
+                          ZydisMnemonicGetString(rules->excluded[i]));
+    return ok;
+}
+
+static bool describe_assumptions(const Report *report, Buffer *text) {
+    const Options *options = report->options;
+    const Cpu *cpu = options->synthesis.objective.cpu;
+    const char *assumed[][2] = {
+        {"--type", report->request->type_chosen ? report->type : NULL},
+        {"--isa", options->level ? NULL : report->level},
+        {"--cpu", cpu && !options->cpu ? cpu_name(cpu) : NULL},
+    };
+    bool ok = true, any = false;
+    for (size_t i = 0; ok && i < LENGTH(assumed); i++) {
+        ok = !assumed[i][1] ||
+             buffer_print(text, "%s %s %s", any ? "" : "assumed:", assumed[i][0], assumed[i][1]);
+        any |= assumed[i][1] != NULL;
+    }
+    return ok && (!any || buffer_print(text, "\n"));
+}
+
 static bool describe_problem(const Report *report, Buffer *text) {
     const Request *request = report->request;
-    bool isa_chosen = !report->options->synthesis.rules.isa;
+    const Options *options = report->options;
     bool ok = buffer_print(text, "%s ", report->type);
     if (request->shape || request->function)
         ok = ok && buffer_print(text, "%s", request->shape ? report->shape : request->expression);
     else
         ok = ok && spell_masks(request, text);
-    ok = ok && buffer_print(text, " at %s\n", report->level);
-    if (request->type_chosen || isa_chosen)
-        ok = ok && buffer_print(text, "assumed:%s%s%s%s\n", request->type_chosen ? " --type " : "",
-                                request->type_chosen ? report->type : "",
-                                isa_chosen ? " --isa " : "", isa_chosen ? report->level : "");
-    return ok;
+    return ok && buffer_print(text, " at %s", options->level ? options->level : report->level) &&
+           spell_rules(&options->synthesis.rules, text) && buffer_print(text, "\n") &&
+           describe_assumptions(report, text);
 }
 
 static const char *certificate_words(const Report *report) {
@@ -87,7 +113,7 @@ static bool describe_answer(const Report *report, Buffer *text) {
     const Cpu *cpu = report->options->synthesis.objective.cpu;
     bool ok = buffer_print(
         text, "cost %u%s, lower bound %u: %s%s; proved correct\n", synthesis->cost,
-        report->options->synthesis.rules.free_constants ? " without constants" : "",
+        report->options->synthesis.objective.kind == OBJECTIVE_OPS ? "" : " in ops",
         synthesis->lower_bound, synthesis_is_minimal(synthesis) ? "minimal" : "not proved minimal",
         certificate_words(report));
     if (synthesis->routine.marshalling)
@@ -152,9 +178,12 @@ static bool put_problem(const Report *report, json_t *record) {
 static bool put_details(const Report *report, json_t *record) {
     const SynthesisOptions *options = &report->options->synthesis;
     const Synthesis *synthesis = report->synthesis;
-    bool ok = true;
+    Buffer rules = {0};
+    bool ok = spell_rules(&options->rules, &rules) &&
+              (!rules.size || put(record, "rules", json_string(rules.data + 1)));
+    buffer_free(&rules);
     if (synthesis->routine.marshalling)
-        ok = put(record, "marshalling", json_integer(synthesis->routine.marshalling));
+        ok = ok && put(record, "marshalling", json_integer(synthesis->routine.marshalling));
     if (options->certify)
         ok = ok && put(record, "certified", json_boolean(synthesis->certified));
     if (options->objective.cpu) {

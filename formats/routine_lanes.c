@@ -8,8 +8,8 @@
 #include <inttypes.h>
 #include <string.h>
 
-// Beyond this many lanes, runs are shortened to "a0..a7".
-enum { SPELLED_LANES = 16, LANE_TEXT_SIZE = 48, FORMULA_DEPTH = 5, FORMULA_LENGTH = 72 };
+// Beyond this many pieces, runs are shortened to "a0..a7".
+enum { SPELLED_PIECES = 16, FORMULA_DEPTH = 5, FORMULA_LENGTH = 72 };
 
 // Byte i of the inputs laid end to end is variable i.
 typedef struct {
@@ -36,64 +36,79 @@ static int input_byte(const Tracer *tracer, Term term) {
     return node.kind == TERM_VARIABLE && node.value < TERM_FRESH_NAMES ? (int)node.value : -1;
 }
 
-// The input lane that a lane of the value is, or -1.
-static int input_lane(const Tracer *tracer, const Vector *value, unsigned lane) {
-    int size = (int)tracer->program->type.lane_bits / 8;
-    const Term *bytes = &value->byte[(size_t)lane * size];
-    int first = input_byte(tracer, bytes[0]);
+// A value, cut into pieces of `grain` bytes: the type's lanes, or parts of them.
+typedef struct {
+    const Tracer *tracer;
+    const Vector *value;
+    unsigned grain, pieces;
+} View;
+
+// The piece of the inputs that a piece of the value is, or -1.
+static int input_piece(const View *view, unsigned piece) {
+    int size = (int)view->grain;
+    const Term *bytes = &view->value->byte[(size_t)piece * view->grain];
+    int first = input_byte(view->tracer, bytes[0]);
     for (int i = 0; i < size; i++)
-        if (first < 0 || first % size || input_byte(tracer, bytes[i]) != first + i)
+        if (first < 0 || first % size || input_byte(view->tracer, bytes[i]) != first + i)
             return -1;
     return first / size;
 }
 
-static void name_lane(const Tracer *tracer, unsigned index, char text[LANE_TEXT_SIZE]) {
-    unsigned input = index / tracer->program->type.lanes,
-             lane = index % tracer->program->type.lanes;
-    if (tracer->program->input_count > 'z' - 'a')
-        snprintf(text, LANE_TEXT_SIZE, "%u:%u", input, lane);
-    else
-        snprintf(text, LANE_TEXT_SIZE, "%c%u", 'a' + input, lane);
+static bool constant_piece(const View *view, unsigned piece, uint64_t *number) {
+    Terms *terms = view->tracer->terms;
+    return term_value(terms, vector_lane(terms, view->value, 8 * view->grain, piece), number);
 }
 
-// Describes lanes from `lane` on, and returns how many.
-static unsigned describe_run(const Tracer *tracer, const Vector *value, unsigned lane,
-                             unsigned lanes, char text[2 * LANE_TEXT_SIZE + 2]) {
-    VectorType type = tracer->program->type;
-    int first = input_lane(tracer, value, lane);
+static bool name_piece(const View *view, unsigned index, Buffer *text) {
+    const Program *program = view->tracer->program;
+    unsigned parts = program->type.lane_bits / 8 / view->grain, lane = index / parts;
+    unsigned input = lane / program->type.lanes;
+    bool ok = program->input_count > 'z' - 'a' ? buffer_print(text, "%u:", input)
+                                               : buffer_print(text, "%c", 'a' + input);
+    return ok && buffer_print(text, "%u", lane % program->type.lanes) &&
+           (parts == 1 || buffer_print(text, ".%u", index % parts));
+}
+
+// Describes the piece, or a run that starts with it, and steps past that.
+static bool describe_run(const View *view, unsigned *piece, Buffer *text) {
+    unsigned start = (*piece)++, per_input = type_bytes(view->tracer->program->type) / view->grain;
+    int first = input_piece(view, start);
     uint64_t number;
-    if (first < 0) {
-        if (!term_value(tracer->terms, vector_lane(tracer->terms, value, type.lane_bits, lane),
-                        &number))
-            snprintf(text, LANE_TEXT_SIZE, "?");
-        else
-            snprintf(text, LANE_TEXT_SIZE, number ? "0x%" PRIx64 : "z", number);
-        return 1;
-    }
+    if (first < 0)
+        return constant_piece(view, start, &number)
+                   ? buffer_print(text, number ? "0x%" PRIx64 : "z", number)
+                   : buffer_print(text, "?");
     unsigned run = 1;
-    while (lanes > SPELLED_LANES && lane + run < lanes && (first + run) % type.lanes &&
-           input_lane(tracer, value, lane + run) == first + (int)run)
+    while (view->pieces > SPELLED_PIECES && start + run < view->pieces &&
+           (first + run) % per_input && input_piece(view, start + run) == first + (int)run)
         run++;
-    name_lane(tracer, (unsigned)first, text);
-    if (run < 3)
-        return 1;
-    name_lane(tracer, first + run - 1, stpcpy(text + strlen(text), ".."));
-    return run;
+    if (run >= 3)
+        *piece = start + run;
+    return name_piece(view, (unsigned)first, text) &&
+           (run < 3 || (buffer_print(text, "..") && name_piece(view, first + run - 1, text)));
+}
+
+// The coarsest view that shows any input, as whole lanes do unless the value is between grains.
+static View best_view(const Tracer *tracer, const Vector *value) {
+    VectorType type = tracer->program->type;
+    for (unsigned grain = type.lane_bits / 8; grain > 0; grain /= 2) {
+        View view = {tracer, value, grain, value->size / grain};
+        // A wider register than the type often has nothing of interest above.
+        while (view.pieces * grain > type_bytes(type) && input_piece(&view, view.pieces - 1) < 0)
+            view.pieces--;
+        for (unsigned piece = 0; piece < view.pieces; piece++)
+            if (input_piece(&view, piece) >= 0)
+                return view;
+    }
+    return (View){tracer, value, type.lane_bits / 8,
+                  8 * MINIMUM(value->size, type_bytes(type)) / type.lane_bits};
 }
 
 static bool describe_lanes(const Tracer *tracer, const Vector *value, Buffer *text) {
-    VectorType type = tracer->program->type;
-    unsigned lanes = 8 * value->size / type.lane_bits;
-    // A wider register than the type often has nothing of interest above.
-    while (lanes > type.lanes && input_lane(tracer, value, lanes - 1) < 0)
-        lanes--;
+    View view = best_view(tracer, value);
     bool ok = true;
-    for (unsigned lane = 0; ok && lane < lanes;) {
-        char run[2 * LANE_TEXT_SIZE + 2];
-        const char *space = lane ? " " : "";
-        lane += describe_run(tracer, value, lane, lanes, run);
-        ok = buffer_print(text, "%s%s", space, run);
-    }
+    for (unsigned piece = 0; ok && piece < view.pieces;)
+        ok = (piece == 0 || buffer_print(text, " ")) && describe_run(&view, &piece, text);
     return ok;
 }
 

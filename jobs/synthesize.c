@@ -143,8 +143,14 @@ static bool find_mask(Synthesizer *synthesizer, const Mask *mask, Answer *answer
         return exact_mask(mask, &options->rules, &options->effort, answer, error);
     if (!synthesizer->tuner)
         synthesizer->tuner = tuner_new(&options->rules, options->objective, error);
-    return synthesizer->tuner &&
-           tuner_mask(synthesizer->tuner, mask, &options->effort, answer, error);
+    if (!synthesizer->tuner)
+        return false;
+    if (tuner_mask(synthesizer->tuner, mask, &options->effort, answer, error))
+        return true;
+    if (!(options->rules.isa & ISA_SSE2) && mask->type.lane_bits < 32)
+        error_set(error, error->kind, "%s; lanes narrower than 32 bits need --isa sse2",
+                  error->message);
+    return false;
 }
 
 static bool certify(const SynthesisOptions *options, const Mask *mask, Synthesis *synthesis,

@@ -60,8 +60,8 @@ The user can rule instructions and constants out, hoist constants, or keep an in
   $ reverse=15,14,13,12,11,10,9,8,7,6,5,4,3,2,1,0
   $ vshuf-synth $reverse --isa ssse3 --json | fields cost
   2
-  $ vshuf-synth $reverse --isa ssse3 --free-constants --json | fields cost
-  1
+  $ vshuf-synth $reverse --isa ssse3 --free-constants --json | fields cost rules
+  1 --free-constants
   $ vshuf-synth $reverse --isa ssse3 --no-constants --timeout 0.05 | grep -c '%rip'
   0
   [1]
