@@ -81,6 +81,8 @@ static void assess(Report *report, const Verification *verification, Finding *fi
                  verdict_name(proof->verdict), proof->reason);
     if (report->arguments->update_baseline)
         finding->status = STATUS_DONE;
+    if (proof->past_limit)
+        finding->status = STATUS_BAD_INPUT;
     if (verification->native.outcome == NATIVE_DISAGREES) {
         finding->status = STATUS_REFUTED;
         snprintf(finding->complaint, sizeof finding->complaint,
@@ -259,11 +261,10 @@ static void print_summary(const Report *report, size_t total) {
     const struct {
         size_t count;
         const char *what;
-    } parts[] = {
-        {count[VERDICT_REFUTED], "refuted"},
-        {count[VERDICT_UNSUPPORTED], "unsupported"},
-        {count[VERDICT_TIMEOUT], "timed out"},
-        {report->skipped, report->skipped == 1 ? "RUN line skipped" : "RUN lines skipped"}};
+    } parts[] = {{count[VERDICT_REFUTED], "refuted"},
+                 {count[VERDICT_UNSUPPORTED], "unsupported"},
+                 {count[VERDICT_TIMEOUT], "timed out"},
+                 {report->skipped, report->skipped == 1 ? "run skipped" : "runs skipped"}};
     for (size_t i = 0; i < LENGTH(parts); i++)
         if (parts[i].count > 0)
             printf(", %zu %s", parts[i].count, parts[i].what);
@@ -301,7 +302,9 @@ int report_finish(Report *report) {
     if (!arguments->json && !arguments->diagnostics &&
         (total > 1 || report->skipped > 0 || (total > 0 && arguments->quiet)))
         print_summary(report, total);
-    fflush(stdout);
+    Error error;
+    if (fflush(stdout) != 0 && !cli_output_ok(&error))
+        report->status = cli_report(&error);
     bool all_read = report->status != STATUS_BAD_INPUT;
     for (size_t i = 0; i < arguments->functions.count && all_read; i++)
         if (!report->function_seen[i])
@@ -310,7 +313,6 @@ int report_finish(Report *report) {
                            arguments->functions.items[i].in_source);
     if (total == 0)
         report->status = cli_worse_status(report->status, STATUS_UNDECIDED);
-    Error error;
     if (report->junit && !junit_write(report->junit, arguments->junit, &error))
         report->status = cli_refuse("%s", error.message);
     // A run that was cut short must not become the standard.

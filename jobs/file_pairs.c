@@ -157,7 +157,8 @@ bool file_pairs_find(char *const *operands, size_t count, Wanted wanted, FilePai
             ARRAY_PUSH(&found->pairs, wanted == WANT_CODE
                                           ? (FilePair){NULL, files[i].path, found->files.count > 1}
                                           : (FilePair){files[i].path, NULL, false});
-    if (wanted == WANT_PAIRS && count == 2 && named == 2 && !files[1].is_source)
+    if (wanted == WANT_PAIRS && count == 2 && named == 2 && !files[1].is_source &&
+        !has_extension(files[0].path, CODE_EXTENSIONS))
         done = ARRAY_PUSH(&found->pairs, (FilePair){files[0].path, files[1].path, false});
     else if (wanted == WANT_PAIRS)
         done = pair_up(found);

@@ -25,6 +25,7 @@ void proof_free(Proof *proof) {
 void proof_give_up(Proof *proof, const Error *error) {
     proof_free(proof);
     proof->verdict = error->kind == ERROR_TIMEOUT ? VERDICT_TIMEOUT : VERDICT_UNSUPPORTED;
+    proof->past_limit = error->kind == ERROR_LIMIT;
     snprintf(proof->reason, sizeof proof->reason, "%s", error->message);
 }
 

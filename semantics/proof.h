@@ -74,6 +74,7 @@ typedef struct {
     char reason[1024];              // one line; empty if proved
     uint64_t address;               // of the instruction to blame, or 0
     unsigned assumptions;           // Assumption
+    bool past_limit;                // unsupported for the function's length
     Counterexample *counterexample; // NULL unless refuted by inputs
     ARRAY(Trial) trials;            // if proved, and asked for
 } Proof;

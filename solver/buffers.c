@@ -5,7 +5,7 @@
 // and a short gap between two accesses.
 #include "solver/run.h"
 
-enum { PAGE_BITS = 12 };
+enum { PAGE_BITS = 12, DISJOINT_MAX_ACCESSES = 64 };
 
 uint64_t buffers_alignment(const Run *run, Location location, uint64_t *residue) {
     uint64_t best = 1;
@@ -40,20 +40,24 @@ static void add_range(Run *run, Term address, uint64_t size, const Term *enabled
                                               location_address(run->terms, range.start, 0))));
 }
 
+static bool is_unmasked(const Spec *spec, const SpecAccess *access) {
+    for (unsigned i = 0; i < access->size; i++)
+        if (!term_is(spec->terms, spec->enabled.items[access->first_enabled + i], 1))
+            return false;
+    return true;
+}
+
 static void add_access(Run *run, const SpecAccess *access) {
     Terms *terms = run->terms;
     const Term *enabled = &run->spec->enabled.items[access->first_enabled];
-    unsigned always = 0;
-    for (unsigned i = 0; i < access->size; i++)
-        always += term_is(terms, enabled[i], 1);
-    add_range(run, access->address, access->size, always == access->size ? NULL : enabled,
+    Term happens = term_any(terms, enabled, access->size);
+    add_range(run, access->address, access->size, is_unmasked(run->spec, access) ? NULL : enabled,
               access->is_store);
-    if (always > 0) {
+    if (term_is(terms, happens, 1)) {
         buffers_assume_aligned(run, access->address, access->alignment);
     } else if (access->alignment > 1) {
         Term misaligned = term_is_misaligned(terms, access->address, access->alignment);
-        run_assume(run, term_not(terms, term_and(terms, misaligned,
-                                                 term_any(terms, enabled, access->size))));
+        run_assume(run, term_not(terms, term_and(terms, misaligned, happens)));
     }
 }
 
@@ -168,6 +172,30 @@ static void note_own_address(void *context, Term term, TermNode node) {
     search->found |= role == ROLE_STACK || role == ROLE_SECTION || role == ROLE_RESULT;
 }
 
+// An address with a base keeps clear of exclusive buffers by construction. For one without, Z3 must
+// be told that the source's accesses to them do not overlap its stores.
+static void assume_disjoint(Run *run) {
+    Terms *terms = run->terms;
+    const Spec *spec = run->spec;
+    if (run->knows_disjoint || spec->accesses.count > DISJOINT_MAX_ACCESSES)
+        return;
+    run->knows_disjoint = true;
+    for (size_t i = 0; i < spec->accesses.count; i++) {
+        const SpecAccess *a = &spec->accesses.items[i];
+        for (const SpecAccess *b = spec->accesses.items; b < a; b++) {
+            Term base = location_of(terms, a->address).base,
+                 other = location_of(terms, b->address).base;
+            if (!base || !other || base == other || (!a->is_store && !b->is_store) ||
+                (!base_is_exclusive(spec, base) && !base_is_exclusive(spec, other)) ||
+                !is_unmasked(spec, a) || !is_unmasked(spec, b))
+                continue;
+            Term gap = term_add(terms, term_sub(terms, a->address, b->address),
+                                term_constant(terms, 64, a->size - 1));
+            run_assume(run, term_ult(terms, term_constant(terms, 64, a->size + b->size - 2), gap));
+        }
+    }
+}
+
 static bool is_lifted(const Run *run, Location at) {
     return run->given.lifted && role_of(run->terms, at.base, NULL) != ROLE_RESULT;
 }
@@ -179,6 +207,8 @@ static bool check_access(Run *run, const Access *access, Location at, bool writi
     if (search.found)
         return FAIL(error, ERROR_UNSUPPORTED,
                     "this way of computing a stack or data address is not modelled");
+    if (at.base == NO_TERM)
+        assume_disjoint(run);
     for (unsigned i = 0; i < access->size && !is_lifted(run, at); i++, at.offset++) {
         Term enabled = access_enabled(terms, access, i);
         Term suspected =

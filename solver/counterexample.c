@@ -219,6 +219,12 @@ static bool uses_image_as_it_is(Valuation *valuation, const Obligation *failed) 
             section->address)
             return false;
     }
+    for (uint32_t i = 0; i < run->spec->objects.count; i++) {
+        uint64_t address = sections_find_object(run->given.image, &run->spec->objects.items[i]);
+        if (address &&
+            value_of(valuation, role_variable(run->terms, 64, ROLE_OBJECT, i)) != address)
+            return false;
+    }
     if (failed->kind != MUST_BE_READABLE && failed->kind != MUST_BE_WRITABLE)
         return true;
     const Section *reached =
@@ -247,6 +253,8 @@ bool counterexample_describe(Proof *proof, Valuation *valuation, const Obligatio
     }
     JunkUsed used = junk_used(valuation->run, failed);
     counterexample->is_repeatable = !used.clobbered && uses_image_as_it_is(valuation, failed);
+    if (valuation->run->fails_by_choice)
+        add_to_reason(proof, ", and no other value for the frozen bits fits every lane");
     if (used.clobbered)
         add_to_reason(proof, ", as a signal handler may overwrite what lies below the red zone");
     return show_arguments(counterexample, valuation) && show_loads(counterexample, valuation) &&

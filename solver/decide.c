@@ -88,6 +88,7 @@ static bool is_counterexample(Decision *decision) {
         // Best is a failure in which no choice has a part.
         const Obligation *plain = first_violated(decision, decision->originals);
         failed = plain ? plain : failed;
+        decision->run->fails_by_choice = !plain;
         if (another_choice_serves(decision)) {
             decision->doubt = "no values were found for the source's frozen or undefined bits that "
                               "match the code on all inputs";

@@ -127,7 +127,10 @@ static unsigned stored_lane_bits(const Spec *spec) {
     for (size_t i = 0; i < spec->parameters.count && !bits; i++)
         if (spec->parameters.items[i].type.is_vector)
             bits = spec->parameters.items[i].type.lane_bits;
-    return bits >= 8 && bits <= 64 ? bits : 8;
+    for (size_t i = 0; i < spec->accesses.count && !bits; i++)
+        if (spec->accesses.items[i].is_store)
+            bits = 8 * MINIMUM(spec->accesses.items[i].size, 4);
+    return bits == 16 || bits == 32 || bits == 64 ? bits : 8;
 }
 
 // Picks the lanes to show: the whole result, or the stored lanes around the wrong one.

@@ -64,7 +64,8 @@ static bool decode(Attempt *attempt, const char *function) {
     prover->code.count = 0;
     for (uint64_t offset = symbol->address - section->address; offset < section->size;) {
         if (prover->code.count == PROVER_MAX_INSTRUCTIONS)
-            return FAIL(&attempt->error, ERROR_UNSUPPORTED, "it has more than %d instructions",
+            return FAIL(&attempt->error, ERROR_LIMIT,
+                        "it has more than %d instructions, the limit; split it",
                         PROVER_MAX_INSTRUCTIONS);
         if (!ARRAY_RESERVE(&prover->code, prover->code.count + 1))
             return FAIL_OUT_OF_MEMORY(&attempt->error);
@@ -181,15 +182,20 @@ static void prove_placed(Attempt *attempt, const Placement *placement, Proof *pr
 
 // Without --isa, the target may be any x86-64 that runs the code. These are the ones that differ.
 static size_t possible_targets(const Attempt *attempt, Isa targets[4]) {
-    const Isa stated = attempt->options->isa | attempt->run_case.spec->features;
+    const Isa given = attempt->options->isa, own = attempt->run_case.spec->features;
+    const Isa avx = ISA_AVX | ISA_AVX2 | ISA_XOP | ISA_FMA | ISA_FMA4 | ISA_F16C;
     const Isa avx512 = ISA_AVX512F | ISA_AVX512VL | ISA_AVX512BW | ISA_AVX512DQ;
-    if (stated) {
-        targets[0] = stated;
+    if (given || own) {
+        targets[0] = given | own;
+        if (!given && attempt->used & avx512)
+            targets[0] |= ISA_AVX512F | ISA_AVX | (attempt->used & avx512);
+        else if (!given && attempt->used & avx)
+            targets[0] |= ISA_AVX;
         return 1;
     }
     Isa used = attempt->used, base = ISA_SSE | ISA_SSE2;
     size_t count = 0;
-    if (!(used & (avx512 | ISA_AVX | ISA_AVX2 | ISA_XOP | ISA_FMA | ISA_FMA4 | ISA_F16C)))
+    if (!(used & (avx512 | avx)))
         targets[count++] = base;
     if (!(used & avx512))
         targets[count++] = base | ISA_AVX;

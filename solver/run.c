@@ -156,6 +156,20 @@ static uint64_t fixed_target(const Run *run, Location location) {
     return reached && reached != own ? target : 0;
 }
 
+// p + (q - p) is not based on p, and may reach what p cannot.
+static void drop_cancelled_base(Run *run, Location *location) {
+    Role role = role_of(run->terms, location->base, NULL);
+    if (location->index == NO_TERM || (role != ROLE_POINTER && role != ROLE_OBJECT))
+        return;
+    TermMap seen = {0};
+    term_visit(run->terms, location->index, &seen, NULL, NULL);
+    if (term_map_get(&seen, location->base) || seen.failed) {
+        location->index = location_address(run->terms, *location, -location->offset);
+        location->base = NO_TERM;
+    }
+    term_map_free(&seen);
+}
+
 static bool locate(Run *run, Access *access, Location *location, Error *error) {
     // The stack accesses of push and pop are not the ones that their operands name.
     bool is_implicit =
@@ -171,6 +185,7 @@ static bool locate(Run *run, Access *access, Location *location, Error *error) {
             return false;
         *location = location_of(run->terms, access->address);
     }
+    drop_cancelled_base(run, location);
     if (run->given.record_shortcuts)
         note_equal(run, access->address, location_address(run->terms, *location, 0));
     if (access->alignment > 1)

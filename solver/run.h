@@ -103,11 +103,13 @@ typedef struct {
     Stores stores;
     ARRAY(Range) ranges;
     ARRAY(KnownAlignment) alignments;
+    bool knows_disjoint;
     TermMap plain_terms; // those known to mention no stack or section address
     ARRAY(uint32_t) sections_used;
     bool read_constants;
 
     ARRAY(Term) witnesses; // one for each of the source's choices, once they are made
+    bool fails_by_choice;  // the failed obligation could be met alone, but not with the others
 } Run;
 
 // The caller frees the run, whatever the result. On failure, `instruction` may be the one to blame.
