@@ -52,7 +52,22 @@ static bool is_mnemonic(const char *word, size_t length) {
         if (*name == tolower((unsigned char)*word) && is_listed(word, length, name))
             return true;
     }
-    return is_listed(word, length, "rep repz repe repnz repne lock je jne ja jae jg jge movabs");
+    // Zydis has one name for each condition, and none for prefixes.
+    static const char *const conditional[] = {"j", "set", "cmov"};
+    for (size_t i = 0; i < LENGTH(conditional); i++) {
+        size_t stem = strlen(conditional[i]);
+        if (length > stem && is_listed(word, stem, conditional[i]) &&
+            is_listed(word + stem, length - stem, "e ne a ae na nae g ge ng nge c nc pe po"))
+            return true;
+    }
+    return is_listed(word, length, "rep repz repe repnz repne lock notrack movabs sal retq cltq");
+}
+
+static bool is_register(const char *word, size_t length) {
+    for (int i = 1; i <= ZYDIS_REGISTER_MAX_VALUE; i++)
+        if (is_listed(word, length, ZydisRegisterGetString((ZydisRegister)i)))
+            return true;
+    return false;
 }
 
 // Whether what follows a semicolon is prose. When in doubt it is a statement, and so gets checked.
@@ -66,9 +81,9 @@ static bool is_remark(char *at) {
         const char *rest = end + 1 + strspn(end + 1, BLANKS);
         return *rest && !is_mnemonic(rest, strcspn(rest, BLANKS));
     }
-    bool names_register = end > at && next > end && *next && strchr("xyzXYZ", *next) &&
-                          scan_text(&(const char *){next + 1}, "mm");
-    return !(names_register && next[strcspn(next, BLANKS ",")] == ',');
+    size_t length = strcspn(next, BLANKS ",{");
+    char after = next[length + strspn(next + length, BLANKS)];
+    return !((after == ',' || after == '{') && is_register(next, length));
 }
 
 // The '#' of a demangled "{lambda(int)#1}" starts no comment.
@@ -193,7 +208,8 @@ bool listing_read(const char *name, char *text, Listing *listing, Error *error) 
     *listing = (Listing){.name = name};
     Splitter splitter = {.listing = listing, .error = error};
     // Without a line break, as from -e, a semicolon can only part statements.
-    splitter.semicolon_comments = strchr(text, '\n') && !names_att_register(text);
+    splitter.semicolon_comments = strchr(text, '\n') && !names_att_register(text) &&
+                                  !strcasestr(text, ".intel_syntax") && !strcasestr(text, ".macro");
     for (char *line; (line = take_line(&text));) {
         splitter.line++;
         if (!add_line(&splitter, line)) {

@@ -89,6 +89,10 @@ static void assembly_forms(void) {
     };
     for (size_t i = 0; i < LENGTH(forms); i++)
         EXPECT_TEXT(code_of(forms[i]), REVERSE);
+
+    // What follows a semicolon is no comment if it could be code.
+    EXPECT_TEXT(code_of("nop; sete al; cmpltps xmm0, xmm1\n"), "900f94c00fc2c101c3");
+    EXPECT_TEXT(code_of(".macro idle\nnop\n.endm\nnop; idle\n"), "9090c3");
 }
 
 static void hex_forms(void) {
