@@ -21,7 +21,8 @@ def main() -> None:
         ["Rule", "Proved, s", "Twin refuted, s"],
         ([name, f"{rule:.2f}", f"{twin:.2f}"] for name, (rule, twin) in zip(names, times)),
     )
-    print(f"each under {LIMIT_SECONDS} s: {verdict(max(map(max, times)) < LIMIT_SECONDS)}")
+    slowest = max(time for pair in times for time in pair)
+    print(f"each under {LIMIT_SECONDS} s: {verdict(slowest < LIMIT_SECONDS)}")
 
 
 if __name__ == "__main__":

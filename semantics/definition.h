@@ -65,7 +65,7 @@ struct Definition {
     uint8_t flags;    // RowFlag
     uint32_t variant; // tells apart rows that share a function
 
-    // Instead of `meaning`, for instructions with implicit operands or no result.
+    // Instead of `meaning`, for the general-purpose instructions.
     bool (*effect)(Machine *machine, const Instruction *instruction, Error *error);
     void (*scalar)(Scalar *scalar); // what the effect runs for a general-purpose row; see scalar.h
 };

@@ -117,7 +117,7 @@ static bool expand(Buffer *out, const char *text, size_t length, Setting setting
 }
 
 static bool expand_all(Buffer *out, const char *text, Setting setting) {
-    return expand(out, text, strlen(text), setting);
+    return buffer_append(out, "", 0) && expand(out, text, strlen(text), setting);
 }
 
 static bool visit_template(const Template *template, Setting setting, const char *stem,

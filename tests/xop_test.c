@@ -32,8 +32,8 @@ static void fill(Random *random, Value in[3]) {
 // The model leaves a shift by the lane's width or more undefined.
 static bool is_out_of_range(const Operation *op, const Value *counts, unsigned byte) {
     const char *name = ZydisMnemonicGetString(op->definition->mnemonic);
-    int count = (int8_t)counts->byte[byte - byte % (op->lane_bits / 8)];
-    return strncmp(name, "vpsh", 4) == 0 && abs(count) >= (int)op->lane_bits;
+    unsigned count = counts->byte[byte - byte % (op->lane_bits / 8)];
+    return strncmp(name, "vpsh", 4) == 0 && count >= op->lane_bits && count <= 256 - op->lane_bits;
 }
 
 // A negative immediate is none.

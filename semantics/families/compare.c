@@ -52,7 +52,7 @@ static Term cmpps_case(const Operation *op, unsigned immediate, unsigned lane) {
 // Builds only the case that a known immediate picks.
 static void compare_by_immediate(Operation *op, unsigned bits,
                                  Term (*compare)(const Operation *, unsigned, unsigned)) {
-    Term index = immediate_bits(op, 0, bits), holds[VECTOR_MAX_BYTES];
+    Term index = immediate_bits(op, 0, bits), holds[VECTOR_MAX_BYTES] = {NO_TERM};
     uint64_t known;
     for (unsigned i = 0; i < op->lanes; i++) {
         if (term_value(op->terms, index, &known)) {
@@ -68,7 +68,7 @@ static void compare_by_immediate(Operation *op, unsigned bits,
 }
 
 static void pcmp(Operation *op) {
-    Term holds[VECTOR_MAX_BYTES];
+    Term holds[VECTOR_MAX_BYTES] = {NO_TERM};
     for (unsigned i = 0; i < op->lanes; i++)
         holds[i] = relate_integers(op, op->definition->variant, i);
     conditions_out(op, holds);
@@ -93,7 +93,7 @@ static void cmpss(Operation *op) {
 }
 
 static void vptestm(Operation *op) {
-    Term holds[VECTOR_MAX_BYTES];
+    Term holds[VECTOR_MAX_BYTES] = {NO_TERM};
     for (unsigned i = 0; i < op->lanes; i++) {
         Term none =
             term_is_zero(op->terms, term_and(op->terms, lane_in(op, 0, i), lane_in(op, 1, i)));
