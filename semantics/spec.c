@@ -106,6 +106,12 @@ Term spec_argument(const Spec *spec, unsigned parameter, unsigned low, unsigned 
     return value;
 }
 
+Term spec_add_undef_pointer(Spec *spec) {
+    char name[] = "undef";
+    SpecParameter parameter = {.name = name, .type = POINTER_TYPE, .is_undef = true};
+    return spec_argument(spec, spec_add_parameter(spec, &parameter), 0, 64);
+}
+
 bool spec_is_argument_byte(const Spec *spec, Term term, unsigned *parameter, unsigned *byte) {
     uint32_t number;
     if (role_of(spec->terms, term, &number) != ROLE_ARGUMENT)

@@ -49,6 +49,7 @@ typedef struct {
     Extension extension;
     // The rest is for pointers.
     bool noalias, is_struct_return;
+    bool is_undef;                       // see spec_add_undef_pointer
     uint64_t alignment, dereferenceable; // 0 if not stated
 } SpecParameter;
 
@@ -133,6 +134,11 @@ SpecByte spec_byte(Terms *terms, Term value);
 
 // Copies the name, and returns the parameter's number.
 unsigned spec_add_parameter(Spec *spec, const SpecParameter *parameter);
+
+// The address for an access through `undef`, as in reduced test cases. That is undefined behaviour,
+// so nothing is refuted; but rather than prove any code at all, it is taken as an argument in rax,
+// which is where llc looks for it.
+Term spec_add_undef_pointer(Spec *spec);
 
 // Up to 64 bits of an argument. Arguments are never undef or poison.
 Term spec_argument(const Spec *spec, unsigned parameter, unsigned low, unsigned width);

@@ -161,7 +161,8 @@ static bool place_argument(Placer *placer, unsigned number) {
         }
     }
     for (unsigned part = 0; part < parts.count; part++) {
-        Piece piece = next_argument_place(placer, parts);
+        Piece piece = parameter->is_undef ? (Piece){.place = PLACE_GENERAL}
+                                          : next_argument_place(placer, parts);
         piece.value = number;
         if (parameter->extension != EXTEND_NONE && !type.is_vector)
             piece.extended = type.lane_bits <= 32 ? 32 : 64;

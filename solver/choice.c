@@ -9,7 +9,7 @@
 #include "support/random.h"
 
 // Samples come in complementary pairs, so that every mask bit is seen both set and clear.
-enum { SAMPLES = 6, UNIFY_STEPS = 256 };
+enum { SAMPLES = 6, REFINEMENTS = 12, UNIFY_STEPS = 256 };
 
 typedef struct {
     Term value;     // zero outside `bound`
@@ -153,7 +153,10 @@ static Term sample_input(void *context, Term original, Term rewritten) {
             return rewritten;
         hash = scramble(hash + argument);
     }
-    return term_like(guess->terms, rewritten, guess->sample % 2 ? ~hash : hash);
+    uint64_t value = guess->sample % 2 ? ~hash : hash;
+    if (guess->sample >= SAMPLES)
+        solver_value(guess->solver, original, &value);
+    return term_like(guess->terms, rewritten, value);
 }
 
 static void restart_walk(Guess *guess) {
@@ -169,34 +172,53 @@ static Term partly_bound(const Guess *guess, size_t index, Term rest) {
                    term_and(terms, rest, term_like(terms, rest, ~choice->bound)));
 }
 
-// Looks for constants for the unbound bits under which `broken` is false on every sample.
-static bool complete(Guess *guess, size_t group, Term broken, Term *witness) {
-    Terms *terms = guess->terms;
+static bool is_satisfiable(Guess *guess, Term condition) {
+    bool satisfiable = false;
+    return !term_is(guess->terms, condition, 0) &&
+           solver_check(guess->solver, guess->terms, term_folded(guess->terms, condition),
+                        guess->deadline, &satisfiable, &(Error){0}) &&
+           satisfiable;
+}
+
+// Puts the group's bound bits into a term. With a witness, it also takes constants for the rest
+// from the solver's model, or zeros if there is none.
+static Term with_choices(Guess *guess, size_t group, Term term, bool has_model, Term *witness) {
     restart_walk(guess);
-    for (size_t i = 0; i < guess->count; i++)
-        if (group_of(guess, i) == group)
-            term_map_set(&guess->done, guess->variables[i],
-                         partly_bound(guess, i, guess->variables[i]));
-    broken = term_rewrite(terms, broken, &guess->done, NULL, NULL);
-    Term failures[SAMPLES];
-    for (guess->sample = 0; guess->sample < SAMPLES; guess->sample++) {
-        restart_walk(guess);
-        failures[guess->sample] = term_rewrite(terms, broken, &guess->done, sample_input, guess);
-    }
-    Term fits = term_folded(terms, term_not(terms, term_any(terms, failures, SAMPLES)));
-    uint64_t known = 0;
-    bool asked = !term_value(terms, fits, &known), found = known;
-    if (asked && !solver_check(guess->solver, terms, fits, guess->deadline, &found, &(Error){0}))
-        found = false;
     for (size_t i = 0; i < guess->count; i++) {
-        uint64_t rest = 0;
         if (group_of(guess, i) != group)
             continue;
-        if (asked && found)
-            solver_value(guess->solver, guess->variables[i], &rest);
-        witness[i] = partly_bound(guess, i, term_like(terms, guess->variables[i], rest));
+        Term variable = guess->variables[i];
+        uint64_t rest = 0;
+        if (has_model)
+            solver_value(guess->solver, variable, &rest);
+        if (witness)
+            witness[i] = partly_bound(guess, i, term_like(guess->terms, variable, rest));
+        term_map_set(&guess->done, variable,
+                     witness ? witness[i] : partly_bound(guess, i, variable));
     }
-    return found;
+    return term_rewrite(guess->terms, term, &guess->done, NULL, NULL);
+}
+
+// Looks for constants for the unbound bits under which `broken` is false. After the random samples,
+// each new one is an input on which the last constants fail.
+static bool complete(Guess *guess, size_t group, Term broken, Term *witness) {
+    Terms *terms = guess->terms;
+    Term open = with_choices(guess, group, broken, false, NULL);
+    Term fits = term_constant(terms, 1, 1);
+    for (guess->sample = 0; guess->sample < SAMPLES + REFINEMENTS; guess->sample++) {
+        restart_walk(guess);
+        Term failure = term_rewrite(terms, open, &guess->done, sample_input, guess);
+        fits = term_and(terms, fits, term_not(terms, failure));
+        if (guess->sample + 1 < SAMPLES)
+            continue;
+        bool has_model = !term_is(terms, fits, 1) && is_satisfiable(guess, fits);
+        Term closed = with_choices(guess, group, broken, has_model, witness);
+        if (!has_model && !term_is(terms, fits, 1))
+            return false;
+        if (!is_satisfiable(guess, closed))
+            return true;
+    }
+    return false;
 }
 
 static void guess_group(Guess *guess, size_t group, const Demand *demands, size_t count,

@@ -281,6 +281,11 @@ void prover_prove(Prover *prover, const Spec *spec, const Image *image, const ch
     if (!stays_in_isa(&attempt, proof))
         return;
     prove_for_targets(&attempt, proof);
+    for (size_t i = 0; i < spec->parameters.count; i++)
+        if (spec->parameters.items[i].is_undef && proof->verdict == VERDICT_REFUTED)
+            proof_give_up(
+                proof, &(Error){ERROR_UNSUPPORTED,
+                                "the source accesses memory through undef, so no code is wrong"});
     if (assumes_disjoint(spec))
         proof->assumptions |= ASSUMED_DISJOINT;
     if (attempt.failure != NO_TERM &&

@@ -153,6 +153,18 @@ static void flags_add_exactly_their_poison(void) {
          "%r = select i1 %c, float %a, float 1.0\n ret float %r }", "", "xorps %xmm0, %xmm0", NULL});
 }
 
+static void promises_are_kept_to_the_letter(void) {
+    CHECK_TWINS(
+        {"i32 @f(i32 range(i32 -128, 128) %a) { ret i32 %a }", "movsbl %dil, %eax", "movzbl %dil, %eax", NULL},
+        {"range(i32 0, 256) i32 @f(i32 %a) { ret i32 %a }", "movzbl %dil, %eax", "movsbl %dil, %eax", NULL},
+        {"noundef <2 x i64> @f() { ret <2 x i64> <i64 0, i64 poison> }", "pxor %xmm0, %xmm0", NULL, ""},
+        {"i32 @f(ptr %p) { %q = load ptr, ptr %p, !dereferenceable !0, !align !0\n"
+         "%r = load i32, ptr %q, align 1\n ret i32 %r }\n !0 = !{i64 16}",
+         "mov (%rdi), %rax; movaps (%rax), %xmm0; movd %xmm0, %eax",
+         "mov (%rdi), %rax; vmovups (%rax), %ymm0; movd %xmm0, %eax", NULL},
+        {"void @f(i32 %a) { store i32 %a, ptr undef\n ret void }", "mov %edi, (%rax)", NULL, "mov %esi, (%rax)"});
+}
+
 static void intrinsics_route_undef(void) {
 #define PSHUFB(data, first)                                                                        \
     V16 " @f(" V16 " %a) { %c = insertelement " V16 " splat (i8 1), i8 " first ", i32 0\n"         \
@@ -204,4 +216,5 @@ static void memory_is_as_llc_takes_it(void) {
 
 RUN_TESTS(TEST(undef_is_free_bit_by_bit), TEST(only_freeze_fixes_a_choice),
           TEST(poison_takes_its_lane_and_no_more), TEST(flags_add_exactly_their_poison),
-          TEST(intrinsics_route_undef), TEST(memory_is_as_llc_takes_it))
+          TEST(promises_are_kept_to_the_letter), TEST(intrinsics_route_undef),
+          TEST(memory_is_as_llc_takes_it))

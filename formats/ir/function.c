@@ -5,8 +5,7 @@
 
 static LLVMAttributeRef attribute(const Reader *reader, LLVMAttributeIndex index,
                                   const char *name) {
-    return LLVMGetEnumAttributeAtIndex(reader->function, index,
-                                       LLVMGetEnumAttributeKindForName(name, strlen(name)));
+    return LLVMGetEnumAttributeAtIndex(reader->function, index, attribute_kind(name));
 }
 
 static uint64_t attribute_number(const Reader *reader, LLVMAttributeIndex index, const char *name) {
@@ -39,8 +38,21 @@ static void check_target(Reader *reader) {
     if (convention != LLVMCCallConv && convention != LLVMFastCallConv &&
         convention != LLVMX8664SysVCallConv)
         refuse(reader, "calling convention %u is not modelled, only the C convention", convention);
-    if (attribute(reader, LLVMAttributeFunctionIndex, "naked"))
-        refuse(reader, "a naked function is not modelled");
+    static const char *const changing[] = {"naked",
+                                           "noredzone",
+                                           "alignstack",
+                                           "stackrealign",
+                                           "interrupt",
+                                           "no_caller_saved_registers",
+                                           "no_callee_saved_registers"};
+    for (size_t i = 0; i < LENGTH(changing); i++)
+        if (attribute(reader, LLVMAttributeFunctionIndex, changing[i]) ||
+            LLVMGetStringAttributeAtIndex(reader->function, LLVMAttributeFunctionIndex, changing[i],
+                                          strlen(changing[i])))
+            refuse(reader, "the attribute `%s` is not modelled", changing[i]);
+    static const char flag[] = "override-stack-alignment";
+    if (LLVMGetModuleFlag(module, flag, strlen(flag)))
+        refuse(reader, "the module flag `%s` is not modelled", flag);
     if (setting_has(reader, "use-soft-float", "true") ||
         setting_has(reader, "target-features", "+soft-float"))
         refuse(reader, "the soft-float convention is not modelled");
@@ -91,9 +103,6 @@ static void read_promises(Reader *reader, LLVMAttributeIndex index, SpecParamete
         parameter->dereferenceable =
             MAXIMUM(parameter->dereferenceable, LLVMStoreSizeOfType(reader->layout, type));
     }
-    // The C API does not show a range's bounds.
-    if (attribute(reader, index, "range"))
-        reader->doubt = term_constant(reader->terms, 1, 1);
     reader->relaxed_floats |= attribute(reader, index, "nofpclass") != NULL;
 }
 
@@ -118,13 +127,18 @@ static void add_parameter(Reader *reader, unsigned index) {
     }
     if (!value.type.is_vector && attribute(reader, index + 1, "nonnull"))
         spec_require(reader->spec, any_bit(reader->terms, value.piece[0].value));
-    reader_bind(reader, argument, value);
+    reader_bind(reader, argument,
+                promise_range(reader, value, attribute(reader, index + 1, "range")));
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): no deeper than the constant that the value started as
 static void add_results(Reader *reader, Value value, Extension extension) {
-    if (value.piece)
+    if (value.piece) {
+        value = promise_range(reader, value, attribute(reader, LLVMAttributeReturnIndex, "range"));
+        if (attribute(reader, LLVMAttributeReturnIndex, "noundef"))
+            promise_noundef(reader, value);
         spec_add_result(reader->spec, value.type, extension, value_as_bytes(reader, value).piece);
+    }
     for (unsigned i = 0; i < value.member_count; i++)
         add_results(reader, value.member[i], extension);
 }
@@ -148,7 +162,10 @@ static Value translate_call(Reader *reader) {
     Value result = {0};
     for (size_t i = 0; i < LENGTH(families); i++)
         if (families[i](reader, name, &result))
-            return result;
+            return promise_range(reader, result,
+                                 LLVMGetCallSiteEnumAttribute(reader->instruction,
+                                                              LLVMAttributeReturnIndex,
+                                                              attribute_kind("range")));
     refuse(reader, "llvm.%s is not modelled", name);
 }
 

@@ -127,6 +127,11 @@ static void store_bytes(Reader *reader, Term address, unsigned alignment, const 
 }
 
 static Term address_operand(Reader *reader, unsigned index) {
+    if (LLVMIsUndef(LLVMGetOperand(reader->instruction, index))) {
+        if (reader->undef_pointer == NO_TERM)
+            reader->undef_pointer = spec_add_undef_pointer(reader->spec);
+        return reader->undef_pointer;
+    }
     return certain(reader, operand(reader, index).piece[0], "address");
 }
 
@@ -144,7 +149,7 @@ Value translate_load(Reader *reader) {
     Value result = value_reinterpret(reader, bytes, type);
     unsigned bits = type.lanes * type.lane_bits;
     if (bits % 8 == 0)
-        return result;
+        return promise_of_load(reader, result);
     // Such a type may be loaded only from where one was stored, and llc pads those with zeros.
     Bits padding = value_bits(reader, bytes, bits, 8 - bits % 8);
     Taint taint = taint_none(terms);
@@ -228,8 +233,8 @@ void masked_store(Reader *reader, MaskedAccess access, Value value) {
 }
 
 static unsigned argument_alignment(Reader *reader, unsigned index) {
-    LLVMAttributeRef stated = LLVMGetCallSiteEnumAttribute(
-        reader->instruction, index + 1, LLVMGetEnumAttributeKindForName("align", strlen("align")));
+    LLVMAttributeRef stated =
+        LLVMGetCallSiteEnumAttribute(reader->instruction, index + 1, attribute_kind("align"));
     return stated ? MINIMUM(LLVMGetEnumAttributeValue(stated), 1U << 31) : 1;
 }
 

@@ -46,6 +46,7 @@ typedef struct {
     LLVMBuilderRef folder;    // has no place to put instructions, so is only for constants
     unsigned nesting;
     bool has_locals;
+    Term undef_pointer;  // NO_TERM until an access needs it
     bool relaxed_floats; // the function's attributes allow other results than IEEE's
     Term doubt;          // where the source may promise more than was modelled
 
@@ -135,6 +136,17 @@ Term fixed_choice(Reader *reader, unsigned width);
 // The value with new choices in place of those that are not fixed.
 Value choose_anew(Reader *reader, Value value);
 Value translate_freeze(Reader *reader);
+
+// promises.c
+
+unsigned attribute_kind(const char *name);
+
+// `range` may be NULL.
+Value promise_range(Reader *reader, Value value, LLVMAttributeRef range);
+void promise_noundef(Reader *reader, Value value);
+
+// For the current instruction's result, which it may change in place.
+Value promise_of_load(Reader *reader, Value value);
 
 // lanes.c
 

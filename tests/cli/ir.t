@@ -52,6 +52,7 @@ What is not modelled is named, with its place.
   swap: unsupported   <stdin>:1: calling convention 79 is not modelled, only the C convention
   $ reason 'define void @swap(ptr byval(i64) %p) { ret void }'
   swap: unsupported   <stdin>:1: the attribute `byval` is not modelled
+  $ reason 'define void @swap() "stackrealign" { ret void }'
   $ reason 'target triple = "aarch64-linux-gnu" define void @swap() { ret void }'
   swap: unsupported   <stdin>:1: the target is aarch64-linux-gnu, and only x86-64 System V is modelled
   $ reason 'target triple = "x86_64-pc-windows-msvc" define void @swap() { ret void }'
