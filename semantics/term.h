@@ -6,6 +6,8 @@
 #ifndef VSHUF_SEMANTICS_TERM_H
 #define VSHUF_SEMANTICS_TERM_H
 
+#include "support/bits.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -77,10 +79,6 @@ Term term_folded(const Terms *terms, Term term);
 // Whether the term folds to a constant, and which.
 bool term_value(const Terms *terms, Term term, uint64_t *value);
 bool term_is(const Terms *terms, Term term, uint64_t value);
-
-static inline uint64_t low_bits(unsigned count) {
-    return count >= 64 ? UINT64_MAX : ((uint64_t)1 << count) - 1;
-}
 
 // The value is cut to the width.
 Term term_constant(Terms *terms, unsigned width, uint64_t value);

@@ -50,7 +50,7 @@ static void narrow_plain_variants(const MoveSet *set, Move *move) {
     for (unsigned variant = 0; variant < move->variant_count; variant++) {
         const Source *map = move->maps + (size_t)variant * set->lanes;
         uint64_t moving = lanes_below(map, set->lanes, SOURCE_ZERO);
-        bool full = (unsigned)__builtin_popcountll(moving) == set->lanes;
+        bool full = count_bits(moving) == set->lanes;
         bool plain = moving != 0;
         for (size_t i = 0; plain && !full && i < set->moves.count; i++) {
             size_t index = (last_better + i) % set->moves.count;

@@ -5,6 +5,7 @@
 
 #include "solver/catalog.h"
 #include "solver/search.h"
+#include "support/bits.h"
 
 // What a lane holds: a lane of the inputs laid end to end, or one of these.
 typedef uint8_t Label;
@@ -143,11 +144,5 @@ static inline unsigned variants_first(const VariantSet *set) {
         word++;
     return 64 * word + (unsigned)__builtin_ctzll(set->word[word]);
 }
-
-// Runs `bit` over the set bits of a 64-bit mask, lowest first.
-#define FOR_EACH_BIT(bit, mask)                                                                    \
-    for (uint64_t bit##_rest = (mask), bit;                                                        \
-         bit##_rest && ((bit) = (unsigned)__builtin_ctzll(bit##_rest), 1);                         \
-         bit##_rest &= bit##_rest - 1)
 
 #endif

@@ -222,21 +222,16 @@ static bool stop_when_minimal(void *context, Plan *plan) {
     return run->cheapest <= MAXIMUM(run->current->floor, final_view(run)->floor) + 1;
 }
 
-// Without a permute for single lanes, splitting by recipe gets nowhere.
-static bool lacks_permutes(const Run *run, const View *view) {
-    const SearchRules *rules = &run->search->rules;
-    return view->geometry.grain < 4 && (rules->no_constants || !(rules->isa & ISA_SSSE3));
-}
-
 static void guess(Run *run, View *view, unsigned percent) {
     Engine *engine = enter(run, view);
+    if (!engine)
+        return;
     Finder finder = {stop_when_minimal, run};
-    bool by_reuse = lacks_permutes(run, view);
+    bool by_reuse = !engine_can_permute(engine);
     allow(run, by_reuse ? percent / 4 : percent);
-    if (engine && !is_minimal(run))
-        divide_search(engine, &view->goal, run->cheapest, finder);
-    allow(run, by_reuse ? percent * (run->cheapest > 12 ? 2 : 1) : percent / 4);
-    if (engine && run->cheapest > view->floor + 2)
+    divide_search(engine, &view->goal, run->cheapest, finder);
+    allow(run, by_reuse && run->cheapest > 12 ? 2 * percent : percent);
+    if (run->cheapest > view->floor + 1)
         reuse_search(engine, &view->goal, view->best ? view->best : &engine->start, finder);
 }
 

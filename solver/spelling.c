@@ -157,6 +157,7 @@ static unsigned penalty_of(const Speller *speller, const CatalogForm *form) {
     return (form->width > MAXIMUM(type_bytes(speller->type), 16)) * 512 +
            (form->overwrites_first + legacy_blend) * copy_weight + foreign * 128 +
            crosses_blocks(form) * 64 + form->width / 2 +
+           form->slot[form->slot_count - 1].width / 16 +
            (form->encoding == ZYDIS_INSTRUCTION_ENCODING_EVEX) * 2 + (form->domain != domain);
 }
 

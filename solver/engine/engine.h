@@ -156,6 +156,15 @@ bool dag_search(Engine *engine, const Goal *goal, unsigned budget, Finder finder
 bool outline_search(Engine *engine, const Goal *goal, unsigned cost, unsigned max_moves,
                     Finder finder);
 
+enum { OUTLINE_MAX_GIVEN = 12 };
+
+// The same on top of a plan, with some of its nodes and their constants free to use.
+bool outline_search_from(Engine *engine, const Plan *base, uint64_t nodes, const Goal *goal,
+                         unsigned cost, unsigned max_moves, Finder finder);
+
+// Whether there is a permute of single bytes. Without one, splitting by recipe gets nowhere.
+bool engine_can_permute(const Engine *engine);
+
 // Ever cheaper plans below `limit`, by splitting the goal, until the meter or the ideas run out.
 void divide_search(Engine *engine, const Goal *goal, unsigned limit, Finder finder);
 

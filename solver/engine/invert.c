@@ -12,6 +12,8 @@ typedef struct {
     Goal operand[2];
     unsigned fitting;   // bit NEED_COUNT * first + second
     uint8_t vacant[64]; // for each lane, the open goals that do not demand it, as bindings
+    Engine *tabled;     // NULL if its one-instruction values do not apply
+    unsigned steps;
     bool stopped;
 } Walk;
 
@@ -32,26 +34,23 @@ static inline Bindings bindings_at(const Walk *walk, unsigned lane, Label label,
     return bindings & among;
 }
 
-// False on a conflict.
-static inline bool demand(Walk *walk, Prospects *prospects, unsigned k, unsigned lane,
+// What is left of an operand's prospects once it has one more demand.
+static inline void narrow(const Walk *walk, Prospects *prospects, unsigned k, unsigned lane,
                           Label label) {
+    if (prospects->bindings[k])
+        prospects->bindings[k] = bindings_at(walk, lane, label, prospects->bindings[k]);
+    if (prospects->blocks[k] && walk->tabled)
+        prospects->blocks[k] &= one_steps_row(walk->tabled, lane, label)->blocks;
+}
+
+// False on a conflict.
+static bool demand(Walk *walk, Prospects *prospects, unsigned k, unsigned lane, Label label) {
     Goal *operand = &walk->operand[k];
     if (operand->label[lane] != LABEL_ANY)
         return operand->label[lane] == label;
-    operand->label[lane] = label;
-    operand->demanded |= (uint64_t)1 << lane;
-    if (prospects->bindings[k])
-        prospects->bindings[k] = bindings_at(walk, lane, label, prospects->bindings[k]);
-    if (prospects->blocks[k] && !walk->inversion->holders)
-        prospects->blocks[k] &= one_steps_row(walk->inversion->engine, lane, label)->blocks;
+    goal_set(operand, lane, label);
+    narrow(walk, prospects, k, lane, label);
     return true;
-}
-
-static inline void retract(Walk *walk, unsigned k, uint64_t demanded) {
-    FOR_EACH_BIT(lane, walk->operand[k].demanded & ~demanded) {
-        walk->operand[k].label[lane] = LABEL_ANY;
-    }
-    walk->operand[k].demanded = demanded;
 }
 
 static inline NeedLevel need_of(const Prospects *prospects, unsigned k) {
@@ -65,7 +64,7 @@ static inline bool fits(const Walk *walk, NeedLevel first, NeedLevel second) {
 // An OR has a choice in every lane, so it pays to find out more exactly.
 static bool or_is_affordable(Walk *walk, Prospects *prospects) {
     Engine *engine = walk->inversion->engine;
-    if (fits(walk, NEED_THREE, NEED_THREE) || walk->inversion->holders)
+    if (fits(walk, NEED_THREE, NEED_THREE) || !walk->tabled)
         return true;
     for (unsigned k = 0; k < 2; k++)
         if (prospects->blocks[k] && !one_steps_find(engine, &walk->operand[k]))
@@ -92,24 +91,58 @@ static void finish(Walk *walk, const Prospects *prospects) {
         walk->inversion->visit(walk->inversion, move, walk->operand, prospects->bindings);
 }
 
-static inline bool demand_source(Walk *walk, Prospects *prospects, Source source, Label label) {
-    if (source >= SOURCE_LITERAL)
-        return source == SOURCE_LITERAL + label;
-    if (!demand(walk, prospects, source / 64, source % 64, label))
-        return false;
-    if (move_is_guarded(walk->move)) {
-        unsigned guarded;
-        FOR_EACH_BIT(lane, move_guard(walk->move, source, &guarded)) {
-            if (!demand(walk, prospects, guarded, lane, LABEL_ZERO))
-                return false;
-        }
+// The hot loop of the search, for moves without a guard. `lanes` are still to be placed.
+static void walk_lanes(Walk *walk, uint64_t lanes, const VariantSet *variants,
+                       const Prospects *prospects) {
+    if (!lanes) {
+        finish(walk, prospects);
+        return;
     }
-    return fits(walk, need_of(prospects, 0), need_of(prospects, 1));
+    const Move *move = walk->move;
+    unsigned lane = (unsigned)__builtin_ctzll(lanes);
+    Label label = walk->inversion->goal->label[lane];
+    const Option *option = &move->options[move->first_option[lane]];
+    const Option *end = &move->options[move->first_option[lane + 1]];
+    lanes &= lanes - 1;
+    walk->steps += (unsigned)(end - option) + 2;
+    for (; option < end && !walk->stopped; option++) {
+        VariantSet narrowed = variants_both(variants, &option->variants);
+        if (!variants_any(&narrowed))
+            continue;
+        unsigned k = option->source / 64, from = option->source % 64;
+        Label there =
+            option->source >= SOURCE_LITERAL ? (Label)option->source : walk->operand[k].label[from];
+        if (there == label)
+            walk_lanes(walk, lanes, &narrowed, prospects);
+        if (there != LABEL_ANY)
+            continue;
+        Prospects next = *prospects;
+        narrow(walk, &next, k, from, label);
+        if (!fits(walk, need_of(&next, 0), need_of(&next, 1)))
+            continue;
+        walk->operand[k].label[from] = label;
+        walk->operand[k].demanded ^= (uint64_t)1 << from;
+        walk_lanes(walk, lanes, &narrowed, &next);
+        walk->operand[k].label[from] = LABEL_ANY;
+        walk->operand[k].demanded ^= (uint64_t)1 << from;
+    }
 }
 
-// `lanes` are still to be placed. Until `sided`, an OR's two operands are interchangeable.
-static void walk_lanes(Walk *walk, uint64_t lanes, const VariantSet *variants,
-                       const Prospects *prospects, bool sided) {
+static bool demand_guarded(Walk *walk, Prospects *prospects, Source source, Label label) {
+    if (source >= SOURCE_LITERAL)
+        return source == SOURCE_LITERAL + label;
+    unsigned guarded;
+    FOR_EACH_BIT(lane, move_guard(walk->move, source, &guarded)) {
+        if (!demand(walk, prospects, guarded, lane, LABEL_ZERO))
+            return false;
+    }
+    return demand(walk, prospects, source / 64, source % 64, label) &&
+           fits(walk, need_of(prospects, 0), need_of(prospects, 1));
+}
+
+// For packs and OR, whose lanes do not constrain each other. Until `sided`, an OR's two operands
+// are interchangeable.
+static void walk_guarded_lanes(Walk *walk, uint64_t lanes, const Prospects *prospects, bool sided) {
     if (!lanes) {
         finish(walk, prospects);
         return;
@@ -122,20 +155,16 @@ static void walk_lanes(Walk *walk, uint64_t lanes, const VariantSet *variants,
     const Option *end = &move->options[move->first_option[lane + 1]];
     if (is_or && (label == LABEL_ZERO || !sided))
         end = MINIMUM(end, option + 1);
-    if (!meter_spend(walk->inversion->engine->meter, (unsigned)(end - option + 1) / 2 + 1))
+    if (!meter_spend(walk->inversion->engine->meter, 4))
         return;
     uint64_t demanded[2] = {walk->operand[0].demanded, walk->operand[1].demanded};
     for (; option < end && !walk->stopped; option++) {
-        VariantSet narrowed = variants_both(variants, &option->variants);
-        if (!variants_any(&narrowed))
-            continue;
         Prospects next = *prospects;
-        if (demand_source(walk, &next, option->source, label) &&
+        if (demand_guarded(walk, &next, option->source, label) &&
             (!is_or || or_is_affordable(walk, &next)))
-            walk_lanes(walk, lanes & (lanes - 1), is_or ? variants : &narrowed, &next,
-                       sided || label != LABEL_ZERO);
-        retract(walk, 0, demanded[0]);
-        retract(walk, 1, demanded[1]);
+            walk_guarded_lanes(walk, lanes & (lanes - 1), &next, sided || label != LABEL_ZERO);
+        for (unsigned k = 0; k < 2; k++)
+            walk->operand[k] = goal_part(&walk->operand[k], demanded[k]);
     }
 }
 
@@ -152,6 +181,7 @@ bool invert(Inversion *inversion) {
     const Goal *goal = inversion->goal;
     Walk walk = {.inversion = inversion, .operand = {goal_blank(), goal_blank()}};
     walk.holders = inversion->holders ? inversion->holders : engine->holders;
+    walk.tabled = inversion->holders ? NULL : engine;
     Bindings open = (((Bindings)1 << inversion->open_count) - 1) << MAX_HOLDERS;
     for (unsigned i = 0; i < inversion->open_count; i++) {
         FOR_EACH_BIT(lane, ~inversion->open[i].demanded & UINT64_MAX >> (64 - engine->set.lanes)) {
@@ -183,10 +213,15 @@ bool invert(Inversion *inversion) {
             {move->operand_count > 0 ? own : 1, move->operand_count > 1 ? own : 1},
             {UINT64_MAX, UINT64_MAX}};
         if (is_or && fits(&walk, NEED_THREE, NEED_THREE) &&
-            __builtin_popcountll(goal->demanded & ~zeros) > MAX_BLIND_SPLIT)
+            count_bits(goal->demanded & ~zeros) > MAX_BLIND_SPLIT)
             engine->incomplete = true;
+        else if (move_is_guarded(move))
+            walk_guarded_lanes(&walk, goal->demanded, &prospects, false);
         else
-            walk_lanes(&walk, goal->demanded, variants, &prospects, false);
+            walk_lanes(&walk, goal->demanded, variants, &prospects);
+        if (!meter_spend(engine->meter, walk.steps / 2))
+            break;
+        walk.steps = 0;
     }
     return walk.stopped;
 }

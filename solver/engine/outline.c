@@ -8,7 +8,7 @@ typedef struct {
     Outline outline;
     Router *router;
     Finder finder;
-    unsigned max_nodes;
+    unsigned max_nodes, cheapest_control;
     bool wants_zeros;
     unsigned usable; // the given nodes that have something the goal wants
 } Enumeration;
@@ -32,7 +32,7 @@ uint64_t outline_work_out(Outline *outline, unsigned node, Label label) {
             reached |= move->to[k][source];
         }
         lanes |= reached & at->passable[k];
-        outline->engine->meter->spent += 1 + (unsigned)__builtin_popcountll(sources) / 8;
+        outline->engine->meter->spent += 1 + count_bits(sources) / 8;
     }
     if (move->wiring.form && move->wiring.form->memory_slot != NO_SLOT) {
         for (unsigned lane = 0; lane < outline->engine->set.lanes; lane++) {
@@ -104,14 +104,15 @@ static bool descend(Enumeration *enumeration, Progress progress, unsigned contro
         return false;
     progress.budget -= cost;
     unsigned room = enumeration->max_nodes - outline->count - 1;
-    unsigned loose = (unsigned)__builtin_popcount(progress.unused) - 1;
+    unsigned loose = count_bits(progress.unused) - 1;
     bool free_controls = outline->engine->set.rules.free_constants;
     bool complete =
         progress.budget == 0 && loose == 0 && progress.has_control && !progress.idle_zeros;
     // Each further move ties up at most one more loose end; a free write mask costs nothing.
-    bool may_grow =
-        room > 0 && loose <= room &&
-        (free_controls || (progress.budget >= MAXIMUM(loose, 1) + !progress.has_control));
+    bool may_grow = room > 0 && loose <= room &&
+                    (free_controls ||
+                     (progress.budget >= MAXIMUM(loose, 1) + (!progress.has_control &&
+                                                              enumeration->cheapest_control > 1)));
     OutlineNode *node = &outline->node[outline->count];
     if ((!complete && !may_grow) || !find_passable(outline, node))
         return false;
@@ -129,7 +130,7 @@ static bool descend_masked(Enumeration *enumeration, Progress progress) {
     Outline *outline = &enumeration->outline;
     const OutlineNode *mask = &outline->node[outline->count];
     OutlineNode *inner = &outline->node[outline->count - 1];
-    if (outline->count == FIRST_NODE ||
+    if (outline->count == outline->given ||
         mask->operand[mask->move->operand_count - 1] != outline->count - 1 ||
         inner->move->control == CONTROL_WRITE_MASK || !inner->move->wiring.form ||
         (mask->move->operand_count == 2 && inner->move->wiring.form->overwrites_first))
@@ -146,8 +147,9 @@ static bool try_controls(Enumeration *enumeration, Progress progress) {
     const Move *move = outline->node[outline->count].move;
     if (move->control == CONTROL_WRITE_MASK)
         return descend_masked(enumeration, progress);
-    for (unsigned i = FIRST_NODE; move->cost > 1 && i < outline->count; i++)
-        if (outline->node[i].control == i && moves_share_constant(outline->node[i].move, move) &&
+    for (unsigned i = 0; move->cost > 1 && i < outline->count; i++)
+        if (outline->node[i].move && outline->node[i].control == i &&
+            moves_share_constant(outline->node[i].move, move) &&
             descend(enumeration, progress, i, 1))
             return true;
     return descend(enumeration, progress, outline->count, move->cost);
@@ -157,9 +159,9 @@ static bool try_controls(Enumeration *enumeration, Progress progress) {
 static unsigned available_nodes(const Enumeration *enumeration) {
     const Outline *outline = &enumeration->outline;
     unsigned nodes = enumeration->usable;
-    for (unsigned i = FIRST_NODE; i < outline->count; i++)
+    for (unsigned i = outline->given; i < outline->count; i++)
         nodes = (nodes | 1U << i) &
-                ~((unsigned)(outline->node[i].move->control == CONTROL_WRITE_MASK) << (i - 1));
+                ~((unsigned)(outline->node[i].move->control == CONTROL_WRITE_MASK) << i >> 1);
     return nodes;
 }
 
@@ -169,8 +171,8 @@ static bool try_operands(Enumeration *enumeration, Progress progress, unsigned r
     Outline *outline = &enumeration->outline;
     OutlineNode *node = &outline->node[outline->count];
     const Move *move = node->move;
-    unsigned previous = 1U << (outline->count - 1);
-    if ((unsigned)__builtin_popcount(required) > move->operand_count)
+    unsigned previous = 1U << outline->count >> 1;
+    if (count_bits(required) > move->operand_count)
         return false;
     FOR_EACH_BIT(first, move->operand_count == 0               ? 1
                         : move->operand_count == 1 && required ? required
@@ -205,17 +207,18 @@ static bool extend(Enumeration *enumeration, Progress progress) {
     const MoveSet *set = &outline->engine->set;
     unsigned available = available_nodes(enumeration);
     bool no_more_room = outline->count + 1 == enumeration->max_nodes;
-    bool is_last =
-        no_more_room || (!set->rules.free_constants &&
-                         progress.budget == 1U + !progress.has_control && progress.has_control);
+    bool is_last = no_more_room || (!set->rules.free_constants && progress.budget == 1);
     if (!meter_spend(outline->engine->meter, (unsigned)set->moves.count / 4))
         return false;
     for (unsigned rank = 0; rank < set->moves.count; rank++) {
         const Move *move = &set->moves.items[rank];
         bool controlled = move->control == CONTROL_CONSTANT || move->control == CONTROL_WRITE_MASK;
-        unsigned least = move->control == CONTROL_CONSTANT && progress.has_control ? 1 : move->cost;
+        unsigned least = move->control == CONTROL_CONSTANT &&
+                                 (progress.has_control || enumeration->cheapest_control == 1)
+                             ? 1
+                             : move->cost;
         // With a control still to come, a move must leave the budget for it.
-        unsigned reserve = controlled || progress.has_control ? 0 : 2 * !set->rules.free_constants;
+        unsigned reserve = controlled || progress.has_control ? 0 : enumeration->cheapest_control;
         if (least + reserve > progress.budget || (is_last && !controlled && !progress.has_control))
             continue;
         Progress next = progress;
@@ -233,44 +236,58 @@ static bool extend(Enumeration *enumeration, Progress progress) {
     return false;
 }
 
-static void start(Enumeration *enumeration) {
+static void add_given(Enumeration *enumeration, unsigned index) {
     Outline *outline = &enumeration->outline;
-    const Engine *engine = outline->engine;
-    FOR_EACH_BIT(lane, outline->goal->demanded) {
+    const PlanNode *given = &outline->base->node[index];
+    OutlineNode *node = &outline->node[outline->given];
+    bool shares = given->move && given->move->control == CONTROL_CONSTANT;
+    *node = (OutlineNode){.move = shares ? given->move : NULL, .control = (uint8_t)outline->given};
+    memset(node->known, 0xFF, sizeof node->known);
+    FOR_EACH_BIT(lane, given->value.demanded) {
+        node->where[given->value.label[lane]] |= (uint64_t)1 << lane;
+    }
+    // An instruction that reads memory may need a register only for the lanes to be ignored.
+    bool wanted = index == NODE_ZERO || outline->engine->set.rules.memory_inputs;
+    for (unsigned k = 0; k < outline->demand_count; k++)
+        wanted |= node->where[outline->goal->label[outline->order[k]]] != 0;
+    enumeration->usable |= (unsigned)wanted << outline->given;
+    enumeration->cheapest_control = shares ? 1 : enumeration->cheapest_control;
+    outline->base_node[outline->given++] = (uint8_t)index;
+}
+
+bool outline_search_from(Engine *engine, const Plan *base, uint64_t nodes, const Goal *goal,
+                         unsigned cost, unsigned max_moves, Finder finder) {
+    if (engine->set.rules.no_constants || cost == 0)
+        return false;
+    // Most of it is large, and set before use.
+    Enumeration enumeration;
+    Outline *outline = &enumeration.outline;
+    outline->engine = engine;
+    outline->goal = goal;
+    outline->base = base;
+    outline->given = outline->demand_count = enumeration.usable = 0;
+    enumeration.cheapest_control = engine->set.rules.free_constants ? 0 : 2;
+    FOR_EACH_BIT(lane, goal->demanded) {
         outline->order[outline->demand_count++] = (uint8_t)lane;
     }
-    for (unsigned i = 0; i < engine->given_count; i++) {
-        unsigned given = engine->given[i];
-        const Goal *value = &engine->start.node[given].value;
-        OutlineNode *node = &outline->node[given];
-        memset(node->known, 0xFF, sizeof node->known);
-        FOR_EACH_BIT(lane, value->demanded) {
-            node->where[value->label[lane]] |= (uint64_t)1 << lane;
-        }
-        // An instruction that reads memory may need a register only for the lanes to be ignored.
-        bool wanted = given == NODE_ZERO || engine->set.rules.memory_inputs;
-        for (unsigned k = 0; k < outline->demand_count; k++)
-            wanted |= node->where[outline->goal->label[outline->order[k]]] != 0;
-        enumeration->usable |= (unsigned)wanted << given;
+    FOR_EACH_BIT(node, nodes) {
+        add_given(&enumeration, node);
     }
+    outline->count = outline->given;
+    enumeration.finder = finder;
+    enumeration.max_nodes = outline->given + MINIMUM(max_moves, OUTLINE_MAX_MOVES);
+    enumeration.wants_zeros = goal_lanes_with(goal, LABEL_ZERO) != 0;
+    enumeration.router = router_new(outline);
+    if (!enumeration.router)
+        return meter_out_of_memory(engine->meter);
+    engine->meter->spent += 100;
+    bool found = extend(&enumeration, (Progress){.budget = cost});
+    free(enumeration.router);
+    return found;
 }
 
 bool outline_search(Engine *engine, const Goal *goal, unsigned cost, unsigned max_moves,
                     Finder finder) {
-    if (engine->set.rules.no_constants || cost < 2U - engine->set.rules.free_constants)
-        return false;
-    Enumeration enumeration = {
-        .outline = {.engine = engine, .goal = goal, .count = FIRST_NODE},
-        .finder = finder,
-        .max_nodes = FIRST_NODE + MINIMUM(max_moves, OUTLINE_MAX_MOVES),
-        .wants_zeros = goal_lanes_with(goal, LABEL_ZERO) != 0,
-    };
-    enumeration.router = router_new(&enumeration.outline);
-    if (!enumeration.router)
-        return meter_out_of_memory(engine->meter);
-    engine->meter->spent += 100;
-    start(&enumeration);
-    bool found = extend(&enumeration, (Progress){.budget = cost});
-    free(enumeration.router);
-    return found;
+    return outline_search_from(engine, &engine->start, engine->holders->all, goal, cost, max_moves,
+                               finder);
 }

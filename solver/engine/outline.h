@@ -4,7 +4,7 @@
 
 #include "solver/engine/engine.h"
 
-enum { OUTLINE_MAX_MOVES = 5, OUTLINE_MAX_NODES = FIRST_NODE + OUTLINE_MAX_MOVES };
+enum { OUTLINE_MAX_MOVES = 5, OUTLINE_MAX_NODES = OUTLINE_MAX_GIVEN + OUTLINE_MAX_MOVES };
 
 typedef struct {
     const Move *move;
@@ -21,8 +21,12 @@ typedef struct {
 typedef struct {
     Engine *engine;
     const Goal *goal;
+    // The first `given` nodes stand for nodes of the base plan. Such a node has a move only if it
+    // has a constant to share.
+    const Plan *base;
+    uint8_t base_node[OUTLINE_MAX_GIVEN];
+    unsigned given, count;
     OutlineNode node[OUTLINE_MAX_NODES];
-    unsigned count;
     // The goal's lanes, those that failed most recently first.
     uint8_t order[64];
     unsigned demand_count;

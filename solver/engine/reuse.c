@@ -1,17 +1,20 @@
 // Improves a long plan by local search. Every node computes far more lanes than it was made for, so
 // a part that is torn out can often be rebuilt more cheaply from the values that remain.
 #include "solver/engine/invert.h"
+#include "solver/engine/splits.h"
 
 #include "support/random.h"
 
 #include <limits.h>
 
 enum {
-    GUESS_UNIT = 16,
+
     SHORTLIST = 12, // splits whose operands get a closer look
     PATIENCE = 40,  // tries without gain for each node, before starting afresh
-    MAX_STARTS = 64,
+    MAX_STARTS = 256,
     MAX_DEPTH = 12,
+    MAX_USEFUL = 7,
+    RECIPE_CHOICES = 4,
 };
 
 typedef struct {
@@ -19,25 +22,18 @@ typedef struct {
     Plan plan;
     Holders holders; // of the plan's nodes that may be used
     Random random;
+    bool uses_constants, by_halves;
+    Splits splits;
     unsigned room; // what the part being built may still cost
 } Builder;
 
-// A last instruction for a goal.
-typedef struct {
-    const Move *move;
-    Goal operand[2];
-    unsigned guess;
-} Way;
+typedef Split Way;
 
 typedef struct {
     Builder *builder;
     Way way[SHORTLIST];
     unsigned count, demands;
 } Ways;
-
-static unsigned count_bits(uint64_t bits) {
-    return (unsigned)__builtin_popcountll(bits);
-}
 
 // Works out all lanes of a node with one variant.
 static void complete_value(Plan *plan, PlanNode *node) {
@@ -183,6 +179,76 @@ static bool find_split(Builder *builder, const Goal *goal, bool may_wander, Way 
     return best->guess != UINT_MAX;
 }
 
+static bool build(Builder *builder, const Goal *goal, unsigned depth);
+
+static unsigned coin(Builder *builder) {
+    return (unsigned)random_below(&builder->random, 2);
+}
+
+static bool take_outline(void *context, Plan *plan) {
+    Builder *builder = context;
+    for (unsigned i = builder->plan.count; i < plan->count; i++)
+        if (!append(builder, plan->node[i]))
+            builder->room = 0;
+    return true;
+}
+
+// The nodes with a constant to share or a label that the goal wants; a random few if there are
+// many.
+static uint64_t useful_nodes(Builder *builder, const Goal *goal) {
+    uint64_t nodes = 0;
+    FOR_EACH_BIT(node, builder->holders.all & ~((uint64_t)1 << NODE_ZERO)) {
+        const PlanNode *at = &builder->plan.node[node];
+        bool useful = at->move && at->move->control == CONTROL_CONSTANT;
+        FOR_EACH_BIT(lane, useful ? 0 : goal->demanded) {
+            useful = useful || goal_lanes_with(&at->value, goal->label[lane]);
+        }
+        nodes |= (uint64_t)useful << node;
+    }
+    while (count_bits(nodes) > MAX_USEFUL)
+        nodes &= ~((uint64_t)1 << random_below(&builder->random, builder->plan.count));
+    return nodes;
+}
+
+static bool build_with_constant(Builder *builder, const Goal *goal, unsigned highest) {
+    uint64_t nodes = useful_nodes(builder, goal);
+    for (unsigned cost = 1; cost <= MINIMUM(highest, builder->room); cost++) {
+        if (outline_search_from(builder->engine, &builder->plan, nodes, goal, cost, 2,
+                                (Finder){take_outline, builder})) {
+            bool appended = builder->room > 0;
+            builder->room -= appended ? cost : 0;
+            return appended;
+        }
+    }
+    return false;
+}
+
+static bool pick_recipe(Builder *builder, const Goal *goal, bool by_halves, Way *way) {
+    Splits *splits = &builder->splits;
+    splits->count = 0;
+    splits->capacity = 1 + (unsigned)random_below(&builder->random, RECIPE_CHOICES);
+    (by_halves ? splits_by_halves : splits_by_recipe)(builder->engine, goal, splits);
+    if (splits->count == 0 || splits->split[splits->count - 1].move->cost > builder->room)
+        return false;
+    *way = splits->split[splits->count - 1];
+    return true;
+}
+
+// Whole blocks of the inputs, moved to the bottom, are wanted by most plans that cross blocks.
+static void offer_blocks(Builder *builder) {
+    const MoveSet *set = &builder->engine->set;
+    unsigned block = 16 / set->geometry.grain;
+    for (unsigned first = 0; first < 2 * set->input_lanes; first += block) {
+        Goal goal = goal_blank();
+        Way way;
+        for (unsigned lane = 0; lane < block; lane++)
+            goal_set(&goal, lane, (Label)(first + lane));
+        if (set->input_lanes > block && !holders_of(&builder->holders, &goal) &&
+            find_one_step(builder, &goal, &way))
+            build(builder, &goal, 0);
+    }
+}
+
 // Makes a node that meets the goal the plan's result.
 static bool build(Builder *builder, const Goal *goal, unsigned depth) {
     uint64_t nodes = holders_of(&builder->holders, goal);
@@ -193,9 +259,20 @@ static bool build(Builder *builder, const Goal *goal, unsigned depth) {
         return true;
     }
     Way way;
-    if (builder->room == 0 || depth == MAX_DEPTH ||
-        !(find_one_step(builder, goal, &way) || find_split(builder, goal, depth % 3 == 0, &way)))
+    if (builder->room == 0 || depth == MAX_DEPTH)
         return false;
+    if (!find_one_step(builder, goal, &way)) {
+        bool found = find_split(builder, goal, depth % 3 == 0, &way);
+        bool in_two = found && way.guess < 3 * GUESS_UNIT;
+        if (builder->uses_constants &&
+            build_with_constant(builder, goal, in_two ? 1 + coin(builder) : 3 + coin(builder)))
+            return true;
+        bool by_halves = depth == 0 && builder->by_halves;
+        if (builder->uses_constants && !in_two && (!found || by_halves || coin(builder)))
+            found |= pick_recipe(builder, goal, by_halves, &way);
+        if (!found)
+            return false;
+    }
     builder->room -= way.move->cost;
     PlanNode node = {.move = way.move, .value = *goal};
     unsigned first = way.move->operand_count == 2 ? (unsigned)random_below(&builder->random, 2) : 0;
@@ -270,26 +347,26 @@ static unsigned settle(Builder *builder, const Goal *goal, Plan *settled) {
 typedef struct {
     Builder builder;
     Plan current, candidate;
-    unsigned cost, best_cost;
+    unsigned cost, best_cost, turn;
 } Climb;
 
 // True if the finder has had enough.
 static bool climb(Climb *state, const Goal *goal, Finder finder) {
     Builder *builder = &state->builder;
-    for (unsigned idle = 0; state->current.count > FIRST_NODE + 1 &&
-                            idle < PATIENCE * (state->current.count - FIRST_NODE) &&
-                            !meter_exhausted(builder->engine->meter);
-         idle++) {
+    unsigned patience = builder->uses_constants ? 1 : PATIENCE;
+    for (unsigned idle = 0;; idle++) {
         if (state->cost < state->best_cost) {
             state->best_cost = state->cost;
             plan_copy(&state->candidate, &state->current);
             if (finder.accept(finder.context, &state->candidate))
                 return true;
         }
-        unsigned victim = FIRST_NODE + (unsigned)random_below(&builder->random,
-                                                              state->current.count - FIRST_NODE);
-        builder->engine->meter->spent += 10 * (uint64_t)state->current.count;
-        if (!rebuild(builder, &state->current, victim))
+        unsigned nodes = state->current.count - FIRST_NODE;
+        if (idle >= patience * nodes || meter_exhausted(builder->engine->meter) ||
+            (builder->uses_constants && state->cost > state->best_cost + 3))
+            return false;
+        builder->engine->meter->spent += 10 * (uint64_t)nodes;
+        if (!rebuild(builder, &state->current, state->current.count - 1 - state->turn++ % nodes))
             continue;
         unsigned cost = settle(builder, goal, &state->candidate);
         idle = cost < state->cost ? 0 : idle;
@@ -298,7 +375,6 @@ static bool climb(Climb *state, const Goal *goal, Finder finder) {
             plan_copy(&state->current, &state->candidate);
         }
     }
-    return false;
 }
 
 void reuse_search(Engine *engine, const Goal *goal, const Plan *plan, Finder finder) {
@@ -309,16 +385,27 @@ void reuse_search(Engine *engine, const Goal *goal, const Plan *plan, Finder fin
     }
     Builder *builder = &state->builder;
     builder->engine = engine;
+    builder->uses_constants = engine_can_permute(engine);
     state->best_cost = UINT_MAX;
     plan_copy(&state->current, plan);
     state->cost = plan_price(&state->current);
     bool ready = plan->count > FIRST_NODE && plan->count < MAX_HOLDERS, done = false;
+    // These levels move bytes and words in the lower half of their registers only.
+    Isa isa = engine->set.rules.isa;
+    bool halves_first = engine->set.geometry.grain < 4 &&
+                        !(isa & (engine->set.geometry.input_bytes == 64 ? ISA_AVX512BW : ISA_AVX2));
     for (unsigned start = 0; start < MAX_STARTS && !done && !meter_exhausted(engine->meter);
          start++) {
         if (start > 0 || !ready) {
             clear(builder);
             builder->room = MAX_HOLDERS;
-            if (!build(builder, goal, 0))
+            bool by_halves = halves_first ? start % 4 != 3 : start % 4 == 3;
+            if (by_halves || coin(builder))
+                offer_blocks(builder);
+            builder->by_halves = by_halves;
+            bool built = build(builder, goal, 0);
+            builder->by_halves = false;
+            if (!built)
                 continue;
             state->cost = settle(builder, goal, &state->current);
         }

@@ -23,37 +23,51 @@ struct Router {
     Plan *plan;
 };
 
+static VariantSet *open_variants(Router *router, unsigned node, unsigned lane) {
+    const OutlineNode *at = &router->outline->node[node];
+    return &router->open[at->control][lane & ~(at->move->group_lanes - 1)];
+}
+
 Router *router_new(Outline *outline) {
     Router *router = malloc(sizeof *router);
     if (!router)
         return NULL;
     router->outline = outline;
     router->routed = 0;
-    for (unsigned i = FIRST_NODE; i < OUTLINE_MAX_NODES; i++) {
+    for (unsigned i = 0; i < outline->given + OUTLINE_MAX_MOVES; i++) {
         router->value[i] = goal_blank();
         memset(router->open[i], 0xFF, outline->engine->set.lanes * sizeof(VariantSet));
+    }
+    for (unsigned i = 0; i < outline->given; i++) {
+        const PlanNode *given = &outline->base->node[outline->base_node[i]];
+        FOR_EACH_BIT(lane, outline->node[i].move ? given->value.demanded : 0) {
+            VariantSet *open = open_variants(router, i, lane);
+            *open = (VariantSet){{0}};
+            variants_add(open, given->choice[lane]);
+        }
     }
     return router;
 }
 
-static VariantSet *open_variants(Router *router, unsigned node, unsigned lane) {
-    const OutlineNode *at = &router->outline->node[node];
-    return &router->open[at->control][lane & ~(at->move->group_lanes - 1)];
-}
-
 static bool write_plan(Router *router) {
     const Outline *outline = router->outline;
-    PlanNode nodes[OUTLINE_MAX_MOVES];
-    for (unsigned i = FIRST_NODE; i < outline->count; i++) {
+    Plan *plan = router->plan;
+    uint8_t number[OUTLINE_MAX_NODES] = {0};
+    memcpy(number, outline->base_node, outline->given);
+    plan_copy(plan, outline->base);
+    for (unsigned i = outline->given; i < outline->count; i++) {
         const OutlineNode *at = &outline->node[i];
-        PlanNode *node = &nodes[i - FIRST_NODE];
-        *node = (PlanNode){at->move, {at->operand[0], at->operand[1]}, router->value[i], {0}};
-        FOR_EACH_BIT(lane, node->value.demanded) {
-            node->choice[lane] = (uint8_t)variants_first(open_variants(router, i, lane));
+        PlanNode node = {
+            at->move, {number[at->operand[0]], number[at->operand[1]]}, router->value[i], {0}};
+        FOR_EACH_BIT(lane, node.value.demanded) {
+            node.choice[lane] = (uint8_t)variants_first(open_variants(router, i, lane));
         }
+        plan->result = at->move->wiring.form ? plan->count : NODE_ZERO;
+        if (at->move->wiring.form)
+            plan->node[plan->count++] = node;
+        number[i] = (uint8_t)plan->result;
     }
-    plan_copy(router->plan, &outline->engine->start);
-    return plan_add_nodes(router->plan, nodes, outline->count - FIRST_NODE, outline->count - 1);
+    return true;
 }
 
 static bool route(Router *router, const Task *task);
@@ -105,7 +119,7 @@ static bool route_from(Router *router, const Task *task, const Option *option) {
 // Whether a lane's choice binds no other lane, and asks nothing more of the operands.
 static bool chooses_freely(const Outline *outline, unsigned node) {
     const OutlineNode *at = &outline->node[node];
-    for (unsigned i = FIRST_NODE; i < outline->count; i++)
+    for (unsigned i = 0; i < outline->count; i++)
         if (i != node && outline->node[i].control == at->control)
             return false;
     return at->move->group_lanes == 1 && !move_is_guarded(at->move);
@@ -121,15 +135,15 @@ static bool try_options(Router *router, const Task *task) {
         if (node->passable[k] >> task->lane & 1)
             possible[k] = move->from[k][task->lane] & outline_where(outline, operand, task->label);
         FOR_EACH_BIT(lane,
-                     operand < FIRST_NODE ? 0 : possible[k] & router->value[operand].demanded) {
+                     operand < outline->given ? 0 : possible[k] & router->value[operand].demanded) {
             if (router->value[operand].label[lane] != task->label)
                 possible[k] &= ~((uint64_t)1 << lane);
         }
         ready[k] =
-            operand < FIRST_NODE ? possible[k] : possible[k] & router->value[operand].demanded;
+            operand < outline->given ? possible[k] : possible[k] & router->value[operand].demanded;
     }
     const Option *options = &move->options[move->first_option[task->lane]];
-    unsigned first_of[2] = {0, (unsigned)__builtin_popcountll(move->from[0][task->lane])};
+    unsigned first_of[2] = {0, count_bits(move->from[0][task->lane])};
     const Option *end = &move->options[move->first_option[task->lane + 1]];
     for (const Option *option = end; option > options && option[-1].source >= SOURCE_LITERAL;) {
         if ((--option)->source != SOURCE_LITERAL + task->label)
@@ -143,8 +157,7 @@ static bool try_options(Router *router, const Task *task) {
         unsigned k = pass % 2;
         FOR_EACH_BIT(lane, pass < 2 ? ready[k] : possible[k] & ~ready[k]) {
             uint64_t below = move->from[k][task->lane] & (((uint64_t)1 << lane) - 1);
-            bool found =
-                route_from(router, task, &options[first_of[k] + __builtin_popcountll(below)]);
+            bool found = route_from(router, task, &options[first_of[k] + count_bits(below)]);
             if (found || (pass < 2 && chooses_freely(outline, task->node)))
                 return found;
         }
@@ -155,7 +168,7 @@ static bool try_options(Router *router, const Task *task) {
 static bool route(Router *router, const Task *task) {
     if (!task)
         return route_next_demand(router);
-    if (task->node < FIRST_NODE)
+    if (task->node < router->outline->given)
         return outline_where(router->outline, task->node, task->label) >> task->lane & 1 &&
                route(router, task->next);
     Goal *value = &router->value[task->node];

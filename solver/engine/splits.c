@@ -20,10 +20,6 @@ static uint64_t moving_lanes(const Goal *goal) {
     return goal->demanded & ~goal_lanes_with(goal, LABEL_ZERO);
 }
 
-static unsigned count_bits(uint64_t bits) {
-    return (unsigned)__builtin_popcountll(bits);
-}
-
 // How many bytes of a register one instruction can permute freely within each block.
 static unsigned free_permute_bytes(const MoveSet *set) {
     Isa isa = set->rules.isa;
@@ -32,6 +28,10 @@ static unsigned free_permute_bytes(const MoveSet *set) {
     if (set->rules.no_constants || !(isa & ISA_SSSE3))
         return 0;
     return isa & ISA_AVX512BW ? 64 : isa & ISA_AVX2 ? 32 : 16;
+}
+
+bool engine_can_permute(const Engine *engine) {
+    return !engine->set.rules.no_constants && engine->set.rules.isa & ISA_SSSE3;
 }
 
 unsigned goal_guess(Engine *engine, const Goal *goal) {
@@ -52,14 +52,14 @@ unsigned goal_guess(Engine *engine, const Goal *goal) {
     engine->meter->spent += 2 + count_bits(moving);
     unsigned pieces = count_bits(shifts[0]) + count_bits(shifts[1]);
     bool zeros = moving != goal->demanded;
-    unsigned by_shifts = GUESS_UNIT + 6 * pieces + 2 * count_bits(phases & 0xEE) +
-                         GUESS_UNIT * count_bits(hops & 0xEE) + zeros * 12;
+    unsigned by_shifts = GUESS_UNIT + 12 * pieces + 4 * count_bits(phases & 0xEE) +
+                         GUESS_UNIT * count_bits(hops & 0xEE) + zeros * 24;
     if (!free_permute_bytes(set))
         return MAXIMUM(by_shifts, 2 * GUESS_UNIT);
     bool narrow = set->geometry.grain * (63U - (unsigned)__builtin_clzll(moving | 1)) >=
                   free_permute_bytes(set);
     unsigned by_permutes = GUESS_UNIT * (3 * count_bits(narrow ? pairs : hops) - 1) +
-                           GUESS_UNIT * count_bits(hops & 0xEE) + count_bits(words) / 4;
+                           GUESS_UNIT * count_bits(hops & 0xEE) + count_bits(words) / 2;
     return MAXIMUM(MINIMUM(by_shifts, by_permutes), 2 * GUESS_UNIT);
 }
 
@@ -220,7 +220,22 @@ static void propose_gathering(Engine *engine, Splits *splits, const Goal *goal, 
         propose_partition(engine, splits, goal, spilled);
 }
 
+void splits_by_halves(Engine *engine, const Goal *goal, Splits *splits) {
+    uint64_t moving = moving_lanes(goal);
+    unsigned half = 1U << (31 - __builtin_clz((63U - (unsigned)__builtin_clzll(moving | 1)) | 1));
+    if (half * engine->set.geometry.grain < 16)
+        return;
+    Goal low = goal_part(goal, ((uint64_t)1 << half) - 1), high = goal_blank();
+    FOR_EACH_BIT(lane, goal->demanded >> half & (((uint64_t)1 << half) - 1)) {
+        goal_set(&high, lane, goal->label[half + lane]);
+    }
+    Goal both = low, none = goal_blank();
+    if (!goal_merge(&both, &high) || !propose(engine, splits, goal, &both, &none))
+        propose(engine, splits, goal, &low, &high);
+}
+
 void splits_by_recipe(Engine *engine, const Goal *goal, Splits *splits) {
+    splits_by_halves(engine, goal, splits);
     propose_partitions(engine, splits, goal);
     uint64_t moving = moving_lanes(goal);
     Goal nonzero = goal_part(goal, moving), zeros = goal_part(goal, ~moving), none = goal_blank();

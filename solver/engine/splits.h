@@ -5,7 +5,7 @@
 #include "solver/engine/engine.h"
 
 // Guesses are in fractions of an instruction.
-enum { GUESS_UNIT = 8, MAX_SPLITS = 64 };
+enum { GUESS_UNIT = 16, MAX_SPLITS = 64 };
 
 typedef struct {
     const Move *move;
@@ -23,6 +23,9 @@ typedef struct {
 unsigned goal_guess(Engine *engine, const Goal *goal);
 
 void splits_add(Splits *splits, const Split *split);
+
+// Makes each half of a wide goal at the bottom of a register, where every instruction reaches.
+void splits_by_halves(Engine *engine, const Goal *goal, Splits *splits);
 
 // Splits by what the lanes have in common, joined by a blend, an OR or a permute.
 void splits_by_recipe(Engine *engine, const Goal *goal, Splits *splits);

@@ -67,7 +67,7 @@ static bool try_budget(Engine *engine, const Goal *goal, Attempt *attempt) {
 
 // A part costs no more than the whole, and the same halves turn up in many goals.
 static bool halves_within(Engine *engine, const Goal *goal, unsigned budget) {
-    if (__builtin_popcountll(goal->demanded) < HALVE_FROM)
+    if (count_bits(goal->demanded) < HALVE_FROM)
         return true;
     unsigned first = (unsigned)__builtin_ctzll(goal->demanded);
     unsigned last = 63 - (unsigned)__builtin_clzll(goal->demanded);
