@@ -5,7 +5,12 @@
 // and a short gap between two accesses.
 #include "solver/run.h"
 
-enum { PAGE_BITS = 12, DISJOINT_MAX_ACCESSES = 64 };
+enum {
+    PAGE_BITS = 12,
+    FACTS_MAX_ACCESSES = 64, // beyond this, facts that are seldom needed are left out
+    MATCH_MAX_TRIES = 8,
+    UNROLL_MAX_STARTS = 256,
+};
 
 uint64_t buffers_alignment(const Run *run, Location location, uint64_t *residue) {
     uint64_t best = 1;
@@ -32,8 +37,13 @@ void buffers_assume_aligned(Run *run, Term address, uint64_t alignment) {
 
 static void add_range(Run *run, Term address, uint64_t size, const Term *enabled, bool writable) {
     Range range = {location_of(run->terms, address), size, enabled, writable};
-    if (size > 0)
-        run->out_of_memory |= !ARRAY_PUSH(&run->ranges, range);
+    if (size == 0)
+        return;
+    run->out_of_memory |= !ARRAY_PUSH(&run->ranges, range);
+    // Nothing is mapped at address 0, and compilers rely on it.
+    if (!enabled && run->ranges.count <= FACTS_MAX_ACCESSES)
+        run_assume(run,
+                   term_ult(run->terms, term_constant(run->terms, 64, PAGE_BYTES - 1), address));
     if (run->given.record_shortcuts)
         run_note_shortcut(
             run, term_not(run->terms, term_eq(run->terms, address,
@@ -177,7 +187,7 @@ static void note_own_address(void *context, Term term, TermNode node) {
 static void assume_disjoint(Run *run) {
     Terms *terms = run->terms;
     const Spec *spec = run->spec;
-    if (run->knows_disjoint || spec->accesses.count > DISJOINT_MAX_ACCESSES)
+    if (run->knows_disjoint || spec->accesses.count > FACTS_MAX_ACCESSES)
         return;
     run->knows_disjoint = true;
     for (size_t i = 0; i < spec->accesses.count; i++) {
@@ -228,7 +238,57 @@ static bool check_access(Run *run, const Access *access, Location at, bool writi
     return true;
 }
 
+static bool is_as_in_source(const Run *run, Location location) {
+    for (size_t i = 0; i < run->ranges.count; i++)
+        if (location_comparable(run->ranges.items[i].start, location))
+            return true;
+    return false;
+}
+
+void buffers_match_source(Run *run, Location *location) {
+    if (location->index == NO_TERM || !run->given.are_equal || is_as_in_source(run, *location))
+        return;
+    Term own = location_address(run->terms, *location, -location->offset), last = NO_TERM;
+    for (size_t i = 0, tries = 0; i < run->ranges.count && tries < MATCH_MAX_TRIES; i++) {
+        Location start = run->ranges.items[i].start;
+        Term other = location_address(run->terms, start, -start.offset);
+        if (start.index == NO_TERM || other == last)
+            continue;
+        tries++;
+        last = other;
+        if (run->given.are_equal(run->given.context, other, own)) {
+            *location = (Location){start.base, start.index, location->offset};
+            return;
+        }
+    }
+}
+
+// Compilers turn a variable lane of a loaded vector into an indexed load. As a choice among the
+// vector's bytes, it has the source's form.
+static bool load_as_choice(Run *run, const Access *access, Location location, Term *bytes) {
+    Terms *terms = run->terms;
+    IndexValues values;
+    if (location.index == NO_TERM || location.base == NO_TERM || run->given.lifted ||
+        is_as_in_source(run, location) || !index_values(terms, location.index, &values) ||
+        values.count > UNROLL_MAX_STARTS)
+        return false;
+    Term items[UNROLL_MAX_STARTS], always = term_constant(terms, 1, 1);
+    for (unsigned byte = 0; byte < access->size; byte++) {
+        for (unsigned i = 0; i < values.count; i++) {
+            Location at = {location.base, NO_TERM,
+                           location.offset + index_value(&values, i) + byte};
+            if (!term_is(terms, plainly_permitted(run, at, false, always), 1))
+                return false;
+            items[i] = stores_read(&run->stores, run->spec, at, initial_memory(terms, at)).value;
+        }
+        bytes[byte] = term_select(terms, values.selector, items, values.count);
+    }
+    return true;
+}
+
 bool buffers_load(Run *run, const Access *access, Location location, Term *bytes, Error *error) {
+    if (load_as_choice(run, access, location, bytes))
+        return true;
     if (!check_access(run, access, location, false, error))
         return false;
     SpecByte loaded[VECTOR_MAX_BYTES];

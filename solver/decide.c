@@ -200,7 +200,11 @@ static bool try_exactly(Decision *decision) {
         return false;
     if (!possible)
         return true;
-    decision->doubt = "the code differs only in bits where the tracking of undef cannot decide";
+    decision->doubt =
+        failure == open_failure(decision, NULL, true)
+            ? "the code differs only where buffers overlap that are taken as disjoint, "
+              "or overlap the stack"
+            : "the code differs only in bits where the tracking of undef cannot decide";
     if (!seek_counterexample(decision, false) ||
         (!decision->failed && !seek_counterexample(decision, true)))
         return false;
@@ -249,6 +253,7 @@ bool decide_run(Decider *decider, Run *run, const Obligation **failed, Error *er
                          .error = error};
     Obligation *originals = NULL;
     bool decided = true;
+    aliases_prune(run);
     if (run->spec->choices.count > 0) {
         size_t size = run->obligations.count * sizeof *originals;
         if (!(originals = malloc(size)))

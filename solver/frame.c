@@ -139,20 +139,25 @@ Term frame_address_result(Run *run) {
 // A signal handler may run at any time, and overwrites what lies below the red zone.
 bool frame_moved(Run *run, Term old_stack_pointer, Error *error) {
     int64_t old, new;
-    if (!stack_offset(run, run->machine.general[RSP], &new)) {
-        // Nothing can follow but the return, where a stack pointer that is not restored is caught.
-        if (run->instruction + 1 < run->given.code + run->given.code_count &&
-            instruction_is_return(run->instruction + 1))
-            return true;
+    bool is_constant = stack_offset(run, run->machine.general[RSP], &new);
+    // At the return, a stack pointer that is not restored is refuted.
+    if ((!is_constant || new != 0) &&
+        run->instruction + 1 < run->given.code + run->given.code_count &&
+        instruction_is_return(run->instruction + 1))
+        return true;
+    if (!is_constant)
         return FAIL(error, ERROR_UNSUPPORTED, "frames of a variable size are not modelled");
-    }
-    if (new < -FRAME_MAX_BYTES || new > FRAME_MAX_BYTES)
+    if (new < -FRAME_MAX_BYTES)
         return FAIL(error, ERROR_UNSUPPORTED, "frames of more than 1 MiB are not modelled");
+    if (new > RED_ZONE_BYTES)
+        return FAIL(
+            error, ERROR_UNSUPPORTED,
+            "the stack pointer rises so far that a signal could overwrite the caller's frame");
     run->lowest_stack_pointer = MINIMUM(run->lowest_stack_pointer, new);
     stack_offset(run, old_stack_pointer, &old);
     for (int64_t offset = old - RED_ZONE_BYTES; offset < new - RED_ZONE_BYTES; offset++) {
         Term *slot = slot_at(run, offset);
-        if (slot && (*slot != NO_TERM || offset >= 0))
+        if (slot && *slot != NO_TERM)
             *slot = role_variable(run->terms, 8, ROLE_CLOBBERED, run->bytes_clobbered++);
     }
     return true;

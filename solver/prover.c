@@ -160,9 +160,22 @@ static void give_up(Attempt *attempt, Proof *proof) {
     proof->address = attempt->blamed;
 }
 
+static bool are_equal(void *context, Term a, Term b) {
+    Attempt *attempt = context;
+    Decider *decider = &attempt->prover->decider;
+    Terms *terms = attempt->run_case.spec->terms;
+    ShapeState state;
+    return shapes_decide(decider->shapes, decider->solver, terms,
+                         (Demand){a, b, term_like(terms, a, UINT64_MAX)},
+                         attempt->run_case.deadline, &state, &attempt->error) &&
+           state == SHAPE_HOLDS;
+}
+
 static void prove_placed(Attempt *attempt, const Placement *placement, Proof *proof) {
     RunCase *run_case = &attempt->run_case;
     run_case->placement = placement;
+    run_case->are_equal = are_equal;
+    run_case->context = attempt;
     unsigned step = placement->stack_alignment, modulus = step;
     proof->verdict = VERDICT_PROVED;
     // The call pushed 8 bytes on an aligned stack.

@@ -186,6 +186,8 @@ static bool locate(Run *run, Access *access, Location *location, Error *error) {
         *location = location_of(run->terms, access->address);
     }
     drop_cancelled_base(run, location);
+    if (role_of(run->terms, location->base, NULL) <= ROLE_OBJECT)
+        buffers_match_source(run, location);
     if (run->given.record_shortcuts)
         note_equal(run, access->address, location_address(run->terms, *location, 0));
     if (access->alignment > 1)
@@ -214,12 +216,12 @@ static bool store(void *context, const Access *named, const Term *bytes, Error *
     Write write = {run->instruction->address, access.address, access.size};
     run->out_of_memory |= !ARRAY_PUSH(&run->writes, write);
     Role role = role_of(run->terms, location.base, NULL);
-    if (role != ROLE_SECTION)
+    if (!sections_forbid_writing(run, location.base))
         return (role == ROLE_STACK ? frame_store : buffers_store)(run, &access, location, bytes,
                                                                   error);
     for (unsigned i = 0; i < access.size; i++)
         run_forbid(run, &access, i, true, access_enabled(run->terms, &access, i), NO_TERM,
-                   "in the program's own data");
+                   role == ROLE_SECTION ? "in the program's own data" : "which is read-only");
     return true;
 }
 

@@ -75,6 +75,9 @@ typedef struct {
     const Placement *placement;
     unsigned stack_residue; // the stack pointer at entry, modulo `stack_modulus`
     double deadline;
+    // May be NULL. True only if the two folded terms are proved equal.
+    bool (*are_equal)(void *context, Term a, Term b);
+    void *context;
     bool record_shortcuts;
     Spec *lifted; // if set, this is `spec`, and the code's accesses to buffers are added to it
 } RunCase;
@@ -161,15 +164,22 @@ bool sections_relocate(Run *run, uint64_t address, Term *symbolic, Error *error)
 bool sections_hold_pointer(const Image *image, uint64_t address);
 // Where the image has one of the source's globals, or 0.
 uint64_t sections_find_object(const Image *image, const SpecObject *object);
+// Whether the base is the image's own data, or a global that the image made read-only.
+bool sections_forbid_writing(const Run *run, Term base);
 bool sections_load(Run *run, const Access *access, Location location, Term *bytes, Error *error);
 
 void buffers_open(Run *run);
 void buffers_assume_aligned(Run *run, Term address, uint64_t alignment);
 // The largest alignment that is known for the base and index, and the location modulo that.
 uint64_t buffers_alignment(const Run *run, Location location, uint64_t *residue);
+// Rewrites a computed location as the source has it, if the two are provably the same.
+void buffers_match_source(Run *run, Location *location);
 bool buffers_load(Run *run, const Access *access, Location location, Term *bytes, Error *error);
 bool buffers_store(Run *run, const Access *access, Location location, const Term *bytes,
                    Error *error);
+
+// Simplifies the obligations by what `assumed` says of alignment. Folding must be on.
+void aliases_prune(Run *run);
 
 Term term_is_misaligned(Terms *terms, Term address, uint64_t alignment);
 

@@ -43,6 +43,15 @@ static Term offset_by(Terms *terms, Term base, uint64_t offset) {
     return term_add(terms, base, term_constant(terms, 64, offset));
 }
 
+bool sections_forbid_writing(const Run *run, Term base) {
+    const Image *image = run->given.image;
+    const SpecObject *object = base_object(run->spec, base);
+    const Section *home =
+        object ? image_section_at(image, sections_find_object(image, object)) : NULL;
+    return home ? home->kind == SECTION_CONSTANT || home->kind == SECTION_CODE
+                : role_of(run->terms, base, NULL) == ROLE_SECTION;
+}
+
 bool sections_relocate(Run *run, uint64_t address, Term *symbolic, Error *error) {
     Terms *terms = run->terms;
     const Image *image = run->given.image;
@@ -65,6 +74,12 @@ bool sections_relocate(Run *run, uint64_t address, Term *symbolic, Error *error)
             run_assume(run, term_eq(terms, in_object, *symbolic));
             continue;
         }
+        bool falls_short = section->alignment < object->alignment || start % object->alignment ||
+                           section->address + section->size - start < object->size;
+        if (section->kind != SECTION_EXTERNAL && falls_short)
+            return FAIL(error, ERROR_UNSUPPORTED,
+                        "the code defines %s smaller or less aligned than the source does",
+                        object->name);
         *symbolic = in_object;
         return true;
     }

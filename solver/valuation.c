@@ -8,6 +8,7 @@
 #define ZONE_BYTES ((uint64_t)1 << 32)
 #define ZONE_SLACK ((uint64_t)1 << 20)
 #define STACK_BLOCK ((uint64_t)0x7F000000)
+#define HIGH_STACK (ZONES - 2 * ZONE_BYTES)
 
 enum { RESULT_ZONE = SPEC_MAX_PARAMETERS, FIRST_OBJECT_ZONE, EDGE_SEED_PERIOD = 4 };
 
@@ -156,7 +157,11 @@ static Term pointer_layout(const Run *run, uint32_t number, PointerFreedom freed
 Term valuation_layout(const Run *run, PointerFreedom freedom) {
     Terms *terms = run->terms;
     const Spec *spec = run->spec;
-    Term layout = term_and(terms, at_home(run, ROLE_STACK, 0), at_home(run, ROLE_RESULT, 0));
+    Term layout = at_home(run, ROLE_STACK, 0);
+    if (freedom != POINTERS_APART)
+        layout = term_or(terms, layout,
+                         lies_within(terms, run->entry.general[RSP], HIGH_STACK, PAGE_BYTES));
+    layout = term_and(terms, layout, at_home(run, ROLE_RESULT, 0));
     for (uint32_t i = 0; i < spec->parameters.count; i++)
         if (spec->parameters.items[i].type.kind == VALUE_POINTER)
             layout = term_and(terms, layout, pointer_layout(run, i, freedom));

@@ -77,6 +77,8 @@ static void the_convention_is_kept(void) {
     CHECK(mask, 0, "avx", PROVED("push %rbx; xor %ebx, %ebx; pop %rbx; ret"),
           REFUTED("xor %ebx, %ebx; ret", "rbx is not restored"),
           REFUTED("mov %r12d, %r12d; ret", "r12 is not restored"),
+          REFUTED("mov %esp, %esp; ret", "rsp is not restored"),
+          UNSUPPORTED("add $4096, %rsp; sub $4096, %rsp; ret", "caller's frame"),
           REFUTED("push %rax; ret", "rsp is not restored"), PROVED("pop %rax; push %rax; ret"),
           REFUTED("mov %rax, (%rsp); ret", "return address"),
           REFUTED("mov %rax, 8(%rsp); ret", "outside the stack frame"));

@@ -3,9 +3,9 @@ Another solver rechecks the unfolded obligations: unsat where proved, and sat wh
   $ command -v cvc5 >/dev/null || exit 77
   $ cp "$SRC"/tests/verify/* .
   $ vshuf-verify twins.ll right.s --emit-smt2 out/right -q
-  21 functions: 21 proved
+  24 functions: 24 proved
   $ vshuf-verify twins.ll wrong.s --emit-smt2 out/wrong -q | tail -1
-  21 functions: 0 proved, 21 refuted
+  24 functions: 0 proved, 24 refuted
   $ for side in right wrong; do
   >   for f in unaligned gap aliased extended indexed frozen sum; do cvc5 out/$side/$f.smt2; done | uniq -c
   > done

@@ -28,30 +28,33 @@ The example and its broken twin.
 Each part of what "proved" means, with a twin that breaks it.
 
   $ vshuf-verify twins.ll right.s --isa avx512 -q
-  21 functions: 21 proved
-  $ vshuf-verify twins.ll wrong.s --isa avx512 | sed -E '/^ /d; s/(reaches|aliases) [^,(]*[^ ,(]/\1 .../; s/^(global: REFUTED).*/\1/'
+  24 functions: 24 proved
+  $ vshuf-verify twins.ll wrong.s --isa avx512 | sed -E '/^ /d; s/(reaches|aliases) [^,(]*[^ ,(]/\1 .../; s/^((global|aligned_apart): REFUTED).*/\1/'
   unaligned: REFUTED   wrong.s:5: movaps faults unless p is aligned to 16 bytes, and that alignment is not guaranteed
   alignment_block: REFUTED   wrong.s:9: movups reads 16 bytes and so reaches ..., which the source does not make dereferenceable
   gap: REFUTED   wrong.s:15: movups reads 16 bytes and so reaches ..., which the source does not make dereferenceable
   dereferenceable: REFUTED   wrong.s:21: vmovups reads 32 bytes and so reaches ..., which the source does not make dereferenceable
   aliased: REFUTED   p[0] should be 0x00000002, but is 0x00000001, when q aliases ... (see --assume-noalias)
   reload: REFUTED   the result should be 0x00000001, but is q[0], when q aliases ... (see --assume-noalias)
+  aligned_apart: REFUTED
+  loaded_lane: REFUTED   wrong.s:45: mov reads 4 bytes and so reaches ..., which the source does not make dereferenceable
+  either: REFUTED   wrong.s:51: mov reads 4 bytes and so reaches ..., which the source does not make dereferenceable
   restrict: REFUTED   p[0] should be 0x00000001, but is p[0]
   difference: REFUTED   q[0] should be 0x00000002, but is 0x00000003
-  narrow_store: REFUTED   wrong.s:49: movaps writes 16 bytes and so reaches ..., which the source does not store to
-  masked_load: REFUTED   wrong.s:54: vandps reads 16 bytes and so reaches ..., which the source does not make dereferenceable
-  masked_store: REFUTED   wrong.s:59: vmovups writes 32 bytes and so reaches ..., which the source does not store to
+  narrow_store: REFUTED   wrong.s:68: movaps writes 16 bytes and so reaches ..., which the source does not store to
+  masked_load: REFUTED   wrong.s:73: vandps reads 16 bytes and so reaches ..., which the source does not make dereferenceable
+  masked_store: REFUTED   wrong.s:78: vmovups writes 32 bytes and so reaches ..., which the source does not store to
   global: REFUTED
   extended: REFUTED   the result should be 0x00000042, but is 0xd28b6942
-  flag: REFUTED   wrong.s:72: rax is not extended as zeroext or signext promises
+  flag: REFUTED   wrong.s:91: rax is not extended as zeroext or signext promises
   bit_vector: REFUTED   lane 1 should be 0xffffffff, but is 0x00000000
-  hidden_pointer: REFUTED   wrong.s:80: rax does not give back the hidden return pointer
+  hidden_pointer: REFUTED   wrong.s:99: rax does not give back the hidden return pointer
   on_stack: REFUTED   the result should be h, but is g
-  indexed: REFUTED   wrong.s:93: movss reads 4 bytes and so reaches ..., outside the stack frame
+  indexed: REFUTED   wrong.s:112: movss reads 4 bytes and so reaches ..., outside the stack frame
   frozen: REFUTED   lane 0 should be 0, but is a[0], and no other value for the frozen bits fits every lane
   masked_undef: REFUTED   the result should be 0, but is a
   sum: REFUTED   lane 3 should be b[3], but is junk
-  21 functions: 0 proved, 21 refuted
+  24 functions: 0 proved, 24 refuted
 
 The report does not depend on the number of threads, nor on the form of the code.
 
@@ -68,9 +71,9 @@ The report does not depend on the number of threads, nor on the form of the code
 The processor agrees with every verdict that it can run.
 
   $ vshuf-verify twins.ll right.s --native | grep -cE 'native +(agrees|skipped)'
-  21
+  24
   $ vshuf-verify twins.ll wrong.s --native | grep -cE 'native +(agrees|skipped|inconclusive)'
-  21
+  24
   $ vshuf-verify blend.ll blend-broken.s --native --function load_reversed | grep -c 'native   agrees: .*fault'
   1
 
@@ -86,6 +89,10 @@ What is not known is not a pass.
   blend_hi: unsupported   <stdin>:1: calls are not modelled: call rax
   load_reversed: unsupported   <stdin>:3: cpuid is not modelled
   2 functions: 0 proved, 2 unsupported
+  [3]
+  $ printf 'global: movaps table+16(%%rip), %%xmm0; ret\n.data\n.long 0\ntable: .zero 32\n' >table.s
+  $ vshuf-verify twins.ll table.s --function global
+  global: unsupported   table.s:1: the code defines table smaller or less aligned than the source does
   [3]
 
 One function's timeout leaves the others their verdicts.
@@ -114,8 +121,8 @@ One function's timeout leaves the others their verdicts.
 A compiler command, and the two conventions for a vector that fits no register.
 
   $ vshuf-verify twins.ll --isa sse2 --compiler 'llc -O2' --diagnostics | cut -d: -f1-6
-  twins.ll:59: warning: masked_load: unsupported: branches are not modelled
-  twins.ll:65: warning: masked_store: unsupported: branches are not modelled
+  twins.ll:78: warning: masked_load: unsupported: branches are not modelled
+  twins.ll:84: warning: masked_store: unsupported: branches are not modelled
   $ vshuf-verify blend.ll --compiler 'llc | sed s/retq/ud2/' --diagnostics
   blend.ll:3: warning: blend_hi: unsupported: ud2 is not modelled
   blend.ll:8: warning: load_reversed: unsupported: ud2 is not modelled
@@ -184,7 +191,7 @@ Bad usage.
   vshuf-verify: --abi takes llvm or gcc, not 'msvc'
   [2]
   $ : >empty.s; vshuf-verify blend.ll empty.s
-  vshuf-verify: empty.s: there is no function in it
+  vshuf-verify: empty.s: there is no code in it
   [2]
   $ vshuf-verify blend.ll blend.s >/dev/full
   vshuf-verify: cannot write the output: No space left on device

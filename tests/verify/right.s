@@ -32,6 +32,22 @@ reload:
 	mov (%rsi), %eax
 	ret
 
+aligned_apart:
+	mov (%rsi), %eax
+	movl $1, 4(%rdi)
+	ret
+
+loaded_lane:
+	and $3, %esi
+	mov (%rdi,%rsi,4), %eax
+	ret
+
+either:
+	test $1, %dl
+	cmovz %rsi, %rdi
+	mov (%rdi), %eax
+	ret
+
 restrict:
 	mov (%rsi), %eax
 	movl $1, (%rdi)

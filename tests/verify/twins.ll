@@ -39,6 +39,25 @@ define i32 @reload(ptr %p, ptr %q) {
   ret i32 %x
 }
 
+define i32 @aligned_apart(ptr align 16 %p, ptr align 16 %q) {
+  %p1 = getelementptr i32, ptr %p, i64 1
+  store i32 1, ptr %p1
+  %x = load i32, ptr %q
+  ret i32 %x
+}
+
+define i32 @loaded_lane(ptr %p, i32 %i) {
+  %v = load <4 x i32>, ptr %p, align 4
+  %r = extractelement <4 x i32> %v, i32 %i
+  ret i32 %r
+}
+
+define i32 @either(ptr %p, ptr %q, i1 %c) {
+  %x = select i1 %c, ptr %p, ptr %q
+  %r = load i32, ptr %x
+  ret i32 %r
+}
+
 define i32 @restrict(ptr noalias %p, ptr %q) {
   store i32 1, ptr %p
   %x = load i32, ptr %q

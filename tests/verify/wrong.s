@@ -32,6 +32,25 @@ reload:
 	movl $1, (%rdi)
 	ret
 
+aligned_apart:
+	mov 4(%rsi), %ecx
+	movl $1, 4(%rdi)
+	mov (%rsi), %eax
+	sub 4(%rsi), %ecx
+	add %ecx, %eax
+	ret
+
+loaded_lane:
+	and $7, %esi
+	mov (%rdi,%rsi,4), %eax
+	ret
+
+either:
+	test $1, %dl
+	cmovnz %rsi, %rdi
+	mov (%rdi), %eax
+	ret
+
 restrict:
 	mov (%rsi), %eax
 	ret
