@@ -217,7 +217,8 @@ def random_masks(type_text: str, count: int, seed: int = 1) -> list[Mask]:
 
 def data_lines(path: Path) -> list[list[str]]:
     """The words of each line that is neither blank nor a comment."""
-    return [words for line in path.read_text().splitlines() if (words := line.split("#")[0].split())]
+    lines = path.read_text().splitlines()
+    return [words for line in lines if (words := line.split("#")[0].split())]
 
 
 def level_flags(level: str) -> list[str]:
@@ -272,7 +273,7 @@ def instruction_cost(instruction: str, vector_bytes: int, network: bool = False)
     if re.fullmatch(r"retq?|vzeroupper|nop\w?|endbr64", mnemonic):
         return 0
     masked = "{%k" in operands
-    if re.search(r"(?<![$\w])\.L", operands) and not mnemonic.startswith("lea"):
+    if re.search(r"\(%rip\)|(?<![$\w])\.L", operands) and not mnemonic.startswith("lea"):
         loads = re.match(r"v?(mov(?![lh]p)|lddqu|p?broadcast|pmov[sz]x)", mnemonic)
         return 1 if loads and not masked else 2
     if re.fullmatch(r"v?mov([au]p[sd]|dq[au]\d*)", mnemonic) and not masked:

@@ -4,6 +4,7 @@ import argparse
 import random
 import statistics
 import sys
+import tempfile
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -129,7 +130,8 @@ def random_costs(goals: dict[tuple[str, str], float], count: int, options: Optio
         result = compete(masks, level, options)
         ratio = result.total("vshuf") / result.total("llc")
         is_float = goals is FLOAT_GOALS
-        met = ratio <= goal and (not is_float or (result.minimal, result.costlier) == (len(masks), 0))
+        is_exact = result.minimal == len(masks) and result.costlier == 0
+        met = ratio <= goal and (is_exact or not is_float)
         means = [f"{result.total(who) / len(masks):.2f}" for who in ("vshuf", "llc", "gcc")]
         name = f"{type_text} {level}"
         costs.append([name, len(masks), *means, result.minimal, result.costlier])
@@ -139,7 +141,8 @@ def random_costs(goals: dict[tuple[str, str], float], count: int, options: Optio
         aim = MEDIAN_MILLISECONDS[level] if is_float else None
         times.append([name, f"{median:.1f}", f"{max(result.milliseconds):.0f}", f"{memory:.0f}"])
         times[-1].append(f"{1000 * result.runs['llc'].cpu_seconds / len(masks):.2f}")
-        times[-1].append(f"{aim} ms, 200 MB {verdict(median <= aim and memory < 200)}" if aim else "")
+        is_lean = bool(aim and median <= aim and memory < 200)
+        times[-1].append(f"{aim} ms, 200 MB {verdict(is_lean)}" if aim else "")
     header = ["Masks", "Count", "vshuf", "llc", "gcc", "Minimal", "Costlier", "Over llc", "Goal"]
     print_table(header, costs)
     print_table(["Masks", "Median ms", "Worst ms", "MB", "llc mean ms", "Goal"], times)
@@ -171,8 +174,9 @@ def tests_part(options: Options) -> None:
     whole = Round([contest for result in rounds.values() for contest in result.contests], {})
     if not whole.contests:
         return
+    header = ["Level", "Masks", "vshuf", "llc", "gcc", "Cheaper", "Costlier", "Minimal"]
     print_table(
-        ["Level", "Masks", "vshuf", "llc", "gcc", "Cheaper", "Costlier", "Minimal", "CPU s", "Worst ms"],
+        [*header, "CPU s", "Worst ms"],
         [
             [level, len(result.contests), *map(result.total, ("vshuf", "llc", "gcc"))]
             + [result.cheaper, result.costlier, f"{result.minimal / len(result.contests):.1%}"]
@@ -247,6 +251,48 @@ def limits_part(options: Options) -> None:
     print_table(["Type", "Runs", "Worst s", "At", "Most MB", "2 s, 500 MB"], rows)
 
 
+def compiled_cost(masks: Sequence[Mask], level: str, compiler: str, source: str) -> tuple[int, int]:
+    """What the C costs once compiled, and how many of its functions are then proved."""
+    assembly = harness.compile_c(compiler, source, level, "-Wall", "-Wextra", "-Werror").stdout
+    bodies = harness.functions(assembly)
+    cost = sum(harness.ops_cost(bodies[f"f{i}"], mask.type.bytes) for i, mask in enumerate(masks))
+    with tempfile.NamedTemporaryFile("w", suffix=".ll") as ir:
+        ir.write(harness.masks_ir(masks))
+        ir.flush()
+        command = [harness.tool("vshuf-verify"), ir.name, "-", "--isa", level, "--json"]
+        records = harness.run(command, assembly, statuses=(0, 1, 3)).records()
+    for mask, record in zip(masks, records, strict=True):
+        if record["verdict"] != "proved":
+            print(f"{compiler} on {mask} at {level}: {record['verdict']}: {record['reason']}")
+    return cost, sum(record["verdict"] == "proved" for record in records)
+
+
+def compiled_part(options: Options) -> None:
+    """Total cost of each kind of C once compiled, on masks of LLVM's tests, and its proofs"""
+    path = harness.shared_file("masks/llvm-tests.txt")
+    if not path:
+        return
+    every = [Mask.parse(*words) for words in harness.data_lines(path)]
+    random.Random(options.seed).shuffle(every)
+    compilers = {"gcc": harness.tool("gcc"), "clang": harness.tool("clang-22", "clang")}
+    kinds = [(field, name) for field in ("c", "c_asm") for name in compilers]
+    rows = []
+    for level in harness.LEVELS:
+        masks = [m for m in every if m.type.fits(level) and options.selects(str(m.type), level)]
+        if not (masks := masks[: options.samples or 50]):
+            continue
+        records = harness.synthesize(masks, level, "--emit=c-asm", f"-j{options.jobs}").records()
+        results = [
+            compiled_cost(masks, level, compilers[name], "".join(r[field] for r in records))
+            for field, name in kinds
+        ]
+        costs, proofs = zip(*results)
+        proved = f"{sum(proofs)}/{len(kinds) * len(masks)}"
+        rows.append([level, len(masks), sum(r["cost"] for r in records), *costs, proved])
+    columns = [f"{field.replace('_', '-')}, {name}" for field, name in kinds]
+    print_table(["Level", "Masks", "Assembly", *columns, "Proved"], rows)
+
+
 PARTS: dict[str, Callable[[Options], None]] = {
     "float": float_part,
     "integer": integer_part,
@@ -255,6 +301,7 @@ PARTS: dict[str, Callable[[Options], None]] = {
     "engines": engines_part,
     "process": process_part,
     "limits": limits_part,
+    "compiled": compiled_part,
 }
 
 
@@ -267,7 +314,7 @@ def main() -> None:
     parser.add_argument("parts", nargs="*", metavar="PART", help="what to measure (default: all)")
     parser.add_argument("-n", "--samples", type=int, help="how many masks in each sample")
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--type", action="append", choices=TYPES, metavar="T", help="only this type")
+    parser.add_argument("--type", action="append", choices=TYPES, metavar="T", help="only these")
     parser.add_argument("--isa", action="append", choices=harness.LEVELS, help="only this level")
     parser.add_argument("-j", "--jobs", type=int, default=1, help="threads for vshuf-synth batch")
     parser.add_argument("--open", action="store_true", help="list masks not proved minimal too")

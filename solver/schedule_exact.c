@@ -47,7 +47,7 @@ typedef struct {
 } Scheduler;
 
 static uint64_t bit(int step) {
-    return (uint64_t)1 << step;
+    return (uint64_t)1 << (unsigned)step % SCHEDULE_EXACT_STEPS;
 }
 
 static bool is_live(const Scheduler *scheduler, int value, uint64_t done) {

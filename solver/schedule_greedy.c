@@ -35,14 +35,17 @@ static void run(Greedy *greedy, int step) {
         if (tied == NO_STEP || greedy->progress[tied].readers == 0)
             break;
     }
-    greedy->schedule->copies += pick == count;
+    if (pick == count) {
+        greedy->schedule->copies++;
+        pick = 0;
+    }
     bool is_result =
         greedy->program->signature == SIGNATURE_REGISTERS && step == greedy->program->output[0];
     greedy->schedule->turns.items[greedy->schedule->turns.count++] = (Turn){
         .step = step,
         .loaded_first = NO_STEP,
-        .spelling = (uint8_t)(pick % count),
-        .into_first = is_result && step_tied(&spellings[pick % count].step) == NO_STEP,
+        .spelling = (uint8_t)pick,
+        .into_first = is_result && step_tied(&spellings[pick].step) == NO_STEP,
     };
 }
 

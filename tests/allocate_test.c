@@ -15,9 +15,9 @@ static const VectorType V4F32 = {ELEMENT_FLOAT, 32, 4};
 
 // Returns the routine's copies and spills.
 static Routine check(const Program *program, const SearchRules *rules, Random *random) {
-    Routine routine;
-    Image image;
-    CodeCost cost;
+    Routine routine = {0};
+    Image image = {0};
+    CodeCost cost = {0};
     Error error = {0};
     CostRules pricing = {type_bytes(program->type), program->signature == SIGNATURE_BUFFERS};
     bool made = allocate_routine(program, rules, &routine, &error) &&
