@@ -12,8 +12,9 @@ from harness import Mask
 CPUS = ["skylake", "icelake-server", "sapphirerapids", "znver3", "znver4"]
 ITERATIONS = 30
 
-# For latency, each result feeds both inputs of the next run.
-CHAIN = "vmovaps %ymm0, %ymm1"
+# For latency, each result feeds both inputs of the next run, a cycle later. Moves would not do, as
+# llvm-mca loses the dependence through two that it eliminates.
+CHAIN = ["vorps %ymm0, %ymm0, %ymm1", "vorps %ymm0, %ymm0, %ymm0"]
 
 Code = Sequence[str]
 
@@ -36,9 +37,9 @@ def rate(cpu: str, cost: str, sequences: Sequence[Code]) -> list[float]:
     """Cycles a run. The difference of two run lengths leaves out the cycles to start up."""
     if cost == "throughput":
         return mca(cpu, [body(code) for code in sequences], "Block RThroughput", 1)
-    chained = [[*body(code), CHAIN] for code in sequences]
+    chained = [[*body(code), *CHAIN] for code in sequences]
     short, long = (mca(cpu, chained, "Total Cycles", n * ITERATIONS) for n in (1, 2))
-    return [round((b - a) / ITERATIONS, 1) for a, b in zip(short, long)]
+    return [round((b - a) / ITERATIONS - 1, 1) for a, b in zip(short, long)]
 
 
 def ours(masks: Sequence[Mask], cpu: str, cost: str) -> list[str]:
@@ -112,7 +113,7 @@ int main(void) {
 
 def nanoseconds(files: Sequence[str], cost: str) -> float:
     """The mean time of each function's body, inlined eight times in a loop."""
-    link = [CHAIN] if cost == "latency" else ["vmovaps %ymm14, %ymm0", "vmovaps %ymm15, %ymm1"]
+    link = CHAIN if cost == "latency" else ["vmovaps %ymm14, %ymm0", "vmovaps %ymm15, %ymm1"]
     text = ""
     count = 0
     for number, source in enumerate(files):

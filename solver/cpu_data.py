@@ -13,10 +13,11 @@ MODELS = """sandybridge haswell broadwell skylake skylake-avx512 icelake-server 
 # Each name is tried with and without a leading v, and with each choice in braces.
 MNEMONICS = """
     {and,andn,or,xor}p{s,d} p{and,andn,or,xor}{,d,q} pternlog{d,q} pcmov pcmpeqd
-    mov{a,u}p{s,d} movdq{a,u} movdqa{32,64} movdqu{8,16,32,64} movs{s,d} mov{d,q}
+    mov{a,u}p{s,d} movdq{a,u} movdqa{32,64} movdqu{8,16,32,64} movs{s,d,h} mov{w,d,q}
     mov{lh,hl}ps mov{l,h}p{s,d} movs{l,h}dup movddup
     shufp{s,d} unpck{l,h}p{s,d} punpck{l,h}{bw,wd,dq,qdq} pshuf{b,d,lw,hw} palignr align{d,q}
-    blend{,v,m}p{s,d} pblend{w,d,vb} pblendm{b,w,d,q} insertps pinsr{b,w,d,q}
+    blend{,v,m}p{s,d} pblend{w,d,vb} pblendm{b,w,d,q} insertps pinsr{b,w,d,q} pextr{b,w}
+    extrq insertq psh{a,l}{b,w,d,q}
     permilp{s,d} permil2p{s,d} pperm perm2{f,i}128 shuf{f,i}{32x4,64x2} perm{,t2,i2}{b,w,d,q,ps,pd}
     {insert,extract,broadcast}{f,i}{128,32x4,32x8,64x2,64x4} broadcast{f,i}32x2 broadcasts{s,d}
     pbroadcast{b,w,d,q} ps{l,r}l{w,d,q,dq} ps{l,r}lv{w,d,q} psra{,v}{w,d,q} pro{l,r}{,v}{d,q}
@@ -65,6 +66,8 @@ def candidates(mnemonic: str) -> Iterator[str]:
         lasts = [*(f"%{other}3" for other in WIDTHS), "(%rdi)", f"%{size}4, %{size}3"]
         for last, middle in itertools.product([*lasts, f"%{size}4, (%rdi)"], ["", f"%{size}2, "]):
             yield f"{mnemonic} {immediate}{last}, {middle}%{size}1"
+    for operands in ["%xmm3, %eax", "%eax, %xmm1", "%eax, %xmm2, %xmm1", "$1, %xmm1", "$1, %xmm3, %xmm1", "%xmm1"]:
+        yield f"{mnemonic} $1, {operands}"
 
 
 def assemblable(lines: list[str]) -> list[str]:

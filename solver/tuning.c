@@ -12,8 +12,8 @@
 #include <math.h>
 
 // How many more instructions a faster sequence may have, and the share of the effort for each try.
-enum { SLACK = 3, MAX_TIERS = 24 };
-static const double tier_effort = 0.25, part_effort = 0.05;
+enum { SLACK = 3, PART_CEILING = 4, MAX_TIERS = 24 };
+static const double tier_effort = 0.02, part_effort = 0.005;
 
 // A search without the mnemonics that are at least this slow.
 typedef struct {
@@ -27,6 +27,7 @@ struct Tuner {
     SearchRules rules;
     Objective objective;
     Search *search;
+    Search *hoisting; // a constant's load is seldom what limits the speed
     Tier tier[MAX_TIERS];
     unsigned tier_count;
 };
@@ -37,10 +38,13 @@ Tuner *tuner_new(const SearchRules *rules, Objective objective, Error *error) {
         error_set(error, ERROR_SYSTEM, "out of memory");
         return NULL;
     }
+    SearchRules hoisted = *rules;
+    hoisted.free_constants = true;
     *tuner = (Tuner){*rules, objective, .search = search_new(rules, error)};
-    if (tuner->search)
+    tuner->hoisting = tuner->search ? search_new(&hoisted, error) : NULL;
+    if (tuner->hoisting)
         return tuner;
-    free(tuner);
+    tuner_free(tuner);
     return NULL;
 }
 
@@ -52,6 +56,7 @@ void tuner_free(Tuner *tuner) {
         free(tuner->tier[i].excluded.items);
     }
     search_free(tuner->search);
+    search_free(tuner->hoisting);
     free(tuner);
 }
 
@@ -176,12 +181,21 @@ static void descend(Tuning *tuning, Best *best, Program *program, double share) 
     unsigned ceiling = program_cost(program, tuning->tuner->rules.free_constants) +
                        (tuning->effort.ceiling ? 1 : SLACK);
     unsigned width = MAXIMUM(type_bytes(best->mask->type), 16U);
+    // Nothing that moves a lane is faster than a cycle, or than two a cycle.
+    double fastest = tuning->tuner->objective.kind == OBJECTIVE_LATENCY ? 1 : 0.5;
     double slowness = INFINITY;
     do {
         slowness = slowest_step(tuning->tuner, program, slowness);
         offer(tuning, best, program);
-    } while (slowness > 0 && ask(tuning, tier_search(tuning->tuner, slowness, width), best->mask,
-                                 share, ceiling, program));
+    } while (slowness > fastest && ask(tuning, tier_search(tuning->tuner, slowness, width),
+                                       best->mask, share, ceiling, program));
+}
+
+// Tries the fewest instructions, where constants come free.
+static void try_hoisting(Tuning *tuning, Best *best, double share, unsigned ceiling) {
+    Program program;
+    if (ask(tuning, tuning->tuner->hoisting, best->mask, share, ceiling, &program))
+        offer(tuning, best, &program);
 }
 
 // Adds the fastest sequence found for a mask over two steps. NO_STEP if there is none.
@@ -189,9 +203,12 @@ static int add_part(Tuning *tuning, const Mask *mask, int first, int second, Pro
     Best best = {.mask = mask};
     Program shortest;
     if (first == NO_STEP || second == NO_STEP ||
-        !ask(tuning, tuning->tuner->search, mask, part_effort, 0, &shortest))
+        !ask(tuning, tuning->tuner->search, mask, part_effort, PART_CEILING, &shortest))
         return NO_STEP;
+    unsigned instructions = program_cost(&shortest, true);
     descend(tuning, &best, &shortest, part_effort);
+    if (instructions > 1)
+        try_hoisting(tuning, &best, part_effort, instructions - 1);
     int output = NO_STEP;
     if (!program_inline(program, &best.program, (int[]){first, second}, &output))
         output = NO_STEP;
@@ -274,7 +291,10 @@ bool tuner_mask(Tuner *tuner, const Mask *mask, const SearchEffort *effort, Answ
     if (!search_mask(tuner->search, mask, &first, answer, error))
         return false;
     Best best = {.mask = mask};
+    unsigned instructions = program_cost(&answer->program, true);
     descend(&tuning, &best, &answer->program, tier_effort);
+    if (instructions > 1)
+        try_hoisting(&tuning, &best, tier_effort, instructions - 1);
     // Parts would each load an input that is in memory, and a ceiling asks for a quick answer.
     if (!tuner->rules.memory_inputs && !tuning.effort.ceiling && answer->cost > 1) {
         for (Split split = 0; split < SPLITS; split++)

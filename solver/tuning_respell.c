@@ -123,7 +123,14 @@ static void try_step(Respeller *respeller) {
 }
 
 double tuning_rate(Objective objective, const Program *program, const SearchRules *rules) {
-    return objective_rate(objective, program) + allocate_rate(program, (void *)rules) * 1e-10;
+    bool is_integer = type_domain(program->type) == DOMAIN_INTEGER;
+    unsigned extras = rules->isa & ISA_AVX ? 0 : allocate_copies(program, rules);
+    for (size_t i = 0; i < program->steps.count; i++) {
+        const Step *step = &program->steps.items[i];
+        extras +=
+            step->kind == STEP_INSTRUCTION && (step_domain(step) == DOMAIN_INTEGER) != is_integer;
+    }
+    return objective_rate(objective, program) + extras * 4e-6;
 }
 
 bool respell_program(Program *program, const Mask *mask, const SearchRules *rules,

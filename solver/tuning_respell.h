@@ -5,7 +5,7 @@
 #include "solver/cpu.h"
 #include "solver/search.h"
 
-// objective_rate, with the ties of the `ops` cost to break its own.
+// objective_rate, with ties going to fewer copies and to the type's own domain.
 double tuning_rate(Objective objective, const Program *program, const SearchRules *rules);
 
 // The program computes the mask, before and after. False when memory runs out.
