@@ -43,6 +43,7 @@ def main() -> None:
     parser.add_argument("files", nargs="*", help="only the files whose names contain one of these")
     parser.add_argument("--isa", action="append", choices=harness.LEVELS, help="only this level")
     parser.add_argument("-j", "--jobs", type=int, default=1)
+    parser.add_argument("-v", "--verbose", action="store_true", help="totals after each file")
     given = parser.parse_args()
     print("## An audit of llc on LLVM's shuffle tests\n", flush=True)
     listing = harness.shared_file("llvm-tests/levels.txt")
@@ -55,6 +56,8 @@ def main() -> None:
                 counts = audit(listing.parent / name, level, given.jobs)
                 totals[level].update(counts)
                 totals["all"].update(counts)
+        if given.verbose:
+            print(f"after {name}: {dict(totals['all'])}", flush=True)
     columns = list(totals["all"])
     rows = [[level, *(totals[level][c] for c in columns)] for level in [*harness.LEVELS, "all"]]
     harness.print_table(["Level", *columns], rows)

@@ -2,14 +2,13 @@
 #include "cli/audit_command.h"
 
 #include "cli/audit_report.h"
-#include "cli/common.h"
+#include "cli/verify.h"
 #include "formats/code.h"
 #include "jobs/compiler.h"
 #include "support/parallel.h"
 
 #include <argp.h>
 #include <string.h>
-#include <strings.h>
 
 enum {
     OPTION_JOBS = 'j',
@@ -32,7 +31,8 @@ static const struct argp_option option_table[] = {
     {"abi", OPTION_ABI, "llvm|gcc", 0, "Who placed vectors that fit no register (default: llvm)",
      0},
     {"function", OPTION_FUNCTION, "F", 0, "Only this function; may be repeated", 0},
-    {"effort", OPTION_EFFORT, "N", 0, "Multiply the search's node budget by N", 0},
+    {"effort", OPTION_EFFORT, "N", 0, "Multiply the node budget by N; 10 is vshuf-synth's default",
+     0},
     {"timeout", OPTION_TIMEOUT, "S", 0, "Seconds for each proof (default: 60)", 0},
     {"jobs", OPTION_JOBS, "N", 0, "Threads; 0, the default, is one for each processor", 0},
     {"json", OPTION_JSON, NULL, 0, "One JSON record for each function, in the source's order", 0},
@@ -76,9 +76,7 @@ static bool take_option(int key, const char *text, Arguments *arguments, Error *
         arguments->compiler = text;
         return true;
     case OPTION_ABI:
-        arguments->job.proof.abi = strcasecmp(text, "gcc") == 0 ? ABI_GCC : ABI_LLVM;
-        return arguments->job.proof.abi == ABI_GCC || strcasecmp(text, "llvm") == 0 ||
-               FAIL(error, ERROR_INPUT, "--abi takes llvm or gcc, not '%s'", text);
+        return verify_parse_abi(text, &arguments->job.proof.abi, error);
     case OPTION_FUNCTION:
         return ARRAY_PUSH(&arguments->functions, text) || FAIL_OUT_OF_MEMORY(error);
     case OPTION_EFFORT:

@@ -7,6 +7,9 @@
 #include "solver/convention.h"
 #include "solver/network.h"
 
+// Most of a full budget goes on lower bounds, which an audit of thousands of functions can forgo.
+enum { BUDGET_DIVISOR = 10 };
+
 // One for each set of inputs in memory.
 struct Auditor {
     SearchEffort effort;
@@ -20,8 +23,10 @@ void audit_free(Audit *audit) {
 
 Auditor *auditor_new(const SearchEffort *effort) {
     Auditor *auditor = calloc(1, sizeof *auditor);
-    if (auditor)
-        auditor->effort = *effort;
+    if (!auditor)
+        return NULL;
+    auditor->effort = *effort;
+    auditor->effort.scale = (effort->scale > 0 ? effort->scale : 1) / BUDGET_DIVISOR;
     return auditor;
 }
 
