@@ -52,7 +52,10 @@ static bool add_bytes(const void *bytes, size_t size, uint64_t alignment, Image 
     section.bytes = (uint8_t *)bytes;
     if (!layout_add(image, &section, error))
         return false;
-    Symbol symbol = {CODE_DEFAULT_FUNCTION, section.address, size, true};
+    Symbol symbol = {.name = CODE_DEFAULT_FUNCTION,
+                     .address = section.address,
+                     .size = size,
+                     .is_function = true};
     return image_add_symbol(image, &symbol) || FAIL_OUT_OF_MEMORY(error);
 }
 

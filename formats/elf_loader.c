@@ -62,6 +62,7 @@ static bool load_section(ElfLoader *loader, size_t index, const Elf64_Phdr *seal
         .kind = section_kind(&header, name, header.sh_addr - sealed->p_vaddr < sealed->p_memsz),
         .address = loader->base + header.sh_addr,
         .size = header.sh_size,
+        .entry_size = is_object && (header.sh_flags & SHF_MERGE) ? header.sh_entsize : 0,
         .alignment =
             is_object ? MAXIMUM(header.sh_addralign, 1) : layout_alignment_of(header.sh_addr),
     };
@@ -117,6 +118,8 @@ static bool load_symbol(ElfLoader *loader, const ElfSymbol *symbol) {
         .name = (char *)symbol->name,
         .address = address,
         .size = symbol->entry.st_size ? MINIMUM(symbol->entry.st_size, room) : room,
+        .is_weak = ELF64_ST_BIND(symbol->entry.st_info) == STB_WEAK &&
+                   loader->file.header.e_type == ET_REL,
         .is_function = section->kind == SECTION_CODE &&
                        (type == STT_FUNC || (type == STT_NOTYPE && is_global)),
     };

@@ -35,11 +35,14 @@ bool layout_add(Image *image, Section *section, Error *error) {
 }
 
 bool layout_add_external(Image *image, const char *name, uint64_t *address, Error *error) {
-    Section section = {
-        .name = (char *)name, .kind = SECTION_EXTERNAL, .size = EXTERNAL_SIZE, .alignment = 1};
-    bool added = layout_add(image, &section, error);
-    *address = section.address;
-    return added;
+    // Nothing is known of its alignment, but concrete runs need an address that suits any access.
+    *address = (first_free(image) / LAYOUT_PAGE + 2) * LAYOUT_PAGE;
+    Section section = {.name = (char *)name,
+                       .kind = SECTION_EXTERNAL,
+                       .address = *address,
+                       .size = EXTERNAL_SIZE,
+                       .alignment = 1};
+    return layout_add_fixed(image, &section, error);
 }
 
 uint64_t layout_alignment_of(uint64_t address) {

@@ -19,13 +19,15 @@ typedef struct {
     char *name;
     SectionKind kind;
     uint64_t address, size, alignment;
-    uint8_t *bytes; // NULL if all zero or unknown
+    uint8_t *bytes;      // NULL if all zero or unknown
+    uint64_t entry_size; // if not 0, a linker may yet merge and reorder entries of this size
 } Section;
 
 typedef struct {
     char *name;
     uint64_t address, size; // without a stated size, up to the section's end
     bool is_function;
+    bool is_weak; // a linker may yet replace it with another file's
 } Symbol;
 
 // The source line of the instruction at an address.

@@ -42,13 +42,14 @@ bool routine_image(const Routine *routine, const char *name, Image *image, Error
         ok = append_line(routine, &routine->lines.items[i], &code);
     ok = ok &&
          image_add_section(image, &(Section){".text", SECTION_CODE, CODE_ADDRESS, code.size,
-                                             CODE_ALIGNMENT, (uint8_t *)code.data}) &&
-         image_add_symbol(image, &(Symbol){(char *)name, CODE_ADDRESS, code.size, true});
+                                             CODE_ALIGNMENT, .bytes = (uint8_t *)code.data}) &&
+         image_add_symbol(image,
+                          &(Symbol){(char *)name, CODE_ADDRESS, code.size, .is_function = true});
     for (size_t i = 0; ok && i < routine->pool.count; i++) {
         PoolConstant *constant = &routine->pool.items[i];
         ok = image_add_section(image, &(Section){".rodata", SECTION_CONSTANT,
                                                  constant_address(routine, (int)i), constant->size,
-                                                 constant->size, constant->bytes});
+                                                 constant->size, .bytes = constant->bytes});
     }
     buffer_free(&code);
     if (!ok) {

@@ -76,10 +76,8 @@ static void assembly_forms(void) {
         "f: ; reverses\n shufps xmm0, xmm0, 27 ; xmm0 = xmm0[3,2,1,0]\n ret\n",
         "/* two\n lines; */ f: shufps $27, /* # */ %xmm0, %xmm0\nret\n",
         "```asm\nshufps xmm0, xmm0, 27\n```\n",
-        ".intel_syntax noprefix\n.text\n.globl and\nand: shufps xmm0, xmm0, 27\nret\n.size and, "
-        ".-and\n",
-        ".SECTION .TEXT.F,\"AX\",@PROGBITS\n.GLOBL F\n.TYPE F,@FUNCTION\nF: SHUFPS "
-        "$27,%XMM0,%XMM0\nRET\n",
+        ".intel_syntax noprefix\nand: shufps xmm0, xmm0, 27\nret\n.size and, .-and\n",
+        ".SECTION .T,\"AX\",@PROGBITS\n.TYPE F,@FUNCTION\nF: SHUFPS $27,%XMM0,%XMM0\nRET\n",
         ".macro flip r\nshufps $27, \\r, \\r\n.endm\nf: flip %xmm0\nret\n",
         ".rept 1\nshufps $27, %xmm0, %xmm0\n.endr\n",
         "f: .byte 0x0f, 0xc6, 0xc0, 0x1b\nret\n",
