@@ -5,6 +5,7 @@
 #include "semantics/program_run.h"
 #include "semantics/step.h"
 #include "solver/allocate.h"
+#include "solver/cpu_model.h"
 #include "solver/exact_moves.h"
 #include "solver/moves.h"
 
@@ -133,10 +134,66 @@ double tuning_rate(Objective objective, const Program *program, const SearchRule
     return objective_rate(objective, program) + extras * 4e-6;
 }
 
+static bool reads(const Step *step, int value) {
+    bool found = step->merge == value || step->write_mask == value;
+    for (unsigned i = 0; i < step->source_count; i++)
+        found |= step->source[i].step == value;
+    return found;
+}
+
+// A port serves the oldest instruction first, so the steps go in order of the cycles that remain
+// after their start. A step always has more of those than its users.
+static bool start_slow_steps_first(Program *program, const Cpu *cpu) {
+    int count = (int)program->steps.count;
+    unsigned remaining[MAX_STEPS] = {0};
+    for (int i = count - 1; i >= 0; i--) {
+        const Step *step = &program->steps.items[i];
+        const Timing *timing = step->kind == STEP_INSTRUCTION ? cpu_timing(cpu, step) : NULL;
+        for (int user = i + 1; user < count; user++)
+            if (reads(&program->steps.items[user], i))
+                remaining[i] = MAXIMUM(remaining[i], remaining[user]);
+        remaining[i] += timing && timing->latency ? timing->latency : 1;
+    }
+    Program ordered;
+    if (!program_copy(&ordered, program))
+        return false;
+    int place[MAX_STEPS] = {0};
+    for (int i = 0; i < count; i++) {
+        place[i] = MINIMUM(i, (int)program->input_count);
+        for (int k = (int)program->input_count; i >= (int)program->input_count && k < count; k++)
+            place[i] += remaining[k] > remaining[i] || (remaining[k] == remaining[i] && k < i);
+        Step *step = &ordered.steps.items[place[i]];
+        *step = program->steps.items[i];
+        for (unsigned k = 0; k < step->source_count; k++)
+            step->source[k].step = place[step->source[k].step];
+        step->merge = step->merge == NO_STEP ? NO_STEP : place[step->merge];
+        step->write_mask = step->write_mask == NO_STEP ? NO_STEP : place[step->write_mask];
+    }
+    ordered.output[0] = place[program->output[0]];
+    program_free(program);
+    *program = ordered;
+    return true;
+}
+
+// A separate load costs the same, and can start before the instruction's other operands are known.
+static void unfold_constants(Program *program) {
+    for (Step *step = program->steps.items; step < program->steps.items + program->steps.count;
+         step++)
+        for (StepSource *use = step->source; use < step->source + step->source_count; use++)
+            if (program->steps.items[use->step].kind == STEP_CONSTANT && !use->broadcast &&
+                use->offset == 0 && use->width == step->width)
+                use->in_memory = false;
+}
+
 bool respell_program(Program *program, const Mask *mask, const SearchRules *rules,
                      Objective objective) {
     if (program->steps.count > MAX_STEPS)
         return true;
+    if (objective.kind == OBJECTIVE_LATENCY) {
+        unfold_constants(program);
+        if (!start_slow_steps_first(program, objective.cpu))
+            return false;
+    }
     Respeller respeller = {program, mask, rules, objective, .terms = terms_new()};
     if (!respeller.terms)
         return false;

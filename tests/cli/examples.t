@@ -1,0 +1,32 @@
+The sessions in the READMEs of the transpose and masked-merge examples print what they show.
+
+  $ replay() {
+  >     awk '/^```/ { inside = $0 == "```console"; next } inside' "$1" >shown
+  >     grep '^\$ ' shown | while IFS= read -r line; do
+  >         echo "$line"
+  >         bash -c "${line#$ }" 2>/dev/null </dev/null
+  >     done | diff --ignore-trailing-space shown -
+  > }
+  $ cp "$SRC"/examples/{transpose/transpose.c,masked-merge/{and_or.ll,xor.s,best.sh}} .
+  $ replay "$SRC/examples/transpose/README.md"
+  $ replay "$SRC/examples/masked-merge/README.md"
+
+The transposes are proved as clang lowers them too, where it is installed.
+
+  $ if clang=$(command -v clang); then
+  >     sed "s|^\$ gcc|$ $clang|; /^vshuf finds/,\$d" "$SRC/examples/transpose/README.md" >with-clang
+  >     replay with-clang
+  > fi
+
+A merge with one operand changed is refuted.
+
+  $ sed 's/pand/pandn/' xor.s >wrong.s
+  $ vshuf-verify and_or.ll wrong.s >report
+  [1]
+
+Both forms of a merge with a constant side get the same code.
+
+  $ cost() { vshuf-synth logic "$1" --isa avx2 | grep '^# cost'; }
+  $ cost '((x ^ 42) & m) ^ 42'; cost '(x & m) | (42 & ~m)'
+  # cost 4, lower bound 4: minimal; proved correct
+  # cost 4, lower bound 4: minimal; proved correct
