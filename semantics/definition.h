@@ -55,6 +55,7 @@ typedef enum {
     ROW_PACKED = 1 << 3,      // memory holds the selected lanes side by side
     ROW_SIGN_MASKED = 1 << 4, // the first source's sign bits are a zeroing write mask
     ROW_FLAGS_ONLY = 1 << 5,  // the first operand is only read, and the result is in the flags
+    ROW_READS_ALL = 1 << 6,   // no write mask suppresses a fault, whatever class Zydis gives it
 } RowFlag;
 
 struct Definition {

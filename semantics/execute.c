@@ -71,6 +71,8 @@ static bool is_broadcast(const Instruction *instruction) {
 static bool suppresses_faults(const Instruction *instruction) {
     if (instruction->definition->flags & ROW_SIGN_MASKED)
         return true;
+    if (instruction->definition->flags & ROW_READS_ALL)
+        return false;
     switch (instruction->decoded.meta.exception_class) {
     case ZYDIS_EXCEPTION_CLASS_E1:
     case ZYDIS_EXCEPTION_CLASS_E2:
@@ -115,7 +117,7 @@ static Term element_enabled(const Instruction *instruction, const Operation *op,
     }
     Term enabled = term_bit(terms, op->mask, element);
     unsigned lanes = broadcast_copies(instruction) ? broadcast_copies(instruction) : op->lanes;
-    for (unsigned lane = element + count; is_broadcast(instruction) && lane < lanes; lane += count)
+    for (unsigned lane = 1; is_broadcast(instruction) && lane < lanes; lane++)
         enabled = term_or(terms, enabled, term_bit(terms, op->mask, lane));
     return enabled;
 }
@@ -130,7 +132,8 @@ static Access describe_access(Machine *machine, const Instruction *instruction,
                      NULL};
     if (always_accessed)
         return access;
-    unsigned count = MAXIMUM(operand->element_count, 1);
+    // The manual does not promise that a broadcast block is read in part, so it is one element.
+    unsigned count = is_broadcast(instruction) ? 1 : MAXIMUM(operand->element_count, 1);
     // A conversion may fill only part of its destination, so there Zydis's count stands.
     if (!is_broadcast(instruction) && size >= 16 &&
         instruction->decoded.meta.category != ZYDIS_CATEGORY_CONVERT)
@@ -162,15 +165,18 @@ static bool load(Machine *machine, const Instruction *instruction,
 static bool store(Machine *machine, const Instruction *instruction,
                   const ZydisDecodedOperand *operand, const Operation *op, Error *error) {
     const Memory *memory = &machine->memory;
-    Term enabled[VECTOR_MAX_BYTES], ignored[VECTOR_MAX_BYTES];
+    Term enabled[VECTOR_MAX_BYTES], merged[VECTOR_MAX_BYTES];
     bool masked = has_write_mask(instruction) || instruction->definition->flags & ROW_SIGN_MASKED;
     Access access = describe_access(machine, instruction, operand, op, !masked, enabled);
-    // Some stores, such as vextractf32x4, fault on the lanes that they do not write.
-    Access whole = {access.address, access.size, access.alignment, NULL};
-    if (masked && !suppresses_faults(instruction) &&
-        !memory->load(memory->context, &whole, ignored, error))
+    if (!masked || suppresses_faults(instruction))
+        return memory->store(memory->context, &access, op->out.byte, error);
+    // Some stores, such as vextractf32x4, need even the lanes that they keep to be writable.
+    access.enabled = NULL;
+    if (!memory->load(memory->context, &access, merged, error))
         return false;
-    return memory->store(memory->context, &access, op->out.byte, error);
+    for (unsigned i = 0; i < access.size; i++)
+        merged[i] = term_ite(machine->terms, enabled[i], op->out.byte[i], merged[i]);
+    return memory->store(memory->context, &access, merged, error);
 }
 
 static Term sign_bits(Machine *machine, ZydisRegister name, unsigned lane_bits) {

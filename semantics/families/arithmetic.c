@@ -224,7 +224,7 @@ static const Definition rows[] = {
     {SSE(PSIGND), psign, .lane_bits = 32, .inputs = 2},
     {SSE(PSADBW), psadbw, .lane_bits = 64, .inputs = 2},
     {SSE(MPSADBW), mpsadbw, .lane_bits = 16, .inputs = 3},
-    {ONLY(VDBPSADBW), vdbpsadbw, .lane_bits = 16, .inputs = 3},
+    {ONLY(VDBPSADBW), vdbpsadbw, .lane_bits = 16, .inputs = 3, .flags = ROW_READS_ALL},
 };
 
 FAMILY(arithmetic_family, "integer arithmetic", rows);

@@ -50,19 +50,19 @@ static void vpmultishiftqb(Operation *op) {
 }
 
 static const Definition rows[] = {
-    {SSE(PSLLW), shift, .lane_bits = 16, .inputs = 2, .variant = TERM_SHL},
+    {SSE(PSLLW), shift, .lane_bits = 16, .inputs = 2, .flags = ROW_READS_ALL, .variant = TERM_SHL},
     {SSE(PSLLD), shift, .lane_bits = 32, .inputs = 2, .variant = TERM_SHL},
     {SSE(PSLLQ), shift, .lane_bits = 64, .inputs = 2, .variant = TERM_SHL},
     {ONLY(VPSLLVW), shift_each, .lane_bits = 16, .inputs = 2, .variant = TERM_SHL},
     {ONLY(VPSLLVD), shift_each, .lane_bits = 32, .inputs = 2, .variant = TERM_SHL},
     {ONLY(VPSLLVQ), shift_each, .lane_bits = 64, .inputs = 2, .variant = TERM_SHL},
-    {SSE(PSRLW), shift, .lane_bits = 16, .inputs = 2, .variant = TERM_LSHR},
+    {SSE(PSRLW), shift, .lane_bits = 16, .inputs = 2, .flags = ROW_READS_ALL, .variant = TERM_LSHR},
     {SSE(PSRLD), shift, .lane_bits = 32, .inputs = 2, .variant = TERM_LSHR},
     {SSE(PSRLQ), shift, .lane_bits = 64, .inputs = 2, .variant = TERM_LSHR},
     {ONLY(VPSRLVW), shift_each, .lane_bits = 16, .inputs = 2, .variant = TERM_LSHR},
     {ONLY(VPSRLVD), shift_each, .lane_bits = 32, .inputs = 2, .variant = TERM_LSHR},
     {ONLY(VPSRLVQ), shift_each, .lane_bits = 64, .inputs = 2, .variant = TERM_LSHR},
-    {SSE(PSRAW), shift, .lane_bits = 16, .inputs = 2, .variant = TERM_ASHR},
+    {SSE(PSRAW), shift, .lane_bits = 16, .inputs = 2, .flags = ROW_READS_ALL, .variant = TERM_ASHR},
     {SSE(PSRAD), shift, .lane_bits = 32, .inputs = 2, .variant = TERM_ASHR},
     {ONLY(VPSRAQ), shift, .lane_bits = 64, .inputs = 2, .variant = TERM_ASHR},
     {ONLY(VPSRAVW), shift_each, .lane_bits = 16, .inputs = 2, .variant = TERM_ASHR},
