@@ -190,6 +190,16 @@ static bool seek_counterexample(Decision *decision, bool floats) {
     return true;
 }
 
+static bool may_be_misaligned(const Decision *decision) {
+    for (size_t i = 0; i < decision->open.count; i++) {
+        const Obligation *obligation = &decision->run->obligations.items[decision->open.items[i]];
+        if (obligation->kind == MUST_BE_ALIGNED && obligation->undecided != NO_TERM &&
+            !term_is(decision->terms, obligation->undecided, 0))
+            return true;
+    }
+    return false;
+}
+
 static bool try_exactly(Decision *decision) {
     Term failure = open_failure(decision, NULL, false);
     bool possible;
@@ -204,6 +214,9 @@ static bool try_exactly(Decision *decision) {
         failure == open_failure(decision, NULL, true)
             ? "the code differs only where buffers overlap that are taken as disjoint, "
               "or overlap the stack"
+        : may_be_misaligned(decision)
+            ? "an aligned move may be misaligned under an empty mask, which faults by Intel's "
+              "manual; an `align` on the pointer argument rules that out"
             : "the code differs only in bits where the tracking of undef cannot decide";
     if (!seek_counterexample(decision, false) ||
         (!decision->failed && !seek_counterexample(decision, true)))

@@ -107,12 +107,14 @@ static void check_alignment(Run *run, const Access *access, Location location) {
     if (sure && !run->given.record_shortcuts)
         return;
     Term faults = term_is_misaligned(terms, access->address, access->alignment);
+    Obligation obligation = fault(run, access, MUST_BE_ALIGNED, faults);
+    // Under an empty mask, Intel's manual has the fault and processors are reported not to.
     if (access->enabled)
-        faults = term_and(terms, faults, term_any(terms, access->enabled, access->size));
+        obligation.undecided = term_not(terms, term_any(terms, access->enabled, access->size));
     if (sure)
         run_note_shortcut(run, faults);
     else
-        run_oblige(run, fault(run, access, MUST_BE_ALIGNED, faults));
+        run_oblige(run, obligation);
 }
 
 static bool field_is_pointer(const Run *run, unsigned offset, unsigned bits) {
