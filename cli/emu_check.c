@@ -88,7 +88,9 @@ static void print_summary(const Summary *summary) {
            : summary->options->bochs ? " were not checked, as no oracle has them"
                                      : " were not checked, as this CPU lacks them; add --bochs");
     if (summary->excluded)
-        printf("%zu cases were left out for known faults of Bochs\n", summary->excluded);
+        printf("%zu cases were left out for known faults of Bochs, or faults that the manual "
+               "leaves open\n",
+               summary->excluded);
     if (summary->mismatches)
         printf("%s%zu mismatches in %zu forms%s\n", cli_colour(COLOUR_BAD), summary->mismatches,
                summary->mismatched_forms, cli_colour(COLOUR_NONE));

@@ -1,11 +1,12 @@
 // Packs trials into a ROM, boots Bochs on it, and unpacks the results. See bochs_rom.S.
 #include "emu/bochs.h"
 
+#include "emu/errata.h"
 #include "support/file.h"
 #include "support/process.h"
 
-#include <limits.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 extern const uint8_t bochs_program[PAGE_BYTES];
@@ -19,32 +20,35 @@ enum {
 
 static const char CONFIGURATION[] = "cpu: model=%s, reset_on_triple_fault=0\n"
                                     "megs: 16\n"
-                                    "romimage: file=rom\n"
+                                    "romimage: file=%s\n"
                                     "display_library: term\n"
                                     "sound: driver=dummy\n"
                                     "plugin_ctrl: speaker=0\n"
                                     "info: action=ignore\n"
                                     "error: action=ignore\n"
                                     "panic: action=fatal\n";
-static const char DEBUGGER_COMMANDS[] = "lb %#x\nc\nwritemem \"results\" %#x rbx\nq\n";
-static const char *const FILES[] = {"rom", "configuration", "commands", "results"};
+static const char DEBUGGER_COMMANDS[] = "lb %#x\nc\nwritemem \"%s\" %#x rbx\nq\n";
 
+enum { PATH_SIZE = 48 };
+
+// A file in memory, which Bochs opens through /proc. However the process ends, nothing is left.
 typedef struct {
-    char directory[PATH_MAX / 2];
-    char path[PATH_MAX];
+    int descriptor;
+    char path[PATH_SIZE];
 } Scratch;
 
-static const char *scratch_path(Scratch *scratch, const char *name) {
-    (void)snprintf(scratch->path, sizeof scratch->path, "%s/%s", scratch->directory, name);
-    return scratch->path;
+typedef enum { ROM, SETTINGS, COMMANDS, RESULTS, SCRATCH_FILES } ScratchRole;
+
+static bool scratch_open(Scratch *file, Error *error) {
+    file->descriptor = memfd_create("vshuf-bochs", MFD_CLOEXEC);
+    (void)snprintf(file->path, sizeof file->path, "/proc/%d/fd/%d", getpid(), file->descriptor);
+    return file->descriptor >= 0 || FAIL(error, ERROR_SYSTEM, "cannot make a file for Bochs: %m");
 }
 
-static bool scratch_write(Scratch *scratch, const char *name, const void *data, size_t size,
-                          Error *error) {
-    FILE *file = fopen(scratch_path(scratch, name), "wbe");
-    bool written = file && fwrite(data, 1, size, file) == size;
-    written = file && fclose(file) == 0 && written;
-    return written || FAIL(error, ERROR_SYSTEM, "cannot write %s: %m", scratch->path);
+static bool scratch_write(const Scratch *file, const void *data, size_t size, Error *error) {
+    return (ftruncate(file->descriptor, 0) == 0 && lseek(file->descriptor, 0, SEEK_SET) == 0 &&
+            file_write_open(file->descriptor, data, size)) ||
+           FAIL(error, ERROR_SYSTEM, "cannot write a file for Bochs: %m");
 }
 
 // Returns how many trials fit.
@@ -85,12 +89,11 @@ static bool unpack(const Buffer *stream, Trial *results, size_t count) {
 }
 
 // Bochs's exit status says nothing, so the results alone tell whether it worked.
-static bool boot(Scratch *scratch, Trial *results, size_t count, Error *error) {
+static bool boot(const Scratch *files, Trial *results, size_t count, Error *error) {
     Command command = {
-        .arguments =
-            (const char *[]){"bochs", "-q", "-f", "configuration", "-rc", "commands", NULL},
+        .arguments = (const char *[]){"bochs", "-q", "-f", files[SETTINGS].path, "-rc",
+                                      files[COMMANDS].path, NULL},
         .environment = (const char *[]){"TERM=dumb", NULL},
-        .directory = scratch->directory,
         .seconds = SECONDS_PER_BOOT,
         .output_bytes = 32 << 20,
     };
@@ -101,7 +104,7 @@ static bool boot(Scratch *scratch, Trial *results, size_t count, Error *error) {
         return false;
     }
     Buffer stream = {0};
-    bool complete = file_read(scratch_path(scratch, "results"), FILE_SIZE_LIMIT, &stream, error) &&
+    bool complete = file_read(files[RESULTS].path, FILE_SIZE_LIMIT, &stream, error) &&
                     unpack(&stream, results, count);
     if (!complete) {
         const Buffer *log = &process.errors;
@@ -110,41 +113,40 @@ static bool boot(Scratch *scratch, Trial *results, size_t count, Error *error) {
                   "vgabios. It said:\n%s",
                   log->size ? log->data + log->size - MINIMUM(log->size, 600) : "nothing");
     }
-    unlink(scratch->path);
     buffer_free(&stream);
     process_result_free(&process);
     return complete;
 }
 
-static bool write_settings(Scratch *scratch, const char *model, Error *error) {
-    char text[sizeof CONFIGURATION + 64];
-    (void)snprintf(text, sizeof text, CONFIGURATION, model);
-    if (!scratch_write(scratch, "configuration", text, strlen(text), error))
+static bool write_settings(const Scratch *files, const char *model, Error *error) {
+    char text[sizeof CONFIGURATION + PATH_SIZE + 64];
+    (void)snprintf(text, sizeof text, CONFIGURATION, model, files[ROM].path);
+    if (!scratch_write(&files[SETTINGS], text, strlen(text), error))
         return false;
-    (void)snprintf(text, sizeof text, DEBUGGER_COMMANDS, ROM_PROGRAM, ROM_RESULTS);
-    return scratch_write(scratch, "commands", text, strlen(text), error);
+    (void)snprintf(text, sizeof text, DEBUGGER_COMMANDS, ROM_PROGRAM, files[RESULTS].path,
+                   ROM_RESULTS);
+    return scratch_write(&files[COMMANDS], text, strlen(text), error);
 }
 
 bool bochs_run(const char *model, unsigned level, const Trial *trials, Trial *results, size_t count,
                Error *error) {
-    Scratch scratch;
-    const char *parent = secure_getenv("TMPDIR");
-    parent = parent && *parent ? parent : P_tmpdir;
-    (void)snprintf(scratch.directory, sizeof scratch.directory, "%s/vshuf-bochs-XXXXXX", parent);
-    if (!mkdtemp(scratch.directory))
-        return FAIL(error, ERROR_SYSTEM, "cannot make a directory in %s: %m", parent);
+    Scratch files[SCRATCH_FILES];
+    size_t opened = 0;
+    while (opened < SCRATCH_FILES && scratch_open(&files[opened], error))
+        opened++;
     memcpy(results, trials, count * sizeof *trials);
     uint8_t *rom = calloc(ROM_BYTES, 1);
-    bool ran = (rom || FAIL_OUT_OF_MEMORY(error)) && write_settings(&scratch, model, error);
+    bool ran = opened == SCRATCH_FILES && (rom || FAIL_OUT_OF_MEMORY(error)) &&
+               write_settings(files, model, error);
     for (size_t done = 0; done < count && ran;) {
         size_t packed = pack(rom, level, results + done, count - done);
-        ran = scratch_write(&scratch, "rom", rom, ROM_BYTES, error) &&
-              boot(&scratch, results + done, packed, error);
+        ran = scratch_write(&files[ROM], rom, ROM_BYTES, error) &&
+              scratch_write(&files[RESULTS], "", 0, error) &&
+              boot(files, results + done, packed, error);
         done += packed;
     }
     free(rom);
-    for (size_t i = 0; i < LENGTH(FILES); i++)
-        unlink(scratch_path(&scratch, FILES[i]));
-    rmdir(scratch.directory);
+    while (opened > 0)
+        close(files[--opened].descriptor);
     return ran;
 }

@@ -8,10 +8,4 @@
 bool bochs_run(const char *model, unsigned level, const Trial *trials, Trial *results, size_t count,
                Error *error);
 
-// Whether the trial would meet one of Bochs's known faults.
-TrialFilter bochs_errs;
-
-// Changes an instruction's bytes, where Bochs needs other ones to do what they say.
-void bochs_compensate(const Instruction *instruction, uint8_t *code);
-
 #endif

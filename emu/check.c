@@ -1,8 +1,8 @@
 // Runs each form's trials on an oracle and on the model, and compares the results.
 #include "emu/check.h"
 
-#include "emu/bochs.h"
 #include "emu/emulator.h"
+#include "emu/errata.h"
 #include "emu/host.h"
 #include "support/parallel.h"
 
@@ -126,7 +126,7 @@ static bool compare_trial(const CheckOptions *options, Worker *worker, Isa isa, 
 
 static bool check_batch(const CheckOptions *options, Worker *worker, const Batch *batch,
                         FormReport *reports, Error *error) {
-    TrialFilter *avoid = batch->oracle == ORACLE_NATIVE ? NULL : bochs_errs;
+    TrialFilter *avoid = batch->oracle == ORACLE_NATIVE ? fault_is_open : bochs_errs;
     Trial *trial = worker->trials;
     for (size_t i = 0; i < batch->form_count; trial += trials_count(batch->forms[i++]))
         if (!trials_make(batch->forms[i], options->seed, avoid, trial, error))

@@ -13,7 +13,7 @@ typedef struct {
     unsigned mismatches; // of those
     unsigned faults;     // of those, where both sides raised an exception
     unsigned undefined;  // of those, where the model gave no value to some byte of the result
-    unsigned excluded;   // not compared, for a known fault of the oracle
+    unsigned excluded;   // not compared, as the oracle is no judge of them
     unsigned declined;   // not compared, as the model answered `unsupported`
     char first_mismatch[CHECK_DETAIL_SIZE]; // lines: the instruction, what differs, and its inputs
 } FormReport;

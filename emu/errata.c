@@ -1,5 +1,6 @@
-// Where Bochs 2.7 departs from the vendors' manuals. Each entry covers only the inputs affected.
-#include "emu/bochs.h"
+// The inputs on which an oracle is no judge of the model. docs/emu.md has the source for each
+// entry.
+#include "emu/errata.h"
 
 #include <string.h>
 
@@ -70,31 +71,44 @@ static bool has_scaled_displacement(const Case *c) {
            c->decoded->raw.disp.size == 8 && c->decoded->raw.disp.value != 0;
 }
 
-static bool masks_near_guard(const Case *c) {
-    return is_masked(c) && reaches_guard(c, c->vector_bytes);
-}
-
-static bool widens_near_guard(const Case *c) {
-    return masks_near_guard(c) && c->memory == c->last && c->memory->size / 8 < c->vector_bytes &&
-           c->instruction->definition->lane_bits > c->memory->element_size;
-}
-
-static bool duplicates_near_guard(const Case *c) {
-    return c->vector_bytes == 16 && reaches_guard(c, 16);
-}
-
-static bool is_misaligned_under_empty_mask(const Case *c) {
-    unsigned lanes = 8 * c->vector_bytes / c->instruction->definition->lane_bits;
-    return c->memory && c->address % c->vector_bytes != 0 && (c->mask & low_bits(lanes)) == 0;
+// The write mask, without the bits past the last lane.
+static uint64_t selected(const Case *c) {
+    return c->mask & low_bits(8 * c->vector_bytes / c->instruction->definition->lane_bits);
 }
 
 static bool masks_memory(const Case *c) {
     unsigned lanes = 8 * c->vector_bytes / c->instruction->definition->lane_bits;
-    return c->memory && (~c->mask & low_bits(lanes)) != 0;
+    return c->memory && selected(c) != low_bits(lanes);
+}
+
+static bool masks_at_guard(const Case *c) {
+    return masks_memory(c) && reaches_guard(c, c->memory->size / 8);
+}
+
+static bool widens_near_guard(const Case *c) {
+    return is_masked(c) && reaches_guard(c, c->vector_bytes) && c->memory == c->last &&
+           c->memory->size / 8 < c->vector_bytes &&
+           c->instruction->definition->lane_bits > c->memory->element_size;
+}
+
+static bool shifts_memory_at_guard(const Case *c) {
+    return masks_at_guard(c) && c->decoded->raw.imm[0].size;
+}
+
+static bool duplicates_near_guard(const Case *c) {
+    return c->vector_bytes == 16 && reaches_guard(c, 16) && !reaches_guard(c, 8);
+}
+
+static bool is_misaligned_under_empty_mask(const Case *c) {
+    return c->memory && c->address % c->vector_bytes != 0 && selected(c) == 0;
+}
+
+static bool expands_memory_over_gaps(const Case *c) {
+    return c->memory && (selected(c) & (selected(c) + 1)) != 0;
 }
 
 static bool masks_64_bytes_from_memory(const Case *c) {
-    return c->vector_bytes == 64 && c->memory && is_masked(c);
+    return c->vector_bytes == 64 && c->memory && is_masked(c) && c->mask != 0;
 }
 
 static bool masks_some_bytes(const Case *c) {
@@ -104,7 +118,7 @@ static bool masks_some_bytes(const Case *c) {
 
 static bool has_full_512_bit_mask(const Case *c) {
     return c->vector_bytes == 64 &&
-           (~c->mask & low_bits(512 / c->instruction->definition->lane_bits)) == 0;
+           selected(c) == low_bits(512 / c->instruction->definition->lane_bits);
 }
 
 static bool is_narrow(const Case *c) {
@@ -126,6 +140,17 @@ static bool shifts_a_lane_by_64(const Case *c) {
 static bool always(const Case *c) {
     (void)c;
     return true;
+}
+
+static bool has_equal_or_zero_lanes(const Case *c) {
+    if (c->memory && reaches_guard(c, c->memory->size / 8))
+        return false;
+    unsigned size = c->instruction->definition->lane_bits / 8;
+    for (unsigned i = 0; i < c->vector_bytes / size; i++)
+        for (unsigned j = 0; j < i; j++)
+            if (lane_of(c, c->last, size, i) == lane_of(c, c->last, size, j))
+                return true;
+    return has_lane(c, size, UINT64_MAX, 0);
 }
 
 static bool has_negative_word_count(const Case *c) {
@@ -167,64 +192,67 @@ static bool has_double_at_unsigned_limit(const Case *c) {
            has_lane(c, 8, 0xFFF0000000000000, 0x43E0000000000000);
 }
 
-// A name covers the mnemonics that start with it.
-static const struct {
-    const char *name;
+typedef struct {
+    const char *names[4]; // each covers the mnemonics that start with it
     bool (*applies)(const Case *c);
-} ERRATA[] = {
-    // Decoding.
-    {"", extends_a_general_register}, // EVEX.X should be ignored, but names register 16 and up
-    {"vpacksswb", sets_evex_w},       // EVEX.W should be ignored, but faults
-    {"vextractps", sets_evex_w},
-    {"vpextrw", has_scaled_displacement}, // the scale is wrong
-    {"vpinsrb", has_scaled_displacement},
+} Erratum;
 
-    // Faults: Bochs reads the whole vector's width, whatever the mask.
-    {"vbroadcastf", masks_near_guard},
-    {"vbroadcasti", masks_near_guard},
-    {"vcvt", widens_near_guard},
-    {"vexpand", masks_near_guard},
-    {"vpexpand", masks_near_guard},
-    {"vpshufbitqmb", masks_near_guard},
-    {"vgf2p8affineqb", masks_near_guard},
-    {"vpmovsx", masks_near_guard},
-    {"vpmovzx", masks_near_guard},
-    {"vmovddup", duplicates_near_guard},
-    {"vextract", masks_near_guard},             // here it suppresses faults, but should not
-    {"vmovap", is_misaligned_under_empty_mask}, // faults, though nothing is accessed
-    {"vmovdqa", is_misaligned_under_empty_mask},
+// What Bochs 2.7 does that the model does not.
+static const Erratum BOCHS[] = {
+    // Decoding.
+    {{""}, extends_a_general_register},                // takes EVEX.X for register 16 and up
+    {{"vpacksswb", "vextractps"}, sets_evex_w},        // faults, though W is ignored
+    {{"vpextrw", "vpinsrb"}, has_scaled_displacement}, // has the wrong scale
+
+    // Faults.
+    {{"vpmovsx", "vpmovzx", "vpshufbitqmb"}, masks_at_guard}, // does not suppress them
+    {{"vexpand", "vpexpandd", "vpexpandq"}, masks_at_guard},
+    {{"vcvt"}, widens_near_guard},  // reads a whole vector, whatever the mask
+    {{"vextract"}, masks_at_guard}, // suppresses them
+    {{"vpsllw", "vpsrlw", "vpsraw"}, shifts_memory_at_guard},
+    {{"vmovddup"}, duplicates_near_guard},                   // reads 16 bytes for 8
+    {{"vmovap", "vmovdqa"}, is_misaligned_under_empty_mask}, // faults, as the manual says
 
     // Write masks.
-    {"vdbpsadbw", masks_memory}, // the source is masked as well
-    {"vpexpandb", masks_memory},
-    {"vpexpandw", masks_memory},
-    {"vpbroadcastb", masks_64_bytes_from_memory},
-    {"vpcompressb", has_full_512_bit_mask}, // gives zeros
-    {"vpcompressw", has_full_512_bit_mask},
-    {"vpmultishiftqb", masks_some_bytes}, // masks by wider lanes
-    {"vgf2p8affineqb", masks_some_bytes},
+    {{"vdbpsadbw"}, masks_memory}, // masks the source as well
+    {{"vpexpandb", "vpexpandw"}, expands_memory_over_gaps},
+    {{"vpbroadcastb"}, masks_64_bytes_from_memory},           // takes the mask for empty
+    {{"vpcompressb", "vpcompressw"}, has_full_512_bit_mask},  // gives zeros
+    {{"vpmultishiftqb", "vgf2p8affineqb"}, masks_some_bytes}, // masks by wider lanes
 
     // Values.
-    {"vpbroadcastm", is_narrow}, // keeps the upper bits
-    {"kshiftlw", shifts_by_15},  // gives 0
-    {"kshiftrw", shifts_by_15},
-    {"psrlq", shifts_by_64}, // shifts by 0
-    {"vpsrlq", shifts_by_64},
-    {"vpsravq", shifts_a_lane_by_64},
-    {"vpconflict", always},                  // skips neighbours, and compares with its own results
-    {"vpsha", always},                       // faults as an invalid instruction
-    {"vpshlw", has_negative_word_count},     // shifts left
-    {"vpshufbitqmb", selects_an_eighth_bit}, // gives 0 for it
-    {"vpperm", has_two_sources},             // swaps them
-    {"vpermil2", has_two_sources},
-    {"vcvtudq2ps", is_just_past_a_tie_32}, // rounds as for the tie
-    {"vcvtuqq2p", is_just_past_a_tie_64},
-    {"vcvtps2ph", has_half_tie_or_denormal},       // rounds them wrongly
-    {"vcvttpd2uqq", has_double_at_unsigned_limit}, // overflows above -1, and from 2^63
-    {"vcvttsd2usi", has_double_at_unsigned_limit},
+    {{"vpbroadcastm"}, is_narrow},            // keeps the upper bits
+    {{"kshiftlw", "kshiftrw"}, shifts_by_15}, // gives 0
+    {{"psrlq", "vpsrlq"}, shifts_by_64},      // shifts by 0
+    {{"vpsravq"}, shifts_a_lane_by_64},
+    {{"vpconflict"}, has_equal_or_zero_lanes}, // skips neighbours, and compares with its results
+    {{"vpsha"}, always},                       // faults as an invalid instruction
+    {{"vpshlw"}, has_negative_word_count},     // shifts left
+    {{"vpshufbitqmb"}, selects_an_eighth_bit}, // gives 0 for it
+    {{"vpperm", "vpermil2"}, has_two_sources}, // swaps them
+    {{"vcvtudq2ps"}, is_just_past_a_tie_32},   // rounds as for the tie
+    {{"vcvtuqq2p"}, is_just_past_a_tie_64},
+    {{"vcvtps2ph"}, has_half_tie_or_denormal},                      // rounds them wrongly
+    {{"vcvttpd2uqq", "vcvttsd2usi"}, has_double_at_unsigned_limit}, // overflows early
 };
 
-bool bochs_errs(const Instruction *instruction, const Trial *trial, uint64_t address) {
+// Faults on which Intel's own descriptions differ or are silent. No proof relies on their absence,
+// so a processor may go either way.
+static const Erratum OPEN[] = {
+    {{"vpsllw", "vpsrlw", "vpsraw"}, shifts_memory_at_guard},
+    {{"vdbpsadbw", "vgf2p8affineqb", "vbroadcastf", "vbroadcasti"}, masks_at_guard},
+    {{"vmovap", "vmovdqa"}, is_misaligned_under_empty_mask},
+};
+
+static bool covers(const Erratum *erratum, const char *name) {
+    for (size_t i = 0; i < LENGTH(erratum->names) && erratum->names[i]; i++)
+        if (strncmp(name, erratum->names[i], strlen(erratum->names[i])) == 0)
+            return true;
+    return false;
+}
+
+static bool any_applies(const Erratum *errata, size_t count, const Instruction *instruction,
+                        const Trial *trial, uint64_t address) {
     const ZydisDecodedInstruction *decoded = &instruction->decoded;
     Case c = {instruction,
               decoded,
@@ -241,10 +269,18 @@ bool bochs_errs(const Instruction *instruction, const Trial *trial, uint64_t add
             c.memory = &instruction->operands[i];
     }
     const char *name = instruction_name(instruction);
-    for (size_t i = 0; i < LENGTH(ERRATA) && c.last; i++)
-        if (strncmp(name, ERRATA[i].name, strlen(ERRATA[i].name)) == 0 && ERRATA[i].applies(&c))
+    for (size_t i = 0; i < count && c.last; i++)
+        if (covers(&errata[i], name) && errata[i].applies(&c))
             return true;
     return false;
+}
+
+bool bochs_errs(const Instruction *instruction, const Trial *trial, uint64_t address) {
+    return any_applies(BOCHS, LENGTH(BOCHS), instruction, trial, address);
+}
+
+bool fault_is_open(const Instruction *instruction, const Trial *trial, uint64_t address) {
+    return any_applies(OPEN, LENGTH(OPEN), instruction, trial, address);
 }
 
 // These faults touch every input, but another encoding undoes them.
