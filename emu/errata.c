@@ -19,7 +19,7 @@ typedef struct {
 static uint64_t lane_of(const Case *c, const ZydisDecodedOperand *operand, unsigned size,
                         unsigned lane) {
     uint64_t value = 0;
-    if (operand != c->memory) {
+    if (operand->type == ZYDIS_OPERAND_TYPE_REGISTER) {
         const uint8_t *bytes = c->trial->registers.vector[ZydisRegisterGetId(operand->reg.value)];
         memcpy(&value, bytes + (size_t)lane * size, size);
         return value;
