@@ -84,8 +84,10 @@ unsigned spec_add_parameter(Spec *spec, const SpecParameter *parameter) {
         return number;
     SpecParameter copy = *parameter;
     copy.name = name_of_parameter(parameter, number);
-    if (!allocated(spec, copy.name && ARRAY_PUSH(&spec->parameters, copy)))
-        free(copy.name);
+    if (copy.name && ARRAY_PUSH(&spec->parameters, copy))
+        return number;
+    free(copy.name);
+    allocated(spec, false);
     return number;
 }
 
@@ -151,9 +153,11 @@ Term spec_add_object(Spec *spec, ObjectKind kind, const char *name, uint64_t siz
     Term address = role_variable(spec->terms, 64, ROLE_OBJECT, (uint32_t)spec->objects.count);
     SpecObject object = {kind, strdup(name ? name : ""), size, MAXIMUM(alignment, 1),
                          spec->bytes.count};
-    if (!add_bytes(spec, bytes, kind == OBJECT_CONSTANT ? size : 0) ||
-        !allocated(spec, object.name && ARRAY_PUSH(&spec->objects, object)))
-        free(object.name);
+    if (add_bytes(spec, bytes, kind == OBJECT_CONSTANT ? size : 0) && object.name &&
+        ARRAY_PUSH(&spec->objects, object))
+        return address;
+    free(object.name);
+    allocated(spec, false);
     return address;
 }
 

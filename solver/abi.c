@@ -148,7 +148,7 @@ static Piece next_argument_place(Placer *placer, Parts parts) {
 static bool place_argument(Placer *placer, unsigned number) {
     const SpecParameter *parameter = &placer->spec->parameters.items[number];
     ValueType type = parameter->type;
-    Parts parts;
+    Parts parts = {0};
     if (!cut(placer, type, &parts))
         return false;
     bool is_split = parts.kind == PART_INTEGER && parts.bits == 64 && parts.count > 1;
@@ -183,7 +183,7 @@ static unsigned extended_result_bits(const SpecResult *result) {
 // Clears `fits` if the registers run out.
 static bool place_result_in_registers(Placer *placer, unsigned number, bool *fits) {
     const SpecResult *result = &placer->spec->results.items[number];
-    Parts parts;
+    Parts parts = {0};
     if (!cut(placer, result->type, &parts))
         return false;
     if (placer->abi == ABI_GCC && placer->spec->results.count > 1 &&

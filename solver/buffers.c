@@ -58,17 +58,10 @@ static bool is_unmasked(const Spec *spec, const SpecAccess *access) {
 }
 
 static void add_access(Run *run, const SpecAccess *access) {
-    Terms *terms = run->terms;
     const Term *enabled = &run->spec->enabled.items[access->first_enabled];
-    Term happens = term_any(terms, enabled, access->size);
     add_range(run, access->address, access->size, is_unmasked(run->spec, access) ? NULL : enabled,
               access->is_store);
-    if (term_is(terms, happens, 1)) {
-        buffers_assume_aligned(run, access->address, access->alignment);
-    } else if (access->alignment > 1) {
-        Term misaligned = term_is_misaligned(terms, access->address, access->alignment);
-        run_assume(run, term_not(terms, term_and(terms, misaligned, happens)));
-    }
+    buffers_assume_aligned(run, access->address, access->alignment);
 }
 
 void buffers_open(Run *run) {

@@ -191,6 +191,7 @@ static void prove_placed(Attempt *attempt, const Placement *placement, Proof *pr
         modulus = MAXIMUM(modulus, run.stack_modulus);
         run_free(&run);
     }
+    run_case->placement = NULL;
 }
 
 // Without --isa, the target may be any x86-64 that runs the code. These are the ones that differ.
