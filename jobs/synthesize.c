@@ -200,6 +200,9 @@ bool synthesize_shape(Synthesizer *synthesizer, const Shape *shape, Synthesis *s
         !find_network(&synthesizer->options, &network, &answer, error))
         return false;
     answer.program.overlap = shape_overlap(shape, &network);
+    // Overlapping vectors hold second copies of some elements, which the bound does not allow for.
+    if (answer.program.overlap)
+        answer.lower_bound = MINIMUM(answer.lower_bound, 1);
 
     // The proof is against the shape itself, not against the network that was derived from it.
     int source[SHAPE_MAX_BYTES];
