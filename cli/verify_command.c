@@ -80,6 +80,7 @@ static bool verify_group(Session *session, const Source *source, const Image *co
     session->report.group.code = code;
     done = done && verify_functions(&session->verifier, source, code, &options, report_verification,
                                     &session->report, error);
+    session->report.group.code = NULL;
     buffer_free(&directory);
     return done;
 }

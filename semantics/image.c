@@ -54,6 +54,9 @@ static int by_address(const void *a, const void *b) {
 }
 
 void image_sort_symbols(Image *image) {
+    for (size_t i = 0; i < image->symbols.count; i++)
+        image->has_weak_data |=
+            image->symbols.items[i].is_weak && !image->symbols.items[i].is_function;
     if (image->symbols.count > 0)
         qsort(image->symbols.items, image->symbols.count, sizeof(Symbol), by_name);
 }

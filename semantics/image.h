@@ -48,6 +48,7 @@ typedef struct {
     // The sorted addresses of the fields that hold an absolute address, GOT entries included. An
     // executable linked for `fixed_addresses` has more such fields, which it does not list.
     ARRAY(uint64_t) pointers;
+    bool has_weak_data; // set by image_sort_symbols
     bool fixed_addresses;
     // The code may hold the distances between sections, as it is linked or was built for the large
     // code model. An offset from one section may then lead into another.

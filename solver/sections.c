@@ -116,6 +116,36 @@ static bool section_byte(Run *run, const Section *section, uint64_t offset, Term
     return true;
 }
 
+static bool is_source_constant(const Spec *spec, const char *name) {
+    for (size_t i = 0; i < spec->objects.count; i++)
+        if (spec->objects.items[i].kind == OBJECT_CONSTANT &&
+            strcmp(spec->objects.items[i].name, name) == 0)
+            return true;
+    return false;
+}
+
+// Whether bytes [first, last] of the section will be the same after linking.
+static bool survives_linking(const Run *run, const Section *section, uint64_t first, uint64_t last,
+                             Error *error) {
+    const Image *image = run->given.image;
+    uint64_t entry = section->entry_size;
+    // Entries of single bytes are the characters of strings, which move whole.
+    if (entry == 1 ? !section->bytes || memchr(section->bytes + first, 0, last - first)
+                   : entry > 1 && first / entry != last / entry)
+        return FAIL(error, ERROR_UNSUPPORTED,
+                    "it reads across entries of %s, which a linker may reorder", section->name);
+    for (size_t i = 0; image->has_weak_data && i < image->symbols.count; i++) {
+        const Symbol *symbol = &image->symbols.items[i];
+        if (symbol->is_weak && symbol->address <= section->address + last &&
+            symbol->address + symbol->size > section->address + first &&
+            !is_source_constant(run->spec, symbol->name))
+            return FAIL(error, ERROR_UNSUPPORTED,
+                        "it reads %s, which is weak and may be replaced; verify the linked file",
+                        symbol->name);
+    }
+    return true;
+}
+
 bool sections_load(Run *run, const Access *access, Location location, Term *bytes, Error *error) {
     uint32_t number = 0;
     role_of(run->terms, location.base, &number);
@@ -131,6 +161,10 @@ bool sections_load(Run *run, const Access *access, Location location, Term *byte
     Starts starts;
     if (!run_confine(run, access, location, 0, (int64_t)(end - section->address), false,
                      "outside the constants", &starts, error))
+        return false;
+    uint64_t first = (uint64_t)starts.origin, last = first + starts.values.bits + access->size - 1;
+    if (first < section->size &&
+        !survives_linking(run, section, first, MINIMUM(last, section->size - 1), error))
         return false;
     Term items[1 << INDEX_MAX_BITS];
     for (unsigned byte = 0; byte < access->size; byte++) {

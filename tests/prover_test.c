@@ -124,6 +124,12 @@ static void constants_are_read_only_and_aligned(void) {
         REFUTED("vpshufb c(%rip), %xmm0, %xmm0; vmovups c(%rip), %ymm1; ret;"
                 ".section .rodata; .balign 16; c: " CONTROL,
                 "outside the constants"),
+        UNSUPPORTED(
+            "pshufb c(%rip), %xmm0; ret; .section .rodata; .balign 16; .weak c; c: " CONTROL,
+            "weak"),
+        UNSUPPORTED("vpshufb c(%rip), %xmm0, %xmm0; ret;"
+                    ".section .rodata.cst4,\"aM\",@progbits,4; c: " CONTROL,
+                    "reorder"),
         UNSUPPORTED("pshufb elsewhere(%rip), %xmm0; ret", "elsewhere"));
 }
 
