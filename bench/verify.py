@@ -16,8 +16,10 @@ def compile_and_verify(source: Path, level: str, scratch: Path) -> tuple[harness
     code = scratch / "code.s"
     target = ["-mtriple=x86_64-linux-gnu", f"-mattr={harness.LEVELS[level]}"]
     compiled = harness.run([harness.llc(), "-O2", *target, source, "-o", code])
-    command = [harness.tool("vshuf-verify"), source, code, "--isa", level, "--json", "-j", "1"]
-    return compiled, harness.run(command, statuses=(0, 1, 3))
+    options = ["--isa", level, "--json", "-j", "1"]
+    return compiled, harness.run(
+        [harness.tool("vshuf-verify"), source, code, *options], statuses=(0, 1, 3)
+    )
 
 
 def row(name: str, runs: list[tuple[harness.Run, harness.Run]], goal: float) -> list[object]:
