@@ -190,6 +190,8 @@ static const Row rows[] = {
     {"pmovzx?*", "cvtepu?_*($0)", UNMASKED},
     {"pmovzx?*", NULL, MEMORY}, // crashes gcc 12
     {"pmovzx?*", "cvtepu?_*($0)", 0},
+    {"pmovsx?*", "cvtepi?_*($0)", UNMASKED},
+    {"pmovsx?*", NULL, MEMORY}, // likewise
     {"pmovsx?*", "cvtepi?_*($0)", 0},
     {"pmov?*", "cvtepi?_*($0)", 0},
     {"pmovs?*", "cvtsepi?_*($0)", 0},
