@@ -13,7 +13,7 @@
 #include <string.h>
 
 enum {
-    DEFAULT_BUDGET = 100000000,
+    DEFAULT_BUDGET = 90000000,
     QUICK_COST = 3,    // up to this, exact search comes before any guessing
     MAX_ENGINES = 24,  // kept between masks
     MAX_VIEWS = 6,     // three grains at two widths
@@ -264,7 +264,8 @@ static void search_alternatives(Run *run) {
     unsigned wanted = run->effort.slack ? ALTERNATIVES_TO_RATE : copies_matter ? TIES_TO_RATE : 1;
     unsigned highest = run->cheapest + run->effort.slack;
     for (unsigned cost = MAXIMUM(run->cheapest, 1); engine && cost <= highest; cost++) {
-        uint64_t share = run->effort.slack ? DEFAULT_BUDGET / 25 : DEFAULT_BUDGET / 200;
+        uint64_t share =
+            run->effort.slack ? DEFAULT_BUDGET / 25 : DEFAULT_BUDGET / (copies_matter ? 200 : 1000);
         run->meter.limit = run->meter.spent + share;
         tree_search(engine, &view->goal, cost, finder_for(run, wanted));
         if (!run->effort.slack)

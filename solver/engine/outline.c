@@ -165,23 +165,40 @@ static unsigned available_nodes(const Enumeration *enumeration) {
     return nodes;
 }
 
-// `required` are the nodes that the move must use.
+// A quick test of a last move, on the two demands that failed most recently.
+static inline bool might_finish(Outline *outline, const Move *move, unsigned first,
+                                unsigned second) {
+    for (unsigned position = 0; position < MINIMUM(outline->demand_count, 2); position++) {
+        unsigned lane = outline->order[position];
+        Label label = outline->goal->label[lane];
+        if (label != LABEL_ZERO && !outline->engine->set.rules.memory_inputs &&
+            !(move->from[0][lane] && move->from[0][lane] & outline_where(outline, first, label)) &&
+            !(move->from[1][lane] && move->from[1][lane] & outline_where(outline, second, label)))
+            return false;
+    }
+    return true;
+}
+
+// `ends` if the move must be the last.
 static bool try_operands(Enumeration *enumeration, Progress progress, unsigned rank,
-                         unsigned available, unsigned required) {
+                         unsigned available, bool ends) {
+    unsigned required = ends ? progress.unused : 0;
     Outline *outline = &enumeration->outline;
     OutlineNode *node = &outline->node[outline->count];
     const Move *move = node->move;
     unsigned previous = 1U << outline->count >> 1;
     if (count_bits(required) > move->operand_count)
         return false;
-    FOR_EACH_BIT(first, move->operand_count == 0               ? 1
-                        : move->operand_count == 1 && required ? required
-                                                               : available) {
+    unsigned firsts = move->operand_count == 1 && required ? required : available;
+    FOR_EACH_BIT(first, move->operand_count == 0 ? 1 : firsts) {
         unsigned used_first = move->operand_count > 0 ? 1U << first : 0;
         unsigned missing = required & ~used_first;
         unsigned seconds =
             missing ? (missing & (missing - 1) ? 0 : missing) : available & ~used_first;
         FOR_EACH_BIT(second, move->operand_count == 2 ? seconds : 1) {
+            outline->engine->meter->spent++;
+            if (ends && !might_finish(outline, move, first, second))
+                continue;
             unsigned used = used_first | (move->operand_count == 2 ? 1U << second : 0);
             Progress next = progress;
             next.rank = (rank * OUTLINE_MAX_NODES + first) * OUTLINE_MAX_NODES + second;
@@ -194,7 +211,7 @@ static bool try_operands(Enumeration *enumeration, Progress progress, unsigned r
                 continue;
             node->operand[0] = (uint8_t)first;
             node->operand[1] = (uint8_t)second;
-            outline->engine->meter->spent++;
+            outline->engine->meter->spent += 2;
             if (try_controls(enumeration, next))
                 return true;
         }
@@ -208,7 +225,7 @@ static bool extend(Enumeration *enumeration, Progress progress) {
     unsigned available = available_nodes(enumeration);
     bool no_more_room = outline->count + 1 == enumeration->max_nodes;
     bool is_last = no_more_room || (!set->rules.free_constants && progress.budget == 1);
-    if (!meter_spend(outline->engine->meter, (unsigned)set->moves.count / 4))
+    if (!meter_spend(outline->engine->meter, (unsigned)set->moves.count / 2))
         return false;
     for (unsigned rank = 0; rank < set->moves.count; rank++) {
         const Move *move = &set->moves.items[rank];
@@ -230,7 +247,7 @@ static bool extend(Enumeration *enumeration, Progress progress) {
             continue;
         outline->node[outline->count].move = move;
         outline->node[outline->count].variants = &move->all;
-        if (try_operands(enumeration, next, rank, available, ends ? progress.unused : 0))
+        if (try_operands(enumeration, next, rank, available, ends))
             return true;
     }
     return false;

@@ -188,6 +188,6 @@ bool router_route(Router *router, Plan *plan) {
     router->steps = 0;
     bool found = !meter_exhausted(engine->meter) && route_next_demand(router);
     engine->incomplete |= !found && router->steps > MAX_STEPS;
-    meter_spend(engine->meter, 5 * router->steps);
+    meter_spend(engine->meter, 9 * router->steps);
     return found;
 }

@@ -41,6 +41,7 @@ unsigned goal_guess(Engine *engine, const Goal *goal) {
     const MoveSet *set = &engine->set;
     uint64_t moving = moving_lanes(goal), shifts[2] = {0, 0}, phases = 0, hops = 0, pairs = 0;
     uint64_t words = 0;
+    unsigned per_word[16] = {0}, most_per_word = 0;
     FOR_EACH_BIT(lane, moving) {
         Trip trip = trip_of(set, goal, lane);
         shifts[trip.input] |= (uint64_t)1 << (trip.from - trip.to) % 64;
@@ -48,6 +49,8 @@ unsigned goal_guess(Engine *engine, const Goal *goal) {
         hops |= (uint64_t)1 << (4 * trip.input + (trip.from / 16 ^ trip.to / 16));
         pairs |= (uint64_t)1 << (16 * trip.input + trip.from / 16 * 4 + trip.to / 16);
         words |= (uint64_t)1 << trip.to / 4;
+        per_word[trip.to / 4]++;
+        most_per_word = MAXIMUM(most_per_word, per_word[trip.to / 4]);
     }
     engine->meter->spent += 2 + count_bits(moving);
     unsigned pieces = count_bits(shifts[0]) + count_bits(shifts[1]);
@@ -60,6 +63,9 @@ unsigned goal_guess(Engine *engine, const Goal *goal) {
                   free_permute_bytes(set);
     unsigned by_permutes = GUESS_UNIT * (3 * count_bits(narrow ? pairs : hops) - 1) +
                            GUESS_UNIT * count_bits(hops & 0xEE) + count_bits(words) / 2;
+    // A two-input permute and a rotate fill one lane of every 32-bit word.
+    if (set->rules.isa & ISA_AVX512F && set->geometry.width == 64)
+        by_permutes = MINIMUM(by_permutes, GUESS_UNIT * (6 * most_per_word - 2));
     return MAXIMUM(MINIMUM(by_shifts, by_permutes), 2 * GUESS_UNIT);
 }
 
