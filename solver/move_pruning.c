@@ -2,6 +2,9 @@
 // in any sequence at no more cost, so the cheapest cost of every shuffle stays the same.
 #include "solver/move_index.h"
 
+// To pass over a rival only keeps a needless variant.
+enum { MAX_RIVALS = 256 };
+
 // The variants of `move` that agree with a map on some lanes.
 static VariantSet agreeing(const Move *move, const Source *map, uint64_t lanes, bool swapped) {
     VariantSet variants = move->all;
@@ -23,7 +26,10 @@ static uint64_t lanes_below(const Source *map, unsigned lanes, Source limit) {
 }
 
 static bool may_replace(const Move *better, const Move *worse) {
-    return better->operand_count == worse->operand_count && better->cost <= worse->cost &&
+    // Looking among the reads of other places would seldom pay.
+    return better->wiring.memory_input == worse->wiring.memory_input &&
+           better->wiring.memory_offset == worse->wiring.memory_offset &&
+           better->operand_count == worse->operand_count && better->cost <= worse->cost &&
            (!move_is_guarded(better) ||
             (better->control == worse->control && better->guard_lanes == worse->guard_lanes));
 }
@@ -45,6 +51,12 @@ static bool extends_map(const MoveSet *set, const Move *better, const Source *ma
 }
 
 static void narrow_plain_variants(const MoveSet *set, Move *move) {
+    const Move *rivals[MAX_RIVALS];
+    size_t rival_count = 0;
+    for (size_t i = 0; i < set->moves.count && rival_count < MAX_RIVALS; i++)
+        if (set->moves.items[i].control == CONTROL_IMMEDIATE &&
+            may_replace(&set->moves.items[i], move))
+            rivals[rival_count++] = &set->moves.items[i];
     size_t last_better = 0; // neighbouring variants mostly give way to the same move
     move->plain = (VariantSet){{0}};
     for (unsigned variant = 0; variant < move->variant_count; variant++) {
@@ -52,11 +64,9 @@ static void narrow_plain_variants(const MoveSet *set, Move *move) {
         uint64_t moving = lanes_below(map, set->lanes, SOURCE_ZERO);
         bool full = count_bits(moving) == set->lanes;
         bool plain = moving != 0;
-        for (size_t i = 0; plain && !full && i < set->moves.count; i++) {
-            size_t index = (last_better + i) % set->moves.count;
-            const Move *better = &set->moves.items[index];
-            plain = better->control != CONTROL_IMMEDIATE || !may_replace(better, move) ||
-                    !extends_map(set, better, map, moving);
+        for (size_t i = 0; plain && !full && i < rival_count; i++) {
+            size_t index = (last_better + i) % rival_count;
+            plain = !extends_map(set, rivals[index], map, moving);
             last_better = plain ? last_better : index;
         }
         if (plain || variants_has(&move->maskable[3], variant))

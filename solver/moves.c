@@ -3,9 +3,8 @@
 
 #include "support/random.h"
 
+#include <assert.h>
 #include <string.h>
-
-enum { SEEN_SLOTS = 1 << 16 };
 
 typedef struct {
     uint16_t move; // plus one
@@ -15,7 +14,7 @@ typedef struct {
 typedef struct {
     MoveSet *set;
     Seen *seen; // a hash set of the maps kept
-    size_t seen_count;
+    size_t seen_count, slot_count;
 } Builder;
 
 static size_t map_size(const MoveSet *set) {
@@ -34,7 +33,7 @@ static Seen *find_map(const Builder *builder, const Source *map, uint8_t *check)
     hash = scramble(hash);
     *check = (uint8_t)(hash >> 56);
     for (;; hash++) {
-        Seen *seen = &builder->seen[hash % SEEN_SLOTS];
+        Seen *seen = &builder->seen[hash & (builder->slot_count - 1)];
         if (!seen->move || (seen->check == *check && memcmp(set->moves.items[seen->move - 1].maps +
                                                                 (size_t)seen->variant * set->lanes,
                                                             map, map_size(set)) == 0))
@@ -101,8 +100,7 @@ static bool keep_fixed_map(Builder *builder, Move *move, const Source *map) {
     MoveSet *set = builder->set;
     const CatalogForm *form = move->wiring.form;
     unsigned needed = ((1U << move->operand_count) - 1) | (form->memory_slot != NO_SLOT ? 4 : 0);
-    if (sources_read(set, map) != needed || is_copy(set, map) ||
-        2 * builder->seen_count >= SEEN_SLOTS * 3 / 2)
+    if (sources_read(set, map) != needed || is_copy(set, map))
         return false;
     const Seen *known = find_either(builder, map);
     if (known->move) {
@@ -113,6 +111,7 @@ static bool keep_fixed_map(Builder *builder, Move *move, const Source *map) {
     Seen *slot = find_map(builder, map, &check);
     *slot = (Seen){(uint16_t)set->moves.count, (uint8_t)move->variant_count, check};
     builder->seen_count++;
+    assert(builder->seen_count < builder->slot_count);
     return true;
 }
 
@@ -262,7 +261,8 @@ bool move_set_init(MoveSet *set, const SearchRules *rules, Geometry geometry) {
                      .geometry = geometry,
                      .lanes = geometry.width / geometry.grain,
                      .input_lanes = geometry.input_bytes / geometry.grain};
-    Builder builder = {.set = set, .seen = calloc(SEEN_SLOTS, sizeof(Seen))};
+    Builder builder = {.set = set, .slot_count = rules->memory_inputs ? 1 << 18 : 1 << 15};
+    builder.seen = calloc(builder.slot_count, sizeof(Seen));
     const CatalogForm **forms = calloc(catalog_form_count, sizeof(const CatalogForm *));
     bool ok = builder.seen && forms && add_zeroing(set) && add_forms(&builder, forms);
     free(builder.seen);

@@ -186,10 +186,11 @@ static bool settle_floor(Run *run, View *view) {
     unsigned cost = view->floor;
     if (!engine || find_tree(run, view, cost))
         return false;
-    engine->incomplete = false;
+
     const SearchRules *rules = &run->search->rules;
     unsigned most_moves =
         rules->free_constants ? cost * (rules->isa & ISA_AVX512F ? 2 : 1) : cost - 1;
+    engine->incomplete = cost > 0 && most_moves > OUTLINE_MAX_MOVES && !rules->no_constants;
     if (outline_search(engine, &view->goal, cost, most_moves, finder_for(run, 1)) ||
         (cost > 2 && dag_search(engine, &view->goal, cost, finder_for(run, 1))) ||
         engine->incomplete || meter_exhausted(&run->meter))

@@ -1,7 +1,7 @@
 // Turns a plan into instructions. A move stands for all forms that do its job, so each node gets
 // the best of those that fit the lanes it is used for; constants are merged and write masks folded
 // in.
-#include "solver/plan.h"
+#include "solver/speller.h"
 
 #include <limits.h>
 #include <string.h>
@@ -13,34 +13,6 @@ typedef struct {
     unsigned guard; // bytes of the source lanes whose top halves are zero
     bool disjoint;  // the other operand has zeros where one is read
 } Need;
-
-// Bytes of a constant or bits of a write mask, of which only some matter.
-typedef struct {
-    uint8_t bytes[64];
-    uint64_t known;
-} Pattern;
-
-typedef struct {
-    Wiring wiring;
-    unsigned penalty;
-    uint16_t value;  // the immediates
-    Pattern control; // for a constant
-    unsigned constant;
-    // If `masked`, the node's only user is a select that became this instruction's write mask.
-    bool masked, absorbed;
-    uint64_t write_mask;
-    int merge; // a node, or -1 for zeros
-} Spelled;
-
-typedef struct {
-    const Plan *plan;
-    VectorType type;
-    Spelling spelling;
-    bool keep_controls; // read each constant as the plan does
-    Spelled node[PLAN_MAX_NODES];
-    Pattern constants[PLAN_MAX_NODES];
-    unsigned constant_width[PLAN_MAX_NODES], constant_uses[PLAN_MAX_NODES], constant_count;
-} Speller;
 
 typedef struct {
     const Speller *speller;
@@ -87,7 +59,7 @@ static const CatalogVariant *fitting_variant(const Choice *choice, const Wiring 
 }
 
 static uint64_t byte_run(unsigned first, unsigned count) {
-    return UINT64_MAX >> (64 - count) << first;
+    return low_bits(count) << first;
 }
 
 static bool fit_control(const Choice *choice, Spelled *spelled) {
@@ -264,105 +236,6 @@ static void assign_constant(Speller *speller, Spelled *spelled) {
     spelled->constant = index;
 }
 
-typedef struct {
-    Program *program;
-    int step[PLAN_MAX_NODES];
-    bool ok;
-} Emitter;
-
-static int emit(Emitter *emitter, const Step *step) {
-    int index = program_add(emitter->program, step);
-    emitter->ok &= index != NO_STEP;
-    return MAXIMUM(index, 0);
-}
-
-static int emit_write_mask(Emitter *emitter, uint64_t bits) {
-    Step step = step_of_kind(STEP_WRITE_MASK, 8);
-    step.value = bits;
-    return emit(emitter, &step);
-}
-
-static StepSource emit_prelude(Emitter *emitter, const Spelled *spelled, int source) {
-    const CatalogForm *form = spelled->wiring.form;
-    Step step = step_of_kind(STEP_INSTRUCTION, form->prelude_width);
-    step.mnemonic = form->prelude;
-    step.encoding = form->encoding;
-    step.source[step.source_count++] = (StepSource){.step = source, .width = form->width};
-    step.overwrites_first = form->overwrites_first && form->prelude_width == form->width;
-    step.has_immediate = true;
-    step.immediate = (uint8_t)(spelled->value >> 8);
-    return (StepSource){.step = emit(emitter, &step), .width = form->prelude_width};
-}
-
-static StepSource emit_source(Emitter *emitter, const Speller *speller, unsigned index,
-                              const CatalogSlot *slot) {
-    const Spelled *spelled = &speller->node[index];
-    const Wiring *wiring = &spelled->wiring;
-    StepSource source = {.width = slot->width};
-    if (slot->operand == SLOT_CONTROL) {
-        Step constant = step_of_kind(STEP_CONSTANT, speller->constant_width[spelled->constant]);
-        memcpy(constant.bytes, speller->constants[spelled->constant].bytes, constant.width);
-        source.step = emit(emitter, &constant);
-        source.in_memory =
-            wiring->form->folds_control && speller->constant_uses[spelled->constant] == 1;
-    } else if (wiring->operand[slot->operand] == FROM_MEMORY) {
-        source = (StepSource){wiring->memory_input, slot->width, true, wiring->form->broadcasts,
-                              wiring->memory_offset};
-    } else {
-        source.step =
-            emitter->step[speller->plan->node[index].operand[wiring->operand[slot->operand]]];
-    }
-    return slot->prelude ? emit_prelude(emitter, spelled, source.step) : source;
-}
-
-static int emit_node(Emitter *emitter, const Speller *speller, unsigned index) {
-    const Spelled *spelled = &speller->node[index];
-    const CatalogForm *form = spelled->wiring.form;
-    Step step = step_of_kind(STEP_INSTRUCTION, form->width);
-    step.mnemonic = form->mnemonic;
-    step.encoding = form->encoding;
-    step.overwrites_first = form->overwrites_first;
-    step.has_immediate = form->immediates > 0;
-    step.has_second_immediate = form->immediates > 1;
-    step.immediate = step.has_immediate ? (uint8_t)spelled->value : 0;
-    step.second_immediate = step.has_second_immediate ? (uint8_t)(spelled->value >> 8) : 0;
-    for (; step.source_count < form->slot_count; step.source_count++)
-        step.source[step.source_count] =
-            emit_source(emitter, speller, index, &form->slot[step.source_count]);
-    if (form->control == CONTROL_WRITE_MASK) {
-        uint64_t bits = 0;
-        for (unsigned i = 0; i < form->width / form->element; i++)
-            bits |= (uint64_t)(spelled->control.bytes[(size_t)i * form->element] & 1) << i;
-        step.write_mask = emit_write_mask(emitter, bits);
-    } else if (spelled->masked) {
-        step.write_mask = emit_write_mask(emitter, spelled->write_mask);
-        step.merge = spelled->merge < 0 ? NO_STEP : emitter->step[spelled->merge];
-    }
-    return emit(emitter, &step);
-}
-
-static bool emit_program(const Speller *speller, Program *program) {
-    const Plan *plan = speller->plan;
-    Emitter emitter = {program, {NODE_A, NODE_B}, true};
-    if (!program_init(program, speller->type, plan->set->rules.isa, 2))
-        return false;
-    program->memory_inputs = plan->set->rules.memory_inputs;
-    Step zero = step_of_kind(STEP_ZERO, MAXIMUM(type_bytes(speller->type), 16));
-    emitter.step[NODE_ZERO] = emit(&emitter, &zero);
-    for (unsigned i = FIRST_NODE; i < plan->count; i++) {
-        // A masked instruction stands where its select did, after the value it merges with.
-        unsigned source = i;
-        for (unsigned k = 0; speller->node[i].absorbed && k < plan->node[i].move->operand_count;
-             k++)
-            if (speller->node[plan->node[i].operand[k]].masked)
-                source = plan->node[i].operand[k];
-        if (!speller->node[i].masked)
-            emitter.step[i] = emit_node(&emitter, speller, source);
-    }
-    program->output[program->output_count++] = emitter.step[plan->result];
-    return emitter.ok && program_prune(program);
-}
-
 static bool spell(Speller *speller, Program *program) {
     const Plan *plan = speller->plan;
     for (unsigned i = FIRST_NODE; i < plan->count; i++) {
@@ -373,7 +246,7 @@ static bool spell(Speller *speller, Program *program) {
     for (unsigned i = FIRST_NODE; i < plan->count; i++)
         if (!speller->node[i].absorbed && speller->node[i].wiring.form->control == CONTROL_CONSTANT)
             assign_constant(speller, &speller->node[i]);
-    return emit_program(speller, program);
+    return speller_emit(speller, program);
 }
 
 bool plan_spell(const Plan *plan, VectorType type, Spelling spelling, Program *program) {

@@ -26,6 +26,9 @@ bool form_is_allowed(const CatalogForm *form, const SearchRules *rules, Geometry
     if (rules->no_constants &&
         (form->control == CONTROL_CONSTANT || form->control == CONTROL_WRITE_MASK))
         return false;
+    // Shuffling a broadcast by an immediate gives thousands of maps that are seldom of use.
+    if (form->broadcasts && form->variant_count > 16)
+        return false;
     if (form->memory_slot != NO_SLOT &&
         (!rules->memory_inputs || form->slot[form->memory_slot].width > geometry.input_bytes))
         return false;

@@ -212,6 +212,29 @@ static void rules_change_the_cost(void) {
     expect_minimal(rules, F32(8, 5, 5, 5, 5, 5, 5, 5, 5), 1);
 }
 
+static void every_rule_gives_right_answers(void) {
+    const char *levels[] = {"sse2", "sse4.1", "avx2", "avx512f"};
+    Random random = {3};
+    for (unsigned i = 0; i < 4 * LENGTH(levels); i++) {
+        SearchRules rules = rules_for(levels[i / 4]);
+        rules.memory_inputs = i % 4;
+        rules.free_constants = i % 2 == 0;
+        rules.no_constants = i % 4 == 3;
+        Error error;
+        Search *search = search_new(&rules, &error);
+        for (unsigned round = 0; round < 12; round++) {
+            unsigned lane_bits = i / 4 == 3 ? 16 : 8 << round % 4;
+            Mask mask = {.type = {ELEMENT_INTEGER, lane_bits, 128 / lane_bits}};
+            random_sequence(&random, rules.isa, 1 + round % 3, &mask);
+            solve(search, &mask, 0.002);
+        }
+        search_free(search);
+    }
+    SearchRules rules = rules_for("sse2");
+    rules.memory_inputs = 1;
+    expect_minimal(rules, (Mask){{ELEMENT_INTEGER, 64, 2}, {Z, 1}}, 2);
+}
+
 static void a_free_write_mask_joins_two_jobs(void) {
     SearchRules rules = rules_for("avx512f");
     rules.free_constants = true;
@@ -228,5 +251,6 @@ static void hard_masks_get_an_honest_bound(void) {
 }
 
 RUN_TESTS(TEST(known_costs), TEST(one_index_constant_serves_both_inputs),
-          TEST(rules_change_the_cost), TEST(a_free_write_mask_joins_two_jobs),
-          TEST(hard_masks_get_an_honest_bound), TEST(no_random_sequence_beats_the_bound))
+          TEST(rules_change_the_cost), TEST(every_rule_gives_right_answers),
+          TEST(a_free_write_mask_joins_two_jobs), TEST(hard_masks_get_an_honest_bound),
+          TEST(no_random_sequence_beats_the_bound))

@@ -124,7 +124,7 @@ static void copy_state(State *copy, const State *state) {
 
 // `binding` is a bit of Inversion's bindings, or NEW_GOAL. Returns the operand's name.
 enum { NEW_GOAL = MAX_HOLDERS + MAX_OPEN_GOALS - 1 };
-static uint8_t bind(State *state, const Goal *operand, unsigned binding) {
+static uint8_t bind_operand(State *state, const Goal *operand, unsigned binding) {
     if (binding < FIRST_NODE)
         return (uint8_t)binding;
     unsigned i = binding == NEW_GOAL ? state->count++ : binding - MAX_HOLDERS;
@@ -166,8 +166,8 @@ static bool dag_visit(Inversion *inversion, const Move *move, const Goal operand
             next.budget = budget;
             Placed *placed = &dag->placed[next.depth++];
             *placed = (Placed){move, inversion->goal, expansion->name, {0, 0}};
-            placed->operand[0] = bind(&next, &operand[0], first);
-            placed->operand[1] = bind(&next, &operand[1], second);
+            placed->operand[0] = bind_operand(&next, &operand[0], first);
+            placed->operand[1] = bind_operand(&next, &operand[1], second);
             if (solve(dag, &next))
                 return true;
         }
@@ -246,6 +246,6 @@ bool dag_search(Engine *engine, const Goal *goal, unsigned budget, Finder finder
     Dag dag = {.engine = engine, .finder = finder};
     State state = {.budget = budget, .next_name = FIRST_NODE};
     engine->dead_ends.key_size = sizeof(StateKey);
-    bind(&state, goal, NEW_GOAL);
+    bind_operand(&state, goal, NEW_GOAL);
     return solve(&dag, &state);
 }

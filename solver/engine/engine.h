@@ -2,7 +2,8 @@
 //
 // Sequences without constants are searched backwards from the goal: tree.c quickly, and dag.c
 // completely. Inverting a constant's many settings would explode, so sequences with one are
-// searched forwards in outline.c. Past the reach of both, divide.c splits the goal.
+// searched forwards in outline.c. Past the reach of both, divide.c splits the goal and reuse.c
+// improves the outcome.
 #ifndef VSHUF_SOLVER_ENGINE_ENGINE_H
 #define VSHUF_SOLVER_ENGINE_ENGINE_H
 
@@ -64,7 +65,7 @@ typedef struct {
     uint8_t tree_bound, tree_cost;
     uint16_t move; // the last of the cheapest tree
     GoalId operand[2];
-    uint32_t division; // in Engine.divisions, plus one
+    uint32_t division; // in the divider's list, plus one
 } GoalFacts;
 
 // Numbers fixed-size keys from 0.
@@ -144,7 +145,7 @@ unsigned tree_cost(Engine *engine, const Goal *goal, unsigned budget);
 // Adds the tree that tree_cost found.
 bool tree_add(Engine *engine, const Goal *goal, Plan *plan);
 
-// These three are true if the finder ended them.
+// The searches that give a bool are true if the finder ended them.
 
 // A tree within the budget for each last instruction that has one.
 bool tree_search(Engine *engine, const Goal *goal, unsigned budget, Finder finder);
@@ -152,11 +153,11 @@ bool tree_search(Engine *engine, const Goal *goal, unsigned budget, Finder finde
 // Any sequence without constants, within the budget.
 bool dag_search(Engine *engine, const Goal *goal, unsigned budget, Finder finder);
 
+enum { OUTLINE_MAX_MOVES = 5, OUTLINE_MAX_GIVEN = 12 };
+
 // Any sequence with a constant or write mask, of exactly this cost and at most so many moves.
 bool outline_search(Engine *engine, const Goal *goal, unsigned cost, unsigned max_moves,
                     Finder finder);
-
-enum { OUTLINE_MAX_GIVEN = 12 };
 
 // The same on top of a plan, with some of its nodes and their constants free to use.
 bool outline_search_from(Engine *engine, const Plan *base, uint64_t nodes, const Goal *goal,

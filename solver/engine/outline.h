@@ -4,7 +4,7 @@
 
 #include "solver/engine/engine.h"
 
-enum { OUTLINE_MAX_MOVES = 5, OUTLINE_MAX_NODES = OUTLINE_MAX_GIVEN + OUTLINE_MAX_MOVES };
+enum { OUTLINE_MAX_NODES = OUTLINE_MAX_GIVEN + OUTLINE_MAX_MOVES };
 
 typedef struct {
     const Move *move;

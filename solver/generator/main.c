@@ -200,7 +200,10 @@ static void add_form(Generator *generator, CatalogForm form, const Instruction *
     const char *name = instruction_name(instruction);
     form.isa = isa_required(&instruction->decoded);
     form.domain = step_domain(&(Step){.mnemonic = form.mnemonic});
-    if (instruction->operands[1].encoding == ZYDIS_OPERAND_ENCODING_MASK)
+    // A scalar move masks its low lane only.
+    bool scalar = form.mnemonic == ZYDIS_MNEMONIC_VMOVSS ||
+                  form.mnemonic == ZYDIS_MNEMONIC_VMOVSD || form.mnemonic == ZYDIS_MNEMONIC_VMOVSH;
+    if (instruction->operands[1].encoding == ZYDIS_OPERAND_ENCODING_MASK && !scalar)
         form.mask_element = generator->row->lane_bits / 8;
     add_with_prelude(generator, form);
     if (form.memory_slot == NO_SLOT && form.slot[form.slot_count - 1].width < 16)

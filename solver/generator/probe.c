@@ -43,6 +43,14 @@ static ZydisEncoderRequest request_for(const CatalogForm *form, ZydisMnemonic mn
                                  .mnemonic = mnemonic};
 }
 
+// The encoder takes some sizes for others.
+static bool reads_stated_size(const CatalogForm *form, const Instruction *instruction) {
+    for (unsigned i = 0; i < instruction->decoded.operand_count_visible; i++)
+        if (instruction->operands[i].type == ZYDIS_OPERAND_TYPE_MEMORY)
+            return instruction->operands[i].size == 8 * form->slot[form->memory_slot].width;
+    return true;
+}
+
 static bool encode_with(const CatalogForm *form, unsigned immediates, bool spell_mask,
                         Instruction *instruction) {
     ZydisEncoderRequest request = request_for(form, form->mnemonic);
@@ -74,6 +82,7 @@ static bool encode_with(const CatalogForm *form, unsigned immediates, bool spell
         add_immediate(&request, immediates >> 8 * i);
     return instruction_encode(instruction, &request, NULL) && instruction->definition &&
            instruction->decoded.encoding == form->encoding &&
+           reads_stated_size(form, instruction) &&
            form->broadcasts == (instruction->decoded.avx.broadcast.mode &&
                                 !instruction->decoded.avx.broadcast.is_static);
 }
@@ -95,10 +104,10 @@ static Vector slot_value(Terms *terms, const CatalogForm *form, const Setting *s
                          unsigned operand) {
     Vector value = vector_variables(terms, 64 * (uint64_t)operand, 64);
     for (unsigned i = 0; i < 64; i++) {
-        unsigned element = form->element ? setting->element[i / form->element] : 0;
+        unsigned size = form->element ? form->element : 64, element = setting->element[i / size];
         if (operand == SLOT_CONTROL)
-            value.byte[i] = term_constant(
-                terms, 8, element == ALL_ONES_ELEMENT || i % form->element == 0 ? element : 0);
+            value.byte[i] =
+                term_constant(terms, 8, element == ALL_ONES_ELEMENT || i % size == 0 ? element : 0);
         else if ((form->guard && i % form->guard >= form->guard / 2U) ||
                  (form->control == CONTROL_ZEROS && element != operand))
             value.byte[i] = term_constant(terms, 8, 0);
