@@ -139,8 +139,29 @@ static void demand_result(Run *run, const Piece *piece) {
         demand_extension(run, piece);
 }
 
+// Whether the code made the source's very stores, in its order. Then memory ends the same however
+// the pointers overlap. Spelling the overlaps out takes quadratic time, so large functions skip it.
+static bool repeats_many_stores(const Run *run) {
+    enum { MANY_BYTES = 512 };
+    const Terms *terms = run->terms;
+    const Stores *source = &run->spec->stores, *code = &run->stores;
+    size_t bytes = 0;
+    bool same = source->count == code->count;
+    for (size_t number = 0; same && number < source->count; number++) {
+        const StoreGroup *a = &source->items[number], *b = &code->items[number];
+        same = location_comparable(a->origin, b->origin) && a->bytes.count == b->bytes.count;
+        for (size_t i = 0; same && i < a->bytes.count; i++, bytes++) {
+            StoredByte x = a->bytes.items[i], y = b->bytes.items[i];
+            same = x.offset == y.offset && term_is(terms, x.enabled, 1) &&
+                   term_is(terms, y.enabled, 1) &&
+                   term_folded(terms, x.byte.value) == term_folded(terms, y.byte.value);
+        }
+    }
+    return same && bytes >= MANY_BYTES;
+}
+
 // The code may write no other bytes, so these are all that can differ.
-static void demand_stores(Run *run, unsigned number) {
+static void demand_stores(Run *run, unsigned number, bool repeated) {
     Terms *terms = run->terms;
     const StoreGroup *group = &run->spec->stores.items[number];
     const SpecObject *object = base_object(run->spec, group->origin.base);
@@ -149,8 +170,12 @@ static void demand_stores(Run *run, unsigned number) {
     for (size_t i = 0; i < group->bytes.count; i++) {
         Location at = group->origin;
         at.offset = group->bytes.items[i].offset;
-        SpecByte wanted = stores_read(&run->spec->stores, run->spec, at, initial_memory(terms, at));
-        Obligation obligation = demand(terms, MUST_STORE, wanted, final_memory(run, at));
+        SpecByte wanted =
+            repeated ? group->bytes.items[i].byte
+                     : stores_read(&run->spec->stores, run->spec, at, initial_memory(terms, at));
+        Term actual =
+            repeated ? run->stores.items[number].bytes.items[i].byte.value : final_memory(run, at);
+        Obligation obligation = demand(terms, MUST_STORE, wanted, actual);
         obligation.care =
             term_and(terms, obligation.care, term_spread(terms, group->bytes.items[i].enabled, 8));
         obligation.address = location_address(terms, at, 0);
@@ -201,7 +226,8 @@ void binding_leave(Run *run) {
     const Pieces *results = &run->given.placement->results;
     for (size_t i = 0; i < results->count; i++)
         demand_result(run, &results->items[i]);
+    bool repeated = repeats_many_stores(run);
     for (unsigned i = 0; i < run->spec->stores.count; i++)
-        demand_stores(run, i);
+        demand_stores(run, i, repeated);
     demand_convention(run);
 }

@@ -21,6 +21,17 @@ None of those specs is so loose that code which returns at once meets it.
    1 unsupported
    8 refuted
 
+Long runs of stores through pointers that may alias must keep their order.
+
+  $ echo 'define void @f(ptr %p, ptr %q) { store <256 x i8> zeroinitializer, ptr %p
+  > store <256 x i8> splat (i8 -1), ptr %q  ret void }' >fill.ll
+  $ fill() { for at in $(seq 0 16 240); do echo "movups %$1, $at(%$2)"; done; }
+  $ start='f: pxor %xmm0, %xmm0; pcmpeqb %xmm1, %xmm1'
+  $ (echo "$start"; fill xmm0 rdi; fill xmm1 rsi; echo ret) | verdicts fill.ll -
+   1 proved
+  $ (echo "$start"; fill xmm1 rsi; fill xmm0 rdi; echo ret) | verdicts fill.ll -
+   1 refuted
+
 IR is read as it is saved.
 
   $ cat >swap.ll <<'EOF'
@@ -53,6 +64,7 @@ What is not modelled is named, with its place.
   $ reason 'define void @swap(ptr byval(i64) %p) { ret void }'
   swap: unsupported   <stdin>:1: the attribute `byval` is not modelled
   $ reason 'define void @swap() "stackrealign" { ret void }'
+  swap: unsupported   <stdin>:1: the attribute `stackrealign` is not modelled
   $ reason 'target triple = "aarch64-linux-gnu" define void @swap() { ret void }'
   swap: unsupported   <stdin>:1: the target is aarch64-linux-gnu, and only x86-64 System V is modelled
   $ reason 'target triple = "x86_64-pc-windows-msvc" define void @swap() { ret void }'
@@ -65,8 +77,8 @@ Bad input is refused with its place, even where LLVM itself would crash.
   $ sed 's/i32 0>/i32 0/' swap.ll | vshuf-verify - swap.s
   vshuf-verify: <stdin>:5:3: expected end of constant
   [2]
-  $ vshuf-verify swap.s swap.s
-  vshuf-verify: swap.s:1:1: expected top-level entity; the source must be LLVM IR, as from clang -S -emit-llvm
+  $ vshuf-verify - swap.s <swap.s
+  vshuf-verify: <stdin>:1:1: expected top-level entity; the source must be LLVM IR, as from clang -S -emit-llvm
   [2]
   $ echo 'declare void @swap()' | vshuf-verify - swap.s
   vshuf-verify: <stdin>: no function is defined here
