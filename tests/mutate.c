@@ -11,7 +11,8 @@
 
 enum { ATTEMPTS = 64, SIZE = sizeof(Mutation) };
 
-// The words of a group can stand for each other. Vector mnemonics are without their `v`.
+// The words of a group can stand for each other, at the same ISA level. Vector mnemonics are
+// without their `v`.
 static const char *const opcodes[] = {
     "unpcklps unpckhps unpcklpd unpckhpd",
     "punpcklbw punpckhbw punpcklwd punpckhwd packuswb packsswb",
@@ -24,10 +25,8 @@ static const char *const opcodes[] = {
     "andpd andnpd orpd xorpd",
     "pandq pandnq porq pxorq",
     "pshuflw pshufhw",
-    "pshufd pshuflw",
     "shufps shufpd",
     "blendps blendpd",
-    "pblendw palignr",
     "blendvps blendvpd",
     "pslldq psrldq",
     "psllw psrlw psraw",
@@ -119,7 +118,7 @@ static const char *mutate_body(const char *body, const char *end, Random *random
             change_immediate(line, random);
         else if (kind < 3)
             change_register(line, random);
-        else
+        else if (!strstr(line, "{1to")) // a broadcast fixes the lane width
             swap_word(line, line + 1 + (line[1] == 'v'), opcodes, LENGTH(opcodes), random);
         if (strlen(line) != length || memcmp(line, start, length) != 0)
             return start;

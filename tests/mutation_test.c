@@ -13,6 +13,7 @@
 #include "tests/harness.h"
 #include "tests/mutate.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum { DEFAULT_MUTANTS = 250, BATCH = 100, FIRST_RUNS = 12, MORE_RUNS = 500, PAGE = 4096 };
@@ -79,6 +80,7 @@ static Bytes pass_vector(Arguments *arguments, OperandPlace place, VectorType ty
     const uint8_t *source = place == OPERAND_REGISTER
                                 ? state->registers.vector[arguments->vectors++]
                                 : state_memory(state, pass_pointer(arguments, place, type), 1);
+    assert(source);
     Bytes value = {0};
     for (unsigned i = 0; i < type_bytes(type); i++)
         value.byte[i] = source[place == OPERAND_BROADCAST ? i % (type.lane_bits / 8) : i];

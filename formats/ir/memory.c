@@ -166,70 +166,45 @@ void translate_store(Reader *reader) {
                 bytes);
 }
 
-// Where each lane of a masked access is in memory.
-typedef struct {
-    Term address;
-    Term *selected; // for each lane
-    Term *slot;     // for each lane of a packed access, how many before it are selected
-    Term *enabled;  // for each byte of memory
-} Layout;
-
-static Layout place_lanes(Reader *reader, MaskedAccess access, ValueType type) {
+// One condition for each byte of memory.
+static const Term *enabled_bytes(Reader *reader, MaskedAccess access, ValueType type) {
     Terms *terms = reader->terms;
     if (type.lane_bits % 8 != 0 || type.lane_bits > 64)
         refuse(reader, "a masked access to i%u lanes is not modelled", type.lane_bits);
-    Layout place = {certain(reader, access.pointer.piece[0], "address"),
-                    reader_allocate(reader, type.lanes, sizeof(Term)),
-                    reader_allocate(reader, type.lanes, sizeof(Term)),
-                    reader_allocate(reader, value_bytes(type), sizeof(Term))};
-    Term count = term_constant(terms, 16, 0);
-    for (unsigned lane = 0; lane < type.lanes; lane++) {
-        place.selected[lane] = certain(reader, access.mask.piece[lane], "mask");
-        place.slot[lane] = count;
-        count = term_add(terms, count, term_zero_extend(terms, place.selected[lane], 16));
-    }
+    if (access.packed && (value_bytes(type) < 16 || value_bytes(type) > 64))
+        refuse(reader, "this is modelled only on vectors of 128 to 512 bits");
+    for (unsigned lane = 0; lane < type.lanes; lane++)
+        certain(reader, access.mask.piece[lane], "mask");
+    Term count = NO_TERM;
+    if (access.packed)
+        count = term_zero_extend(
+            terms, term_population(terms, value_bits(reader, access.mask, 0, type.lanes).value), 8);
+    Term *enabled = reader_allocate(reader, value_bytes(type), sizeof *enabled);
     for (unsigned i = 0; i < value_bytes(type); i++) {
         unsigned lane = 8 * i / type.lane_bits;
-        place.enabled[i] = access.packed ? term_ult(terms, term_like(terms, count, lane), count)
-                                         : place.selected[lane];
+        enabled[i] = access.packed ? term_ult(terms, term_constant(terms, 8, lane), count)
+                                   : access.mask.piece[lane].value;
     }
-    return place;
-}
-
-// Whether a lane of a packed access is selected, and goes in that slot.
-static Term takes_slot(Terms *terms, Layout place, unsigned lane, unsigned slot) {
-    return term_and(terms, place.selected[lane],
-                    term_eq(terms, place.slot[lane], term_constant(terms, 16, slot)));
+    return enabled;
 }
 
 Value masked_load(Reader *reader, MaskedAccess access, Value otherwise) {
-    Terms *terms = reader->terms;
     ValueType type = otherwise.type;
-    Layout place = place_lanes(reader, access, type);
-    Value bytes =
-        load_bytes(reader, place.address, value_bytes(type), access.alignment, place.enabled);
+    const Term *enabled = enabled_bytes(reader, access, type);
+    Value bytes = load_bytes(reader, certain(reader, access.pointer.piece[0], "address"),
+                             value_bytes(type), access.alignment, enabled);
     Value loaded = value_reinterpret(reader, bytes, type);
-    if (!access.packed)
-        return select_lanes(reader, access.mask, loaded, otherwise);
-    Value result = value_copy(reader, otherwise);
-    for (unsigned lane = 0; lane < type.lanes && !terms_failed(terms); lane++)
-        for (unsigned slot = 0; slot <= lane; slot++)
-            result.piece[lane] = bits_ite(terms, takes_slot(terms, place, lane, slot),
-                                          loaded.piece[slot], result.piece[lane]);
-    return result;
+    return access.packed ? move_packed(reader, "mask.expand", loaded, otherwise, access.mask)
+                         : select_lanes(reader, access.mask, loaded, otherwise);
 }
 
 void masked_store(Reader *reader, MaskedAccess access, Value value) {
-    Terms *terms = reader->terms;
-    Layout place = place_lanes(reader, access, value.type);
-    Value stored = value_copy(reader, value);
-    for (unsigned slot = 0; access.packed && slot < value.type.lanes && !terms_failed(terms);
-         slot++)
-        for (unsigned lane = slot + 1; lane < value.type.lanes; lane++)
-            stored.piece[slot] = bits_ite(terms, takes_slot(terms, place, lane, slot),
-                                          value.piece[lane], stored.piece[slot]);
-    store_bytes(reader, place.address, access.alignment, place.enabled,
-                value_as_bytes(reader, stored));
+    const Term *enabled = enabled_bytes(reader, access, value.type);
+    if (access.packed)
+        value = move_packed(reader, "mask.compress", value,
+                            value_filled(reader, value.type, bits_zero), access.mask);
+    store_bytes(reader, certain(reader, access.pointer.piece[0], "address"), access.alignment,
+                enabled, value_as_bytes(reader, value));
 }
 
 static unsigned argument_alignment(Reader *reader, unsigned index) {

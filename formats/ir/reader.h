@@ -192,6 +192,11 @@ typedef struct {
 Value masked_load(Reader *reader, MaskedAccess access, Value otherwise);
 void masked_store(Reader *reader, MaskedAccess access, Value value);
 
+// x86.c
+
+// Applies the intrinsic "mask.compress" or "mask.expand".
+Value move_packed(Reader *reader, const char *stem, Value data, Value under, Value mask);
+
 // Each of these translates the current call if it knows the name, which comes without "llvm.".
 
 bool translate_memory_intrinsic(Reader *reader, const char *name, Value *result);

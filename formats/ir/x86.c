@@ -244,6 +244,11 @@ static Value apply_intrinsic(Reader *reader, const X86Intrinsic *intrinsic,
     return result;
 }
 
+Value move_packed(Reader *reader, const char *stem, Value data, Value under, Value mask) {
+    const Value arguments[MAX_OPERANDS] = {data, under, mask};
+    return apply_intrinsic(reader, x86_intrinsic_find(stem), arguments, data.type);
+}
+
 static Value translate_register_form(Reader *reader, const X86Intrinsic *intrinsic) {
     unsigned count = operand_count(intrinsic), given = LLVMGetNumArgOperands(reader->instruction);
     // A 512-bit form may end in a rounding mode.
