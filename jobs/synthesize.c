@@ -205,12 +205,8 @@ bool synthesize_shape(Synthesizer *synthesizer, const Shape *shape, Synthesis *s
         answer.lower_bound = MINIMUM(answer.lower_bound, 1);
 
     // The proof is against the shape itself, not against the network that was derived from it.
-    int source[SHAPE_MAX_BYTES];
-    unsigned elements = shape_elements(shape);
-    for (unsigned i = 0; i < elements; i++)
-        source[i] = (int)shape_source(shape, i);
     Spec spec = empty_spec(synthesizer);
-    spec_of_permutation(&spec, shape->type.kind, shape->type.lane_bits, elements, source, elements);
+    spec_of_shape(&spec, shape);
     return finish(synthesizer, &answer, &spec, synthesis, error);
 }
 

@@ -51,14 +51,6 @@ static void *start(void *context, Error *error) {
     return prover;
 }
 
-static void spec_of_shape(Spec *spec, const Shape *shape) {
-    int source[SHAPE_MAX_BYTES] = {0};
-    unsigned count = shape_elements(shape);
-    for (unsigned i = 0; i < count; i++)
-        source[i] = (int)shape_source(shape, i);
-    spec_of_permutation(spec, shape->type.kind, shape->type.lane_bits, count, source, count);
-}
-
 static bool spec_of_reference(const Job *job, Prover *prover, const char *function, Spec *spec,
                               Error *error) {
     spec->buffers_disjoint = job->options->assume_noalias;

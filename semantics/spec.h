@@ -9,7 +9,7 @@
 
 #include "semantics/address.h"
 #include "semantics/isa.h"
-#include "semantics/mask.h"
+#include "semantics/network.h"
 #include "semantics/term.h"
 #include "support/array.h"
 
@@ -177,6 +177,7 @@ void spec_of_mask(Spec *spec, const Mask *mask, unsigned memory_inputs);
 void spec_of_permutation(Spec *spec, ElementKind kind, unsigned lane_bits, unsigned input_lanes,
                          const int *source, unsigned output_lanes);
 void spec_of_network(Spec *spec, const Network *network);
+void spec_of_shape(Spec *spec, const Shape *shape);
 
 // T f(T a, T b, ...): adds the parameters, whose bytes spec_argument then gives, and the result.
 void spec_add_vector_parameters(Spec *spec, VectorType type, unsigned count);

@@ -64,6 +64,14 @@ void spec_of_network(Spec *spec, const Network *network) {
                         network->output_count * type.lanes);
 }
 
+void spec_of_shape(Spec *spec, const Shape *shape) {
+    int source[SHAPE_MAX_BYTES] = {0};
+    unsigned count = shape_elements(shape);
+    for (unsigned i = 0; i < count; i++)
+        source[i] = (int)shape_source(shape, i);
+    spec_of_permutation(spec, shape->type.kind, shape->type.lane_bits, count, source, count);
+}
+
 void spec_add_vector_parameters(Spec *spec, VectorType type, unsigned count) {
     for (unsigned i = 0; i < count; i++)
         spec_add_parameter(spec, &(SpecParameter){.type = value_type_of_vector(type)});

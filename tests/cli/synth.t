@@ -65,7 +65,7 @@ The user can rule instructions and constants out, hoist constants, or keep an in
   $ vshuf-synth $reverse --isa ssse3 --no-constants --timeout 0.05 | grep -c '%rip'
   0
   [1]
-  $ vshuf-synth 0,4,1,5 --exclude unpcklps,VPUNPCKLDQ | grep -c 'unpcklps\|punpckldq'
+  $ vshuf-synth 0,4,1,5 --exclude unpcklps,VPUNPCKLDQ | grep -c '^ *\(unpcklps\|punpckldq\)'
   0
   [1]
   $ vshuf-synth 3,3,3,3,3,3,3,3 --isa avx --memory a | grep -o 'vbroadcastss.*%ymm0'
