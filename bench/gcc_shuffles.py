@@ -34,7 +34,7 @@ def verify(options: argparse.Namespace, type_text: str, level: str) -> Counter[s
     with tempfile.TemporaryDirectory() as scratch:
         code = Path(scratch, "gcc.s")
         code.write_text(compiled.stdout)
-        command = [harness.tool("vshuf-verify"), "-", code, "--isa", level, "--json", *abi]
+        command = [harness.tool("vshuf-verify"), "-", str(code), "--isa", level, "--json", *abi]
         records = harness.run(command, harness.masks_ir(masks), (0, 1, 3)).records()
     counts = Counter[str]()
     for mask, record in zip(masks, records, strict=True):

@@ -232,11 +232,14 @@ Value translate_resize(Reader *reader, bool is_signed) {
 static bool promises_same_sign(LLVMValueRef compare) {
 #if LLVM_VERSION_MAJOR >= 21
     return LLVMGetICmpSameSign(compare);
-#else
+#elif LLVM_VERSION_MAJOR == 20
     char *text = LLVMPrintValueToString(compare);
     bool found = strstr(text, "= icmp samesign ") != NULL;
     LLVMDisposeMessage(text);
     return found;
+#else
+    (void)compare; // the flag does not exist yet
+    return false;
 #endif
 }
 
