@@ -16,16 +16,16 @@ typedef struct {
     uint16_t kind, width;
 } ShapeNode;
 
-typedef struct Shape {
-    struct Shape *next;
+typedef struct LaneShape {
+    struct LaneShape *next;
     uint64_t hash;
     bool holds;
     size_t count;
     ShapeNode node[]; // the last one only lists wanted, actual and care
-} Shape;
+} LaneShape;
 
 struct Shapes {
-    Shape *bucket[BUCKETS];
+    LaneShape *bucket[BUCKETS];
     size_t stored_nodes;
     bool identity_proved;
 
@@ -49,7 +49,7 @@ Shapes *shapes_new(void) {
 static void forget_shapes(Shapes *shapes) {
     for (size_t i = 0; i < BUCKETS; i++) {
         while (shapes->bucket[i]) {
-            Shape *shape = shapes->bucket[i];
+            LaneShape *shape = shapes->bucket[i];
             shapes->bucket[i] = shape->next;
             free(shape);
         }
@@ -163,7 +163,7 @@ static bool decide_shape(Shapes *shapes, Solver *solver, double deadline, ShapeS
                          Error *error) {
     uint64_t hash = hash_of_shape(shapes);
     size_t count = shapes->nodes.count, size = count * sizeof(ShapeNode);
-    Shape *shape = shapes->bucket[hash % BUCKETS];
+    LaneShape *shape = shapes->bucket[hash % BUCKETS];
     while (shape && (shape->hash != hash || shape->count != count ||
                      memcmp(shape->node, shapes->nodes.items, size) != 0))
         shape = shape->next;
@@ -175,7 +175,7 @@ static bool decide_shape(Shapes *shapes, Solver *solver, double deadline, ShapeS
             forget_shapes(shapes);
         if (!(shape = malloc(sizeof *shape + size)))
             return FAIL_OUT_OF_MEMORY(error);
-        *shape = (Shape){shapes->bucket[hash % BUCKETS], hash, holds, count};
+        *shape = (LaneShape){shapes->bucket[hash % BUCKETS], hash, holds, count};
         memcpy(shape->node, shapes->nodes.items, size);
         shapes->bucket[hash % BUCKETS] = shape;
         shapes->stored_nodes += count;
