@@ -281,10 +281,13 @@ static void search_alternatives(Run *run) {
 // An answer is owed even when the budget or the clock has run out.
 static void search_regardless(Run *run) {
     Meter used = run->meter;
-    run->meter = (Meter){.spent = used.spent, .limit = used.spent + DEFAULT_BUDGET / 2};
+    run->meter = (Meter){.spent = used.spent, .limit = used.spent + DEFAULT_BUDGET / 10};
     for (unsigned i = 0; i < run->view_count && run->cheapest == UNKNOWN_COST; i++) {
         Engine *engine = enter(run, &run->views[i]);
-        if (engine)
+        if (engine && !engine_can_permute(engine))
+            reuse_search(engine, &run->views[i].goal, &engine->start, finder_for(run, 1));
+        run->meter.limit = run->meter.spent + DEFAULT_BUDGET / 2;
+        if (engine && run->cheapest == UNKNOWN_COST)
             divide_search(engine, &run->views[i].goal, UNKNOWN_COST, finder_for(run, 1));
     }
     run->meter.stopped |= used.stopped;

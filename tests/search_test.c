@@ -250,7 +250,17 @@ static void hard_masks_get_an_honest_bound(void) {
     CU_ASSERT(solve_once(rules_for("sse2"), mask, 1e-9).cost >= answer.lower_bound);
 }
 
-RUN_TESTS(TEST(known_costs), TEST(one_index_constant_serves_both_inputs),
-          TEST(rules_change_the_cost), TEST(every_rule_gives_right_answers),
-          TEST(a_free_write_mask_joins_two_jobs), TEST(hard_masks_get_an_honest_bound),
-          TEST(no_random_sequence_beats_the_bound))
+static void the_longest_sequences_are_found(void) {
+    SearchRules rules = rules_for("avx512");
+    rules.no_constants = true;
+    Mask mask = {.type = {ELEMENT_INTEGER, 8, 64}};
+    Random random = {1};
+    for (unsigned lane = 0; lane < 64; lane++)
+        mask.lane[lane] = (int16_t)((int)random_below(&random, 130) - 2);
+    solve_once(rules, mask, 0.05);
+}
+
+RUN_TESTS(TEST(the_longest_sequences_are_found), TEST(known_costs),
+          TEST(one_index_constant_serves_both_inputs), TEST(rules_change_the_cost),
+          TEST(every_rule_gives_right_answers), TEST(a_free_write_mask_joins_two_jobs),
+          TEST(hard_masks_get_an_honest_bound), TEST(no_random_sequence_beats_the_bound))

@@ -100,7 +100,7 @@ static bool climb(Climb *state, const Goal *goal, Finder finder) {
     }
 }
 
-void reuse_search(Engine *engine, const Goal *goal, const Plan *plan, Finder finder) {
+static void climb_repeatedly(Engine *engine, const Goal *goal, const Plan *plan, Finder finder) {
     Climb *state = calloc(1, sizeof *state);
     if (!state) {
         meter_out_of_memory(engine->meter);
@@ -135,4 +135,52 @@ void reuse_search(Engine *engine, const Goal *goal, const Plan *plan, Finder fin
         done = climb(state, goal, finder);
     }
     free(state);
+}
+
+static bool keep_latest(void *context, Plan *plan) {
+    plan_copy(context, plan);
+    return false;
+}
+
+// For goals whose plans outgrow a builder.
+static void climb_by_halves(Engine *engine, const Goal *goal, Finder finder) {
+    struct {
+        Splits splits;
+        Plan half, whole;
+    } *work = calloc(1, sizeof *work);
+    if (!work) {
+        meter_out_of_memory(engine->meter);
+        return;
+    }
+    work->splits.capacity = 1;
+    splits_by_halves(engine, goal, &work->splits);
+    const Split *split = &work->splits.split[0];
+    plan_copy(&work->whole, &engine->start);
+    Meter *meter = engine->meter;
+    uint64_t limit = meter->limit;
+    unsigned node[2] = {0, 0};
+    bool ok = work->splits.count > 0;
+    for (unsigned k = 0; ok && k < split->move->operand_count; k++) {
+        meter->limit = k == 0 && meter->spent < limit ? (meter->spent + limit) / 2 : limit;
+        work->half.count = 0;
+        reuse_search(engine, &split->operand[k], &engine->start,
+                     (Finder){keep_latest, &work->half});
+        ok = work->half.count > 0 &&
+             plan_add_nodes(&work->whole, work->half.node + FIRST_NODE,
+                            work->half.count - FIRST_NODE, work->half.result);
+        node[k] = work->whole.result;
+    }
+    meter->limit = limit;
+    if (ok && plan_add(&work->whole, split->move, node[0], node[1], goal))
+        finder.accept(finder.context, &work->whole);
+    free(work);
+}
+
+void reuse_search(Engine *engine, const Goal *goal, const Plan *plan, Finder finder) {
+    bool has_small_plan = plan->count > FIRST_NODE && plan->count < MAX_HOLDERS;
+    if (engine->set.input_lanes == 64 && count_bits(goal->demanded) > 16 &&
+        !engine_can_permute(engine) && !has_small_plan)
+        climb_by_halves(engine, goal, finder);
+    else
+        climb_repeatedly(engine, goal, plan, finder);
 }
