@@ -7,9 +7,8 @@
 #include "emu/edge_values.h"
 #include "emu/emulate.h"
 #include "formats/code.h"
+#include "tests/simde.h"
 
-#pragma GCC diagnostic ignored "-Wpsabi"
-#define SIMDE_NO_NATIVE
 #include <simde/x86/avx512/conflict.h>
 #include <simde/x86/gfni.h>
 #include <simde/x86/xop.h>

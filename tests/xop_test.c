@@ -2,8 +2,8 @@
 #include "semantics/definition.h"
 #include "support/random.h"
 #include "tests/harness.h"
+#include "tests/simde.h"
 
-#define SIMDE_NO_NATIVE
 #include <simde/x86/xop.h>
 
 enum { ROUNDS = 200 };
