@@ -16,7 +16,7 @@
 #include <assert.h>
 #include <string.h>
 
-enum { DEFAULT_MUTANTS = 250, BATCH = 100, FIRST_RUNS = 12, MORE_RUNS = 500, PAGE = 4096 };
+enum { DEFAULT_MUTANTS = 250, BATCH = 100, FIRST_RUNS = 16, MORE_RUNS = 500, PAGE = 4096 };
 
 static const char *const levels[] = {"sse2", "ssse3", "sse4.1",  "avx",
                                      "avx2", "xop",   "avx512f", "avx512vbmi"};
@@ -87,10 +87,21 @@ static Bytes pass_vector(Arguments *arguments, OperandPlace place, VectorType ty
     return value;
 }
 
+// Uniform bytes are seldom equal or extreme, which is all that a wrong compare may show on.
+static void narrow_values(uint8_t *bytes, size_t size) {
+    static const uint8_t values[] = {0, 0, 0, 0xFF, 0xFF, 1, 0x7F, 0x80};
+    for (size_t i = 0; i < size; i++)
+        bytes[i] = values[bytes[i] % LENGTH(values)];
+}
+
 // Makes a random state, and works out the result without the IR reader or the model.
 static Wanted prepare(const SweepCase *shuffle, State *state, Random *random) {
     CU_ASSERT_FATAL(state_add_stack(state, PAGE) && state_add_region(state, STATE_BUFFERS, PAGE));
     state_randomize(state, random);
+    if (random_below(random, 2)) {
+        narrow_values((uint8_t *)state->registers.vector, sizeof state->registers.vector);
+        narrow_values(state_memory(state, STATE_BUFFERS, PAGE), PAGE);
+    }
     VectorType type = shuffle->stage[0].type;
     Arguments arguments = {.state = state};
     Bytes input[2], under = {0};
