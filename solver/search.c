@@ -229,9 +229,10 @@ static void guess(Run *run, View *view, unsigned percent) {
         return;
     Finder finder = {stop_when_minimal, run};
     bool by_reuse = !engine_can_permute(engine);
-    allow(run, by_reuse ? percent / 4 : percent);
+    allow(run, by_reuse ? percent / 8 : percent);
     divide_search(engine, &view->goal, run->cheapest, finder);
-    allow(run, by_reuse && run->cheapest > 12 ? 2 * percent : percent);
+    // Exact search may still reach a short sequence of few lanes, and needs the budget more.
+    allow(run, !by_reuse ? percent : engine->set.lanes > 8 ? 2 * percent : percent / 4);
     if (run->cheapest > view->floor + 1)
         reuse_search(engine, &view->goal, view->best ? view->best : &engine->start, finder);
 }
@@ -244,12 +245,14 @@ static void search_deeper(Run *run) {
     for (unsigned i = 0; i < run->view_count && !is_minimal(run); i++) {
         View *view = &run->views[i];
         // Far from the floor, exact search would not reach the answer anyway.
-        bool far = run->cheapest > view->floor + 5;
-        allow(run, (far || view->geometry.grain == 4 ? 8 : 60) / run->view_count);
+        bool far = run->cheapest > view->floor + 5 && view->engine && view->engine->set.lanes > 8;
+        allow(run, (far || view->geometry.grain == 4 ? 8 : 75) / run->view_count);
         for (unsigned cost = view->floor; cost < run->cheapest && !meter_exhausted(&run->meter);
              cost++)
             find_tree(run, view, cost);
-        allow(run, run->cheapest > view->floor + 3 ? 10 : view == final_view(run) ? 100 : 15);
+        allow(run, far || (run->cheapest > view->floor + 3 && view->geometry.grain == 1) ? 10
+                   : view == final_view(run)                                             ? 100
+                                                                                         : 15);
         raise_floor(run, view, UNKNOWN_COST);
     }
 }

@@ -138,8 +138,8 @@ typedef struct {
     void *context;
 } Finder;
 
-// The cost of the cheapest tree without constants, or UNKNOWN_COST if that is above `budget`. Up to
-// a cost of 2, sharing cannot help.
+// The cost of a cheap tree without constants, or UNKNOWN_COST if none is found within `budget`. Up
+// to a cost of 2 this is exact, and sharing cannot help.
 unsigned tree_cost(Engine *engine, const Goal *goal, unsigned budget);
 
 // Adds the tree that tree_cost found.

@@ -13,6 +13,7 @@ typedef struct {
     unsigned fitting;   // bit NEED_COUNT * first + second
     uint8_t vacant[64]; // for each lane, the open goals that do not demand it, as bindings
     Engine *tabled;     // NULL if its one-instruction values do not apply
+    uint64_t repeated;  // if hasty, the lanes whose label an earlier lane has too
     unsigned steps;
     bool stopped;
 } Walk;
@@ -91,6 +92,17 @@ static void finish(Walk *walk, const Prospects *prospects) {
         walk->inversion->visit(walk->inversion, move, walk->operand, prospects->bindings);
 }
 
+static const Option *find_repeat(const Walk *walk, const Option *option, const Option *end,
+                                 const VariantSet *variants, Label label) {
+    for (; option < end && option->source < SOURCE_LITERAL; option++) {
+        VariantSet narrowed = variants_both(variants, &option->variants);
+        if (walk->operand[option->source / 64].label[option->source % 64] == label &&
+            variants_any(&narrowed))
+            return option;
+    }
+    return NULL;
+}
+
 // The hot loop of the search, for moves without a guard. `lanes` are still to be placed.
 static void walk_lanes(Walk *walk, uint64_t lanes, const VariantSet *variants,
                        const Prospects *prospects) {
@@ -105,6 +117,12 @@ static void walk_lanes(Walk *walk, uint64_t lanes, const VariantSet *variants,
     const Option *end = &move->options[move->first_option[lane + 1]];
     lanes &= lanes - 1;
     walk->steps += (unsigned)(end - option) + 2;
+    const Option *repeat =
+        walk->repeated >> lane & 1 ? find_repeat(walk, option, end, variants, label) : NULL;
+    if (repeat) {
+        option = repeat;
+        end = repeat + 1;
+    }
     for (; option < end && !walk->stopped; option++) {
         VariantSet narrowed = variants_both(variants, &option->variants);
         if (!variants_any(&narrowed))
@@ -189,6 +207,9 @@ bool invert(Inversion *inversion) {
         }
     }
     uint64_t zeros = goal_lanes_with(goal, LABEL_ZERO);
+    FOR_EACH_BIT(lane, inversion->hasty ? goal->demanded & ~zeros : 0) {
+        walk.repeated |= goal_lanes_with(goal, goal->label[lane]) & ~low_bits(lane + 1);
+    }
     unsigned fitting[MAX_MOVE_COST + 1] = {0};
     bool known[MAX_MOVE_COST + 1] = {false};
     engine->meter->spent += 8;

@@ -24,6 +24,9 @@ struct Inversion {
     const Goal *open; // other goals that an operand may be merged into
     unsigned open_count;
     bool without_or;
+    // Takes a label from a lane that has it already, if there is one, and tries no other. Seldom
+    // loses a way, but may.
+    bool hasty;
 
     // Whether operands with these needs could fit the caller's budget after a move of this cost. A
     // missing operand needs nothing, and a greater need never fits where a lesser one does not.

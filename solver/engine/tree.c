@@ -1,7 +1,7 @@
 // Searches backwards for trees, in which each operand is solved on its own and remembered.
 #include "solver/engine/invert.h"
 
-enum { HALVE_FROM = 6 };
+enum { HALVE_FROM = 6, HALVE_UP_TO = 3 };
 
 typedef struct {
     unsigned budget;
@@ -60,8 +60,12 @@ static bool tree_visit(Inversion *inversion, const Move *move, const Goal operan
 }
 
 static bool try_budget(Engine *engine, const Goal *goal, Attempt *attempt) {
-    Inversion inversion = {
-        .engine = engine, .goal = goal, .fits = tree_fits, .visit = tree_visit, .context = attempt};
+    Inversion inversion = {.engine = engine,
+                           .goal = goal,
+                           .hasty = attempt->budget > 2,
+                           .fits = tree_fits,
+                           .visit = tree_visit,
+                           .context = attempt};
     return invert(&inversion);
 }
 
@@ -87,7 +91,7 @@ unsigned tree_cost(Engine *engine, const Goal *goal, unsigned budget) {
     if (budget >= 1 && one_steps_find(engine, goal))
         return 1;
     GoalId id;
-    if (budget < 2 || (budget == 2 && !halves_within(engine, goal, budget)) ||
+    if (budget < 2 || (budget <= HALVE_UP_TO && !halves_within(engine, goal, budget)) ||
         !engine_goal_id(engine, goal, &id))
         return UNKNOWN_COST;
     GoalFacts facts = engine->facts.items[id];
