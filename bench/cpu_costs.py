@@ -25,7 +25,8 @@ def body(instructions: Code) -> list[str]:
 
 def mca(cpu: str, sequences: Sequence[Code], figure: str, iterations: int) -> list[float]:
     regions = "".join(
-        "# LLVM-MCA-BEGIN\n" + "\n".join(code or ["nop"]) + "\n# LLVM-MCA-END\n" for code in sequences
+        "# LLVM-MCA-BEGIN\n" + "\n".join(code or ["nop"]) + "\n# LLVM-MCA-END\n"
+        for code in sequences
     )
     command = [harness.tool("llvm-mca-22", "llvm-mca"), "-mtriple=x86_64", f"-mcpu={cpu}"]
     views = ["-all-views=0", "-summary-view", f"-iterations={iterations}"]
@@ -43,7 +44,8 @@ def rate(cpu: str, cost: str, sequences: Sequence[Code]) -> list[float]:
 
 
 def ours(masks: Sequence[Mask], cpu: str, cost: str) -> list[str]:
-    return [r["asm"] for r in harness.synthesize(masks, cpu, "--cost", cost, "--cpu", cpu).records()]
+    done = harness.synthesize(masks, cpu, "--cost", cost, "--cpu", cpu)
+    return [record["asm"] for record in done.records()]
 
 
 def theirs(masks: Sequence[Mask], cpu: str) -> str:
@@ -56,7 +58,7 @@ def under_mca(masks: Sequence[Mask], cpus: Sequence[str], verbose: bool) -> None
     for cpu in cpus:
         compiled = list(harness.functions(theirs(masks, cpu)).values())
         for cost in ["throughput", "latency"]:
-            found = [code for text in ours(masks, cpu, cost) for code in harness.functions(text).values()]
+            found = list(harness.functions("".join(ours(masks, cpu, cost))).values())
             mine, llc = rate(cpu, cost, found), rate(cpu, cost, compiled)
             worse = [i for i in range(len(masks)) if mine[i] > llc[i]]
             for i in worse if verbose else []:
@@ -121,7 +123,8 @@ def nanoseconds(files: Sequence[str], cost: str) -> float:
         text += source
         for code in harness.functions(source).values():
             unrolled = "\n".join([*body(code), *link] * 8)
-            text += f"\n.text\n.p2align 6\nloop{count}:\n{unrolled}\ndec %rdi\njnz loop{count}\nret\n"
+            text += f"\n.text\n.p2align 6\nloop{count}:\n{unrolled}\n"
+            text += f"dec %rdi\njnz loop{count}\nret\n"
             count += 1
     table = "".join(f".quad loop{i}\n" for i in range(count))
     text += f".data\n.p2align 3\n.globl loops, loops_end\nloops:\n{table}loops_end:\n"

@@ -21,7 +21,14 @@ KNOWN = [
     ("deinterleave 3 v16i8 ssse3", 12),
 ]
 
-INTERLEAVED = ["v4f32 sse2", "v8f32 avx2", "v16f32 avx512", "v8i16 sse4.1", "v16i8 ssse3", "v32i8 avx2"]
+INTERLEAVED = [
+    "v4f32 sse2",
+    "v8f32 avx2",
+    "v16f32 avx512",
+    "v8i16 sse4.1",
+    "v16i8 ssse3",
+    "v32i8 avx2",
+]
 
 
 def synthesize(case: str, *options: str) -> harness.Run:
@@ -46,12 +53,14 @@ def matrix(case: str) -> tuple[int, int, VectorType]:
     return rows, columns, VectorType(rows * columns, vector.kind, vector.lane_bits)
 
 
-def cost_of(assembly: str, record: Record) -> int:
-    vector_bytes = VectorType.parse(record["type"]).bytes
+def cost_of(assembly: str, case: str) -> int:
+    """Every case here uses its level's widest vectors."""
+    level = case.split()[3]
+    vector_bytes = 64 if "512" in level else 32 if "avx" in level else 16
     return harness.ops_cost(harness.functions(assembly)["f"], vector_bytes, network=True)
 
 
-def llc_cost(case: str, record: Record) -> int:
+def llc_cost(case: str) -> int:
     """Of the network as one shufflevector."""
     rows, columns, whole = matrix(case)
     lanes = ", ".join(f"i32 {i % rows * columns + i // rows}" for i in range(whole.lanes))
@@ -61,7 +70,7 @@ def llc_cost(case: str, record: Record) -> int:
       store {whole.ir} %r, ptr %out, align 1
       ret void
     }}"""
-    return cost_of(harness.compile_ir(source, case.split()[3]).stdout, record)
+    return cost_of(harness.compile_ir(source, case.split()[3]).stdout, case)
 
 
 def known_networks() -> None:
@@ -69,7 +78,7 @@ def known_networks() -> None:
     for case, best in KNOWN:
         record, seconds = answer(case)
         met = harness.verdict(record["cost"] <= best and seconds < 2)
-        found = [record["cost"], record["lower_bound"], best, llc_cost(case, record)]
+        found = [record["cost"], record["lower_bound"], best, llc_cost(case)]
         rows.append([case, *found, f"{seconds:.2f}", met])
     harness.print_table(["Network", "Cost", "Lower bound", "Best known", "llc", "CPU s", ""], rows)
 
@@ -84,7 +93,7 @@ def interleaves() -> None:
                 case = f"{kind} {ways} {target}"
                 record, seconds = answer(case)
                 slowest = max(slowest, seconds)
-                row.append(f"{record['cost']} / {llc_cost(case, record)}")
+                row.append(f"{record['cost']} / {llc_cost(case)}")
             rows.append(row)
     harness.print_table(["vshuf / llc", *map(str, range(2, 9))], rows)
     print(f"The slowest took {slowest:.2f} CPU s.\n")
@@ -100,7 +109,7 @@ def compiled_c() -> None:
         row = [f"{case} {options}", record["cost"]]
         for emit, compiler in kinds:
             source = synthesize(case, "--emit", emit, *options.split()).stdout
-            row.append(cost_of(harness.compile_c(compiler, source, case.split()[3]).stdout, record))
+            row.append(cost_of(harness.compile_c(compiler, source, case.split()[3]).stdout, case))
         rows.append(row)
     harness.print_table(["Network", "Cost", *(", ".join(kind) for kind in kinds)], rows)
 
@@ -116,7 +125,7 @@ def three_input_functions() -> None:
 
     rows = []
     for level in ["avx2", "xop", "avx512"]:
-        command = [harness.tool("vshuf-synth"), "logic", "--type", "v8i32", "--isa", level, "--json"]
+        command = [harness.tool("vshuf-synth"), "logic", "--type=v8i32", f"--isa={level}", "--json"]
         records = [harness.run([*command, expression(table)]).records()[0] for table in range(256)]
         costs = [record["cost"] for record in records]
         rows.append([level, sum(costs), max(costs), sum(record["minimal"] for record in records)])
@@ -124,7 +133,8 @@ def three_input_functions() -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in [known_networks, interleaves, compiled_c, three_input_functions]}
+    every = [known_networks, interleaves, compiled_c, three_input_functions]
+    parts = {part.__name__: part for part in every}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"of {', '.join(parts)}; all by default")
     for name in parser.parse_args().parts or parts:

@@ -17,13 +17,14 @@ typedef struct {
 
 static char peek(Parser *parser) {
     static const char *const pasted_blanks[] = {"\u00A0", "\uFEFF"};
-    for (const char *before = NULL; before != parser->next;) {
+    const char *before;
+    do {
         before = parser->next;
         parser->next += strspn(parser->next, " \t\r\n");
         for (size_t i = 0; i < LENGTH(pasted_blanks); i++)
             if (strncmp(parser->next, pasted_blanks[i], strlen(pasted_blanks[i])) == 0)
                 parser->next += strlen(pasted_blanks[i]);
-    }
+    } while (before != parser->next);
     return *parser->next;
 }
 

@@ -201,12 +201,21 @@ static void write_asm_input(const CWriter *writer, StepSource source, const char
     fputc(')', writer->out);
 }
 
+// Without AVX512VL, clang has no name for the narrow parts of zmm16 and up.
+static bool may_use_high_registers(const Program *program, const Step *step) {
+    bool all_wide = step->width == 64;
+    for (unsigned i = 0; i < step->source_count; i++)
+        all_wide &= step->source[i].in_memory || step->source[i].width == 64;
+    return step->encoding == ZYDIS_INSTRUCTION_ENCODING_EVEX &&
+           (all_wide || program->isa & ISA_AVX512VL);
+}
+
 // The result is declared as wide as it is ever read, so that its upper zeros need no instruction.
 static void write_asm(const CWriter *writer, int value, unsigned number) {
     const Program *program = &writer->routine->program;
     const Step *step = &program->steps.items[value];
     FILE *out = writer->out;
-    const char *constraint = step->encoding == ZYDIS_INSTRUCTION_ENCODING_EVEX ? "v" : "x";
+    const char *constraint = may_use_high_registers(program, step) ? "v" : "x";
     CType type = {type_domain(program->type),
                   MAXIMUM(step->width, wanted_type(program, value).width)};
     if (!(program->isa & ISA_SSE2))

@@ -66,7 +66,8 @@ def candidates(mnemonic: str) -> Iterator[str]:
         lasts = [*(f"%{other}3" for other in WIDTHS), "(%rdi)", f"%{size}4, %{size}3"]
         for last, middle in itertools.product([*lasts, f"%{size}4, (%rdi)"], ["", f"%{size}2, "]):
             yield f"{mnemonic} {immediate}{last}, {middle}%{size}1"
-    for operands in ["%xmm3, %eax", "%eax, %xmm1", "%eax, %xmm2, %xmm1", "$1, %xmm1", "$1, %xmm3, %xmm1", "%xmm1"]:
+    general = ["%xmm3, %eax", "%eax, %xmm1", "%eax, %xmm2, %xmm1"]
+    for operands in [*general, "$1, %xmm1", "$1, %xmm3, %xmm1", "%xmm1"]:
         yield f"{mnemonic} $1, {operands}"
 
 
@@ -106,7 +107,7 @@ def read_resources(report: str) -> dict[str, int]:
 
 
 def own_uses(text: str, ports: dict[str, int]) -> tuple[tuple[int, int], ...]:
-    """llvm-mca lists a port's cycles again under each group that has the port. This takes them out."""
+    """Without the cycles that llvm-mca lists again under each group that has the port."""
     cycles = {name: int(held or 1) for name, held in re.findall(r"(\w+)(?:\[(\d+)\])?", text)}
     names = list(ports)
     order = sorted(cycles, key=lambda name: (ports[name].bit_count(), names.index(name)))
@@ -126,7 +127,8 @@ def read_model(name: str, forms: list[str]) -> Model:
     row = r"^ (\d+) +(\d+) +(?:[\d.]+|-) +[*U ]*?(\d+) +(\S*) +[A-Z]\w+ +([a-z].*)$"
     timings: dict[tuple[str, int, bool, int], Timing] = {}
     for micro_ops, _, latency, uses, text in re.findall(row, report, re.MULTILINE):
-        timings.setdefault(form_key(text), Timing(int(micro_ops), int(latency), own_uses(uses, ports)))
+        timing = Timing(int(micro_ops), int(latency), own_uses(uses, ports))
+        timings.setdefault(form_key(text), timing)
     width = re.search(r"Dispatch Width: +(\d+)", llvm("llvm-mca", ["nop"], f"-mcpu={name}"))
     assert width and timings
     return Model(int(width[1]), list(ports.values()), timings)
@@ -173,7 +175,8 @@ def main() -> None:
     print("// clang-format off")
     names = [f"MODEL_{name.upper().replace('-', '_')}" for name in MODELS]
     print("enum {\n" + "".join(f"    {name},\n" for name in names) + "    MODELS\n};")
-    print_array("CpuModel models[MODELS]", [braces([m.width, list(map(hex, m.ports))]) for m in models])
+    resources = [braces([model.width, list(map(hex, model.ports))]) for model in models]
+    print_array("CpuModel models[MODELS]", resources)
     print_array("Timing timings[]", list(map(braces, timings)))
     print_array("uint16_t profiles[][MODELS]", list(map(braces, profiles)))
     print_array("uint16_t stores[]", stores)

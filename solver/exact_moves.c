@@ -3,6 +3,7 @@
 
 #include "semantics/program_run.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum { MAX_PRELUDES = 128 };
@@ -40,7 +41,7 @@ Step cell_move_step(const CellMove *move, unsigned immediates) {
     }
     step.mnemonic = form->mnemonic;
     for (; step.source_count < form->slot_count; step.source_count++) {
-        bool in_memory = step.source_count == form->memory_slot;
+        bool in_memory = (int)step.source_count == form->memory_slot;
         step.source[step.source_count] =
             (StepSource){0, form->slot[step.source_count].width, in_memory,
                          in_memory && form->broadcasts, in_memory ? move->offset : 0};
@@ -127,6 +128,7 @@ static void add_option(Lister *lister, const CellMove *move, unsigned start,
                        const CatalogVariant *first) {
     const CatalogForm *form = move->form;
     unsigned grain = lister->moves->grain;
+    assert(grain > 0 && form->element > 0);
     unsigned size = MAXIMUM(grain, form->element);
     uint8_t moved[sizeof(uint64_t)] = {0};
     uint8_t control[sizeof(uint64_t)] = {0};

@@ -110,7 +110,7 @@ static void write_result(Query *query, const int *wanted) {
 void query_build(Query *query, const CellMoves *moves, const Mask *mask, const SearchRules *rules,
                  unsigned cost) {
     *query = (Query){.moves = moves, .mask = mask, .rules = rules, .step_count = cost};
-    int wanted[64];
+    int wanted[64] = {0};
     find_labels(query, wanted);
     while ((size_t)1 << query->pattern_bits < moves->patterns.count)
         query->pattern_bits++;

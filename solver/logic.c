@@ -7,7 +7,8 @@
 #include <limits.h>
 #include <string.h>
 
-static const double default_work = 6e8;
+// Four variables and the binary gates alone take up to about 6e8, and are always given enough.
+static const double default_work = 3e8, ample_work = 3e9;
 
 enum { CUT_LEAVES = 3, CUT_TABLES = 256 };
 
@@ -236,12 +237,13 @@ static void try_exact(Job *job, const SearchEffort *effort) {
     const SearchRules *rules = job->forms.rules;
     CircuitProblem problem = {.variables = job->function->variable_count,
                               .kinds = job->forms.kinds,
-                              .free_constants = rules->free_constants && !rules->no_constants};
+                              .free_constants = rules->free_constants};
     problem.classes = MINIMUM(job->classes, MINIMUM(CIRCUIT_MAX_CLASSES, 64U >> problem.variables));
     for (unsigned class = 0; class < problem.classes; class ++)
         problem.target |= (uint64_t)job->table[class] << (class << problem.variables);
     unsigned limit = job->answer->cost;
-    Allowance allowance = allowance_of(effort, default_work);
+    bool is_plain = problem.classes == 1 && problem.kinds == (GATES_BINARY | 1U << GATE_CONSTANT);
+    Allowance allowance = allowance_of(effort, is_plain ? ample_work : default_work);
     Circuit circuit;
     if (!solve(problem, limit + (limit < UINT_MAX), &allowance, &circuit)) {
         job->out_of_memory = true;

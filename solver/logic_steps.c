@@ -103,10 +103,9 @@ int logic_add_constant(const LogicForms *forms, uint64_t lane, Program *program)
     const SearchRules *rules = forms->rules;
     unsigned lane_bytes = program->type.lane_bits / 8;
     Step step = step_of_kind(STEP_CONSTANT, MAXIMUM(type_bytes(program->type), 16U));
-    bool hoisted = rules->free_constants && !rules->no_constants;
-    if (!hoisted && lane == 0)
+    if (lane == 0)
         step.kind = STEP_ZERO;
-    else if (!hoisted && lane == low_bits(program->type.lane_bits) && can_make_ones(rules))
+    else if (lane == low_bits(program->type.lane_bits) && can_make_ones(rules))
         step.kind = STEP_ONES;
     else
         for (unsigned i = 0; i < step.width; i++)

@@ -91,7 +91,7 @@ static void run(Job *job, const Network *network, const SearchEffort *effort) {
     }
     // Good networks take one instruction for most masks, and other masks are then refused quickly.
     for (uint8_t ceiling = 1; ceiling <= USUAL_CEILING; ceiling++)
-        for (uint8_t depth = 1; depth <= MAX_DEPTH && !is_settled(job); depth++)
+        for (unsigned depth = 1; depth <= MAX_DEPTH && !is_settled(job); depth++)
             try_scope(job, (Scope){1, depth, ceiling});
     bool is_poor = network->output_count <= FEW_OUTPUTS && planner->type.lanes <= 16 &&
                    job->answer->cost > (USUAL_CEILING + 2) * network->output_count;

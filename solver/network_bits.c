@@ -156,7 +156,7 @@ static void expand(Graph *graph, int number) {
     State from = graph->states.items[number];
     if (from.missing <= 1 && graph->finishes < MAX_FINISHES)
         price_finish(graph, &from);
-    for (uint8_t incoming = 0; incoming <= lane_bits; incoming++) {
+    for (unsigned incoming = 0; incoming <= lane_bits; incoming++) {
         bool available = incoming == lane_bits ? from.missing < graph->bits - lane_bits
                                                : !memchr(from.bit, incoming, lane_bits);
         from.bit[lane_bits] = incoming;
@@ -233,7 +233,8 @@ static void try_path(Graph *graph) {
     else if (goal >= 0)
         attempt_layouts(graph->attempt, layouts, trace(graph, goal, order, layouts), 0);
     free(layouts);
-    memset(graph->number, 0, sizeof *graph->number << 3 * graph->lane_bits);
+    for (size_t i = 0; i < graph->states.count; i++)
+        graph->number[code_of(graph, graph->states.items[i].bit)] = 0;
     graph->states.count = graph->finishes = 0;
 }
 

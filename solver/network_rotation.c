@@ -3,13 +3,15 @@
 // turn, each register holds one output's elements, and only needs shuffling within itself.
 #include "solver/network_planner.h"
 
+#include <assert.h>
+
 enum { MAX_VECTORS = 16 };
 
 static bool find_turns(const Routing *routing, unsigned turn[MASK_MAX_LANES]) {
     unsigned count = routing->outputs;
     unsigned lanes = routing->lanes;
     Routing inverse;
-    if (count != routing->inputs || count % 2 == 0 || count > MAX_VECTORS ||
+    if (lanes < 2 || count != routing->inputs || count % 2 == 0 || count > MAX_VECTORS ||
         !routing_invert(routing, &inverse))
         return false;
     unsigned register_of[MAX_VECTORS] = {0};
@@ -62,7 +64,8 @@ static void try_shifts(Attempt *attempt, const unsigned *turn, Routing *layouts)
     const Routing *routing = attempt->routing;
     unsigned count = routing->outputs;
     unsigned lanes = routing->lanes;
-    unsigned sorted[MASK_MAX_LANES];
+    assert(lanes > 0);
+    unsigned sorted[MASK_MAX_LANES] = {0};
     for (unsigned lane = 0; lane < lanes; lane++)
         sorted[lane] = (unsigned)routing->label[lane] % lanes;
     routing_blank(routing, count, &layouts[0]);

@@ -35,7 +35,7 @@ static CpuEstimate tuned(const char *text, const char *cpu, ObjectiveKind kind) 
     Objective objective = {kind, cpu_find(cpu, &error)};
     CU_ASSERT_FATAL(mask_parse_typed(text, &mask, &error) && isa_parse(cpu, &rules.isa, &error));
     Tuner *tuner = tuner_new(&rules, objective, &error);
-    Answer answer;
+    Answer answer = {0};
     CU_ASSERT_FATAL(tuner && tuner_mask(tuner, &mask, NULL, &answer, &error));
     CU_ASSERT(computes_masks(&answer.program, &mask));
     CU_ASSERT(answer.lower_bound <= answer.cost);

@@ -20,7 +20,7 @@ static Mask mask_of(const char *text) {
 
 static unsigned z3_cost(const Mask *mask, const SearchRules *rules) {
     Error error;
-    Answer answer;
+    Answer answer = {0};
     CU_ASSERT_FATAL(exact_mask(mask, rules, &(SearchEffort){.seconds = 600}, &answer, &error));
     CU_ASSERT(computes_masks(&answer.program, mask));
     CU_ASSERT_EQUAL(answer.cost, answer.lower_bound);
@@ -63,7 +63,7 @@ static Mask random_mask(Random *random, VectorType type, unsigned demanded) {
     Mask mask = {.type = type};
     for (unsigned i = 0; i < type.lanes; i++)
         mask.lane[i] = MASK_ANY;
-    while (demanded--) {
+    while (type.lanes && demanded--) {
         int source = (int)random_below(random, 2 * type.lanes);
         mask.lane[random_below(random, type.lanes)] =
             (int16_t)(random_below(random, 6) ? source : MASK_ZERO);

@@ -8,7 +8,7 @@
 
 static Answer synthesize(const Network *network, Isa isa, double scale) {
     Error error;
-    Answer answer;
+    Answer answer = {0};
     CU_ASSERT_FATAL(network_synthesize(network, &(SearchRules){.isa = isa}, (Objective){0},
                                        &(SearchEffort){.scale = scale}, &answer, &error));
     CU_ASSERT_EQUAL(answer.program.output_count, network->output_count);

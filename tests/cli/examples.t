@@ -30,3 +30,10 @@ Both forms of a merge with a constant side get the same code.
   $ cost '((x ^ 42) & m) ^ 42'; cost '(x & m) | (42 & ~m)'
   # cost 4, lower bound 4: minimal; proved correct
   # cost 4, lower bound 4: minimal; proved correct
+
+A pinned network keeps its meaning under each compiler, also when it fills the high registers.
+
+  $ vshuf-synth transpose 16x16 --type f32 --isa avx512f --emit c-asm >pinned.c
+  $ for compiler in gcc $(command -v clang); do
+  >     $compiler -O2 -mavx512f -c pinned.c && vshuf-verify --transpose 16x16 --type f32 pinned.o >report || echo "$compiler failed"
+  > done
