@@ -27,7 +27,7 @@ bench: $(BENCHMARKS)
 
 # Unit tests are CUnit programs; NAME.t is a transcript of commands and what they print.
 check_PROGRAMS =
-TRANSCRIPTS =
+TRANSCRIPTS = tests/layers.t
 TEST_LIBS = libcore.la -lcunit
 TESTS = $(check_PROGRAMS) $(TRANSCRIPTS)
 TEST_EXTENSIONS = .t
