@@ -22,7 +22,7 @@ enum {
     OPTION_MARKDOWN,
 };
 
-enum { MOST_EFFORT = 1000000, DEFAULT_PROOF_SECONDS = 60 };
+enum { DEFAULT_PROOF_SECONDS = 60 };
 
 static const struct argp_option option_table[] = {
     {"isa", OPTION_ISA, "LEVEL", 0, "What the code and its replacements may use (required)", 0},

@@ -6,6 +6,7 @@
 #include "formats/mask_text.h"
 #include "formats/proof_report.h"
 #include "formats/routine_text.h"
+#include "support/text.h"
 
 #include <limits.h>
 #include <string.h>
@@ -23,30 +24,26 @@ static char *replacement_text(const AuditReport *report, const Finding *finding,
     return routine_text(&finding->audit.replacement, &options, error);
 }
 
-static bool put(json_t *record, const char *key, json_t *value) {
-    return json_object_set_new(record, key, value) == 0;
-}
-
 static bool print_record(const AuditReport *report, const Finding *finding, const char *replacement,
                          Error *error) {
     const Audit *audit = &finding->audit;
     json_t *record = proof_json(name_of(report, finding), &finding->proof, report->code);
-    bool ok = put(record, "shuffle", json_boolean(audit->is_shuffle));
+    bool ok = cli_put(record, "shuffle", json_boolean(audit->is_shuffle));
     if (audit->is_shuffle) {
         char type[TYPE_TEXT_SIZE], mask[MASK_TEXT_SIZE];
         type_text(audit->shuffle.mask.type, type);
         mask_text(&audit->shuffle.mask, mask);
-        ok = ok && put(record, "type", json_string(type)) &&
-             put(record, "mask", json_string(mask)) &&
-             put(record, "minimal", json_boolean(audit->is_minimal));
+        ok = ok && cli_put(record, "type", json_string(type)) &&
+             cli_put(record, "mask", json_string(mask)) &&
+             cli_put(record, "minimal", json_boolean(audit->is_minimal));
     }
     if (audit->has_cost)
-        ok = ok && put(record, "cost", json_integer(audit->cost)) &&
-             put(record, "best", json_integer(audit->best));
+        ok = ok && cli_put(record, "cost", json_integer(audit->cost)) &&
+             cli_put(record, "best", json_integer(audit->best));
     if (audit->note.kind != ERROR_NONE)
-        ok = ok && put(record, "note", escape_json(audit->note.message));
+        ok = ok && cli_put(record, "note", escape_json(audit->note.message));
     if (replacement)
-        ok = ok && put(record, "asm", escape_json(replacement));
+        ok = ok && cli_put(record, "asm", escape_json(replacement));
     if (!ok)
         json_decref(record);
     return cli_print_json(ok ? record : NULL, error);
@@ -111,7 +108,7 @@ static void write_source(FILE *out, const AuditReport *report, const Finding *fi
     fputs("Source:\n\n", out);
     for (bool done = false; *text && !done;) {
         int length = (int)strcspn(text, "\r\n");
-        if (text[strspn(text, " \t")] != ';')
+        if (*skip_blanks(text) != ';')
             fprintf(out, "    %.*s\n", length, text);
         int end = (int)strcspn(text, ";\r\n");
         while (end > 0 && strchr(" \t", text[end - 1]))

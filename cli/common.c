@@ -3,6 +3,7 @@
 
 #include "support/clock.h"
 #include "support/parallel.h"
+#include "support/text.h"
 
 #include <argp.h>
 #include <ctype.h>
@@ -150,7 +151,7 @@ bool cli_parse_number(const char *option, const char *text, uint64_t least, uint
                       uint64_t *number, Error *error) {
     char *end;
     errno = 0;
-    *number = strtoull(text, &end, strncasecmp(text, "0x", 2) == 0 ? 16 : 10);
+    *number = strtoull(text, &end, starts_with_any_case(text, "0x") ? 16 : 10);
     if (!isdigit((unsigned char)*text) || *end || errno || *number < least || *number > most)
         return FAIL(error, ERROR_INPUT,
                     "%s takes a whole number from %" PRIu64 " to %" PRIu64 ", not '%s'", option,

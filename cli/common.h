@@ -30,6 +30,11 @@ int cli_refuse(const char *format, ...) __attribute__((format(printf, 1, 2)));
 // False once a write to stdout has failed, so that a long job can stop.
 bool cli_output_ok(Error *error);
 
+// Adds a field to a record, which then owns the value. A NULL value counts as out of memory.
+static inline bool cli_put(json_t *record, const char *key, json_t *value) {
+    return json_object_set_new(record, key, value) == 0;
+}
+
 // Prints one JSON line and releases the record. A NULL record counts as out of memory.
 bool cli_print_json(json_t *record, Error *error);
 
@@ -41,6 +46,8 @@ const char *cli_colour(Colour colour);
 // Shows "done/total noun" on stderr if that is a terminal. Clear it before printing anything else.
 void cli_progress(uint64_t done, uint64_t total, const char *noun);
 void cli_progress_clear(void);
+
+enum { MOST_EFFORT = 1000000 }; // for --effort
 
 // These read an option's value. `option` is its name, for the message.
 bool cli_parse_number(const char *option, const char *text, uint64_t least, uint64_t most,

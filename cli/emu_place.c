@@ -1,6 +1,8 @@
 // Reads the registers and memory that --set and --print name.
 #include "cli/emu_place.h"
 
+#include "support/text.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -29,33 +31,29 @@ Place place_in_memory(ZydisRegister base, int64_t offset) {
     return place;
 }
 
-static const char *skip_spaces(const char *text) {
-    return text + strspn(text, " \t");
-}
-
 static bool read_offset(const char **cursor, Place *place, Error *error) {
     const char *text = *cursor;
     if (ZydisRegisterGetClass(place->base) != ZYDIS_REGCLASS_GPR64)
         return FAIL(error, ERROR_INPUT, "an address needs a 64-bit general register");
     if (*text == '+' || *text == '-') {
         char *end;
-        const char *digits = skip_spaces(text + 1);
-        uint64_t distance = strtoull(digits, &end, strncasecmp(digits, "0x", 2) == 0 ? 16 : 10);
+        const char *digits = skip_blanks(text + 1);
+        uint64_t distance = strtoull(digits, &end, starts_with_any_case(digits, "0x") ? 16 : 10);
         if (distance >= PLACE_REACH)
             return FAIL(error, ERROR_LIMIT, "an offset must be below %d", PLACE_REACH);
         place->offset = *text == '-' ? -(int64_t)distance : (int64_t)distance;
-        text = end > digits ? skip_spaces(end) : text;
+        text = end > digits ? skip_blanks(end) : text;
     }
     if (*text != ']')
         return FAIL(error, ERROR_INPUT, "write memory as [rdi] or [rdi+16]");
-    *cursor = skip_spaces(text + 1);
+    *cursor = skip_blanks(text + 1);
     return true;
 }
 
 static bool read_place(const char **cursor, Place *place, Error *error) {
-    const char *text = skip_spaces(*cursor);
+    const char *text = skip_blanks(*cursor);
     *place = (Place){.in_memory = *text == '['};
-    text = skip_spaces(text + place->in_memory);
+    text = skip_blanks(text + place->in_memory);
     text += *text == '%';
     size_t length = strcspn(text, "=:+-] \t");
     place->base = find_register(text, length);
@@ -64,7 +62,7 @@ static bool read_place(const char **cursor, Place *place, Error *error) {
                     "'%.*s' is no register; name one such as xmm0, ymm1, k2 or rax, or memory as "
                     "[rdi+16]",
                     (int)length, text);
-    *cursor = skip_spaces(text + length);
+    *cursor = skip_blanks(text + length);
     if (place->in_memory && !read_offset(cursor, place, error))
         return false;
     *place = place->in_memory ? place_in_memory(place->base, place->offset)
@@ -111,7 +109,7 @@ static bool read_setting(const char *text, Setting *setting, Error *error) {
     if (*text != '=' || (!colon && !is_scalar))
         return FAIL(error, ERROR_INPUT, "write it as %s=%s", place->name,
                     is_scalar ? "5" : "u32:0,1,2,3");
-    text = skip_spaces(text + 1);
+    text = skip_blanks(text + 1);
     if (colon && !read_format(text, (size_t)(colon - text), place, error))
         return false;
     LaneFormat format = colon ? place->format : (LaneFormat){LANES_UNSIGNED, 8 * size, 1};

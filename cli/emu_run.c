@@ -1,7 +1,7 @@
-// vshuf-emu run: builds the starting state, runs the code, and prints registers and memory.
+// vshuf-emu run: runs the code, and prints registers and memory.
 #include "cli/emu.h"
 
-#include "cli/emu_place.h"
+#include "cli/emu_start.h"
 #include "emu/emulate.h"
 #include "emu/fetch.h"
 #include "emu/native.h"
@@ -9,140 +9,18 @@
 
 #include <string.h>
 
-enum {
-    STACK_DEPTH = 1 << 20,
-    BUFFER_REACH = 2 * PLACE_REACH, // on each side of a pointer
-    BUFFER_SPACING = 1 << 20,
-    DEFAULT_MEMORY_BYTES = 16,
-    TRACE_COLUMN = 40,
-};
+enum { TRACE_COLUMN = 40 };
 
-// Something to print. Memory has `size` bytes at `address`.
-typedef struct {
-    Place place;
-    uint64_t address;
-    size_t size;
-} Shown;
-
-typedef ARRAY(Shown) ShownList;
-
-typedef struct {
-    const EmuOptions *options;
-    const Image *image;
-    State start;
-    bool was_set[GENERAL_REGISTERS];
-    LaneFormat format; // for what has none of its own; `bits` is 0 if the instructions decide
-    ShownList asked, written;
-    bool failed;
-    Error failure;
-} Session;
-
-static unsigned general_number(ZydisRegister name) {
-    return (unsigned)(ZydisRegisterGetLargestEnclosing(ZYDIS_MACHINE_MODE_LONG_64, name) -
-                      ZYDIS_REGISTER_RAX);
-}
-
-// A register that names memory, and was given no value, points into a buffer of its own.
-static bool give_buffer(Session *session, ZydisRegister base, Error *error) {
-    unsigned number = general_number(base);
-    uint64_t *pointer = &session->start.registers.general[number];
-    if (*pointer || session->was_set[number])
-        return true;
-    *pointer = STATE_BUFFERS + (uint64_t)(number + 1) * BUFFER_SPACING;
-    return state_add_region(&session->start, *pointer - BUFFER_REACH, 2 * (uint64_t)BUFFER_REACH) ||
-           FAIL_OUT_OF_MEMORY(error);
-}
-
-static bool give_buffers(void *context, const Instruction *instruction, Error *error) {
-    for (unsigned i = 0; i < instruction->decoded.operand_count_visible; i++) {
-        const ZydisDecodedOperand *operand = &instruction->operands[i];
-        if (operand_is_access(operand) && machine_has_register(operand->mem.base) &&
-            !give_buffer(context, operand->mem.base, error))
-            return false;
-    }
-    return true;
-}
-
-static bool find_address(Session *session, const Place *place, size_t size, uint64_t *address,
-                         Error *error) {
-    if (!give_buffer(session, place->base, error))
-        return false;
-    *address =
-        session->start.registers.general[general_number(place->base)] + (uint64_t)place->offset;
-    return state_memory(&session->start, *address, size) ||
-           FAIL(error, ERROR_INPUT,
-                "there is no memory at %s; leave its register unset to get a buffer", place->name);
-}
-
-static void note_format(Session *session, const Place *place) {
-    if (!session->format.bits && (place->in_memory || place_register_size(place) > 8))
-        session->format = (LaneFormat){place->format.notation, place->format.bits, 0};
-}
-
-// Registers go first, so that the order of the options does not matter.
-static bool apply_settings(Session *session, bool in_memory, Error *error) {
-    for (size_t i = 0; i < session->options->settings.count; i++) {
-        Setting setting;
-        if (!setting_parse(session->options->settings.items[i], &setting, error))
-            return false;
-        const Place *place = &setting.place;
-        if (in_memory)
-            note_format(session, place);
-        if (place->in_memory != in_memory)
-            continue;
-        uint64_t address = 0;
-        unsigned size;
-        if (in_memory && !find_address(session, place, setting.size, &address, error))
-            return false;
-        memcpy(in_memory ? state_memory(&session->start, address, setting.size)
-                         : registers_find(&session->start.registers, place->base, &size),
-               setting.bytes, setting.size);
-        if (!in_memory && general_number(place->base) < GENERAL_REGISTERS)
-            session->was_set[general_number(place->base)] = true;
-    }
-    return true;
-}
-
-static bool read_prints(Session *session, Error *error) {
-    for (size_t i = 0; i < session->options->prints.count; i++) {
-        Shown shown = {0};
-        Place *place = &shown.place;
-        if (!place_parse(session->options->prints.items[i], place, error))
-            return false;
-        note_format(session, place);
-        shown.size = place->format.count ? place->format.count * place->format.bits / 8
-                     : place->in_memory  ? DEFAULT_MEMORY_BYTES
-                                         : place_register_size(place);
-        if (place->in_memory && !find_address(session, place, shown.size, &shown.address, error))
-            return false;
-        if (!ARRAY_PUSH(&session->asked, shown))
-            return FAIL_OUT_OF_MEMORY(error);
-    }
-    return true;
-}
-
-static bool prepare(Session *session, uint64_t entry, Error *error) {
-    const char *type = session->options->type;
-    if (type && !lane_format_parse(type, &session->format, error)) {
-        error_locate(error, "--type");
-        return false;
-    }
-    return (state_add_stack(&session->start, STACK_DEPTH) || FAIL_OUT_OF_MEMORY(error)) &&
-           apply_settings(session, false, error) && read_prints(session, error) &&
-           apply_settings(session, true, error) &&
-           fetch_each(session->image, entry, give_buffers, session, NULL, error);
-}
-
-static LaneFormat format_of(const Session *session, const Shown *shown, LaneFormat fallback) {
+static LaneFormat format_of(const EmuRun *run, const Shown *shown, LaneFormat fallback) {
     if (shown->place.format.bits)
         return shown->place.format;
-    LaneFormat format = session->format.bits ? session->format : fallback;
+    LaneFormat format = run->format.bits ? run->format : fallback;
     bool is_scalar = shown->size <= 8 && (!shown->place.in_memory || format.bits > 8 * shown->size);
     return is_scalar ? (LaneFormat){LANES_UNSIGNED, 8 * (unsigned)shown->size, 1} : format;
 }
 
 // The lanes between commas, with ? where the value is undefined. NULL when memory runs out.
-static char *lanes_of(const Session *session, const State *state, const Shown *shown) {
+static char *lanes_of(const EmuRun *run, const State *state, const Shown *shown) {
     Registers values = state->registers, gaps = state->undefined;
     const Region *region = state_region_at(state, shown->address);
     unsigned size;
@@ -152,7 +30,7 @@ static char *lanes_of(const Session *session, const State *state, const Shown *s
     const uint8_t *undefined = shown->place.in_memory
                                    ? region->undefined
                                    : registers_find(&gaps, shown->place.base, &size);
-    LaneFormat format = format_of(session, shown, (LaneFormat){LANES_UNSIGNED, 32, 0});
+    LaneFormat format = format_of(run, shown, (LaneFormat){LANES_UNSIGNED, 32, 0});
     char *text = calloc(shown->size + 1, LANE_TEXT_SIZE), *end = text;
     for (size_t i = 0; text && i < shown->size; i += format.bits / 8) {
         end = stpcpy(end, i ? ",?" : "?") - 1;
@@ -164,11 +42,11 @@ static char *lanes_of(const Session *session, const State *state, const Shown *s
 }
 
 // NULL when memory runs out.
-static json_t *values_json(const Session *session, const State *state, const Shown *shown,
+static json_t *values_json(const EmuRun *run, const State *state, const Shown *shown,
                            size_t count) {
     json_t *values = json_array();
     for (size_t i = 0; i < count && values; i++) {
-        char *lanes = lanes_of(session, state, &shown[i]);
+        char *lanes = lanes_of(run, state, &shown[i]);
         if (json_array_append_new(
                 values, json_pack("{ss ss}", "place", shown[i].place.name, "lanes", lanes)) != 0) {
             json_decref(values);
@@ -179,10 +57,10 @@ static json_t *values_json(const Session *session, const State *state, const Sho
     return values;
 }
 
-static bool print_values(const Session *session, const State *state, const Shown *shown,
-                         size_t count, const char *before, const char *after, Error *error) {
+static bool print_values(const EmuRun *run, const State *state, const Shown *shown, size_t count,
+                         const char *before, const char *after, Error *error) {
     for (size_t i = 0; i < count; i++) {
-        char *lanes = lanes_of(session, state, &shown[i]);
+        char *lanes = lanes_of(run, state, &shown[i]);
         if (!lanes)
             return FAIL_OUT_OF_MEMORY(error);
         printf("%s%s = %s%s", before, shown[i].place.name, lanes, after);
@@ -192,12 +70,12 @@ static bool print_values(const Session *session, const State *state, const Shown
 }
 
 // Memory is named after the register that pointed into its region at entry.
-static bool name_memory(const Session *session, Shown *shown) {
-    const Region *region = state_region_at(&session->start, shown->address);
+static bool name_memory(const EmuRun *run, Shown *shown) {
+    const Region *region = state_region_at(&run->start, shown->address);
     for (unsigned i = 0; i < GENERAL_REGISTERS && region; i++) {
-        uint64_t pointer = session->start.registers.general[i];
-        if (state_region_at(&session->start, pointer) != region ||
-            !state_memory(&session->start, shown->address, shown->size))
+        uint64_t pointer = run->start.registers.general[i];
+        if (state_region_at(&run->start, pointer) != region ||
+            !state_memory(&run->start, shown->address, shown->size))
             continue;
         shown->place = place_in_memory(ZYDIS_REGISTER_RAX + i, (int64_t)(shown->address - pointer));
         return true;
@@ -205,7 +83,7 @@ static bool name_memory(const Session *session, Shown *shown) {
     return false;
 }
 
-static bool describe_output(const Session *session, const ZydisDecodedOperand *operand,
+static bool describe_output(const EmuRun *run, const ZydisDecodedOperand *operand,
                             uint64_t stored_to, Shown *shown) {
     *shown = (Shown){.address = stored_to, .size = operand->size / 8};
     if (!(operand->actions & ZYDIS_OPERAND_ACTION_MASK_WRITE))
@@ -213,7 +91,7 @@ static bool describe_output(const Session *session, const ZydisDecodedOperand *o
     if (operand->type == ZYDIS_OPERAND_TYPE_REGISTER && machine_has_register(operand->reg.value)) {
         shown->place = place_of_register(operand->reg.value);
         shown->size = place_register_size(&shown->place);
-    } else if (!operand_is_access(operand) || !name_memory(session, shown)) {
+    } else if (!operand_is_access(operand) || !name_memory(run, shown)) {
         return false;
     }
     bool is_float = operand->element_type == ZYDIS_ELEMENT_TYPE_FLOAT32 ||
@@ -222,7 +100,7 @@ static bool describe_output(const Session *session, const ZydisDecodedOperand *o
         operand->element_size >= 8 && operand->element_size <= 64 ? operand->element_size : 32;
     LaneFormat own = {is_float ? LANES_FLOAT : LANES_UNSIGNED, bits, 0};
     bool is_one_integer = !is_float && bits == 8 * shown->size;
-    shown->place.format = is_one_integer ? own : format_of(session, shown, own);
+    shown->place.format = is_one_integer ? own : format_of(run, shown, own);
     return true;
 }
 
@@ -244,33 +122,32 @@ static bool remember(ShownList *written, const Shown *shown) {
     return shown->place.base == ZYDIS_REGISTER_RSP || ARRAY_PUSH(written, *shown);
 }
 
-static bool trace(Session *session, const Instruction *instruction, const State *state,
+static bool trace(EmuRun *run, const Instruction *instruction, const State *state,
                   uint64_t stored_to, Error *error) {
     Shown outputs[ZYDIS_MAX_OPERAND_COUNT];
     size_t count = 0;
     for (unsigned i = 0; i < instruction->decoded.operand_count; i++)
-        if (describe_output(session, &instruction->operands[i], stored_to, &outputs[count]) &&
-            !remember(&session->written, &outputs[count++]))
+        if (describe_output(run, &instruction->operands[i], stored_to, &outputs[count]) &&
+            !remember(&run->written, &outputs[count++]))
             return FAIL_OUT_OF_MEMORY(error);
-    if (!session->options->trace)
+    if (!run->options->trace)
         return true;
     char text[INSTRUCTION_TEXT_SIZE];
-    fetch_text(session->image, instruction, text);
-    if (session->options->json)
+    fetch_text(run->image, instruction, text);
+    if (run->options->json)
         return cli_print_json(json_pack("{so so}", "instruction", escape_json(text), "values",
-                                        values_json(session, state, outputs, count)),
+                                        values_json(run, state, outputs, count)),
                               error);
     printf("%-*s", count ? TRACE_COLUMN : 0, text);
-    bool printed = print_values(session, state, outputs, count, "  ", "", error);
+    bool printed = print_values(run, state, outputs, count, "  ", "", error);
     putchar('\n');
     return printed;
 }
 
 static void on_step(void *context, const Instruction *instruction, const State *state,
                     uint64_t stored_to) {
-    Session *session = context;
-    session->failed =
-        session->failed || !trace(session, instruction, state, stored_to, &session->failure);
+    EmuRun *run = context;
+    run->failed = run->failed || !trace(run, instruction, state, stored_to, &run->failure);
 }
 
 // How the native run compares with the emulated one: "agrees", "differs" or "skipped".
@@ -279,36 +156,35 @@ typedef struct {
     Error reason;
 } Comparison;
 
-static bool compare_natively(Session *session, uint64_t entry, const State *model,
-                             bool model_faulted, Comparison *comparison, Error *error) {
+static bool compare_natively(EmuRun *run, uint64_t entry, const State *model, bool model_faulted,
+                             Comparison *comparison, Error *error) {
     Error *reason = &comparison->reason;
-    if (!native_run(session->image, entry, &session->start, reason, 1, error)) {
+    if (!native_run(run->image, entry, &run->start, reason, 1, error)) {
         *comparison = (Comparison){"skipped", *error};
         return error->kind == ERROR_UNSUPPORTED;
     }
     bool faulted = reason->kind == ERROR_FAULT;
-    bool differs = faulted != model_faulted ||
-                   (!faulted && state_differs(model, &session->start, isa_of_host(), "this CPU",
-                                              reason->message));
+    bool differs =
+        faulted != model_faulted ||
+        (!faulted && state_differs(model, &run->start, isa_of_host(), "this CPU", reason->message));
     if (model_faulted && !faulted)
         error_set(reason, ERROR_FAULT, "this CPU does not fault");
     comparison->verdict = differs ? "differs" : "agrees";
     return true;
 }
 
-static bool print_outcome(const Session *session, const State *state, const Error *fault,
+static bool print_outcome(const EmuRun *run, const State *state, const Error *fault,
                           const Comparison *native, Error *error) {
-    const ShownList *shown = session->asked.count ? &session->asked : &session->written;
+    const ShownList *shown = run->asked.count ? &run->asked : &run->written;
     size_t count = fault ? 0 : shown->count;
     const char *reason = native->reason.message;
-    if (session->options->json)
-        return cli_print_json(json_pack("{so so* ss* so*}", "values",
-                                        values_json(session, state, shown->items, count), "fault",
-                                        fault ? escape_json(fault->message) : NULL, "native",
-                                        native->verdict, "reason",
-                                        *reason ? escape_json(reason) : NULL),
-                              error);
-    if (!print_values(session, state, shown->items, count, "", "\n", error))
+    if (run->options->json)
+        return cli_print_json(
+            json_pack("{so so* ss* so*}", "values", values_json(run, state, shown->items, count),
+                      "fault", fault ? escape_json(fault->message) : NULL, "native",
+                      native->verdict, "reason", *reason ? escape_json(reason) : NULL),
+            error);
+    if (!print_values(run, state, shown->items, count, "", "\n", error))
         return false;
     if (fault)
         printf("%sfault%s: %s\n", cli_colour(COLOUR_BAD), cli_colour(COLOUR_NONE), fault->message);
@@ -317,30 +193,29 @@ static bool print_outcome(const Session *session, const State *state, const Erro
     return true;
 }
 
-static int run_session(Session *session, uint64_t entry, State *state) {
+static int run_and_print(EmuRun *run, uint64_t entry, State *state) {
     Error error, fault;
-    if (!prepare(session, entry, &error) ||
-        !(state_copy(state, &session->start) || FAIL_OUT_OF_MEMORY(&error)))
+    if (!emu_prepare(run, entry, &error) ||
+        !(state_copy(state, &run->start) || FAIL_OUT_OF_MEMORY(&error)))
         return cli_report(&error);
-    bool faulted = !emulate(session->image, entry, state, &(Tracer){on_step, session}, &fault);
-    if (session->failed || (faulted && fault.kind != ERROR_FAULT))
-        return cli_report(session->failed ? &session->failure : &fault);
+    bool faulted = !emulate(run->image, entry, state, &(Tracer){on_step, run}, &fault);
+    if (run->failed || (faulted && fault.kind != ERROR_FAULT))
+        return cli_report(run->failed ? &run->failure : &fault);
     Comparison native = {0};
-    if ((session->options->native &&
-         !compare_natively(session, entry, state, faulted, &native, &error)) ||
-        !print_outcome(session, state, faulted ? &fault : NULL, &native, &error))
+    if ((run->options->native && !compare_natively(run, entry, state, faulted, &native, &error)) ||
+        !print_outcome(run, state, faulted ? &fault : NULL, &native, &error))
         return cli_report(&error);
     return faulted || (native.verdict && strcmp(native.verdict, "differs") == 0) ? STATUS_REFUTED
                                                                                  : STATUS_DONE;
 }
 
 int emu_run(const EmuOptions *options, const Image *image, uint64_t entry) {
-    Session session = {.options = options, .image = image};
+    EmuRun run = {.options = options, .image = image};
     State state = {0};
-    int status = run_session(&session, entry, &state);
+    int status = run_and_print(&run, entry, &state);
     state_free(&state);
-    state_free(&session.start);
-    free(session.asked.items);
-    free(session.written.items);
+    state_free(&run.start);
+    free(run.asked.items);
+    free(run.written.items);
     return status;
 }

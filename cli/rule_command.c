@@ -85,7 +85,7 @@ static json_t *make_record(const Rule *rule, unsigned line, const char *title,
     json_t *values = result->verdict == CLAIM_REFUTED ? json_object() : NULL;
     for (size_t i = 0; i < result->counterexample.count; i++) {
         RuleValue value = result->counterexample.items[i];
-        if (json_object_set_new(values, value.name, json_string(value.text)) != 0) {
+        if (!cli_put(values, value.name, json_string(value.text))) {
             json_decref(values);
             return NULL;
         }

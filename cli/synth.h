@@ -15,10 +15,10 @@ typedef enum {
     COMMAND_NETWORK,
     COMMAND_LOGIC,
     COMMAND_COUNT,
-} Command;
+} Subcommand;
 
 typedef struct {
-    Command command;
+    Subcommand command;
     char **arguments; // those after the command's name
     unsigned argument_count;
 

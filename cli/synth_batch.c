@@ -4,6 +4,7 @@
 #include "formats/mask_text.h"
 #include "support/file.h"
 #include "support/parallel.h"
+#include "support/text.h"
 
 #include <string.h>
 
@@ -29,7 +30,7 @@ static bool split_lines(char *text, Batch *batch, Error *error) {
     for (size_t number = 1; text; number++) {
         char *line = strsep(&text, "\n");
         line[strcspn(line, "#")] = '\0';
-        if (line[strspn(line, " \t")] && !ARRAY_PUSH(&batch->lines, (Line){line, number}))
+        if (*skip_blanks(line) && !ARRAY_PUSH(&batch->lines, (Line){line, number}))
             return FAIL_OUT_OF_MEMORY(error);
     }
     if (batch->lines.count == 0)

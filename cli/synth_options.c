@@ -33,8 +33,6 @@ enum {
     OPTION_TIME,
 };
 
-enum { MOST_EFFORT = 1000000 };
-
 static const struct argp_option option_table[] = {
     {NULL, 0, NULL, 0, "The problem:", 1},
     {"type", OPTION_TYPE, "T", 0, "v8f32, <8 x float>, f32x8 or __m256; f32 for a transpose", 0},

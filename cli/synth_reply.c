@@ -4,9 +4,9 @@
 #include "formats/escape.h"
 #include "formats/mask_text.h"
 #include "support/buffer.h"
+#include "support/clock.h"
 
 #include <string.h>
-#include <time.h>
 
 typedef struct {
     const Options *options;
@@ -146,29 +146,25 @@ static char *make_text(const Report *report, Error *error) {
     return text;
 }
 
-static bool put(json_t *record, const char *key, json_t *value) {
-    return json_object_set_new(record, key, value) == 0;
-}
-
 static bool put_code(const Report *report, json_t *record, const char *key, EmitFormat format,
                      Error *error) {
     char *code = emit(report, format, NULL, error);
-    bool ok = code && (put(record, key, json_string(code)) || FAIL_OUT_OF_MEMORY(error));
+    bool ok = code && (cli_put(record, key, json_string(code)) || FAIL_OUT_OF_MEMORY(error));
     free(code);
     return ok;
 }
 
 static bool put_problem(const Report *report, json_t *record) {
     const Request *request = report->request;
-    bool ok = !request->line || put(record, "line", json_integer((json_int_t)request->line));
+    bool ok = !request->line || cli_put(record, "line", json_integer((json_int_t)request->line));
     if (request->shape)
-        ok = ok && put(record, "shape", json_string(report->shape));
+        ok = ok && cli_put(record, "shape", json_string(report->shape));
     if (request->network)
-        ok = ok && put(record, "inputs", json_integer(request->network->input_count));
+        ok = ok && cli_put(record, "inputs", json_integer(request->network->input_count));
     if (request->function) {
         json_t *variables = json_array();
-        ok = put(record, "variables", variables) && ok &&
-             put(record, "expression", escape_json(request->expression));
+        ok = cli_put(record, "variables", variables) && ok &&
+             cli_put(record, "expression", escape_json(request->expression));
         for (unsigned i = 0; ok && i < request->function->variable_count; i++)
             ok = json_array_append_new(variables, json_string(report->variables[i])) == 0;
     }
@@ -180,24 +176,25 @@ static bool put_details(const Report *report, json_t *record) {
     const Synthesis *synthesis = report->synthesis;
     Buffer rules = {0};
     bool ok = spell_rules(&options->rules, &rules) &&
-              (!rules.size || put(record, "rules", json_string(rules.data + 1)));
+              (!rules.size || cli_put(record, "rules", json_string(rules.data + 1)));
     buffer_free(&rules);
     if (synthesis->routine.marshalling)
-        ok = ok && put(record, "marshalling", json_integer(synthesis->routine.marshalling));
+        ok = ok && cli_put(record, "marshalling", json_integer(synthesis->routine.marshalling));
     if (options->certify)
-        ok = ok && put(record, "certified", json_boolean(synthesis->certified));
+        ok = ok && cli_put(record, "certified", json_boolean(synthesis->certified));
     if (options->objective.cpu) {
         CpuEstimate estimate = cpu_estimate(options->objective.cpu, &synthesis->routine.program);
-        ok = ok && put(record, "cpu", json_string(cpu_name(options->objective.cpu))) &&
-             put(record, "latency", json_integer(estimate.latency)) &&
-             put(record, "throughput", json_real(estimate.throughput));
+        ok = ok && cli_put(record, "cpu", json_string(cpu_name(options->objective.cpu))) &&
+             cli_put(record, "latency", json_integer(estimate.latency)) &&
+             cli_put(record, "throughput", json_real(estimate.throughput));
     }
     if (options->native)
         ok = ok &&
-             put(record, "native", json_string(native_outcome_name(synthesis->native.outcome))) &&
-             put(record, "native_detail", escape_json(synthesis->native.detail));
+             cli_put(record, "native",
+                     json_string(native_outcome_name(synthesis->native.outcome))) &&
+             cli_put(record, "native_detail", escape_json(synthesis->native.detail));
     if (report->options->timed)
-        ok = ok && put(record, "seconds", json_real(report->seconds));
+        ok = ok && cli_put(record, "seconds", json_real(report->seconds));
     return ok;
 }
 
@@ -234,12 +231,6 @@ static bool synthesize(Synthesizer *synthesizer, const Request *request, Synthes
     if (request->network)
         return synthesize_network(synthesizer, request->network, synthesis, error);
     return synthesize_logic(synthesizer, request->function, synthesis, error);
-}
-
-static double thread_seconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
 void answer_request(Workshop *workshop, const Options *options, const Request *request,

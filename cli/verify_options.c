@@ -3,6 +3,7 @@
 
 #include "formats/mask_text.h"
 #include "formats/signature.h"
+#include "support/text.h"
 
 #include <argp.h>
 #include <string.h>
@@ -122,7 +123,7 @@ static const char *option_name(int key) {
 
 bool verify_option_takes_value(const char *word) {
     for (size_t i = 0; i < LENGTH(options); i++)
-        if (options[i].arg && strncmp(word, "--", 2) == 0 && strcmp(word + 2, options[i].name) == 0)
+        if (options[i].arg && starts_with(word, "--") && strcmp(word + 2, options[i].name) == 0)
             return true;
     return strcmp(word, "-j") == 0;
 }

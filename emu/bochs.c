@@ -52,19 +52,19 @@ static bool scratch_write(const Scratch *file, const void *data, size_t size, Er
 }
 
 // Returns how many trials fit.
-static size_t pack(uint8_t *rom, unsigned level, Trial *trials, size_t count) {
+static size_t pack(uint8_t *rom, unsigned level, FormTrial *trials, size_t count) {
     uint8_t *next = rom, *program = rom + ROM_BYTES - PAGE_BYTES;
     *next++ = (uint8_t)level;
     size_t packed = 0;
     for (; packed < MINIMUM(count, TRIALS_PER_BOOT) && program - next > LONGEST_TRIAL; packed++) {
-        Trial *trial = &trials[packed];
+        FormTrial *trial = &trials[packed];
         Instruction instruction;
         Error ignored;
         if (instruction_decode(&instruction, trial->code, sizeof trial->code, 0, &ignored))
             bochs_compensate(&instruction, trial->code);
         const uint8_t *block = (const uint8_t *)trial;
         for (unsigned i = 0; i < BLOCKS; i++, block += STREAM_BLOCK) {
-            if (packed > 0 && memcmp(block, block - sizeof(Trial), STREAM_BLOCK) == 0)
+            if (packed > 0 && memcmp(block, block - sizeof(FormTrial), STREAM_BLOCK) == 0)
                 continue;
             *next++ = (uint8_t)i;
             next = mempcpy(next, block, STREAM_BLOCK);
@@ -77,7 +77,7 @@ static size_t pack(uint8_t *rom, unsigned level, Trial *trials, size_t count) {
 }
 
 // Turns the trials that were packed into their results.
-static bool unpack(const Buffer *stream, Trial *results, size_t count) {
+static bool unpack(const Buffer *stream, FormTrial *results, size_t count) {
     const uint8_t *next = (const uint8_t *)stream->data, *end = next + stream->size;
     for (size_t i = 0; i < count; i++) {
         for (; end - next > STREAM_BLOCK && *next < BLOCKS; next += 1 + STREAM_BLOCK)
@@ -89,7 +89,7 @@ static bool unpack(const Buffer *stream, Trial *results, size_t count) {
 }
 
 // Bochs's exit status says nothing, so the results alone tell whether it worked.
-static bool boot(const Scratch *files, Trial *results, size_t count, Error *error) {
+static bool boot(const Scratch *files, FormTrial *results, size_t count, Error *error) {
     Command command = {
         .arguments = (const char *[]){"bochs", "-q", "-f", files[SETTINGS].path, "-rc",
                                       files[COMMANDS].path, NULL},
@@ -128,8 +128,8 @@ static bool write_settings(const Scratch *files, const char *model, Error *error
     return scratch_write(&files[COMMANDS], text, strlen(text), error);
 }
 
-bool bochs_run(const char *model, unsigned level, const Trial *trials, Trial *results, size_t count,
-               Error *error) {
+bool bochs_run(const char *model, unsigned level, const FormTrial *trials, FormTrial *results,
+               size_t count, Error *error) {
     Scratch files[SCRATCH_FILES];
     size_t opened = 0;
     while (opened < SCRATCH_FILES && scratch_open(&files[opened], error))

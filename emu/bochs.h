@@ -5,7 +5,7 @@
 #include "emu/trial.h"
 
 // `model` is Bochs's name of a processor, and `level` its REGISTERS_ level, from AVX up.
-bool bochs_run(const char *model, unsigned level, const Trial *trials, Trial *results, size_t count,
-               Error *error);
+bool bochs_run(const char *model, unsigned level, const FormTrial *trials, FormTrial *results,
+               size_t count, Error *error);
 
 #endif

@@ -10,7 +10,7 @@
 #include <string.h>
 
 // A batch is one child process. Most fit in one ROM.
-enum { BATCH_TRIALS = 4096, BATCH_BYTES = BATCH_TRIALS * sizeof(Trial), BATCH_FORMS = 40 };
+enum { BATCH_TRIALS = 4096, BATCH_BYTES = BATCH_TRIALS * sizeof(FormTrial), BATCH_FORMS = 40 };
 
 typedef struct {
     Oracle oracle;
@@ -24,7 +24,7 @@ typedef struct {
 } Check;
 
 typedef struct {
-    Trial *trials, *results;
+    FormTrial *trials, *results;
     Terms *terms;
     Emulator emulator;
     State model, actual; // each has one region, the window
@@ -41,7 +41,7 @@ static void print_value(FILE *out, const char *name, const uint8_t *bytes, size_
         (void)fprintf(out, "%s%02x", i ? "," : "", bytes[i]);
 }
 
-static void describe(FormReport *report, const Instruction *instruction, Trial trial,
+static void describe(FormReport *report, const Instruction *instruction, FormTrial trial,
                      const char *difference) {
     FILE *out = fmemopen(report->first_mismatch, sizeof report->first_mismatch - 1, "w");
     if (!out)
@@ -69,7 +69,7 @@ static void describe(FormReport *report, const Instruction *instruction, Trial t
     (void)fclose(out);
 }
 
-static void set_state(State *state, const Trial *trial) {
+static void set_state(State *state, const FormTrial *trial) {
     Region *window = &state->regions.items[0];
     state->registers = trial->registers;
     window->address = trial->window;
@@ -83,8 +83,9 @@ static bool has_undefined_bytes(const State *state) {
            memchr(state->regions.items[0].undefined, UINT8_MAX, WINDOW_BYTES);
 }
 
-static bool compare_trial(const CheckOptions *options, Worker *worker, Isa isa, const Trial *trial,
-                          const Trial *result, FormReport *report, Error *error) {
+static bool compare_trial(const CheckOptions *options, Worker *worker, Isa isa,
+                          const FormTrial *trial, const FormTrial *result, FormReport *report,
+                          Error *error) {
     if (trial_is_empty(trial)) {
         report->excluded++;
         return true;
@@ -127,7 +128,7 @@ static bool compare_trial(const CheckOptions *options, Worker *worker, Isa isa, 
 static bool check_batch(const CheckOptions *options, Worker *worker, const Batch *batch,
                         FormReport *reports, Error *error) {
     TrialFilter *avoid = batch->oracle == ORACLE_NATIVE ? fault_is_open : bochs_errs;
-    Trial *trial = worker->trials;
+    FormTrial *trial = worker->trials;
     for (size_t i = 0; i < batch->form_count; trial += trials_count(batch->forms[i++]))
         if (!trials_make(batch->forms[i], options->seed, avoid, trial, error))
             return false;

@@ -2,12 +2,14 @@
 // entry.
 #include "emu/errata.h"
 
+#include "support/text.h"
+
 #include <string.h>
 
 typedef struct {
     const Instruction *instruction;
     const ZydisDecodedInstruction *decoded;
-    const Trial *trial;
+    const FormTrial *trial;
     uint64_t address;
     const ZydisDecodedOperand *memory; // or NULL
     const ZydisDecodedOperand *last;   // the last operand that is no immediate
@@ -39,7 +41,7 @@ static bool has_lane(const Case *c, unsigned size, uint64_t relevant, uint64_t p
 }
 
 static bool is_masked(const Case *c) {
-    return c->decoded->avx.mask.reg > ZYDIS_REGISTER_K0;
+    return has_write_mask(c->decoded);
 }
 
 static bool reaches_guard(const Case *c, unsigned size) {
@@ -246,13 +248,13 @@ static const Erratum OPEN[] = {
 
 static bool covers(const Erratum *erratum, const char *name) {
     for (size_t i = 0; i < LENGTH(erratum->names) && erratum->names[i]; i++)
-        if (strncmp(name, erratum->names[i], strlen(erratum->names[i])) == 0)
+        if (starts_with(name, erratum->names[i]))
             return true;
     return false;
 }
 
 static bool any_applies(const Erratum *errata, size_t count, const Instruction *instruction,
-                        const Trial *trial, uint64_t address) {
+                        const FormTrial *trial, uint64_t address) {
     const ZydisDecodedInstruction *decoded = &instruction->decoded;
     Case c = {instruction,
               decoded,
@@ -275,11 +277,11 @@ static bool any_applies(const Erratum *errata, size_t count, const Instruction *
     return false;
 }
 
-bool bochs_errs(const Instruction *instruction, const Trial *trial, uint64_t address) {
+bool bochs_errs(const Instruction *instruction, const FormTrial *trial, uint64_t address) {
     return any_applies(BOCHS, LENGTH(BOCHS), instruction, trial, address);
 }
 
-bool fault_is_open(const Instruction *instruction, const Trial *trial, uint64_t address) {
+bool fault_is_open(const Instruction *instruction, const FormTrial *trial, uint64_t address) {
     return any_applies(OPEN, LENGTH(OPEN), instruction, trial, address);
 }
 

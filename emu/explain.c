@@ -4,6 +4,7 @@
 #include "emu/fetch.h"
 #include "emu/labelled_memory.h"
 #include "emu/route.h"
+#include "support/text.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -86,7 +87,7 @@ static Origin register_origin(Tracker *tracker, Source source, ZydisRegister nam
 }
 
 // Memory is cut into inputs as wide as the code's registers.
-static Origin memory_origin(Tracker *tracker, Location location) {
+static Origin memory_origin(Tracker *tracker, LabelledAddress location) {
     uint64_t position = (uint64_t)location.offset % tracker->vector_bytes;
     location.offset -= (int64_t)position;
     Source source = {.place = IN_MEMORY, .offset = location.offset};
@@ -108,7 +109,7 @@ static Origin origin_of(Tracker *tracker, Term term) {
     }
     if (node.kind != TERM_VARIABLE)
         return (Origin){.kind = ORIGIN_COMPUTED};
-    Location location;
+    LabelledAddress location;
     uint64_t number = node.value - JUNK_VECTOR;
     if (number < (uint64_t)VECTOR_REGISTERS * VECTOR_MAX_BYTES)
         return register_origin(tracker, (Source){.place = IN_VECTOR},
@@ -190,10 +191,10 @@ static void add_result(Tracker *tracker, FlowValue value) {
 static void add_stored_results(Tracker *tracker, const MemoryLine *line) {
     for (unsigned first = 0; first < LINE_BYTES; first += tracker->vector_bytes) {
         uint64_t written = line->written >> first & low_bits(tracker->vector_bytes);
-        Location location = {line->start.base, line->start.offset + first};
+        LabelledAddress location = {line->start.base, line->start.offset + first};
         char name[FLOW_NAME_SIZE];
         location_name(&tracker->memory, location, name);
-        if (!written || strncmp(name, "[rsp", 4) == 0)
+        if (!written || starts_with(name, "[rsp"))
             continue;
         unsigned size = 64 - (unsigned)__builtin_clzll(written);
         add_result(tracker, value_of(tracker, name, &line->byte[first], size));

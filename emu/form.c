@@ -54,7 +54,7 @@ bool form_decode(const Form *form, const uint8_t bytes[ZYDIS_MAX_INSTRUCTION_LEN
     return memcmp(&key, &form->key, sizeof key) == 0;
 }
 
-const char *encoding_name(ZydisInstructionEncoding encoding) {
+static const char *encoding_name(ZydisInstructionEncoding encoding) {
     return encoding == ZYDIS_INSTRUCTION_ENCODING_EVEX  ? "evex"
            : encoding == ZYDIS_INSTRUCTION_ENCODING_VEX ? "vex"
            : encoding == ZYDIS_INSTRUCTION_ENCODING_XOP ? "xop"

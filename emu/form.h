@@ -54,12 +54,4 @@ bool form_decode(const Form *form, const uint8_t bytes[ZYDIS_MAX_INSTRUCTION_LEN
 FormKey form_key(const Instruction *instruction);
 void form_name(const FormKey *key, char name[FORM_NAME_SIZE]);
 
-// "legacy", "vex", "xop" or "evex".
-const char *encoding_name(ZydisInstructionEncoding encoding);
-
-// Whether the operand accesses memory, as that of lea does not.
-static inline bool operand_is_access(const ZydisDecodedOperand *operand) {
-    return operand->type == ZYDIS_OPERAND_TYPE_MEMORY && operand->mem.type != ZYDIS_MEMOP_TYPE_AGEN;
-}
-
 #endif

@@ -6,7 +6,7 @@
 
 enum { FIRST_VARIABLE = 0x100000, INDEXED_LOAD = 1, STACK_REACH = 1 << 30 };
 
-static bool locate(const Terms *terms, Term address, Location *location) {
+static bool locate(const Terms *terms, Term address, LabelledAddress *location) {
     TermNode node = term_node(terms, address);
     uint64_t constant;
     if (term_value(terms, address, &constant))
@@ -17,7 +17,7 @@ static bool locate(const Terms *terms, Term address, Location *location) {
         address = node.argument[1];
     else
         constant = 0;
-    *location = (Location){address, (int64_t)constant};
+    *location = (LabelledAddress){address, (int64_t)constant};
     if (location->offset > INT64_MAX - 2 * LINE_BYTES)
         return false;
     if (!address)
@@ -26,7 +26,8 @@ static bool locate(const Terms *terms, Term address, Location *location) {
     return node.kind == TERM_VARIABLE && node.value - JUNK_GENERAL < GENERAL_REGISTERS;
 }
 
-void location_name(const LabelledMemory *memory, Location location, char name[FLOW_NAME_SIZE]) {
+void location_name(const LabelledMemory *memory, LabelledAddress location,
+                   char name[FLOW_NAME_SIZE]) {
     uint64_t offset = (uint64_t)location.offset;
     const Section *section = location.base ? NULL : image_section_at(memory->image, offset);
     const char *base = "0";
@@ -44,7 +45,7 @@ void location_name(const LabelledMemory *memory, Location location, char name[FL
                    (int64_t)offset);
 }
 
-static Term initial_byte(LabelledMemory *memory, Location start, unsigned index) {
+static Term initial_byte(LabelledMemory *memory, LabelledAddress start, unsigned index) {
     uint64_t address = (uint64_t)start.offset + index;
     const Section *section = start.base ? NULL : image_section_at(memory->image, address);
     if (section && (section->kind == SECTION_CONSTANT || section->kind == SECTION_CODE))
@@ -55,7 +56,7 @@ static Term initial_byte(LabelledMemory *memory, Location start, unsigned index)
 }
 
 // NULL when memory runs out.
-static MemoryLine *line_at(LabelledMemory *memory, Location location, unsigned *index) {
+static MemoryLine *line_at(LabelledMemory *memory, LabelledAddress location, unsigned *index) {
     *index = (uint64_t)location.offset % LINE_BYTES;
     location.offset -= *index;
     for (size_t i = 0; i < memory->lines.count; i++) {
@@ -72,7 +73,7 @@ static MemoryLine *line_at(LabelledMemory *memory, Location location, unsigned *
 static bool load(void *context, const Access *access, Term *bytes, Error *error) {
     LabelledMemory *memory = context;
     Terms *terms = memory->terms;
-    Location location;
+    LabelledAddress location;
     bool located = locate(terms, access->address, &location);
     memory->loaded = (MemoryValue){"[?]", {.size = access->size}};
     if (located)
@@ -80,7 +81,7 @@ static bool load(void *context, const Access *access, Term *bytes, Error *error)
     for (unsigned i = 0, index; i < access->size; i++) {
         if (located) {
             const MemoryLine *line =
-                line_at(memory, (Location){location.base, location.offset + i}, &index);
+                line_at(memory, (LabelledAddress){location.base, location.offset + i}, &index);
             if (!line)
                 return FAIL_OUT_OF_MEMORY(error);
             bytes[i] = line->byte[index];
@@ -94,7 +95,7 @@ static bool load(void *context, const Access *access, Term *bytes, Error *error)
 
 static bool store(void *context, const Access *access, const Term *bytes, Error *error) {
     LabelledMemory *memory = context;
-    Location location;
+    LabelledAddress location;
     if (!locate(memory->terms, access->address, &location))
         return FAIL(error, ERROR_UNSUPPORTED,
                     "the address of this store is not a register plus a constant; give its other "
@@ -102,7 +103,8 @@ static bool store(void *context, const Access *access, const Term *bytes, Error 
     memory->stored.bytes.size = access->size;
     location_name(memory, location, memory->stored.name);
     for (unsigned i = 0, index; i < access->size; i++) {
-        MemoryLine *line = line_at(memory, (Location){location.base, location.offset + i}, &index);
+        MemoryLine *line =
+            line_at(memory, (LabelledAddress){location.base, location.offset + i}, &index);
         if (!line)
             return FAIL_OUT_OF_MEMORY(error);
         line->byte[index] = access->enabled ? term_ite(memory->terms, access->enabled[i], bytes[i],
@@ -118,7 +120,8 @@ Memory labelled_memory(LabelledMemory *memory) {
     return (Memory){memory, load, store};
 }
 
-bool labelled_memory_find(const LabelledMemory *memory, uint64_t variable, Location *location) {
+bool labelled_memory_find(const LabelledMemory *memory, uint64_t variable,
+                          LabelledAddress *location) {
     uint64_t number = variable - FIRST_VARIABLE;
     if (number >= memory->lines.count * LINE_BYTES)
         return false;

@@ -12,12 +12,12 @@
 typedef struct {
     Term base; // NO_TERM for a constant address
     int64_t offset;
-} Location;
+} LabelledAddress;
 
 enum { LINE_BYTES = 64 };
 
 typedef struct {
-    Location start; // at a multiple of LINE_BYTES
+    LabelledAddress start; // at a multiple of LINE_BYTES
     Term byte[LINE_BYTES];
     uint64_t written; // a bit for each byte
 } MemoryLine;
@@ -42,9 +42,11 @@ typedef struct {
 Memory labelled_memory(LabelledMemory *memory);
 
 // Where the variable of that name lay at entry. False if it is not one of memory's.
-bool labelled_memory_find(const LabelledMemory *memory, uint64_t variable, Location *location);
+bool labelled_memory_find(const LabelledMemory *memory, uint64_t variable,
+                          LabelledAddress *location);
 
 // "[rdi+16]", "[rsp+8]" as of entry, or "[pool+32]" for a constant.
-void location_name(const LabelledMemory *memory, Location location, char name[FLOW_NAME_SIZE]);
+void location_name(const LabelledMemory *memory, LabelledAddress location,
+                   char name[FLOW_NAME_SIZE]);
 
 #endif

@@ -19,7 +19,7 @@
 // An invalid opcode of one byte, which ends the code under test.
 #define STOP_OPCODE 0x06
 
-// Trial.
+// Offsets in a FormTrial.
 #define AT_WINDOW 2248
 #define AT_STOP 2256
 #define AT_CODE 2264

@@ -15,16 +15,16 @@ typedef struct {
     uint64_t address, size;
     const uint8_t *bytes; // NULL for zeros
     int protection;
-} Span;
+} Mapping;
 
-typedef ARRAY(Span) Spans;
+typedef ARRAY(Mapping) Mappings;
 
 typedef struct {
     uint64_t entry, end;
     const State *states;
     size_t count;
-    Spans fixed;   // the sections that no run can change, sorted
-    Spans varying; // for each run in turn, its regions and the writable sections, sorted
+    Mappings fixed;   // the sections that no run can change, sorted
+    Mappings varying; // for each run in turn, its regions and the writable sections, sorted
     size_t writable_sections;
 } Job;
 
@@ -49,24 +49,25 @@ static bool require_instruction(void *context, const Instruction *instruction, E
                 isa_feature_name((IsaFeature)(missing & -missing)), instruction_name(instruction));
 }
 
-static int compare_spans(const void *a, const void *b) {
-    const Span *left = a, *right = b;
+static int compare_mappings(const void *a, const void *b) {
+    const Mapping *left = a, *right = b;
     return (left->address > right->address) - (left->address < right->address);
 }
 
-static void sort_spans(Spans *spans, size_t first) {
-    if (spans->count > first)
-        qsort(spans->items + first, spans->count - first, sizeof(Span), compare_spans);
+static void sort_mappings(Mappings *mappings, size_t first) {
+    if (mappings->count > first)
+        qsort(mappings->items + first, mappings->count - first, sizeof(Mapping), compare_mappings);
 }
 
-static bool add_sections(Spans *spans, const Image *image, bool writable) {
+static bool add_sections(Mappings *mappings, const Image *image, bool writable) {
     for (size_t i = 0; i < image->sections.count; i++) {
         const Section *section = &image->sections.items[i];
         if (section->kind == SECTION_EXTERNAL || (section->kind == SECTION_WRITABLE) != writable)
             continue;
         int protection = PROT_READ | (writable ? PROT_WRITE : 0) |
                          (section->kind == SECTION_CODE ? PROT_EXEC : 0);
-        if (!ARRAY_PUSH(spans, (Span){section->address, section->size, section->bytes, protection}))
+        if (!ARRAY_PUSH(mappings,
+                        (Mapping){section->address, section->size, section->bytes, protection}))
             return false;
     }
     return true;
@@ -75,9 +76,9 @@ static bool add_sections(Spans *spans, const Image *image, bool writable) {
 static bool plan(Job *job, const Image *image) {
     // Code without a `ret` is stopped in the byte after it.
     if (!add_sections(&job->fixed, image, false) ||
-        !ARRAY_PUSH(&job->fixed, (Span){job->end, 1, NULL, PROT_READ | PROT_EXEC}))
+        !ARRAY_PUSH(&job->fixed, (Mapping){job->end, 1, NULL, PROT_READ | PROT_EXEC}))
         return false;
-    sort_spans(&job->fixed, 0);
+    sort_mappings(&job->fixed, 0);
     for (size_t i = 0; i < job->count; i++) {
         size_t first = job->varying.count;
         if (!add_sections(&job->varying, image, true))
@@ -85,44 +86,45 @@ static bool plan(Job *job, const Image *image) {
         job->writable_sections = job->varying.count - first;
         for (size_t j = 0; j < job->states[i].regions.count; j++) {
             const Region *region = &job->states[i].regions.items[j];
-            if (!ARRAY_PUSH(&job->varying, (Span){region->address, region->size, region->bytes,
-                                                  PROT_READ | PROT_WRITE}))
+            if (!ARRAY_PUSH(&job->varying, (Mapping){region->address, region->size, region->bytes,
+                                                     PROT_READ | PROT_WRITE}))
                 return false;
         }
-        sort_spans(&job->varying, first);
+        sort_mappings(&job->varying, first);
     }
     return true;
 }
 
 // Neighbours may share a page.
-static bool map_spans(const Spans *spans, size_t first, size_t count) {
+static bool map_range(const Mappings *mappings, size_t first, size_t count) {
     uint64_t mapped_end = 0;
     for (size_t i = first; i < first + count; i++) {
-        const Span *span = &spans->items[i];
-        uint64_t start = MAXIMUM(span->address, mapped_end), end = span->address + span->size;
-        if (end < span->address)
+        const Mapping *mapping = &mappings->items[i];
+        uint64_t start = MAXIMUM(mapping->address, mapped_end),
+                 end = mapping->address + mapping->size;
+        if (end < mapping->address)
             return false;
         if (start < end) {
             if (!host_map(start, end - start))
                 return false;
             mapped_end = (end + PAGE_BYTES - 1) / PAGE_BYTES * PAGE_BYTES;
         }
-        if (span->bytes && span->size)
-            memcpy(host_pointer(span->address), span->bytes, span->size);
+        if (mapping->bytes && mapping->size)
+            memcpy(host_pointer(mapping->address), mapping->bytes, mapping->size);
     }
     return true;
 }
 
 // Code is never writable, so only the instructions that were decoded can run.
 static bool map_code(const Job *job) {
-    if (!map_spans(&job->fixed, 0, job->fixed.count))
+    if (!map_range(&job->fixed, 0, job->fixed.count))
         return false;
     *host_pointer(job->end) = STOP_OPCODE;
     for (int executable = 0; executable <= 1; executable++)
         for (size_t i = 0; i < job->fixed.count; i++) {
-            const Span *span = &job->fixed.items[i];
-            if (span->size && ((span->protection & PROT_EXEC) != 0) == executable &&
-                !host_protect(span->address, span->size, span->protection))
+            const Mapping *mapping = &job->fixed.items[i];
+            if (mapping->size && ((mapping->protection & PROT_EXEC) != 0) == executable &&
+                !host_protect(mapping->address, mapping->size, mapping->protection))
                 return false;
         }
     return true;
@@ -138,7 +140,7 @@ static void run_states(Host *host, void *shared, const void *context) {
     for (size_t i = 0, first = 0; i < job->count; i++) {
         const State *state = &job->states[i];
         size_t count = job->writable_sections + state->regions.count;
-        if (!map_spans(&job->varying, first, count))
+        if (!map_range(&job->varying, first, count))
             return;
         Result *result = &report->result[i];
         result->registers = state->registers;

@@ -24,13 +24,13 @@ Isa oracle_isa(Oracle oracle) {
 }
 
 typedef struct {
-    const Trial *trials;
+    const FormTrial *trials;
     size_t count;
 } Batch;
 
 static void run_natively(Host *host, void *shared, const void *context) {
     const Batch *batch = context;
-    Trial *results = shared;
+    FormTrial *results = shared;
     uint64_t size = TRIAL_DATA_PAGE + 2 * PAGE_BYTES - TRIAL_CODE_PAGE;
     results[0].stop = 0;
     if (!host_map(TRIAL_CODE_PAGE, size) || !host_protect(TRIAL_CODE_PAGE, size, PROT_NONE) ||
@@ -38,7 +38,7 @@ static void run_natively(Host *host, void *shared, const void *context) {
         !host_protect(TRIAL_DATA_PAGE, PAGE_BYTES, PROT_READ | PROT_WRITE))
         return;
     for (size_t i = 0; i < batch->count; i++) {
-        Trial *trial = &results[i];
+        FormTrial *trial = &results[i];
         *trial = batch->trials[i];
         memcpy(host_pointer(TRIAL_CODE_PAGE), trial->code, sizeof trial->code);
         memcpy(host_pointer(trial->window), trial->memory, sizeof trial->memory);
@@ -47,7 +47,8 @@ static void run_natively(Host *host, void *shared, const void *context) {
     }
 }
 
-bool oracle_run(Oracle oracle, const Trial *trials, Trial *results, size_t count, Error *error) {
+bool oracle_run(Oracle oracle, const FormTrial *trials, FormTrial *results, size_t count,
+                Error *error) {
     if (oracle != ORACLE_NATIVE)
         return bochs_run(oracle == ORACLE_BOCHS_AMD ? "trinity_apu" : "tigerlake",
                          register_level(oracle_isa(oracle)), trials, results, count, error);

@@ -11,6 +11,7 @@ const char *oracle_name(Oracle oracle);
 Isa oracle_isa(Oracle oracle);
 
 // `results` must come from host_share.
-bool oracle_run(Oracle oracle, const Trial *trials, Trial *results, size_t count, Error *error);
+bool oracle_run(Oracle oracle, const FormTrial *trials, FormTrial *results, size_t count,
+                Error *error);
 
 #endif

@@ -100,7 +100,7 @@ uint64_t flag_bit(Flag flag) {
     return FLAGS[flag].bit;
 }
 
-const char *flag_name(Flag flag) {
+static const char *flag_name(Flag flag) {
     return FLAGS[flag].name;
 }
 

@@ -62,7 +62,6 @@ uint8_t *registers_find(Registers *registers, ZydisRegister name, unsigned *size
 
 // A flag's bit in Registers.flags.
 uint64_t flag_bit(Flag flag);
-const char *flag_name(Flag flag);
 uint64_t modelled_flags(void);
 
 enum { STATE_DIFFERENCE_SIZE = 512 };

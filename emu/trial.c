@@ -9,8 +9,9 @@
 #include <assert.h>
 #include <string.h>
 
-static_assert(offsetof(Trial, window) == AT_WINDOW && offsetof(Trial, stop) == AT_STOP, "layout.h");
-static_assert(offsetof(Trial, code) == AT_CODE && sizeof(Trial) == TRIAL_BYTES, "layout.h");
+static_assert(offsetof(FormTrial, window) == AT_WINDOW && offsetof(FormTrial, stop) == AT_STOP,
+              "layout.h");
+static_assert(offsetof(FormTrial, code) == AT_CODE && sizeof(FormTrial) == TRIAL_BYTES, "layout.h");
 
 enum { PLAIN_TRIALS = 96, IMMEDIATE_TRIALS = 256, FAULT_TRIALS = 64 };
 enum { ATTEMPTS = 2000, REDRAWS = 20 };
@@ -20,7 +21,7 @@ typedef struct {
     Random random;
     Opcode *free_bits; // for each opcode, the bits that can change without changing the form
     Instruction instruction;
-    Trial *trial;
+    FormTrial *trial;
     uint64_t address; // of its memory operand
     TrialFilter *avoid;
     bool seeks_fault;
@@ -149,7 +150,7 @@ static void set_signs(uint8_t bytes[VECTOR_MAX_BYTES], unsigned lane_bytes, uint
 
 static void choose_operands(Maker *maker, const Placement *placements) {
     const Instruction *instruction = &maker->instruction;
-    Trial *trial = maker->trial;
+    FormTrial *trial = maker->trial;
     uint64_t reachable = UINT64_MAX;
     for (unsigned i = 0; i < instruction->decoded.operand_count; i++)
         if (operand_is_access(&instruction->operands[i]))
@@ -237,7 +238,7 @@ static uint64_t bit_offset_bytes(Maker *maker) {
 
 static bool choose_state(Maker *maker) {
     const Instruction *instruction = &maker->instruction;
-    Trial *trial = maker->trial;
+    FormTrial *trial = maker->trial;
     trial->registers.flags = random_next(&maker->random) & modelled_flags();
     Placement placements[ZYDIS_MAX_OPERAND_COUNT] = {0};
     if (maker->form->has_memory) {
@@ -270,7 +271,7 @@ static bool choose_state(Maker *maker) {
 
 static bool make_trial(Maker *maker, size_t index) {
     maker->seeks_fault = index >= plain_count(maker->form);
-    Trial *trial = maker->trial;
+    FormTrial *trial = maker->trial;
     for (unsigned attempt = 0, avoided = 0; attempt < ATTEMPTS; attempt++) {
         if (!choose_code(maker) || !choose_immediates(maker, index) || !choose_state(maker))
             continue;
@@ -284,7 +285,8 @@ static bool make_trial(Maker *maker, size_t index) {
     return false;
 }
 
-bool trials_make(const Form *form, uint64_t seed, TrialFilter *avoid, Trial *trials, Error *error) {
+bool trials_make(const Form *form, uint64_t seed, TrialFilter *avoid, FormTrial *trials,
+                 Error *error) {
     Maker maker = {.form = form, .random = {seed}, .avoid = avoid};
     for (const char *letter = form->name; *letter; letter++)
         maker.random.state = scramble(maker.random.state + (uint8_t)*letter);
@@ -293,7 +295,7 @@ bool trials_make(const Form *form, uint64_t seed, TrialFilter *avoid, Trial *tri
         return FAIL_OUT_OF_MEMORY(error);
     for (size_t i = 0; i < form->opcodes.count; i++)
         maker.free_bits[i] = find_free_bits(form, form->opcodes.items[i]);
-    trials[0] = (Trial){.window = TRIAL_DATA_PAGE};
+    trials[0] = (FormTrial){.window = TRIAL_DATA_PAGE};
     random_fill(&maker.random, &trials[0].registers, sizeof(Registers));
     bool made = true;
     for (size_t i = 0; i < trials_count(form) && made; i++) {

@@ -9,7 +9,8 @@
 
 enum { SHUFFLE_TEXT_SIZE = 2 * (128 + 12 * MASK_MAX_LANES), WIDEST_ALIGNED_TEXT = 44 };
 
-void flow_input_letters(unsigned input, char letters[FLOW_LABEL_SIZE]) {
+// "a", "b", and after "y", "aa". There is no input "u" or "z".
+static void flow_input_letters(unsigned input, char letters[FLOW_LABEL_SIZE]) {
     static const char ALPHABET[] = "abcdefghijklmnopqrstvwxy";
     const unsigned count = sizeof ALPHABET - 1;
     letters[0] = '\0';

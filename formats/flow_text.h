@@ -9,9 +9,6 @@
 
 enum { FLOW_LABEL_SIZE = 24 };
 
-// "a", "b", and after "y", "aa". There is no input "u" or "z".
-void flow_input_letters(unsigned input, char letters[FLOW_LABEL_SIZE]);
-
 // "b3", "z" for zero, "0x80", "u" for undefined, "?" for computed, or "*" for mixed.
 void flow_label(Origin lane, char label[FLOW_LABEL_SIZE]);
 

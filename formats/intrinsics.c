@@ -3,6 +3,7 @@
 
 #include "semantics/step.h"
 #include "semantics/term.h"
+#include "support/text.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -331,9 +332,9 @@ bool intrinsic_call(const Step *step, char call[INTRINSIC_TEXT_SIZE], unsigned *
     if (!row || !row->call)
         return false;
     // A truncation has as many lanes as its source.
-    bool truncates = strncmp(row->call, "cvt", 3) == 0 && match.letter_bits > match.lane_bits;
+    bool truncates = starts_with(row->call, "cvt") && match.letter_bits > match.lane_bits;
     *mask_lanes = truncates ? 8 * match.width / match.letter_bits : step_lanes(step);
-    bool is_plain_move = match.conditions & UNMASKED && strncmp(row->call, "mov_", 4) == 0;
+    bool is_plain_move = match.conditions & UNMASKED && starts_with(row->call, "mov_");
     expand(&match, is_plain_move ? "$0" : row->call, call);
     return true;
 }

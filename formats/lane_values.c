@@ -2,6 +2,7 @@
 #include "formats/lane_values.h"
 
 #include "semantics/term.h"
+#include "support/text.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -53,8 +54,8 @@ bool lane_format_parse(const char *text, LaneFormat *format, Error *error) {
 static bool parse_integer(const char *word, LaneFormat format, uint64_t *value) {
     bool negative = *word == '-';
     word += negative || *word == '+';
-    int base = format.notation == LANES_HEX || strncasecmp(word, "0x", 2) == 0 ? 16 : 10;
-    if (base == 10 && strncasecmp(word, "0b", 2) == 0) {
+    int base = format.notation == LANES_HEX || starts_with_any_case(word, "0x") ? 16 : 10;
+    if (base == 10 && starts_with_any_case(word, "0b")) {
         base = 2;
         word += 2;
     }
@@ -67,7 +68,7 @@ static bool parse_integer(const char *word, LaneFormat format, uint64_t *value) 
 }
 
 static bool parse_lane(const char *word, LaneFormat format, uint64_t *value) {
-    bool is_bit_pattern = strncasecmp(word, "0x", 2) == 0 && !strpbrk(word, ".pP");
+    bool is_bit_pattern = starts_with_any_case(word, "0x") && !strpbrk(word, ".pP");
     if (format.notation != LANES_FLOAT || is_bit_pattern)
         return parse_integer(word, format, value);
     char *end;

@@ -4,6 +4,7 @@
 #include "formats/escape.h"
 #include "formats/scan.h"
 #include "support/buffer.h"
+#include "support/text.h"
 
 #include <stdarg.h>
 #include <string.h>
@@ -27,10 +28,6 @@ __attribute__((format(printf, 2, 3))) static void skip(RunLine *line, const char
     if (!*line->skipped)
         vsnprintf(line->skipped, sizeof line->skipped, format, arguments);
     va_end(arguments);
-}
-
-static bool starts_with(const char *text, const char *prefix) {
-    return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
 // Splits the first command of a pipeline in place, dropping quotes.

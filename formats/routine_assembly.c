@@ -86,7 +86,7 @@ static void write_operand(Writer *writer, const RoutineLine *line, unsigned inde
         write_memory(writer, line, operand);
     else
         write_immediate(writer, line, operand);
-    if (index == 0 && decoded->avx.mask.reg > ZYDIS_REGISTER_K0) {
+    if (index == 0 && has_write_mask(decoded)) {
         WRITE(writer, "{");
         write_register(writer, decoded->avx.mask.reg);
         WRITE(writer, "}%s", decoded->raw.evex.z ? "{z}" : "");

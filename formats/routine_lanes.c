@@ -130,13 +130,6 @@ static bool describe_formula(const Tracer *tracer, Term term, unsigned depth, Bu
            buffer_print(text, "%s", depth ? ")" : "") && text->size <= FORMULA_LENGTH;
 }
 
-static bool has_constant(const Program *program) {
-    for (size_t i = 0; i < program->steps.count; i++)
-        if (program->steps.items[i].kind == STEP_CONSTANT)
-            return true;
-    return false;
-}
-
 static bool describe(const Tracer *tracer, size_t index, Buffer *text) {
     const Step *step = &tracer->program->steps.items[index];
     const Vector *value = &tracer->values[index];
@@ -153,7 +146,8 @@ static bool describe(const Tracer *tracer, size_t index, Buffer *text) {
     if (!tracer->inputs)
         return describe_lanes(tracer, value, text);
     // One byte cannot speak for a lane once a constant has been folded into it.
-    if (has_constant(tracer->program) || !describe_formula(tracer, value->byte[0], 0, text))
+    if (program_count(tracer->program, STEP_CONSTANT) ||
+        !describe_formula(tracer, value->byte[0], 0, text))
         buffer_free(text);
     return true;
 }

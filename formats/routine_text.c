@@ -2,6 +2,7 @@
 #include "formats/routine_parts.h"
 
 #include "formats/escape.h"
+#include "support/text.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -16,7 +17,7 @@ static bool is_reserved(const char *name) {
         " typedef typeof union unix unsigned void volatile while NULL size_t ";
     char padded[NAME_LIMIT + 3];
     snprintf(padded, sizeof padded, " %s ", name);
-    return strstr(words, padded) || strncmp(name, "__", 2) == 0 || strncmp(name, "_mm", 3) == 0 ||
+    return strstr(words, padded) || starts_with(name, "__") || starts_with(name, "_mm") ||
            (name[0] == '_' && name[1] >= 'A' && name[1] <= 'Z');
 }
 
@@ -57,7 +58,8 @@ static void print_heading(const char *heading, const char *marker, FILE *out) {
     }
 }
 
-bool routine_print(const Routine *routine, const EmitOptions *options, FILE *out, Error *error) {
+static bool routine_print(const Routine *routine, const EmitOptions *options, FILE *out,
+                          Error *error) {
     bool is_c = options->format == EMIT_C || options->format == EMIT_C_ASM;
     if (is_c && !routine_check_name(options->name, error))
         return false;

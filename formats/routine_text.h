@@ -24,10 +24,7 @@ typedef struct {
 // Whether the name can be that of a function in every format.
 bool routine_check_name(const char *name, Error *error);
 
-// Files that define different names may be concatenated. The caller checks the stream for errors.
-bool routine_print(const Routine *routine, const EmitOptions *options, FILE *out, Error *error);
-
-// The same as a string that the caller frees, or NULL.
+// A file that the caller frees, or NULL. Files that define different names may be concatenated.
 char *routine_text(const Routine *routine, const EmitOptions *options, Error *error);
 
 #endif

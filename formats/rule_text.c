@@ -15,14 +15,14 @@ typedef struct {
     unsigned line;
     size_t top;           // as in RuleClaim
     ARRAY(size_t) pushed; // the `top` of each open (push)
-    Span title;           // for the next claim
+    Excerpt title;        // for the next claim
     unsigned unchecked;   // the line of an assertion that no (check-sat) has followed, or 0
 } Reader;
 
 #define REFUSE(reader, at, kind, format, ...)                                                      \
     FAIL((reader)->error, kind, "%s:%u: " format, (reader)->name, at, __VA_ARGS__)
 
-static bool is_any(Span span, const char *const *words) {
+static bool is_any(Excerpt span, const char *const *words) {
     while (*words && !span_is(span, *words))
         words++;
     return *words;
@@ -57,9 +57,9 @@ static bool skip_quoted(Reader *reader) {
 }
 
 // Strings, and quoted symbols with more than a plain one may hold, never reach the solver.
-static bool check_atom(Reader *reader, Span atom) {
+static bool check_atom(Reader *reader, Excerpt atom) {
     static const char *const dangerous[] = {"set-option", "include", NULL};
-    Span word = span_unquoted(atom);
+    Excerpt word = span_unquoted(atom);
     if (atom.start[0] == '"')
         return REFUSE(reader, reader->line, ERROR_INPUT, "%s",
                       "a string may stand only in echo and set-info");
@@ -89,7 +89,7 @@ static bool read_atom(Reader *reader) {
 enum { KEPT_ITEMS = 4 };
 
 typedef struct {
-    Span text, item[KEPT_ITEMS];
+    Excerpt text, item[KEPT_ITEMS];
     unsigned count;
     bool negation; // the second item is (not ...)
 } Expression;
@@ -141,7 +141,7 @@ static bool read_expression(Reader *reader, unsigned depth, bool for_solver,
 
 static bool add_command(Reader *reader, const Expression *list, unsigned line) {
     RuleCommand command = {.text = list->text, .line = line, .below = reader->top};
-    Span head = list->item[0], parameters = list->item[2];
+    Excerpt head = list->item[0], parameters = list->item[2];
     if (span_is(head, "assert")) {
         command.kind = COMMAND_ASSERTION;
         command.negation = list->negation;
@@ -176,7 +176,7 @@ static bool add_claim(Reader *reader, unsigned line) {
     const char *claimed = script_item(script_item(commands[last - 1].text.start, 1).start, 1).start;
     if (span_is(script_item(claimed, 0), "forall"))
         claim.bindings = script_item(script_item(claimed, 1).start, 0).start;
-    reader->title = (Span){0};
+    reader->title = (Excerpt){0};
     reader->unchecked = 0;
     return ARRAY_PUSH(&reader->file->claims, claim) || FAIL_OUT_OF_MEMORY(reader->error);
 }
@@ -209,7 +209,7 @@ static bool read_command(Reader *reader) {
                                            : "expected an SMT-LIB command, such as (assert ...)");
     if (!read_expression(reader, 0, false, &list))
         return false;
-    Span head = list.item[0];
+    Excerpt head = list.item[0];
     if (is_any(head, passed)) { // once more, now that its tokens matter
         reader->next -= list.text.length;
         reader->line = line;
@@ -250,7 +250,7 @@ void rule_file_free(RuleFile *file) {
 }
 
 bool rule_claim_text(const RuleFile *file, const RuleClaim *claim, Buffer *text) {
-    Span last = file->commands.items[claim->top - 1].text;
+    Excerpt last = file->commands.items[claim->top - 1].text;
     size_t size = (size_t)(last.start + last.length - file->text.data), origin = text->size;
     if (!buffer_append(text, file->text.data, size))
         return false;
@@ -258,7 +258,7 @@ bool rule_claim_text(const RuleFile *file, const RuleClaim *claim, Buffer *text)
     for (size_t i = 0; i < size; i++)
         copy[i] = copy[i] == '\n' ? '\n' : ' ';
     for (size_t at = claim->top; at; at = file->commands.items[at - 1].below) {
-        Span kept = file->commands.items[at - 1].text;
+        Excerpt kept = file->commands.items[at - 1].text;
         memcpy(copy + (kept.start - file->text.data), kept.start, (size_t)kept.length);
     }
     return true;

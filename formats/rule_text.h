@@ -18,10 +18,10 @@ typedef enum { COMMAND_DEFINITION, COMMAND_ASSERTION } RuleCommandKind;
 
 typedef struct {
     RuleCommandKind kind;
-    Span text;
+    Excerpt text;
     unsigned line;
-    Span name;     // what a definition defines
-    Span sort;     // of a constant, declared or defined; else empty
+    Excerpt name;  // what a definition defines
+    Excerpt sort;  // of a constant, declared or defined; else empty
     bool declared; // the constant is free, rather than defined
     bool negation; // the assertion is (not ...)
     size_t below;  // 1 + the index of the command in scope before this one, or 0
@@ -29,7 +29,7 @@ typedef struct {
 
 // A (check-sat). The last assertion in scope is the negated claim; the others are preconditions.
 typedef struct {
-    Span title; // from the (echo "...") before it, or empty
+    Excerpt title; // from the (echo "...") before it, or empty
     unsigned line;
     size_t top;           // 1 + the index of the last command in scope
     const char *bindings; // the first, if the claim is (forall (BINDING...) ...); else NULL

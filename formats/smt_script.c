@@ -6,13 +6,13 @@
 #include <search.h>
 #include <string.h>
 
-bool span_is(Span span, const char *word) {
+bool span_is(Excerpt span, const char *word) {
     return strlen(word) == (size_t)span.length && memcmp(span.start, word, strlen(word)) == 0;
 }
 
-Span span_unquoted(Span span) {
+Excerpt span_unquoted(Excerpt span) {
     bool quoted = span.length >= 2 && (span.start[0] == '|' || span.start[0] == '"');
-    return quoted ? (Span){span.start + 1, span.length - 2} : span;
+    return quoted ? (Excerpt){span.start + 1, span.length - 2} : span;
 }
 
 static const char *past_blanks(const char *text) {
@@ -32,13 +32,13 @@ static const char *past_expression(const char *text) {
     }
 }
 
-Span script_item(const char *list, unsigned index) {
+Excerpt script_item(const char *list, unsigned index) {
     if (*list != '(')
-        return (Span){"", 0};
+        return (Excerpt){"", 0};
     const char *item = past_blanks(list + 1);
     while (index-- > 0)
         item = past_blanks(past_expression(item));
-    return (Span){item, (int)(past_expression(item) - item)};
+    return (Excerpt){item, (int)(past_expression(item) - item)};
 }
 
 static bool defines_function(const char *command) {
@@ -47,7 +47,7 @@ static bool defines_function(const char *command) {
            script_item(command, 4).length > 0;
 }
 
-bool script_next_binding(const char **bindings, Span *name, Span *sort) {
+bool script_next_binding(const char **bindings, Excerpt *name, Excerpt *sort) {
     if (!*bindings || **bindings != '(')
         return false;
     *name = script_item(*bindings, 0);
@@ -62,7 +62,7 @@ bool script_wrap_bodies(Buffer *text, const char *opening, const char *closing) 
     bool ok = true;
     for (const char *command = past_blanks(copied); ok && *command;
          command = past_blanks(past_expression(command))) {
-        Span body = script_item(command, 4);
+        Excerpt body = script_item(command, 4);
         if (!defines_function(command))
             continue;
         ok = buffer_print(&wrapped, "%.*s%s%.*s%s", (int)(body.start - copied), copied, opening,
@@ -77,12 +77,12 @@ bool script_wrap_bodies(Buffer *text, const char *opening, const char *closing) 
 }
 
 typedef struct {
-    Span name;
+    Excerpt name;
     double size;
 } Function;
 
 static int compare_functions(const void *a, const void *b) {
-    Span left = ((const Function *)a)->name, right = ((const Function *)b)->name;
+    Excerpt left = ((const Function *)a)->name, right = ((const Function *)b)->name;
     return left.length != right.length ? left.length - right.length
                                        : memcmp(left.start, right.start, (size_t)left.length);
 }

@@ -9,18 +9,18 @@
 typedef struct {
     const char *start;
     int length;
-} Span;
+} Excerpt;
 
-bool span_is(Span span, const char *word);
+bool span_is(Excerpt span, const char *word);
 
 // Without the bars or quotes around it, if it has any.
-Span span_unquoted(Span span);
+Excerpt span_unquoted(Excerpt span);
 
 // An item of a list. Empty past the list's end, and for an atom.
-Span script_item(const char *list, unsigned index);
+Excerpt script_item(const char *list, unsigned index);
 
 // Reads a binding, (NAME SORT), and moves on to the next. False past the last, and for NULL.
-bool script_next_binding(const char **bindings, Span *name, Span *sort);
+bool script_next_binding(const char **bindings, Excerpt *name, Excerpt *sort);
 
 // The rest are false when memory runs out.
 

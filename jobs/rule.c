@@ -6,6 +6,7 @@
 #include "solver/z3_rule.h"
 #include "support/clock.h"
 #include "support/file.h"
+#include "support/text.h"
 
 #include <string.h>
 
@@ -43,7 +44,7 @@ bool rule_prelude(const Rule *rule, Buffer *prelude, Error *error) {
     Buffer uses = {0};
     bool ok = rule || prelude_list(NULL, false, &uses, error);
     for (size_t i = 0; ok && rule && i < rule->file.commands.count; i++) {
-        Span text = rule->file.commands.items[i].text;
+        Excerpt text = rule->file.commands.items[i].text;
         ok = buffer_append(&uses, text.start, (size_t)text.length) || FAIL_OUT_OF_MEMORY(error);
     }
     ok = ok && prelude_for_text(uses.data, prelude, error);
@@ -53,7 +54,7 @@ bool rule_prelude(const Rule *rule, Buffer *prelude, Error *error) {
 
 // How a constant's sort, as the file spells it, asks for its value to be shown.
 typedef struct {
-    Span name;
+    Excerpt name;
     bool is_mask;
     unsigned lane_bits; // 0 for one number
 } Shown;
@@ -63,13 +64,14 @@ typedef struct {
     ARRAY(RuleConstant) values;
 } Constants;
 
-static bool add_constant(Constants *constants, Span name, Span sort, bool is_free, bool is_bound) {
+static bool add_constant(Constants *constants, Excerpt name, Excerpt sort, bool is_free,
+                         bool is_bound) {
     char text[TYPE_TEXT_SIZE];
     snprintf(text, sizeof text, "%.*s", sort.length, sort.start);
     VectorType type;
     Error not_a_vector;
     unsigned bits = text[0] == 'v' && type_parse(text, &type, &not_a_vector) ? type.lane_bits : 0;
-    bool is_mask = strncmp(text, "Mask.", strlen("Mask.")) == 0;
+    bool is_mask = starts_with(text, "Mask.");
     return ARRAY_PUSH(&constants->shown, (Shown){name, is_mask, is_mask ? 8 : bits}) &&
            ARRAY_PUSH(&constants->values,
                       (RuleConstant){.label_bits = is_free ? bits : 0, .is_bound = is_bound});
@@ -87,7 +89,7 @@ static bool list_constants(const RuleFile *file, const RuleClaim *claim, Constan
              add_constant(constants, command->name, command->sort, command->declared, false);
     }
     free(backwards.items);
-    Span name, sort;
+    Excerpt name, sort;
     for (const char *bindings = claim->bindings;
          ok && script_next_binding(&bindings, &name, &sort);)
         ok = add_constant(constants, name, sort, true, true);
@@ -101,7 +103,7 @@ static bool write_script(const Rule *rule, const RuleClaim *claim, const Constan
     bool ok = rule_claim_text(&rule->file, claim, &text);
     for (size_t i = 0; ok && i < constants->shown.count && !constants->values.items[i].is_bound;
          i++) {
-        Span name = constants->shown.items[i].name;
+        Excerpt name = constants->shown.items[i].name;
         ok = buffer_print(&text, "(assert (= %.*s %.*s))", name.length, name.start, name.length,
                           name.start);
     }

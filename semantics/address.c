@@ -2,6 +2,7 @@
 #include "semantics/address.h"
 
 #include "semantics/spec.h"
+#include "support/bits.h"
 
 enum { MAX_ADDENDS = 8, KNOWN_BITS_DEPTH = 8 };
 
@@ -98,10 +99,10 @@ uint64_t possible_bits(const Terms *terms, Term term) {
 
 bool index_values(Terms *terms, Term index, IndexValues *values) {
     *values = (IndexValues){.bits = index == NO_TERM ? 0 : possible_bits(terms, index), .count = 1};
-    if (__builtin_popcountll(values->bits) > INDEX_MAX_BITS)
+    if (count_bits(values->bits) > INDEX_MAX_BITS)
         return false;
-    for (uint64_t rest = values->bits; rest; rest &= rest - 1) {
-        Term bit = term_bit(terms, index, (unsigned)__builtin_ctzll(rest));
+    FOR_EACH_BIT(position, values->bits) {
+        Term bit = term_bit(terms, index, (unsigned)position);
         values->selector = values->count == 1 ? bit : term_concat(terms, bit, values->selector);
         values->count *= 2;
     }

@@ -2,6 +2,7 @@
 #include "semantics/cost.h"
 
 #include "semantics/instruction.h"
+#include "support/text.h"
 
 #include <string.h>
 
@@ -10,19 +11,14 @@ static bool is_named(const Instruction *instruction, const char *const *prefixes
     const char *name = instruction_name(instruction);
     name += name[0] == 'v';
     for (; *prefixes; prefixes++)
-        if (strncmp(name, *prefixes, strlen(*prefixes)) == 0)
+        if (starts_with(name, *prefixes))
             return true;
     return false;
 }
 
-static bool is_masked(const Instruction *instruction) {
-    ZydisRegister mask = instruction->decoded.avx.mask.reg;
-    return mask != ZYDIS_REGISTER_NONE && mask != ZYDIS_REGISTER_K0;
-}
-
 static bool is_whole_move(const Instruction *instruction, unsigned vector_bytes) {
     static const char *const moves[] = {"movap", "movup", "movdqa", "movdqu", "lddqu", NULL};
-    return is_named(instruction, moves) && !is_masked(instruction) &&
+    return is_named(instruction, moves) && !has_write_mask(&instruction->decoded) &&
            instruction->operands[0].size >= 8 * vector_bytes;
 }
 
@@ -32,7 +28,7 @@ static bool is_load(const Instruction *instruction) {
                                         "pmovsx", "pmovzx", NULL};
     static const char *const merges[] = {"movlp", "movhp", NULL};
     return is_named(instruction, loads) && !is_named(instruction, merges) &&
-           !is_masked(instruction);
+           !has_write_mask(&instruction->decoded);
 }
 
 static const ZydisDecodedOperand *memory_operand(const Instruction *instruction) {

@@ -97,6 +97,11 @@ void operation_init(Operation *operation, Terms *terms, const Definition *defini
 // Runs the meaning, then the write mask.
 void operation_apply(Operation *operation);
 
+// For rows whose `variant` is a set of options.
+static inline bool has_option(const Operation *op, unsigned option) {
+    return op->definition->variant & option;
+}
+
 // Shorthand for meanings, in lanes of the row's width.
 
 static inline Term lane_in(const Operation *op, unsigned input, unsigned lane) {

@@ -59,11 +59,6 @@ static Operands sort_operands(const Instruction *instruction) {
     return sorted;
 }
 
-static bool has_write_mask(const Instruction *instruction) {
-    return instruction->decoded.encoding == ZYDIS_INSTRUCTION_ENCODING_EVEX &&
-           instruction->decoded.raw.evex.aaa != 0;
-}
-
 static bool is_broadcast(const Instruction *instruction) {
     return instruction->decoded.avx.broadcast.mode != ZYDIS_BROADCAST_MODE_INVALID;
 }
@@ -82,7 +77,7 @@ static bool suppresses_faults(const Instruction *instruction) {
     case ZYDIS_EXCEPTION_CLASS_E6:
     case ZYDIS_EXCEPTION_CLASS_E10:
     case ZYDIS_EXCEPTION_CLASS_E11:
-        return has_write_mask(instruction);
+        return has_write_mask(&instruction->decoded);
     default:
         return false;
     }
@@ -166,7 +161,8 @@ static bool store(Machine *machine, const Instruction *instruction,
                   const ZydisDecodedOperand *operand, const Operation *op, Error *error) {
     const Memory *memory = &machine->memory;
     Term enabled[VECTOR_MAX_BYTES], merged[VECTOR_MAX_BYTES];
-    bool masked = has_write_mask(instruction) || instruction->definition->flags & ROW_SIGN_MASKED;
+    bool masked =
+        has_write_mask(&instruction->decoded) || instruction->definition->flags & ROW_SIGN_MASKED;
     Access access = describe_access(machine, instruction, operand, op, !masked, enabled);
     if (!masked || suppresses_faults(instruction))
         return memory->store(memory->context, &access, op->out.byte, error);
@@ -208,7 +204,7 @@ static void prepare(Machine *machine, const Instruction *instruction, const Oper
                        : term_constant(machine->terms, 8, operands->immediate[i]->imm.value.u);
     if (operands->sign_mask)
         op->mask = sign_bits(machine, operands->sign_mask->reg.value, op->lane_bits);
-    if (has_write_mask(instruction)) {
+    if (has_write_mask(&instruction->decoded)) {
         op->mask = machine_get(machine, instruction->decoded.avx.mask.reg);
         op->zeroing = instruction->decoded.raw.evex.z;
         if (!op->zeroing && is_vector_register(destination))

@@ -3,6 +3,7 @@
 
 #include "semantics/address.h"
 #include "semantics/float_values.h"
+#include "support/bits.h"
 
 #include <math.h>
 
@@ -45,7 +46,7 @@ Term float_compare(Terms *terms, unsigned predicate, Term a, Term b) {
     if (predicate & FLOAT_UNORDERED)
         return term_not(terms, float_compare(terms, ~predicate & 7, a, b));
     // Of the three outcomes that remain, two are the negation of the other one.
-    bool negated = __builtin_popcount(predicate) >= 2;
+    bool negated = count_bits(predicate) >= 2;
     unsigned outcome = negated ? ~predicate & 7 : predicate;
     Term left = rank(terms, a), right = rank(terms, b);
     Term holds = outcome == FLOAT_EQUAL     ? term_eq(terms, left, right)
@@ -189,8 +190,7 @@ Term float_from_integer(Terms *terms, Term integer, bool is_signed, unsigned wid
     is_signed |= term_is(terms, term_sign(terms, wide), 0);
     uint64_t bits = possible_bits(terms, term_folded(terms, wide));
     // Without AVX2, llc tests one bit of each lane by converting it and comparing floats.
-    if (__builtin_popcountll(bits) == 1 &&
-        term_node(terms, term_folded(terms, wide)).kind != TERM_CONSTANT)
+    if (count_bits(bits) == 1 && term_node(terms, term_folded(terms, wide)).kind != TERM_CONSTANT)
         return term_ite(terms, term_bit(terms, wide, __builtin_ctzll(bits)),
                         float_from_integer(terms, term_like(terms, wide, bits), is_signed, width),
                         term_constant(terms, width, 0));

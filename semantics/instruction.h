@@ -38,4 +38,13 @@ static inline bool instruction_is_return(const Instruction *instruction) {
            !(instruction->decoded.attributes & ZYDIS_ATTRIB_HAS_OPERANDSIZE);
 }
 
+static inline bool has_write_mask(const ZydisDecodedInstruction *decoded) {
+    return decoded->avx.mask.reg > ZYDIS_REGISTER_K0;
+}
+
+// Whether the operand accesses memory, as that of lea does not.
+static inline bool operand_is_access(const ZydisDecodedOperand *operand) {
+    return operand->type == ZYDIS_OPERAND_TYPE_MEMORY && operand->mem.type != ZYDIS_MEMOP_TYPE_AGEN;
+}
+
 #endif

@@ -155,3 +155,10 @@ unsigned program_cost(const Program *program, bool free_constants) {
     }
     return cost;
 }
+
+unsigned program_count(const Program *program, StepKind kind) {
+    unsigned count = 0;
+    for (size_t i = 0; i < program->steps.count; i++)
+        count += program->steps.items[i].kind == kind;
+    return count;
+}

@@ -80,6 +80,8 @@ bool program_inline(Program *program, const Program *part, const int *inputs, in
 // Drops the steps that no output needs.
 bool program_prune(Program *program);
 
+unsigned program_count(const Program *program, StepKind kind);
+
 // The `ops` cost. With `free_constants`, constants, zeros, ones and write masks count as hoisted.
 unsigned program_cost(const Program *program, bool free_constants);
 

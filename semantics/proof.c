@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-void trial_free(Trial *trial) {
+static void trial_free(Trial *trial) {
     for (size_t i = 0; i < trial->memory.count; i++)
         free(trial->memory.items[i].bytes);
     free(trial->memory.items);

@@ -79,7 +79,6 @@ typedef struct {
     ARRAY(Trial) trials;            // if proved, and asked for
 } Proof;
 
-void trial_free(Trial *trial);
 void proof_free(Proof *proof);
 
 // Replaces the proof with `timeout` or `unsupported`, for the error's reason.

@@ -4,7 +4,7 @@
 
 #include "semantics/instruction.h"
 
-enum { FORM_NAME_SIZE = 48, FORM_MAX_PARAMETERS = 8, MNEMONIC_MAX_FORMS = 40 };
+enum { REGISTER_FORM_NAME_SIZE = 48, FORM_MAX_PARAMETERS = 8, MNEMONIC_MAX_FORMS = 40 };
 
 typedef struct {
     const char *name;
@@ -19,7 +19,7 @@ typedef struct {
 //     .mask .maskz    merges or zeroes under a write mask
 // Parameters are the sources in Intel's order, immediates, the write mask, and what is merged.
 typedef struct {
-    char name[FORM_NAME_SIZE];
+    char name[REGISTER_FORM_NAME_SIZE];
     Instruction instruction;
     FormParameter parameter[FORM_MAX_PARAMETERS];
     unsigned parameter_count, result_bits;

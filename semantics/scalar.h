@@ -28,6 +28,11 @@ void operand_set(Scalar *s, unsigned index, Term value);
 Term scalar_load(Scalar *s, Term address, unsigned width);
 void scalar_store(Scalar *s, Term address, Term value);
 
+// A constant as wide as the operation.
+static inline Term scalar_number(const Scalar *s, uint64_t value) {
+    return term_constant(s->terms, s->width, value);
+}
+
 static inline void flag_set(Scalar *s, Flag flag, Term value) {
     s->machine->flag[flag] = value;
 }

@@ -2,6 +2,7 @@
 #include "semantics/step.h"
 
 #include "semantics/definition.h"
+#include "support/text.h"
 
 #include <string.h>
 
@@ -70,7 +71,7 @@ Domain step_domain(const Step *step) {
     const char *ending = name + strlen(name) - 2;
     name += name[0] == 'v';
     // A leading p means packed integers, except in the permutes.
-    if (name[0] == 'p' && strncmp(name, "perm", 4) != 0)
+    if (name[0] == 'p' && !starts_with(name, "perm"))
         return DOMAIN_INTEGER;
     if (!strcmp(ending, "pd") || !strcmp(ending, "sd") || strstr(name, "f64x") ||
         !strcmp(name, "movddup"))

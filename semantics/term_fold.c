@@ -4,6 +4,8 @@
 // shifts and masks become extracts. So a byte has one form, whatever lane width moved it.
 #include "semantics/term_pool.h"
 
+#include "support/bits.h"
+
 // A copy, as making a term may move the nodes.
 static TermNode node_of(const Terms *terms, Term term) {
     return terms->nodes.items[term];
@@ -174,7 +176,7 @@ static Term shift_by_constant(Terms *terms, TermKind kind, Term term, uint64_t c
 // AND with one run of ones, or NO_TERM for another mask.
 static Term keep_field(Terms *terms, Term term, uint64_t mask) {
     unsigned width = node_of(terms, term).width;
-    unsigned low = (unsigned)__builtin_ctzll(mask), length = (unsigned)__builtin_popcountll(mask);
+    unsigned low = (unsigned)__builtin_ctzll(mask), length = count_bits(mask);
     if (mask >> low != low_bits(length))
         return NO_TERM;
     Term field = fold_extract(terms, term, low, length);

@@ -4,6 +4,8 @@
 // does. Parts then take registers in turn, and what is left goes to the stack.
 #include "solver/abi.h"
 
+#include "support/bits.h"
+
 #include <string.h>
 
 typedef enum { PART_INTEGER, PART_FLOAT, PART_VECTOR, PART_MEMORY } PartKind;
@@ -26,17 +28,12 @@ typedef struct {
     Error *error;
 } Placer;
 
-enum { RAX = 0, RCX = 1, RDX = 2, RSI = 6, RDI = 7, R8 = 8, R9 = 9 };
-enum { ARGUMENT_VECTORS = 8, RESULT_VECTORS = 4, RESULT_FLOATS = 2, RETURN_ADDRESS_BYTES = 8 };
+enum { ARGUMENT_VECTORS = 8, RESULT_VECTORS = 4, RESULT_FLOATS = 2 };
 static const unsigned argument_generals[] = {RDI, RSI, RDX, RCX, R8, R9};
 static const unsigned result_generals[] = {RAX, RDX, RCX};
 
 static unsigned power_of_two_above(unsigned number) {
     return number <= 1 ? 1 : 2U << (31 - __builtin_clz(number - 1));
-}
-
-static unsigned round_up(unsigned number, unsigned step) {
-    return (number + step - 1) / step * step;
 }
 
 static bool is_float(ValueType type) {

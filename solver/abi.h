@@ -4,6 +4,11 @@
 
 #include "semantics/spec.h"
 
+// General registers, by their numbers in an encoding.
+enum { RAX = 0, RCX = 1, RDX = 2, RSP = 4, RSI = 6, RDI = 7, R8 = 8, R9 = 9 };
+
+enum { RETURN_ADDRESS_BYTES = 8 };
+
 typedef enum {
     ABI_LLVM,
     ABI_GCC, // differs on vectors that fit no register

@@ -1,8 +1,6 @@
 // Puts a run's arguments in their places, and states what must be in place at its return.
 #include "solver/run.h"
 
-enum { RDI = 7, RETURN_ADDRESS_BYTES = 8 };
-
 static ZydisRegister general_register(unsigned number) {
     return (ZydisRegister)(ZYDIS_REGISTER_RAX + number);
 }

@@ -16,16 +16,6 @@ typedef struct {
     unsigned count;
 } Spellings;
 
-static bool is_excluded(const SearchRules *rules, ZydisMnemonic mnemonic) {
-    const char *name = ZydisMnemonicGetString(mnemonic);
-    for (size_t i = 0; rules && i < rules->excluded_count; i++) {
-        const char *excluded = ZydisMnemonicGetString(rules->excluded[i]);
-        if (strcmp(name + (name[0] == 'v'), excluded + (excluded[0] == 'v')) == 0)
-            return true;
-    }
-    return false;
-}
-
 static bool is_private_constant(const Program *program, int value) {
     return program->steps.items[value].kind == STEP_CONSTANT && program_uses(program, value) == 1;
 }
@@ -33,7 +23,7 @@ static bool is_private_constant(const Program *program, int value) {
 // Adds the step with two sources exchanged, for the caller to adjust; NULL if that cannot be.
 static Spelling *exchange(Spellings *all, ZydisMnemonic mnemonic, unsigned first, unsigned second) {
     StepSource moved = all->step->source[second];
-    if (mnemonic != all->step->mnemonic && is_excluded(all->rules, mnemonic))
+    if (mnemonic != all->step->mnemonic && rules_exclude(all->rules, mnemonic))
         return NULL;
     if (moved.in_memory) {
         // Loading a constant that is used once costs what folding it does.
@@ -169,7 +159,7 @@ static void unmerge(Spellings *all) {
         {M(VMOVUPD), M(VBLENDMPD)},
     };
     for (size_t i = 0; i < LENGTH(blends); i++) {
-        if (all->step->mnemonic != blends[i][0] || is_excluded(all->rules, blends[i][1]))
+        if (all->step->mnemonic != blends[i][0] || rules_exclude(all->rules, blends[i][1]))
             continue;
         all->found[all->count] = all->found[0];
         Step *blend = &all->found[all->count++].step;

@@ -9,12 +9,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { SHOWN_LOADS = 8, OVERLAP_REACH = 4096, NAME_LENGTH = 32 };
-
-static uint64_t value_of(Valuation *valuation, Term term) {
-    uint64_t value;
-    return valuation_value(valuation, term, &value) ? value : 0;
-}
+enum { SHOWN_LOADS = 8, OVERLAP_REACH = 4096 };
 
 // "p+8", "rsp-136" or a number.
 static void name_address(char text[LABEL_SIZE], Valuation *valuation, Term address) {
@@ -25,14 +20,14 @@ static void name_address(char text[LABEL_SIZE], Valuation *valuation, Term addre
     Role role = role_of(run->terms, base, &number);
     if (role == ROLE_STACK || role == ROLE_SECTION)
         name = role == ROLE_STACK ? "entry rsp" : run->given.image->sections.items[number].name;
-    uint64_t value = value_of(valuation, address);
+    uint64_t value = valuation_or_zero(valuation, address);
     if (!name)
         snprintf(text, LABEL_SIZE, "0x%" PRIx64, value);
-    else if (value == value_of(valuation, base))
-        snprintf(text, LABEL_SIZE, "%.*s", NAME_LENGTH, name);
+    else if (value == valuation_or_zero(valuation, base))
+        snprintf(text, LABEL_SIZE, "%.*s", SHOWN_NAME_LENGTH, name);
     else
-        snprintf(text, LABEL_SIZE, "%.*s%+" PRId64, NAME_LENGTH, name,
-                 (int64_t)(value - value_of(valuation, base)));
+        snprintf(text, LABEL_SIZE, "%.*s%+" PRId64, SHOWN_NAME_LENGTH, name,
+                 (int64_t)(value - valuation_or_zero(valuation, base)));
 }
 
 static const Instruction *instruction_at(const Run *run, uint64_t address) {
@@ -82,10 +77,10 @@ static uint64_t last_writer(Valuation *valuation, const Obligation *failed) {
                 return run->given.code[i].address;
         return 0;
     }
-    uint64_t address = value_of(valuation, failed->address);
+    uint64_t address = valuation_or_zero(valuation, failed->address);
     for (size_t i = run->writes.count; i-- > 0;) {
         const Write *write = &run->writes.items[i];
-        if (address - value_of(valuation, write->address) < write->size)
+        if (address - valuation_or_zero(valuation, write->address) < write->size)
             return write->instruction;
     }
     return 0;
@@ -97,9 +92,9 @@ static bool show_arguments(Counterexample *counterexample, Valuation *valuation)
         ValueType type = spec->parameters.items[i].type;
         ShownInput input = {.lane_bits = MINIMUM(type.lane_bits, 64)};
         input.lanes = MINIMUM(type.lanes * type.lane_bits / input.lane_bits, SHOWN_MAX_LANES);
-        snprintf(input.name, LABEL_SIZE, "%.*s", NAME_LENGTH, spec->parameters.items[i].name);
+        snprintf(input.name, LABEL_SIZE, "%.*s", SHOWN_NAME_LENGTH, spec->parameters.items[i].name);
         for (unsigned lane = 0; lane < input.lanes; lane++)
-            input.lane[lane] = value_of(
+            input.lane[lane] = valuation_or_zero(
                 valuation, spec_argument(spec, i, lane * input.lane_bits, input.lane_bits));
         if (!ARRAY_PUSH(&counterexample->inputs, input))
             return false;
@@ -120,7 +115,7 @@ static bool show_loads(Counterexample *counterexample, Valuation *valuation) {
         char address[LABEL_SIZE];
         name_address(address, valuation, access->address);
         snprintf(input.name, LABEL_SIZE, "[%.60s]", address);
-        uint64_t start = value_of(valuation, access->address);
+        uint64_t start = valuation_or_zero(valuation, access->address);
         for (unsigned byte = 0; byte < input.lanes * step; byte++)
             input.lane[byte / step] |= (uint64_t)valuation_memory(valuation, start + byte)
                                        << 8 * (byte % step);
@@ -199,8 +194,8 @@ static void mention_overlap(Proof *proof, Valuation *valuation) {
             const SpecParameter *second = &spec->parameters.items[i];
             if (first->type.kind != VALUE_POINTER || second->type.kind != VALUE_POINTER)
                 continue;
-            int64_t gap = (int64_t)(value_of(valuation, spec_argument(spec, i, 0, 64)) -
-                                    value_of(valuation, spec_argument(spec, j, 0, 64)));
+            int64_t gap = (int64_t)(valuation_or_zero(valuation, spec_argument(spec, i, 0, 64)) -
+                                    valuation_or_zero(valuation, spec_argument(spec, j, 0, 64)));
             if (gap <= -OVERLAP_REACH || gap >= OVERLAP_REACH)
                 continue;
             add_to_reason(proof, ", when %s aliases %s%+" PRId64 " (see --assume-noalias)",
@@ -215,20 +210,20 @@ static bool uses_image_as_it_is(Valuation *valuation, const Obligation *failed) 
     for (size_t i = 0; i < run->sections_used.count; i++) {
         uint32_t number = run->sections_used.items[i];
         const Section *section = &run->given.image->sections.items[number];
-        if (value_of(valuation, role_variable(run->terms, 64, ROLE_SECTION, number)) !=
+        if (valuation_or_zero(valuation, role_variable(run->terms, 64, ROLE_SECTION, number)) !=
             section->address)
             return false;
     }
     for (uint32_t i = 0; i < run->spec->objects.count; i++) {
         uint64_t address = sections_find_object(run->given.image, &run->spec->objects.items[i]);
         if (address &&
-            value_of(valuation, role_variable(run->terms, 64, ROLE_OBJECT, i)) != address)
+            valuation_or_zero(valuation, role_variable(run->terms, 64, ROLE_OBJECT, i)) != address)
             return false;
     }
     if (failed->kind != MUST_BE_READABLE && failed->kind != MUST_BE_WRITABLE)
         return true;
     const Section *reached =
-        image_section_at(run->given.image, value_of(valuation, failed->address));
+        image_section_at(run->given.image, valuation_or_zero(valuation, failed->address));
     bool is_read_only =
         reached && (reached->kind == SECTION_CODE || reached->kind == SECTION_CONSTANT);
     return !reached || (is_read_only && failed->kind == MUST_BE_WRITABLE);

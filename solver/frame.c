@@ -4,12 +4,14 @@
 // realigns the stack keeps constant offsets, and the prover tries every value that they can have.
 #include "solver/run.h"
 
-enum { FRAME_MAX_BYTES = 1 << 20, RETURN_ADDRESS_BYTES = 8 };
+#include "support/bits.h"
+
+enum { FRAME_MAX_BYTES = 1 << 20 };
 
 void frame_open(Run *run) {
     const Placement *placement = run->given.placement;
     unsigned block = placement->stack_alignment;
-    size_t top = RETURN_ADDRESS_BYTES + (placement->stack_size + block - 1) / block * block;
+    size_t top = RETURN_ADDRESS_BYTES + round_up(placement->stack_size, block);
     run->machine.general[RSP] = role_variable(run->terms, 64, ROLE_STACK, 0);
     run->stack_top = (int64_t)top;
     run->stack_arguments.items = calloc(top, sizeof(Term));

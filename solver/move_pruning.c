@@ -82,7 +82,7 @@ static bool covers(const MoveSet *set, const Move *better, const Move *worse, So
     for (unsigned i = 0; i < LENGTH(worse->maskable) && set->rules.free_constants; i++)
         if (variants_any(&worse->maskable[i]) && !variants_any(&better->maskable[i]))
             return false;
-    uint64_t group = ((uint64_t)1 << better->group_lanes) - 1;
+    uint64_t group = low_bits(better->group_lanes);
     for (unsigned variant = 0; variant < worse->variant_count; variant++) {
         const Source *map = worse->maps + (size_t)variant * set->lanes;
         uint64_t lanes = lanes_below(map, set->lanes, limit);
@@ -123,7 +123,8 @@ static bool moves_anything(const MoveSet *set, const Move *move) {
 
 void move_set_prune(MoveSet *set) {
     Move *moves = set->moves.items;
-    // Backwards, so that of two equal moves the first stays. For now, share_only means covered.
+    // Backwards, so that of two equal moves the first stays. In this pass, share_only means
+    // covered.
     for (size_t i = set->moves.count; i-- > 0;) {
         if (moves[i].control == CONTROL_IMMEDIATE)
             narrow_plain_variants(set, &moves[i]);

@@ -92,10 +92,9 @@ bool packing_program(const Mask *mask, const SearchRules *rules, Program *progra
         return false;
     for (unsigned compresses = 0; compresses < 2; compresses++) {
         ZydisMnemonic mnemonic = mnemonic_for(mask->type, compresses);
-        bool excluded = false;
-        for (size_t i = 0; i < rules->excluded_count; i++)
-            excluded |= rules->excluded[i] == mnemonic;
-        for (unsigned i = 0; i < 6 && !excluded; i++) {
+        if (rules_exclude(rules, mnemonic))
+            continue;
+        for (unsigned i = 0; i < 6; i++) {
             Pattern pattern = {mask, i % 2, MERGE_ZEROS - i / 2};
             uint64_t bits;
             if ((compresses ? match_compress : match_expand)(&pattern, &bits))

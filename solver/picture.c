@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { SHOWN_STORED_LANES = 16, NAME_LENGTH = 32 };
+enum { SHOWN_STORED_LANES = 16 };
 
 typedef enum { FROM_ELSEWHERE, FROM_CONSTANT, FROM_JUNK, FROM_INPUT } Provenance;
 
@@ -105,9 +105,9 @@ static void label(char text[LABEL_SIZE], const Side *side, unsigned lane_bits, b
         bool brackets = in_full || origin.bit < 0 || length == 0 ||
                         isdigit((unsigned char)origin.name[length - 1]);
         if (origin.is_scalar)
-            snprintf(text, LABEL_SIZE, "%.*s", NAME_LENGTH, origin.name);
+            snprintf(text, LABEL_SIZE, "%.*s", SHOWN_NAME_LENGTH, origin.name);
         else
-            snprintf(text, LABEL_SIZE, "%.*s%s%" PRId64 "%s", NAME_LENGTH, origin.name,
+            snprintf(text, LABEL_SIZE, "%.*s%s%" PRId64 "%s", SHOWN_NAME_LENGTH, origin.name,
                      brackets ? "[" : "", origin.bit / lane_bits, brackets ? "]" : "");
     } else if (origin.from == FROM_JUNK || side->rests_on_float) {
         snprintf(text, LABEL_SIZE, "%s", side->rests_on_float ? "float" : "junk");
@@ -157,7 +157,7 @@ static void frame_picture(Counterexample *picture, const Run *run, const Obligat
     if (failed->kind == MUST_RETURN && run->spec->results.count > 1)
         snprintf(picture->output, LABEL_SIZE, "result.%u", failed->value);
     else
-        snprintf(picture->output, LABEL_SIZE, "%.*s", NAME_LENGTH, name ? name : "memory");
+        snprintf(picture->output, LABEL_SIZE, "%.*s", SHOWN_NAME_LENGTH, name ? name : "memory");
 }
 
 static void gather(Lane *lanes, const Counterexample *picture, Valuation *valuation,

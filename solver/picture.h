@@ -5,6 +5,9 @@
 #include "semantics/proof.h"
 #include "solver/valuation.h"
 
+// A label keeps this much of a name, to leave room for an index.
+enum { SHOWN_NAME_LENGTH = 32 };
+
 // What the reports call the memory that a base points to, or NULL if it has no name.
 const char *picture_base_name(const Run *run, Term base);
 

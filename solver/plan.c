@@ -71,7 +71,7 @@ static bool absorb(const Plan *plan, PlanNode *old, const PlanNode *fresh) {
     return true;
 }
 
-bool plan_add_node(Plan *plan, const PlanNode *node) {
+static bool plan_add_node(Plan *plan, const PlanNode *node) {
     if (!node->move->wiring.form) {
         plan->result = NODE_ZERO;
         return true;

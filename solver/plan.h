@@ -58,7 +58,6 @@ bool move_match(const Move *move, const Goal *goal, const Goal *first, const Goa
 // These give the new result: a new node, or an old one that can do the job as well. They are false
 // if the plan is full or the move cannot make the goal.
 bool plan_add(Plan *plan, const Move *move, unsigned first, unsigned second, const Goal *goal);
-bool plan_add_node(Plan *plan, const PlanNode *node);
 bool plan_add_nodes(Plan *plan, const PlanNode *nodes, unsigned count, unsigned result);
 
 // Keeps only the nodes and lanes that the result needs to meet the goal.

@@ -11,7 +11,7 @@
 #include "semantics/stores.h"
 #include "solver/abi.h"
 
-enum { PAGE_BYTES = 4096, RED_ZONE_BYTES = 128, RSP = 4 };
+enum { PAGE_BYTES = 4096, RED_ZONE_BYTES = 128 };
 
 typedef enum {
     // Faults, where `actual` is the condition under which they happen.

@@ -6,6 +6,7 @@
 
 #include "semantics/step.h"
 #include "solver/commute.h"
+#include "support/bits.h"
 #include "support/random.h"
 
 #include <limits.h>
@@ -130,8 +131,8 @@ static void try_step(Scheduler *scheduler, State state, unsigned depth, unsigned
         Turn turn = {.step = step, .loaded_first = NO_STEP, .spelling = spelling};
         try_turn(scheduler, state, depth, copies, price, turn);
         uint64_t loads = scheduler->demand[step][spelling].reads & scheduler->deferred;
-        for (; scheduler->first_matters && loads; loads &= loads - 1) {
-            turn.loaded_first = __builtin_ctzll(loads);
+        FOR_EACH_BIT(load, scheduler->first_matters ? loads : 0) {
+            turn.loaded_first = (int)load;
             if (!(scheduler->readers[turn.loaded_first] & state.done))
                 try_turn(scheduler, state, depth, copies, price, turn);
         }

@@ -3,17 +3,9 @@
 #define VSHUF_SOLVER_SEARCH_H
 
 #include "semantics/program.h"
+#include "solver/search_rules.h"
 
 #include <signal.h>
-
-typedef struct {
-    Isa isa;
-    const ZydisMnemonic *excluded; // a name excludes its legacy and its VEX spelling
-    size_t excluded_count;
-    bool no_constants;      // no constant pool and no write masks
-    bool free_constants;    // both are hoisted, and cost nothing
-    unsigned memory_inputs; // as in Program
-} SearchRules;
 
 typedef struct {
     double scale;                             // multiplies the default node budget; 0 means 1

@@ -2,6 +2,8 @@
 // is known, so that no proof rests on where the reader happened to put it.
 #include "solver/run.h"
 
+#include "support/bits.h"
+
 #include <string.h>
 
 enum { POINTER_BYTES = 8 };
@@ -157,7 +159,7 @@ bool sections_load(Run *run, const Access *access, Location location, Term *byte
 
     // The rest of the last alignment block cannot fault, though it may hold anything.
     uint64_t block = MINIMUM(MAXIMUM(section->alignment, 1), PAGE_BYTES);
-    uint64_t end = (section->address + section->size + block - 1) / block * block;
+    uint64_t end = round_up(section->address + section->size, block);
     Starts starts;
     if (!run_confine(run, access, location, 0, (int64_t)(end - section->address), false,
                      "outside the constants", &starts, error))

@@ -3,6 +3,8 @@
 // in.
 #include "solver/speller.h"
 
+#include "support/text.h"
+
 #include <limits.h>
 #include <string.h>
 
@@ -99,7 +101,7 @@ static bool fit_write_mask(const Choice *choice, Spelled *spelled) {
         *(taken ? &spelled->write_mask : &cleared) |= (uint64_t)1 << byte / form->mask_element;
     }
     // Truncations mask only the lanes that they make.
-    bool truncates = strncmp(ZydisMnemonicGetString(form->mnemonic), "vpmov", 5) == 0 &&
+    bool truncates = starts_with(ZydisMnemonicGetString(form->mnemonic), "vpmov") &&
                      !strchr(ZydisMnemonicGetString(form->mnemonic), 'x');
     return !(spelled->write_mask & cleared) &&
            (spelled->merge < 0 || !(form->overwrites_first || truncates));

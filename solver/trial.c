@@ -3,26 +3,21 @@
 
 enum { RANGE_MAX_BYTES = 1 << 20 };
 
-static uint64_t value_of(Valuation *valuation, Term term) {
-    uint64_t value;
-    return valuation_value(valuation, term, &value) ? value : 0;
-}
-
 static void fill_registers(Trial *trial, Valuation *valuation) {
     Machine entry = valuation->run->entry;
     for (unsigned i = 0; i < VECTOR_REGISTERS; i++) {
         Vector content = machine_read(&entry, (ZydisRegister)(ZYDIS_REGISTER_ZMM0 + i));
         for (unsigned byte = 0; byte < VECTOR_MAX_BYTES; byte++)
-            trial->vector[i][byte] = (uint8_t)value_of(valuation, content.byte[byte]);
+            trial->vector[i][byte] = (uint8_t)valuation_or_zero(valuation, content.byte[byte]);
     }
     for (unsigned i = 0; i < GENERAL_REGISTERS; i++)
-        trial->general[i] =
-            value_of(valuation, machine_get(&entry, (ZydisRegister)(ZYDIS_REGISTER_RAX + i)));
+        trial->general[i] = valuation_or_zero(
+            valuation, machine_get(&entry, (ZydisRegister)(ZYDIS_REGISTER_RAX + i)));
     for (unsigned i = 0; i < MASK_REGISTERS; i++)
-        trial->mask[i] =
-            value_of(valuation, machine_get(&entry, (ZydisRegister)(ZYDIS_REGISTER_K0 + i)));
+        trial->mask[i] = valuation_or_zero(
+            valuation, machine_get(&entry, (ZydisRegister)(ZYDIS_REGISTER_K0 + i)));
     for (Flag flag = 0; flag < FLAG_COUNT; flag++)
-        trial->flag[flag] = value_of(valuation, machine_flag(&entry, flag));
+        trial->flag[flag] = valuation_or_zero(valuation, machine_flag(&entry, flag));
 }
 
 static bool add_span(Trial *trial, uint64_t start, uint64_t end) {
@@ -43,12 +38,13 @@ static bool add_ranges(Trial *trial, Valuation *valuation) {
     bool added = true;
     for (size_t i = 0; i < run->ranges.count; i++) {
         const Range *range = &run->ranges.items[i];
-        uint64_t start = value_of(valuation, location_address(run->terms, range->start, 0));
+        uint64_t start =
+            valuation_or_zero(valuation, location_address(run->terms, range->start, 0));
         if (!range->enabled)
             added &=
                 add_touched(trial, run->given.image, start, MINIMUM(range->size, RANGE_MAX_BYTES));
         for (uint64_t byte = 0; range->enabled && byte < range->size; byte++)
-            if (value_of(valuation, range->enabled[byte]))
+            if (valuation_or_zero(valuation, range->enabled[byte]))
                 added &= add_touched(trial, run->given.image, start + byte, 1);
     }
     return added;
@@ -97,17 +93,17 @@ static bool fill_memory(Trial *trial, Valuation *valuation, const Obligation *fa
         return false;
     merge_spans(trial);
     bool forbids = failed && (failed->kind == MUST_BE_READABLE || failed->kind == MUST_BE_WRITABLE);
-    if (forbids && !leave_out(trial, value_of(valuation, failed->address)))
+    if (forbids && !leave_out(trial, valuation_or_zero(valuation, failed->address)))
         return false;
     for (size_t i = 0; i < trial->memory.count; i++) {
         Span *span = &trial->memory.items[i];
         if (!(span->bytes = malloc(span->size)))
             return false;
         for (uint64_t byte = 0, at = span->address; byte < span->size; byte++, at++)
-            span->bytes[byte] =
-                at >= bottom && at < top
-                    ? (uint8_t)value_of(valuation, frame_initial_byte(run, (int64_t)(at - stack)))
-                    : valuation_memory(valuation, at);
+            span->bytes[byte] = at >= bottom && at < top
+                                    ? (uint8_t)valuation_or_zero(
+                                          valuation, frame_initial_byte(run, (int64_t)(at - stack)))
+                                    : valuation_memory(valuation, at);
     }
     return true;
 }

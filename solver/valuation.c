@@ -94,6 +94,11 @@ bool valuation_value(Valuation *valuation, Term term, uint64_t *value) {
     return term_value(valuation->run->terms, valuation_apply(valuation, term), value);
 }
 
+uint64_t valuation_or_zero(Valuation *valuation, Term term) {
+    uint64_t value;
+    return valuation_value(valuation, term, &value) ? value : 0;
+}
+
 bool valuation_holds(Valuation *valuation, Term condition) {
     return term_is(valuation->run->terms, valuation_apply(valuation, condition), 1);
 }

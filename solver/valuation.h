@@ -33,6 +33,9 @@ Term valuation_apply(Valuation *valuation, Term term);
 bool valuation_value(Valuation *valuation, Term term, uint64_t *value);
 bool valuation_holds(Valuation *valuation, Term condition);
 
+// The value, or 0 where valuation_value() has none.
+uint64_t valuation_or_zero(Valuation *valuation, Term term);
+
 uint8_t valuation_memory(const Valuation *valuation, uint64_t address);
 
 // How far a model may move pointers from where seeds put them.

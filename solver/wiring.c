@@ -1,16 +1,6 @@
 // Which catalog forms the rules allow, and the ways to supply their operands.
 #include "solver/moves.h"
 
-#include "semantics/definition.h"
-
-static bool is_excluded(ZydisMnemonic mnemonic, const SearchRules *rules) {
-    const Definition *row = rules->excluded_count ? definition_find(mnemonic) : NULL;
-    for (size_t i = 0; row && i < rules->excluded_count; i++)
-        if (rules->excluded[i] == row->mnemonic || rules->excluded[i] == row->vex_mnemonic)
-            return true;
-    return false;
-}
-
 bool form_is_allowed(const CatalogForm *form, const SearchRules *rules, Geometry geometry) {
     if (!isa_includes(rules->isa, form->isa) || form->width > geometry.width)
         return false;
@@ -32,7 +22,7 @@ bool form_is_allowed(const CatalogForm *form, const SearchRules *rules, Geometry
     if (form->memory_slot != NO_SLOT &&
         (!rules->memory_inputs || form->slot[form->memory_slot].width > geometry.input_bytes))
         return false;
-    return !is_excluded(form->mnemonic, rules) && !is_excluded(form->prelude, rules);
+    return !rules_exclude(rules, form->mnemonic) && !rules_exclude(rules, form->prelude);
 }
 
 bool form_wirings(const CatalogForm *form, const SearchRules *rules, Geometry geometry,

@@ -1,4 +1,4 @@
-// Sets of up to 64 things, as the bits of a word.
+// Arithmetic on words, and on the sets of up to 64 things that their bits stand for.
 #ifndef VSHUF_SUPPORT_BITS_H
 #define VSHUF_SUPPORT_BITS_H
 
@@ -20,6 +20,10 @@ static inline unsigned count_bits(uint64_t bits) {
 // Bits 0 up to count - 1.
 static inline uint64_t low_bits(unsigned count) {
     return count >= 64 ? UINT64_MAX : ((uint64_t)1 << count) - 1;
+}
+
+static inline uint64_t round_up(uint64_t value, uint64_t multiple) {
+    return (value + multiple - 1) / multiple * multiple;
 }
 
 #endif

@@ -193,7 +193,7 @@ static void catches_wrong_faults(void) {
 
 static void trials_take_every_immediate_and_alias_operands(void) {
     const Form *form = find_form("evex vshufps zmm{k}, zmm, zmm, imm8");
-    static Trial trials[256];
+    static FormTrial trials[256];
     Error error;
     CU_ASSERT_FATAL(trials_count(form) == LENGTH(trials) &&
                     trials_make(form, 1, NULL, trials, &error));

@@ -5,18 +5,15 @@
 // With none of these, a row adds unsigned lanes and wraps around.
 enum { SIGNED = 1, SUBTRACT = 2, SATURATE = 4, LARGER = 8 };
 
-static bool has(const Operation *op, unsigned option) {
-    return op->definition->variant & option;
-}
-
 static Term combine(const Operation *op, Term a, Term b) {
     Terms *terms = op->terms;
-    TermKind kind = has(op, SUBTRACT) ? TERM_SUB : TERM_ADD;
-    if (!has(op, SATURATE))
+    TermKind kind = has_option(op, SUBTRACT) ? TERM_SUB : TERM_ADD;
+    if (!has_option(op, SATURATE))
         return term_binary(terms, kind, a, b);
-    Term exact = term_binary(terms, kind, term_extend(terms, a, has(op, SIGNED), 2 * op->lane_bits),
-                             term_extend(terms, b, has(op, SIGNED), 2 * op->lane_bits));
-    return term_saturate(terms, exact, true, has(op, SIGNED), op->lane_bits);
+    Term exact =
+        term_binary(terms, kind, term_extend(terms, a, has_option(op, SIGNED), 2 * op->lane_bits),
+                    term_extend(terms, b, has_option(op, SIGNED), 2 * op->lane_bits));
+    return term_saturate(terms, exact, true, has_option(op, SIGNED), op->lane_bits);
 }
 
 static void padd(Operation *op) {
@@ -39,7 +36,7 @@ static void vphadd(Operation *op) {
         Term total = NO_TERM;
         for (unsigned low = 0; low < op->lane_bits; low += part_bits) {
             Term part = term_extract(op->terms, lane_in(op, 0, i), low, part_bits);
-            part = term_extend(op->terms, part, has(op, SIGNED), op->lane_bits);
+            part = term_extend(op->terms, part, has_option(op, SIGNED), op->lane_bits);
             total = total ? combine(op, total, part) : part;
         }
         lane_out(op, i, total);
@@ -60,9 +57,10 @@ static void pavg(Operation *op) {
 static void pminmax(Operation *op) {
     for (unsigned i = 0; i < op->lanes; i++) {
         Term a = lane_in(op, 0, i), b = lane_in(op, 1, i);
-        Term less = term_less(op->terms, a, b, has(op, SIGNED));
+        Term less = term_less(op->terms, a, b, has_option(op, SIGNED));
         lane_out(op, i,
-                 term_ite(op->terms, less, has(op, LARGER) ? b : a, has(op, LARGER) ? a : b));
+                 term_ite(op->terms, less, has_option(op, LARGER) ? b : a,
+                          has_option(op, LARGER) ? a : b));
     }
 }
 

@@ -5,14 +5,11 @@
 // A variant is the width of a source lane, or 0 for a whole general register, with these.
 enum { SOURCE_BITS = 0xFF, UNSIGNED = 1 << 8, TRUNCATE = 1 << 9, SCALAR = 1 << 10 };
 
-static bool has(const Operation *op, unsigned option) {
-    return op->definition->variant & option;
-}
-
 static void convert_lanes(Operation *op, Term (*convert)(const Operation *, Term)) {
     const Vector *source = &op->in[op->input_count - 1];
-    unsigned bits = has(op, SOURCE_BITS) ? op->definition->variant & SOURCE_BITS : 8 * source->size;
-    if (has(op, SCALAR))
+    unsigned bits =
+        has_option(op, SOURCE_BITS) ? op->definition->variant & SOURCE_BITS : 8 * source->size;
+    if (has_option(op, SCALAR))
         scalar_lane_only(op);
     if (op->lanes > 8 * source->size / bits)
         op->lanes = 8 * source->size / bits;
@@ -23,10 +20,10 @@ static void convert_lanes(Operation *op, Term (*convert)(const Operation *, Term
 // Out of range, x86 gives the least signed or the greatest unsigned integer.
 static Term integer_of_width(const Operation *op, Term a, unsigned width) {
     Terms *terms = op->terms;
-    if (!has(op, TRUNCATE))
+    if (!has_option(op, TRUNCATE))
         a = float_round(terms, a, ROUND_NEAREST);
-    uint64_t indefinite = has(op, UNSIGNED) ? UINT64_MAX : (uint64_t)1 << (width - 1);
-    return term_ite(terms, float_fits_integer(terms, a, !has(op, UNSIGNED), width),
+    uint64_t indefinite = has_option(op, UNSIGNED) ? UINT64_MAX : (uint64_t)1 << (width - 1);
+    return term_ite(terms, float_fits_integer(terms, a, !has_option(op, UNSIGNED), width),
                     float_to_integer(terms, a, width), term_constant(terms, width, indefinite));
 }
 
@@ -35,7 +32,7 @@ static Term integer_of(const Operation *op, Term a) {
 }
 
 static Term float_of(const Operation *op, Term integer) {
-    return float_from_integer(op->terms, integer, !has(op, UNSIGNED), op->lane_bits);
+    return float_from_integer(op->terms, integer, !has_option(op, UNSIGNED), op->lane_bits);
 }
 
 static Term rounded_as(const Operation *op, Term a, Rounding rounding) {

@@ -4,10 +4,6 @@
 
 enum { SIGNED = 1, SATURATE = 2, LOW_HALF = 4, HIGH_HALF = 8 };
 
-static bool has(const Operation *op, unsigned option) {
-    return op->definition->variant & option;
-}
-
 static void pmull(Operation *op) {
     for (unsigned i = 0; i < op->lanes; i++)
         lane_out(op, i, term_mul(op->terms, lane_in(op, 0, i), lane_in(op, 1, i)));
@@ -15,9 +11,9 @@ static void pmull(Operation *op) {
 
 static void pmulh(Operation *op) {
     for (unsigned i = 0; i < op->lanes; i++)
-        lane_out(
-            op, i,
-            term_multiply_high(op->terms, lane_in(op, 0, i), lane_in(op, 1, i), has(op, SIGNED)));
+        lane_out(op, i,
+                 term_multiply_high(op->terms, lane_in(op, 0, i), lane_in(op, 1, i),
+                                    has_option(op, SIGNED)));
 }
 
 static void pmulhrsw(Operation *op) {
@@ -38,8 +34,8 @@ static Term half_in(const Operation *op, unsigned input, unsigned lane, unsigned
 }
 
 static Term half_product(const Operation *op, unsigned lane, unsigned half) {
-    return term_mul(op->terms, half_in(op, 0, lane, half, has(op, SIGNED)),
-                    half_in(op, 1, lane, half, has(op, SIGNED)));
+    return term_mul(op->terms, half_in(op, 0, lane, half, has_option(op, SIGNED)),
+                    half_in(op, 1, lane, half, has_option(op, SIGNED)));
 }
 
 static void pmuldq(Operation *op) {
@@ -68,19 +64,20 @@ static void pmaddubsw(Operation *op) {
 // XOP adds the third source to the product of whole lanes, or to those of the halves named.
 static void vpmacs(Operation *op) {
     Terms *terms = op->terms;
-    unsigned width = op->lane_bits << has(op, SATURATE);
+    unsigned width = op->lane_bits << has_option(op, SATURATE);
     for (unsigned i = 0; i < op->lanes; i++) {
         Term sum = term_sign_extend(terms, lane_in(op, 2, i), width);
-        if (!has(op, LOW_HALF | HIGH_HALF))
+        if (!has_option(op, LOW_HALF | HIGH_HALF))
             sum = term_add(terms, sum,
                            term_mul(terms, term_sign_extend(terms, lane_in(op, 0, i), width),
                                     term_sign_extend(terms, lane_in(op, 1, i), width)));
         for (unsigned half = 0; half < 2; half++)
-            if (has(op, LOW_HALF << half))
+            if (has_option(op, LOW_HALF << half))
                 sum =
                     term_add(terms, sum, term_sign_extend(terms, half_product(op, i, half), width));
         lane_out(op, i,
-                 has(op, SATURATE) ? term_saturate(terms, sum, true, true, op->lane_bits) : sum);
+                 has_option(op, SATURATE) ? term_saturate(terms, sum, true, true, op->lane_bits)
+                                          : sum);
     }
 }
 

@@ -1,10 +1,6 @@
 // General-purpose bit tests, counts and fields, with BMI1 and BMI2.
 #include "semantics/scalar.h"
 
-static Term number(const Scalar *s, uint64_t value) {
-    return term_constant(s->terms, s->width, value);
-}
-
 enum { KEEP, SET, RESET, COMPLEMENT };
 
 // A register's offset into memory is signed, and may reach beyond the operand.
@@ -14,8 +10,8 @@ static Term bit_string_address(Scalar *s, Term offset) {
     Term address = machine_address(s->machine, instruction, &instruction->operands[0]);
     if (instruction->operands[1].type == ZYDIS_OPERAND_TYPE_IMMEDIATE)
         return address;
-    Term bytes =
-        term_ashr(terms, term_and(terms, offset, number(s, -(uint64_t)s->width)), number(s, 3));
+    Term bytes = term_ashr(terms, term_and(terms, offset, scalar_number(s, -(uint64_t)s->width)),
+                           scalar_number(s, 3));
     address = term_add(terms, address, term_sign_extend(terms, bytes, 64));
     return term_zero_extend(
         terms, term_extract(terms, address, 0, instruction->decoded.address_width), 64);
@@ -26,14 +22,14 @@ static void bt(Scalar *s) {
     bool in_memory = s->instruction->operands[0].type == ZYDIS_OPERAND_TYPE_MEMORY;
     Term offset = operand_get(s, 1), address = in_memory ? bit_string_address(s, offset) : NO_TERM;
     Term value = in_memory ? scalar_load(s, address, s->width) : operand_get(s, 0);
-    Term position = term_and(terms, offset, number(s, s->width - 1));
+    Term position = term_and(terms, offset, scalar_number(s, s->width - 1));
     Term zero = machine_flag(s->machine, FLAG_ZERO);
     flags_undefine(s);
     flag_set(s, FLAG_ZERO, zero);
     flag_set(s, FLAG_CARRY, term_bit(terms, term_lshr(terms, value, position), 0));
     if (s->variant == KEEP)
         return;
-    Term bit = term_shl(terms, number(s, 1), position);
+    Term bit = term_shl(terms, scalar_number(s, 1), position);
     Term result = s->variant == RESET
                       ? term_and(terms, value, term_not(terms, bit))
                       : term_binary(terms, s->variant == SET ? TERM_OR : TERM_XOR, value, bit);
@@ -71,7 +67,7 @@ static void bsf(Scalar *s) {
     Term value = operand_get(s, 1), none = term_is_zero(terms, value),
          index = zeros_at_end(s, value);
     if (s->variant == FROM_TOP)
-        index = term_sub(terms, number(s, s->width - 1), index);
+        index = term_sub(terms, scalar_number(s, s->width - 1), index);
     flags_undefine(s);
     flag_set(s, FLAG_ZERO, none);
     Term result = term_ite(terms, none, operand_get(s, 0), index);
@@ -81,7 +77,7 @@ static void bsf(Scalar *s) {
     }
     ZydisRegister whole = ZydisRegisterGetLargestEnclosing(ZYDIS_MACHINE_MODE_LONG_64,
                                                            s->instruction->operands[0].reg.value);
-    Term above = term_ite(terms, none, term_fresh(terms, 32), number(s, 0));
+    Term above = term_ite(terms, none, term_fresh(terms, 32), scalar_number(s, 0));
     machine_set(s->machine, whole, term_concat(terms, above, result));
 }
 
@@ -99,8 +95,8 @@ static void andn(Scalar *s) {
 // The variant is the TermKind that joins the value with its predecessor.
 static void blsr(Scalar *s) {
     Term value = operand_get(s, 1);
-    bmi_result(s,
-               term_binary(s->terms, s->variant, value, term_sub(s->terms, value, number(s, 1))));
+    bmi_result(s, term_binary(s->terms, s->variant, value,
+                              term_sub(s->terms, value, scalar_number(s, 1))));
     flag_set(s, FLAG_CARRY, term_is_zero(s->terms, value));
 }
 
@@ -117,7 +113,7 @@ static Term control_byte(Scalar *s, unsigned byte) {
 
 static Term lowest_bits(const Scalar *s, Term value, Term count) {
     return term_and(s->terms, value,
-                    term_not(s->terms, term_shl(s->terms, number(s, UINT64_MAX), count)));
+                    term_not(s->terms, term_shl(s->terms, scalar_number(s, UINT64_MAX), count)));
 }
 
 static void bextr(Scalar *s) {
@@ -129,7 +125,7 @@ static void bextr(Scalar *s) {
 static void bzhi(Scalar *s) {
     Term value = operand_get(s, 1), count = control_byte(s, 0);
     bmi_result(s, lowest_bits(s, value, count));
-    flag_set(s, FLAG_CARRY, term_ult(s->terms, number(s, s->width - 1), count));
+    flag_set(s, FLAG_CARRY, term_ult(s->terms, scalar_number(s, s->width - 1), count));
 }
 
 static void pdep(Scalar *s) {
@@ -138,14 +134,14 @@ static void pdep(Scalar *s) {
     for (unsigned i = 0; i < s->width; i++) {
         Term selected = term_bit(terms, mask, i);
         bits[i] = term_and(terms, selected, term_bit(terms, rest, 0));
-        rest = term_ite(terms, selected, term_lshr(terms, rest, number(s, 1)), rest);
+        rest = term_ite(terms, selected, term_lshr(terms, rest, scalar_number(s, 1)), rest);
     }
     operand_set(s, 0, term_of_bits(terms, bits, s->width));
 }
 
 static void pext(Scalar *s) {
     Terms *terms = s->terms;
-    Term value = operand_get(s, 1), mask = operand_get(s, 2), result = number(s, 0);
+    Term value = operand_get(s, 1), mask = operand_get(s, 2), result = scalar_number(s, 0);
     for (unsigned i = s->width; i-- > 0;) {
         Term longer = term_concat(terms, term_extract(terms, result, 0, s->width - 1),
                                   term_bit(terms, value, i));

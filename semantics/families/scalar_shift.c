@@ -5,10 +5,6 @@ static bool goes_left(const Scalar *s) {
     return s->variant == TERM_SHL;
 }
 
-static Term number(const Scalar *s, uint64_t value) {
-    return term_constant(s->terms, s->width, value);
-}
-
 static Term count_get(Scalar *s, unsigned index) {
     Term count = term_extract(s->terms, operand_get(s, index), 0, s->width == 64 ? 6 : 5);
     return term_zero_extend(s->terms, count, s->width);
@@ -20,7 +16,7 @@ static Term leading_bit(const Scalar *s, Term value) {
 }
 
 static Term last_bit_out(const Scalar *s, Term value, Term count) {
-    Term one_less = term_sub(s->terms, count, number(s, 1));
+    Term one_less = term_sub(s->terms, count, scalar_number(s, 1));
     return leading_bit(s, term_binary(s->terms, s->variant, value, one_less));
 }
 
@@ -38,7 +34,8 @@ static void finish(Scalar *s, Term value, Term count, Term result, Term carry, b
         flags_of_result(s, result);
     flag_set(s, FLAG_CARRY, carry);
     Term sign_changed = term_xor(terms, term_sign(terms, value), term_sign(terms, result));
-    flag_set(s, FLAG_OVERFLOW, defined_if(s, term_eq(terms, count, number(s, 1)), sign_changed));
+    flag_set(s, FLAG_OVERFLOW,
+             defined_if(s, term_eq(terms, count, scalar_number(s, 1)), sign_changed));
     for (Flag flag = 0; flag < FLAG_COUNT; flag++)
         flag_set(s, flag,
                  term_ite(terms, term_is_zero(terms, count), before[flag], s->machine->flag[flag]));
@@ -49,7 +46,7 @@ static void shift(Scalar *s) {
     Term value = operand_get(s, 0), count = count_get(s, 1);
     Term carry = last_bit_out(s, value, count);
     if (s->variant != TERM_ASHR && s->width < 32)
-        carry = defined_if(s, term_ult(s->terms, count, number(s, s->width)), carry);
+        carry = defined_if(s, term_ult(s->terms, count, scalar_number(s, s->width)), carry);
     finish(s, value, count, term_binary(s->terms, s->variant, value, count), carry, false);
 }
 
@@ -68,7 +65,7 @@ static void rotate(Scalar *s) {
 static void rotate_through_carry(Scalar *s) {
     Terms *terms = s->terms;
     Term value = operand_get(s, 0), count = count_get(s, 1);
-    Term carry = machine_flag(s->machine, FLAG_CARRY), period = number(s, s->width + 1),
+    Term carry = machine_flag(s->machine, FLAG_CARRY), period = scalar_number(s, s->width + 1),
          steps = count;
     for (unsigned turns = 31 / (s->width + 1); turns > 0; turns--)
         steps =
@@ -78,7 +75,7 @@ static void rotate_through_carry(Scalar *s) {
     Term fill = goes_left(s)
                     ? term_concat(terms, carry, term_extract(terms, value, 1, s->width - 1))
                     : term_concat(terms, term_extract(terms, value, 0, s->width - 1), carry);
-    Term result = term_ite(terms, term_eq(terms, steps, number(s, s->width)), fill,
+    Term result = term_ite(terms, term_eq(terms, steps, scalar_number(s, s->width)), fill,
                            funnel(s, value, fill, steps));
     carry = term_ite(terms, term_is_zero(terms, steps), carry, last_bit_out(s, value, steps));
     finish(s, value, count, result, carry, true);
@@ -89,7 +86,7 @@ static void double_shift(Scalar *s) {
     Term value = operand_get(s, 0), fill = operand_get(s, 1), count = count_get(s, 2);
     Term result = funnel(s, value, fill, count), carry = last_bit_out(s, value, count);
     if (s->width == 16) { // only here can the count reach the width
-        Term in_range = term_ult(terms, count, number(s, 17));
+        Term in_range = term_ult(terms, count, scalar_number(s, 17));
         result = defined_if(s, in_range, term_ite(terms, term_bit(terms, count, 4), fill, result));
         carry = defined_if(s, in_range, carry);
     }

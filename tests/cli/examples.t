@@ -1,4 +1,4 @@
-The sessions in the READMEs of the transpose and masked-merge examples print what they show.
+The commands in the READMEs of the transpose and masked-merge examples print what they show.
 
   $ replay() {
   >     awk '/^```/ { inside = $0 == "```console"; next } inside' "$1" >shown

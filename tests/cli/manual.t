@@ -1,4 +1,4 @@
-The README's sessions print what it shows, where "..." ends what is shown of a command's output.
+The README's console examples print what it shows, where "..." ends what is shown of a command's output.
 
   $ ln -s "$SRC/examples" "$SRC/docs" .
   $ awk '/^```/ { inside = $0 == "```console"; next }
