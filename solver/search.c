@@ -19,6 +19,8 @@ enum {
     MAX_VIEWS = 6,     // three grains at two widths
     TIES_TO_RATE = 24, // sequences of the cheapest cost
     ALTERNATIVES_TO_RATE = 150,
+    // The engines do not try two instructions under one write mask, which cost at least this.
+    SHARED_MASK_COST = 4,
 };
 
 struct Search {
@@ -333,6 +335,15 @@ static void add_views(Run *run) {
     }
 }
 
+static unsigned proven_bound(Run *run) {
+    const SearchRules *rules = &run->search->rules;
+    unsigned bound =
+        final_view(run)->goal.demanded ? MINIMUM(final_view(run)->floor, run->cheapest) : 0;
+    bool pays_for_masks =
+        rules->isa & ISA_AVX512F && !rules->no_constants && !rules->free_constants;
+    return pays_for_masks ? MINIMUM(bound, SHARED_MASK_COST) : bound;
+}
+
 static bool conclude(Run *run, Answer *answer, Error *error) {
     answer->work = run->meter.spent;
     if (run->meter.out_of_memory)
@@ -345,8 +356,7 @@ static bool conclude(Run *run, Answer *answer, Error *error) {
                     "found no sequence for this mask with the instructions allowed");
     answer->program = run->chosen;
     answer->cost = run->chosen_cost;
-    answer->lower_bound =
-        final_view(run)->goal.demanded ? MINIMUM(final_view(run)->floor, run->cheapest) : 0;
+    answer->lower_bound = proven_bound(run);
     run->chosen = (Program){0};
     return true;
 }

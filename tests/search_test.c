@@ -241,6 +241,12 @@ static void a_free_write_mask_joins_two_jobs(void) {
     expect_minimal(rules, F32(16, 16, Z, 3, 9, Z, Z, 30, 1, 2, Z, 7, 19, 0, 0, Z, 4), 1);
 }
 
+// Made by vpalignr and then vpunpcklbw under the same write mask.
+static void the_bound_allows_for_a_shared_write_mask(void) {
+    Mask mask = I8(16, 12, 17, 17, 1, 20, 2, 22, 3, 24, 25, 17, 27, 28, 6, 30, 7);
+    CU_ASSERT_EQUAL(solve_once(rules_for("avx512"), mask, 0.2).lower_bound, 4);
+}
+
 static void hard_masks_get_an_honest_bound(void) {
     Mask mask = I8(16, 8, 4, 16, 7, 31, 28, 30, 24, 13, 6, 31, 1, 24, 27, 0, 28);
     Answer answer = solve_once(rules_for("sse2"), mask, 0.05);
@@ -262,5 +268,6 @@ static void the_longest_sequences_are_found(void) {
 
 RUN_TESTS(TEST(the_longest_sequences_are_found), TEST(known_costs),
           TEST(one_index_constant_serves_both_inputs), TEST(rules_change_the_cost),
-          TEST(every_rule_gives_right_answers), TEST(a_free_write_mask_joins_two_jobs),
-          TEST(hard_masks_get_an_honest_bound), TEST(no_random_sequence_beats_the_bound))
+          TEST(the_bound_allows_for_a_shared_write_mask), TEST(every_rule_gives_right_answers),
+          TEST(a_free_write_mask_joins_two_jobs), TEST(hard_masks_get_an_honest_bound),
+          TEST(no_random_sequence_beats_the_bound))
