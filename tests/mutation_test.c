@@ -16,7 +16,7 @@
 #include <assert.h>
 #include <string.h>
 
-enum { DEFAULT_MUTANTS = 250, BATCH = 100, FIRST_RUNS = 16, MORE_RUNS = 500, PAGE = 4096 };
+enum { DEFAULT_MUTANTS = 250, BATCH = 100, FIRST_RUNS = 16, MORE_RUNS = 500, PAGE = 4096, RSP = 4 };
 
 static const char *const levels[] = {"sse2", "ssse3", "sse4.1",  "avx",
                                      "avx2", "xop",   "avx512f", "avx512vbmi"};
@@ -99,6 +99,9 @@ static Wanted prepare(const SweepCase *shuffle, State *state, Random *random) {
     CU_ASSERT_FATAL(state_add_stack(state, PAGE) && state_add_region(state, STATE_BUFFERS, PAGE));
     state_randomize(state, random);
     if (random_below(random, 2)) {
+        uint64_t *general = state->registers.general, stack_pointer = general[RSP];
+        narrow_values((uint8_t *)general, sizeof state->registers.general);
+        general[RSP] = stack_pointer;
         narrow_values((uint8_t *)state->registers.vector, sizeof state->registers.vector);
         narrow_values(state_memory(state, STATE_BUFFERS, PAGE), PAGE);
     }
