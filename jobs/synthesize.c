@@ -200,6 +200,10 @@ bool synthesize_shape(Synthesizer *synthesizer, const Shape *shape, Synthesis *s
         !find_network(&synthesizer->options, &network, &answer, error))
         return false;
     answer.program.overlap = shape_overlap(shape, &network);
+    // Where the user did not choose the vectors, wider ones are fair too.
+    Isa isa = answer.program.isa;
+    if (type_bytes(network.type) < isa_vector_bytes(isa) && network.type.lanes != shape->type.lanes)
+        answer.lower_bound = network_bound_at_any_width(&network, isa);
     // Overlapping vectors hold second copies of some elements, which the bound does not allow for.
     if (answer.program.overlap)
         answer.lower_bound = MINIMUM(answer.lower_bound, 1);

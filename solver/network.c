@@ -52,12 +52,16 @@ static void try_scope(Job *job, Scope scope) {
         program_free(&program);
 }
 
-// With AVX-512, a merging write mask reads a third vector, and a narrow type may use wide
-// registers. Below it, any third vector is a constant.
-static Reach reach_of(const Planner *planner) {
-    if (planner->rules.isa & ISA_AVX512F)
-        return (Reach){3, 64 / type_bytes(planner->type)};
-    return TWO_VECTORS;
+// A narrow type may pass through wide registers. With AVX-512, a merging write mask reads a third
+// register; below it, any third one is a constant.
+static Reach reach_of(VectorType type, Isa isa) {
+    return (Reach){isa & ISA_AVX512F ? 3 : 2, isa_vector_bytes(isa) / type_bytes(type)};
+}
+
+unsigned network_bound_at_any_width(const Network *network, Isa isa) {
+    Routing routing;
+    routing_of_network(network, &routing);
+    return routing_bound_with_wide_memory(&routing, reach_of(network->type, isa));
 }
 
 // A plain mask gets the search's full effort, and its bound.
@@ -84,13 +88,14 @@ static void run(Job *job, const Network *network, const SearchEffort *effort) {
     Planner *planner = &job->planner;
     planner->allowance = allowance_of(effort, default_work);
     routing_of_network(network, &job->routing);
-    job->answer->lower_bound = routing_lower_bound(&job->routing, reach_of(planner));
+    job->answer->lower_bound =
+        routing_lower_bound(&job->routing, reach_of(planner->type, planner->rules.isa));
     if (network->output_count == 1 && network->input_count <= 2) {
         try_as_mask(job, network, effort);
         return;
     }
     // Good networks take one instruction for most masks, and other masks are then refused quickly.
-    for (uint8_t ceiling = 1; ceiling <= USUAL_CEILING; ceiling++)
+    for (unsigned ceiling = 1; ceiling <= USUAL_CEILING; ceiling++)
         for (unsigned depth = 1; depth <= MAX_DEPTH && !is_settled(job); depth++)
             try_scope(job, (Scope){1, depth, ceiling});
     bool is_poor = network->output_count <= FEW_OUTPUTS && planner->type.lanes <= 16 &&

@@ -9,4 +9,7 @@
 bool network_synthesize(const Network *network, const SearchRules *rules, Objective objective,
                         const SearchEffort *effort, Answer *answer, Error *error);
 
+// A lower bound that also holds if the buffers are loaded and stored in the level's widest vectors.
+unsigned network_bound_at_any_width(const Network *network, Isa isa);
+
 #endif

@@ -64,7 +64,7 @@ static void try_shifts(Attempt *attempt, const unsigned *turn, Routing *layouts)
     const Routing *routing = attempt->routing;
     unsigned count = routing->outputs;
     unsigned lanes = routing->lanes;
-    assert(lanes > 0);
+    assert(lanes > 0 && count > 0 && count * lanes > 0);
     unsigned sorted[MASK_MAX_LANES] = {0};
     for (unsigned lane = 0; lane < lanes; lane++)
         sorted[lane] = (unsigned)routing->label[lane] % lanes;

@@ -83,4 +83,7 @@ typedef struct {
 
 unsigned routing_lower_bound(const Routing *routing, Reach reach);
 
+// The same where one load or store may move a whole register of vectors.
+unsigned routing_bound_with_wide_memory(const Routing *routing, Reach reach);
+
 #endif

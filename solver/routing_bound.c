@@ -13,7 +13,7 @@ static double entropy_term(unsigned count) {
 // sum of x log x, where x counts the elements in one register that are bound for one output. An
 // instruction gathers at most `lanes` of them from `arity` registers, which adds at most
 // lanes * log(arity); taking them out of those registers adds nothing.
-static unsigned entropy_bound(const Routing *routing, Reach reach) {
+static unsigned entropy_bound(const Routing *routing, Reach reach, unsigned vectors_loaded) {
     bool followed[ROUTING_MAX_LANES] = {0};
     double gain = 0;
     for (unsigned output = 0; output < routing->outputs; output++) {
@@ -27,11 +27,12 @@ static unsigned entropy_bound(const Routing *routing, Reach reach) {
                 total++;
             }
         }
-        gain += entropy_term(total);
+        gain += entropy_term(total) - total * log2(vectors_loaded);
         for (unsigned input = 0; input < routing->inputs; input++)
             gain -= entropy_term(from[input]);
     }
-    return (unsigned)ceil(gain / (reach.vectors * routing->lanes * log2(reach.arity)) - 1e-6);
+    return (unsigned)ceil(fmax(gain, 0) / (reach.vectors * routing->lanes * log2(reach.arity)) -
+                          1e-6);
 }
 
 static unsigned output_bound(const Routing *routing, unsigned output, unsigned arity) {
@@ -79,7 +80,14 @@ static unsigned counting_bound(const Routing *routing, unsigned arity) {
 }
 
 unsigned routing_lower_bound(const Routing *routing, Reach reach) {
-    unsigned entropy = entropy_bound(routing, reach);
+    unsigned entropy = entropy_bound(routing, reach, 1);
     unsigned counting = counting_bound(routing, reach.arity);
     return MAXIMUM(entropy, counting);
+}
+
+// A wide load gathers as an instruction does, but for free. Counting fails, as one instruction may
+// make several outputs.
+unsigned routing_bound_with_wide_memory(const Routing *routing, Reach reach) {
+    unsigned entropy = entropy_bound(routing, reach, reach.vectors);
+    return MAXIMUM(entropy, !!counting_bound(routing, reach.arity));
 }

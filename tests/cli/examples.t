@@ -37,3 +37,8 @@ A pinned network keeps its meaning under each compiler, also when it fills the h
   $ for compiler in gcc $(command -v clang); do
   >     $compiler -O2 -mavx512f -c pinned.c && vshuf-verify --transpose 16x16 --type f32 pinned.o >report || echo "$compiler failed"
   > done
+
+Words can pass through 256-bit float unpacks at avx, for a cost of 80, so the bound is no higher.
+
+  $ vshuf-synth transpose 16x16 --type i16 --isa avx | awk '/^# cost/ { print ($6 + 0 <= 80) }'
+  1
