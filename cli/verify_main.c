@@ -1,7 +1,7 @@
 // vshuf-verify: hands the command line to a subcommand, or to the main command.
 #include "cli/audit_command.h"
-#include "cli/sweep.h"
 #include "cli/rule_command.h"
+#include "cli/sweep.h"
 #include "cli/verify.h"
 
 #include <argp.h>
