@@ -118,7 +118,7 @@ The Slurm recipe, with a stand-in that runs each job at once.
 The GNU parallel recipe. A missing shard leaves the whole undecided.
 
   $ command -v parallel >/dev/null || exit 77
-  $ HOME=$PWD bash "$SRC/examples/sweep/parallel.sh" 'in parallel' 3 --type v2f64 --isa sse2 --compiler 'llc -O2 # {}'
+  $ HOME=$PWD bash "$SRC/examples/sweep/parallel.sh" 'in parallel' 3 --type v2f64 --isa sse2 --compiler 'llc -O2 # {}' 2>&1 | grep -v '^lscpu'
   v2f64 at sse2: 36 of 36 proved
   $ vshuf-verify sweep --merge 'in parallel'/[12].json
   v2f64 at sse2: 24 of 36 proved, 12 not run
