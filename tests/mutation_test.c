@@ -16,7 +16,7 @@
 #include <assert.h>
 #include <string.h>
 
-enum { DEFAULT_MUTANTS = 250, BATCH = 100, FIRST_RUNS = 16, MORE_RUNS = 500, PAGE = 4096, RSP = 4 };
+enum { DEFAULT_MUTANTS = 250, BATCH = 100, FIRST_RUNS = 16, MORE_RUNS = 500, PAGE = 4096 };
 
 static const char *const levels[] = {"sse2", "ssse3", "sse4.1",  "avx",
                                      "avx2", "xop",   "avx512f", "avx512vbmi"};
@@ -71,8 +71,10 @@ static uint64_t pass_pointer(Arguments *arguments, OperandPlace place, VectorTyp
     uint64_t offset = place == OPERAND_ALIGNED     ? 0
                       : place == OPERAND_UNALIGNED ? 1
                                                    : type.lane_bits / 8;
-    uint64_t address = STATE_BUFFERS + 256 * (arguments->generals + 1ULL) + offset;
-    return *next_general(arguments) = address;
+    uint64_t buffer = STATE_BUFFERS + 512 * (arguments->generals + 1ULL);
+    uint64_t *pointer = next_general(arguments);
+    // The register's junk varies the address, so that a mutant which changes it shows.
+    return *pointer = buffer + *pointer % 4 * 64 + offset;
 }
 
 static Bytes pass_vector(Arguments *arguments, OperandPlace place, VectorType type) {
