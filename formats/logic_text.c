@@ -2,6 +2,7 @@
 #include "formats/logic_text.h"
 
 #include "support/array.h"
+#include "support/text.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -22,7 +23,7 @@ static char peek(Parser *parser) {
         before = parser->next;
         parser->next += strspn(parser->next, " \t\r\n");
         for (size_t i = 0; i < LENGTH(pasted_blanks); i++)
-            if (strncmp(parser->next, pasted_blanks[i], strlen(pasted_blanks[i])) == 0)
+            if (starts_with(parser->next, pasted_blanks[i]))
                 parser->next += strlen(pasted_blanks[i]);
     } while (before != parser->next);
     return *parser->next;
@@ -90,7 +91,7 @@ static bool parse_integer(Parser *parser) {
         return FAIL(parser->error, ERROR_INPUT,
                     "'%.*s' could be octal or decimal; drop the 0, or use 0x or 0b", shown,
                     parser->next);
-    bool binary = strncasecmp(digits, "0b", 2) == 0 && (digits[2] == '0' || digits[2] == '1');
+    bool binary = starts_with_any_case(digits, "0b") && (digits[2] == '0' || digits[2] == '1');
     char *end = NULL;
     errno = 0;
     uint64_t value = strtoull(binary ? digits + 2 : digits, &end, binary ? 2 : 0);

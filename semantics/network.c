@@ -2,6 +2,7 @@
 #include "semantics/network.h"
 
 #include "support/array.h"
+#include "support/text.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -11,18 +12,18 @@ static const char *const kind_names[] = {"transpose", "interleave", "deinterleav
 
 // Advances over a number and the blanks around it. Gives 0 if there is none.
 static unsigned read_count(const char **text) {
-    *text += strspn(*text, " \t");
+    *text = skip_blanks(*text);
     unsigned count = 0;
     for (; isdigit((unsigned char)**text); ++*text)
         count = MINIMUM(count * 10 + (unsigned)(**text - '0'), SHAPE_MAX_BYTES + 1U);
-    *text += strspn(*text, " \t");
+    *text = skip_blanks(*text);
     return count;
 }
 
 static bool skip_times(const char **text) {
     static const char *const signs[] = {"x", "X", "*", "\u00D7"};
     for (size_t i = 0; i < LENGTH(signs); i++) {
-        if (strncmp(*text, signs[i], strlen(signs[i])) == 0) {
+        if (starts_with(*text, signs[i])) {
             *text += strlen(signs[i]);
             return true;
         }

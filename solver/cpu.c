@@ -1,6 +1,8 @@
 // Sums a program's demands on the ports, and schedules it once, oldest step first.
 #include "solver/cpu_model.h"
 
+#include "support/bits.h"
+
 enum { MAX_STEPS = 4096, MAX_CYCLES = 4096 };
 
 typedef struct {
@@ -120,7 +122,7 @@ static void bound_throughput(const Schedule *schedule, CpuEstimate *estimate) {
         unsigned within = 0;
         for (unsigned k = 0; k < MODEL_MAX_RESOURCES && ports[k]; k++)
             within += ports[k] & ~ports[i] ? 0 : schedule->pressure[k];
-        double units = __builtin_popcountll(ports[i]);
+        double units = count_bits(ports[i]);
         estimate->throughput = MAXIMUM(estimate->throughput, schedule->pressure[i] / units);
         estimate->strict_throughput = MAXIMUM(estimate->strict_throughput, within / units);
     }

@@ -15,10 +15,8 @@ static Allowance clock_of(const SearchEffort *effort) {
 
 static bool list_moves(const Mask *mask, const SearchRules *rules, CellMoves *moves, Error *error) {
     *moves = (CellMoves){0};
-    if (type_bytes(mask->type) > isa_vector_bytes(rules->isa))
-        return FAIL(error, ERROR_INPUT,
-                    "the type has %u bits, but the level's registers have %u; raise --isa",
-                    type_bytes(mask->type) * 8, isa_vector_bytes(rules->isa) * 8);
+    if (!rules_admit_type(rules, mask->type, error))
+        return false;
     return cell_moves_list(mask, rules, moves) || FAIL_OUT_OF_MEMORY(error);
 }
 

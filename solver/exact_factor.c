@@ -3,6 +3,7 @@
 #include "solver/exact_moves.h"
 
 #include "semantics/term.h"
+#include "support/bits.h"
 
 #include <string.h>
 
@@ -12,9 +13,9 @@ typedef struct {
 } Variants;
 
 static bool agree(const CellVariant *a, const CellVariant *b, uint64_t cells) {
-    for (; cells; cells &= cells - 1)
-        if (a->route[__builtin_ctzll(cells)] != b->route[__builtin_ctzll(cells)])
-            return false;
+    FOR_EACH_BIT(cell, cells)
+    if (a->route[cell] != b->route[cell])
+        return false;
     return true;
 }
 
@@ -92,9 +93,9 @@ bool cell_move_is_as_able(const CellMove *move, const CellMove *other) {
 typedef enum { AS_IT_IS, SWAPPED, JOINED, WIRINGS } CellWiring;
 
 static bool option_covers(const CellOption *option, const CellVariant *variant, CellWiring wiring) {
-    for (uint64_t cells = option->cells; cells; cells &= cells - 1) {
-        unsigned wanted = variant->route[__builtin_ctzll(cells)];
-        unsigned route = option->route[__builtin_ctzll(cells)];
+    FOR_EACH_BIT(cell, option->cells) {
+        unsigned wanted = variant->route[cell];
+        unsigned route = option->route[cell];
         if (route < ROUTE_ZERO && wiring != AS_IT_IS)
             route = wiring == SWAPPED ? route ^ 64 : route & ~64U;
         if (wanted != ROUTE_JUNK && wanted != route)

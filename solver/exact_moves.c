@@ -55,16 +55,6 @@ Step cell_move_step(const CellMove *move, unsigned immediates) {
     return step;
 }
 
-static bool is_excluded(const SearchRules *rules, ZydisMnemonic mnemonic) {
-    const char *name = ZydisMnemonicGetString(mnemonic);
-    for (size_t i = 0; mnemonic && i < rules->excluded_count; i++) {
-        const char *other = ZydisMnemonicGetString(rules->excluded[i]);
-        if (strcmp(name + (*name == 'v'), other + (*other == 'v')) == 0)
-            return true;
-    }
-    return false;
-}
-
 static bool is_allowed(const Lister *lister, const CatalogForm *form) {
     const SearchRules *rules = lister->rules;
     unsigned widest = form->width;
@@ -77,7 +67,7 @@ static bool is_allowed(const Lister *lister, const CatalogForm *form) {
            widest <= lister->moves->cells * lister->moves->grain &&
            !(needs_constant && rules->no_constants) &&
            (form->memory_slot == NO_SLOT || rules->memory_inputs) &&
-           !is_excluded(rules, form->mnemonic) && !is_excluded(rules, form->prelude);
+           !rules_exclude(rules, form->mnemonic) && !rules_exclude(rules, form->prelude);
 }
 
 static uint16_t route_of(const Lister *lister, const CellMove *move, const uint8_t *bytes) {

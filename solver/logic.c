@@ -272,10 +272,8 @@ static void run(Job *job, const SearchEffort *effort) {
 bool logic_synthesize(const LogicFunction *function, const SearchRules *rules,
                       const SearchEffort *effort, Answer *answer, Error *error) {
     *answer = (Answer){.cost = UINT_MAX};
-    if (type_bytes(function->type) > isa_vector_bytes(rules->isa))
-        return FAIL(error, ERROR_INPUT,
-                    "the type has %u bits, but the level's registers have %u; raise --isa",
-                    type_bytes(function->type) * 8, isa_vector_bytes(rules->isa) * 8);
+    if (!rules_admit_type(rules, function->type, error))
+        return false;
     Job job = {.function = function, .forms = logic_forms(function->type, rules), .answer = answer};
     find_classes(&job);
     if (job.classes > 1 && rules->no_constants)

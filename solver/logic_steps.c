@@ -38,13 +38,6 @@ static Isa required(GateKind kind, Spelling spelling, unsigned width) {
     return width == 64 ? ISA_AVX512DQ : spelling == SPELL_PD ? ISA_SSE2 : ISA_SSE;
 }
 
-static bool is_excluded(const SearchRules *rules, const ZydisMnemonic names[2]) {
-    for (size_t i = 0; i < rules->excluded_count; i++)
-        if (rules->excluded[i] == names[0] || rules->excluded[i] == names[1])
-            return true;
-    return false;
-}
-
 static bool choose_form(GateKind kind, VectorType type, const SearchRules *rules, Step *form) {
     bool wide = type.lane_bits == 64;
     bool floating = type.kind == ELEMENT_FLOAT && type.lane_bits >= 32;
@@ -57,7 +50,7 @@ static bool choose_form(GateKind kind, VectorType type, const SearchRules *rules
     unsigned width = MAXIMUM(type_bytes(type), 16U);
     for (size_t i = 0; i < LENGTH(order); i++) {
         const ZydisMnemonic *names = mnemonics[kind][order[i]];
-        if (!names[0] || is_excluded(rules, names) ||
+        if (!names[0] || rules_exclude(rules, names[0]) ||
             !isa_includes(rules->isa, required(kind, order[i], width)))
             continue;
         bool legacy = !(rules->isa & ISA_AVX);

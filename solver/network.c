@@ -110,10 +110,8 @@ static void run(Job *job, const Network *network, const SearchEffort *effort) {
 bool network_synthesize(const Network *network, const SearchRules *rules, Objective objective,
                         const SearchEffort *effort, Answer *answer, Error *error) {
     *answer = (Answer){0};
-    if (type_bytes(network->type) > isa_vector_bytes(rules->isa))
-        return FAIL(error, ERROR_INPUT,
-                    "the type has %u bits, but the level's registers have %u; raise --isa",
-                    type_bytes(network->type) * 8, isa_vector_bytes(rules->isa) * 8);
+    if (!rules_admit_type(rules, network->type, error))
+        return false;
     Job *job = calloc(1, sizeof *job);
     if (!job)
         return FAIL_OUT_OF_MEMORY(error);

@@ -9,7 +9,7 @@
 static void line_up(const Routing *side, const VectorSet *members, unsigned groups, unsigned blocks,
                     Routing *layout) {
     unsigned block_lanes = side->lanes;
-    unsigned size = set_size(members[0]);
+    unsigned size = count_bits(members[0]);
     for (unsigned group = 0; group < groups; group++) {
         for (unsigned member = 0; member < side->outputs; member++) {
             if (!(members[group] >> member & 1))
@@ -46,8 +46,8 @@ static void try_block_size(Attempt *attempt, unsigned blocks) {
     unsigned batches = (groups + blocks - 1) / blocks;
     Routing start;
     routing_start(&narrow, &start);
-    routing_blank(routing, batches * set_size(inputs[0]), &layouts[0]);
-    routing_blank(routing, batches * set_size(outputs[0]), &layouts[1]);
+    routing_blank(routing, batches * count_bits(inputs[0]), &layouts[0]);
+    routing_blank(routing, batches * count_bits(outputs[0]), &layouts[1]);
     line_up(&start, inputs, groups, blocks, &layouts[0]);
     line_up(&narrow, outputs, groups, blocks, &layouts[1]);
     attempt_layouts(attempt, layouts, 2, attempt->scope.depth - 1U);

@@ -38,7 +38,7 @@ static int label_at(const Routing *routing, unsigned output, unsigned lane) {
 
 static VectorSet lower_half(VectorSet set) {
     VectorSet rest = set;
-    for (unsigned i = 0; i < (set_size(set) + 1) / 2; i++)
+    for (unsigned i = 0; i < (count_bits(set) + 1) / 2; i++)
         rest &= rest - 1;
     return set & ~rest;
 }
@@ -52,7 +52,7 @@ static LaneSet lanes_in_place(const Routing *routing, unsigned output) {
             continue;
         LaneSet *lanes = &by_source[label / routing->lanes];
         *lanes |= (LaneSet)1 << lane;
-        best = set_size(*lanes) > set_size(best) ? *lanes : best;
+        best = count_bits(*lanes) > count_bits(best) ? *lanes : best;
     }
     return best;
 }
@@ -69,7 +69,7 @@ static LaneSet first_part(const Routing *routing, unsigned output, Split split) 
     if (split == SPLIT_IN_PLACE)
         return lanes_in_place(routing, output);
     VectorSet sources = routing_sources(routing, output);
-    if (set_size(sources) <= 2)
+    if (count_bits(sources) <= 2)
         split = SPLIT_SOURCES;
     if (split != SPLIT_SOURCES) {
         LaneSet lanes =
@@ -141,9 +141,9 @@ static void add_part(Level *level, unsigned output, LaneSet part, Placement plac
     Routing *below = &level->below;
     for (unsigned target = 0; target < below->outputs; target++) {
         VectorSet held = routing_sources(below, target);
-        bool related = set_size(sources) > 1 || placement == PLACE_SOURCE
+        bool related = count_bits(sources) > 1 || placement == PLACE_SOURCE
                            ? held == sources
-                           : set_size(held | sources) <= 2 && !lanes_in_place(below, target);
+                           : count_bits(held | sources) <= 2 && !lanes_in_place(below, target);
         if (related && place_part(level, output, part, target, placement))
             return;
     }
@@ -164,7 +164,7 @@ static void split_outputs(const Gather *gather, Split split, Level *level) {
             LaneSet part = second ? ~first : first;
             bool stays = split == SPLIT_IN_PLACE
                              ? !second
-                             : set_size(part_sources(routing, output, part)) == 1;
+                             : count_bits(part_sources(routing, output, part)) == 1;
             bool moves_home = !stays && split == SPLIT_IN_PLACE;
             add_part(level, output, part,
                      stays        ? PLACE_SOURCE
@@ -178,15 +178,13 @@ static void split_outputs(const Gather *gather, Split split, Level *level) {
 static unsigned most_sources(const Routing *routing) {
     unsigned most = 0;
     for (unsigned output = 0; output < routing->outputs; output++)
-        most = MAXIMUM(most, set_size(routing_sources(routing, output)));
+        most = MAXIMUM(most, count_bits(routing_sources(routing, output)));
     return most;
 }
 
 static unsigned count_constants(const Gather *gather) {
-    unsigned count = 0;
-    for (size_t i = 0; i < gather->program->steps.count; i++)
-        count += gather->program->steps.items[i].kind == STEP_CONSTANT;
-    return gather->planner->rules.free_constants ? 0 : count;
+    return gather->planner->rules.free_constants ? 0
+                                                 : program_count(gather->program, STEP_CONSTANT);
 }
 
 static bool add_masks(const Gather *gather, const Routing *routing, const int *inputs,

@@ -1,6 +1,8 @@
 // Strategies for a routing that transposes a matrix of any size.
 #include "solver/network_planner.h"
 
+#include "support/bits.h"
+
 #include <string.h>
 
 typedef struct {
@@ -36,10 +38,6 @@ static bool find_matrix(const Routing *routing, Matrix *matrix) {
         if (wanted[i] != matrix->label[i % matrix->rows * matrix->columns + i / matrix->rows])
             return false;
     return true;
-}
-
-static unsigned round_up(unsigned value, unsigned multiple) {
-    return (value + multiple - 1) / multiple * multiple;
 }
 
 // False if that many elements are too many vectors.

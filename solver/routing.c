@@ -99,7 +99,7 @@ unsigned routing_components(const Routing *routing, Component components[NETWORK
 
 void routing_extract(const Routing *routing, Component component, Routing *part) {
     routing_blank(routing, 0, part);
-    part->inputs = (uint8_t)set_size(component.inputs);
+    part->inputs = (uint8_t)count_bits(component.inputs);
     int lanes = routing->lanes;
     for (int output = 0; output < routing->outputs; output++) {
         if (!(component.outputs >> output & 1))

@@ -3,6 +3,7 @@
 #define VSHUF_SOLVER_ROUTING_H
 
 #include "semantics/mask.h"
+#include "support/bits.h"
 
 #include <stddef.h>
 
@@ -21,13 +22,9 @@ typedef struct {
 // A bit for each vector.
 typedef uint64_t VectorSet;
 
-static inline unsigned set_size(VectorSet set) {
-    return (unsigned)__builtin_popcountll(set);
-}
-
 // How many members lie below this one.
 static inline unsigned set_rank(VectorSet set, unsigned member) {
-    return set_size(set & (((VectorSet)1 << member) - 1));
+    return count_bits(set & low_bits(member));
 }
 
 static inline unsigned routing_size(const Routing *routing) {

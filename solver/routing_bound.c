@@ -36,7 +36,7 @@ static unsigned entropy_bound(const Routing *routing, Reach reach, unsigned vect
 }
 
 static unsigned output_bound(const Routing *routing, unsigned output, unsigned arity) {
-    unsigned sources = set_size(routing_sources(routing, output));
+    unsigned sources = count_bits(routing_sources(routing, output));
     if (sources > 1)
         return (sources + arity - 3) / (arity - 1);
     for (unsigned lane = 0; lane < routing->lanes; lane++) {

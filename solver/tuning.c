@@ -8,6 +8,7 @@
 #include "solver/cpu_model.h"
 #include "solver/exact_moves.h"
 #include "solver/tuning_respell.h"
+#include "support/bits.h"
 
 #include <math.h>
 
@@ -71,7 +72,7 @@ static double slowness_of(const Tuner *tuner, Step step) {
     double cycles = (double)timing->micro_ops / model->issue_width;
     for (unsigned i = 0; i < TIMING_MAX_USES; i++)
         cycles = fmax(cycles, (double)timing->use[i].cycles /
-                                  __builtin_popcountll(model->ports[timing->use[i].resource]));
+                                  count_bits(model->ports[timing->use[i].resource]));
     return cycles;
 }
 
