@@ -6,6 +6,7 @@
 #include "formats/scan.h"
 #include "support/file.h"
 #include "support/process.h"
+#include "support/text.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -152,7 +153,7 @@ static unsigned first_use(const Listing *listing, const char *name) {
 static bool check_complete(const Listing *listing, const Image *image, Error *error) {
     for (size_t i = 0; i < image->sections.count; i++) {
         const Section *section = &image->sections.items[i];
-        if (section->kind == SECTION_EXTERNAL && strncmp(section->name, ".L", 2) == 0)
+        if (section->kind == SECTION_EXTERNAL && starts_with(section->name, ".L"))
             return FAIL(
                 error, ERROR_INPUT,
                 "%s:%u: %.100s is not defined, so the listing lacks its constants or "

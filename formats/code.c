@@ -14,7 +14,7 @@
 // Dumped code does not show where it lay. A JIT that has constants aligns them.
 enum { DUMP_ALIGNMENT = 64, NAMES_LISTED = 8 };
 
-static bool starts_with(const Buffer *content, const char *magic) {
+static bool has_magic(const Buffer *content, const char *magic) {
     return content->size >= strlen(magic) && memcmp(content->data, magic, strlen(magic)) == 0;
 }
 
@@ -39,7 +39,7 @@ static const char *foreign_format(const Buffer *content) {
         {"\x1F\x8B", "compressed; unpack it with gunzip"},
     };
     for (size_t i = 0; i < LENGTH(formats); i++)
-        if (starts_with(content, formats[i].magic))
+        if (has_magic(content, formats[i].magic))
             return formats[i].description;
     return NULL;
 }
@@ -75,7 +75,7 @@ static bool read_text(Buffer *content, Image *image, Error *error) {
 
 static bool read_any(Buffer *content, Image *image, Error *error) {
     const char *extension = strrchr(image->path, '.');
-    if (starts_with(content, ELFMAG)) {
+    if (has_magic(content, ELFMAG)) {
         bool loaded = elf_load(content->data, content->size, image, error);
         if (!loaded)
             error_locate(error, "%s", image->path);

@@ -6,6 +6,7 @@
 #include "formats/scan.h"
 #include "semantics/instruction.h"
 #include "support/buffer.h"
+#include "support/text.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -31,14 +32,10 @@ static bool is_byte(const char *at) {
            (at[2] == '\0' || isspace((unsigned char)at[2]));
 }
 
-static const char *skip_blanks(const char *at) {
-    return at + strspn(at, " \t");
-}
-
 // "0000000000000010 <name>:". Leaves the cursor at the name.
 static bool scan_heading(const char **cursor, uint64_t *address) {
     const char *at = *cursor;
-    if (!scan_address(&at, address) || strncmp(at, " <", 2) != 0)
+    if (!scan_address(&at, address) || !starts_with(at, " <"))
         return false;
     const char *end = strchrnul(at, '\n');
     while (end[-1] == ' ' || end[-1] == '\t')
@@ -51,10 +48,10 @@ static bool scan_heading(const char **cursor, uint64_t *address) {
 static bool scan_row(const char **cursor, uint64_t *address) {
     const char *at = *cursor;
     uint64_t offset = 0;
-    if (strncmp(at, "=> ", 3) == 0)
+    if (starts_with(at, "=> "))
         at += 3;
     if (!scan_address(&at, address) ||
-        (strncmp(at, " <+", 3) == 0 &&
+        (starts_with(at, " <+") &&
          !(scan_text(&at, "<+") && scan_number(&at, &offset) && scan_text(&at, ">"))) ||
         *at != ':')
         return false;
@@ -72,7 +69,7 @@ bool disassembly_is_text(const char *text) {
             (scan_heading(&(const char *){line}, &address) ||
              (scan_row(&at, &address) && is_byte(at))))
             return true;
-        if (strncmp(line, "Disassembly of section ", strlen("Disassembly of section ")) == 0)
+        if (starts_with(line, "Disassembly of section "))
             return true;
         text = strchrnul(text, '\n');
         text += *text == '\n';
@@ -117,7 +114,7 @@ static bool add_function(DumpReader *reader, const char *name) {
 
 static bool read_row(DumpReader *reader, uint64_t address, const char *at) {
     Image *image = reader->image;
-    if (strncasecmp(at, "R_X86_64_", strlen("R_X86_64_")) == 0)
+    if (starts_with_any_case(at, "R_X86_64_"))
         return true;
     if (!is_byte(at))
         return FAIL(reader->error, ERROR_INPUT,

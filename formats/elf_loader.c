@@ -3,6 +3,7 @@
 
 #include "formats/layout.h"
 #include "support/file.h"
+#include "support/text.h"
 
 #include <string.h>
 
@@ -37,9 +38,7 @@ bool elf_admit_name(ElfLoader *loader, const char *name) {
 static SectionKind section_kind(const Elf64_Shdr *header, const char *name, bool sealed) {
     if (header->sh_flags & SHF_WRITE) {
         // Only the loader writes to these, before the program starts.
-        return sealed || strncmp(name, ".data.rel.ro", strlen(".data.rel.ro")) == 0
-                   ? SECTION_CONSTANT
-                   : SECTION_WRITABLE;
+        return sealed || starts_with(name, ".data.rel.ro") ? SECTION_CONSTANT : SECTION_WRITABLE;
     }
     return header->sh_flags & SHF_EXECINSTR ? SECTION_CODE : SECTION_CONSTANT;
 }

@@ -3,6 +3,7 @@
 
 #include "formats/scan.h"
 #include "semantics/instruction.h"
+#include "support/text.h"
 
 #include <string.h>
 
@@ -36,14 +37,14 @@ static void add_group(HexReader *reader, const char *digits, size_t length, bool
 
 // Narrows a dump's line to its bytes, leaving out the address and the column of characters.
 static void trim_dump(const char **at, const char **end) {
-    const char *after = *at + strspn(*at, " \t");
-    bool is_number = strncmp(after, "0x", 2) == 0;
+    const char *after = skip_blanks(*at);
+    bool is_number = starts_with(after, "0x");
     after += is_number ? 2 : 0;
     size_t digits = strspn(after, HEX_DIGITS);
     after += digits;
     const char *colon = memchr(after, ':', (size_t)(*end - after));
     const char *bar = memchr(after, '|', (size_t)(*end - after));
-    if (digits == 8 && bar && strncmp(after, "  ", 2) == 0) { // hexdump -C
+    if (digits == 8 && bar && starts_with(after, "  ")) { // hexdump -C
         *at = after;
         *end = bar;
     } else if (digits >= 4 && colon && (colon == after || (is_number && after[1] == '<'))) {
@@ -56,7 +57,7 @@ static void trim_dump(const char **at, const char **end) {
 
 static bool read_line(HexReader *reader, const char *at, const char *end) {
     trim_dump(&at, &end);
-    while ((at += strspn(at, SEPARATORS)) < end && *at != '#' && strncmp(at, "//", 2) != 0) {
+    while ((at += strspn(at, SEPARATORS)) < end && *at != '#' && !starts_with(at, "//")) {
         bool is_number = (at[0] == '0' || at[0] == '\\') && (at[1] == 'x' || at[1] == 'X');
         at += is_number ? 2 : 0;
         size_t length = strspn(at, HEX_DIGITS);
@@ -75,7 +76,7 @@ static bool read_lines(HexReader *reader, const char *text) {
         reader->line++;
         // hexdump -C ends with the size, on a line of its own.
         bool is_size = after_bar && end - text == 8;
-        if (!is_size && strncmp(text, "```", 3) != 0 && !read_line(reader, text, end))
+        if (!is_size && !starts_with(text, "```") && !read_line(reader, text, end))
             return false;
         after_bar = end > text && end[-1] == '|';
         text = end + (*end == '\n');

@@ -32,9 +32,6 @@ const char *ir_function_name(const IrModule *module, size_t function);
 // The line of its `define`, or 0 for bitcode.
 unsigned ir_function_line(const IrModule *module, size_t function);
 
-// Its "target-features" attribute in llc's -mattr spelling, or "".
-const char *ir_function_features(const IrModule *module, size_t function);
-
 // Later translations take every pointer parameter as noalias.
 void ir_assume_noalias(IrModule *module);
 

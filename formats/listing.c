@@ -2,6 +2,7 @@
 #include "formats/listing.h"
 
 #include "formats/scan.h"
+#include "support/text.h"
 
 #include <Zydis/Zydis.h>
 #include <ctype.h>
@@ -158,7 +159,7 @@ static bool add_line(Splitter *splitter, char *line) {
     line += strspn(line, BLANKS);
     if (!splitter->in_block_comment && !comment_check(line, splitter->error))
         return false;
-    if (strncmp(line, "```", 3) == 0) // the fence of a Markdown block
+    if (starts_with(line, "```")) // the fence of a Markdown block
         return true;
     blank_comments(splitter, line);
     for (char *at = line;;) {

@@ -2,6 +2,7 @@
 #include "formats/listing.h"
 
 #include "formats/scan.h"
+#include "support/text.h"
 
 #include <string.h>
 
@@ -13,7 +14,7 @@
 #define IS_FOREIGN "this is assembly for another processor than x86; " FOR_LINUX
 
 static const char *directive_problem(const Statement *statement) {
-    if (strncmp(statement->text, ".cfi_", strlen(".cfi_")) == 0)
+    if (starts_with(statement->text, ".cfi_"))
         return NULL;
     if (statement_is(statement, ".include .incbin"))
         return "other files are not read; paste their content, or give the object file";
@@ -27,7 +28,7 @@ static const char *directive_problem(const Statement *statement) {
         return IS_WINDOWS;
     if (statement_is(statement, ".build_version .macosx_version_min .subsections_via_symbols") ||
         (statement_is(statement, ".section") &&
-         strncmp(statement_operands(statement), "__TEXT,", strlen("__TEXT,")) == 0))
+         starts_with(statement_operands(statement), "__TEXT,")))
         return IS_MACH_O;
     return NULL;
 }
@@ -64,7 +65,7 @@ bool statement_check(const Statement *statement, Error *error) {
 }
 
 bool comment_check(const char *line, Error *error) {
-    if (strncmp(line, "; ModuleID", strlen("; ModuleID")) == 0)
+    if (starts_with(line, "; ModuleID"))
         return FAIL(error, ERROR_INPUT, IS_IR);
     if (*line == '#' &&
         is_listed(line + 1, strcspn(line + 1, " \t<\""), "include define if ifdef ifndef"))

@@ -4,6 +4,7 @@
 
 #include "formats/code.h"
 #include "formats/scan.h"
+#include "support/text.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -34,12 +35,8 @@ static const Statement *statement_at(const Translator *translator, size_t index)
     return index < listing->statements.count ? &listing->statements.items[index] : NULL;
 }
 
-static bool starts_with(const char *text, const char *prefix) {
-    return strncasecmp(text, prefix, strlen(prefix)) == 0;
-}
-
 static bool is_local_label(const char *name) {
-    return starts_with(name, ".L") || isdigit((unsigned char)*name);
+    return starts_with_any_case(name, ".L") || isdigit((unsigned char)*name);
 }
 
 static void write_name(FILE *out, const char *name) {
@@ -70,7 +67,7 @@ static void write_instruction(FILE *out, const Statement *statement) {
     const char *end = operands;
     if (strchr(operands, '"')) {
         end = start;
-    } else if ((tolower((unsigned char)*text) == 'j' || starts_with(text, "call")) &&
+    } else if ((tolower((unsigned char)*text) == 'j' || starts_with_any_case(text, "call")) &&
                operands[strcspn(operands, "([*")] == '(' && !strchr(operands, '%')) {
         end = strchrnul(operands, '@');
     } else if (scope) {
@@ -116,13 +113,13 @@ static void write_directive(Translator *translator, const Statement *statement) 
 static bool is_dropped(Translator *translator, const Statement *statement) {
     if (statement->kind != STATEMENT_DIRECTIVE)
         return translator->in_debug_section;
-    if (starts_with(statement->text, ".cfi_") ||
+    if (starts_with_any_case(statement->text, ".cfi_") ||
         statement_is(statement, ".loc .file .ident .addrsig .addrsig_sym .prefalign"))
         return true;
     if (!statement_is(statement, SECTION_DIRECTIVES))
         return translator->in_debug_section;
     translator->in_debug_section = statement_is(statement, ".section") &&
-                                   starts_with(statement_operands(statement), ".debug_");
+                                   starts_with_any_case(statement_operands(statement), ".debug_");
     return false;
 }
 
@@ -132,7 +129,7 @@ static size_t find_data_end(const Translator *translator, size_t index) {
     while ((next = statement_at(translator, index)) && next->kind == STATEMENT_LABEL)
         index++;
     // Compilers' constants are data even where the function's own label was left out.
-    bool is_constant = starts_with(statement_at(translator, index - 1)->text, ".LC");
+    bool is_constant = starts_with_any_case(statement_at(translator, index - 1)->text, ".LC");
     size_t end = 0;
     for (; (next = statement_at(translator, index)) && next->kind == STATEMENT_DIRECTIVE; index++)
         if (statement_is(next, DATA_DIRECTIVES))
@@ -184,7 +181,7 @@ static void write_statement(Translator *translator, size_t index) {
         fprintf(translator->out, LISTING_MARK "%zu: ", index);
     if (is_instruction) {
         write_instruction(translator->out, statement);
-        if (translator->block_depth == 0 && !starts_with(statement->text, "nop"))
+        if (translator->block_depth == 0 && !starts_with_any_case(statement->text, "nop"))
             translator->is_open = !statement_is(statement, "ret retq jmp jmpq ud2 int3");
         return;
     }

@@ -3,6 +3,7 @@
 
 #include "formats/scan.h"
 #include "support/array.h"
+#include "support/bits.h"
 
 #include <string.h>
 
@@ -115,7 +116,7 @@ static void number_inputs(const ListReader *reader) {
     for (unsigned i = 0; i < reader->mask->count; i++) {
         int *input = &reader->mask->lane[i].input;
         if (*input >= FIRST_REGISTER)
-            *input = __builtin_popcountll(named & ((UINT64_C(1) << (*input - FIRST_REGISTER)) - 1));
+            *input = count_bits(named & low_bits(*input - FIRST_REGISTER));
     }
 }
 

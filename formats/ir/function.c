@@ -1,6 +1,8 @@
 // Translates a function: its target and signature, then its instructions in order.
 #include "formats/ir/reader.h"
 
+#include "support/text.h"
+
 #include <string.h>
 
 static LLVMAttributeRef attribute(const Reader *reader, LLVMAttributeIndex index,
@@ -22,8 +24,7 @@ static bool setting_has(const Reader *reader, const char *key, const char *word)
 static void check_target(Reader *reader) {
     LLVMModuleRef module = LLVMGetGlobalParent(reader->function);
     const char *triple = LLVMGetTarget(module);
-    bool is_sysv =
-        !*triple || strncmp(triple, "x86_64", 6) == 0 || strncmp(triple, "amd64", 5) == 0;
+    bool is_sysv = !*triple || starts_with(triple, "x86_64") || starts_with(triple, "amd64");
     static const char *const others[] = {"windows", "win32", "mingw", "cygwin", "uefi", "x32"};
     for (size_t i = 0; i < LENGTH(others); i++)
         is_sysv = is_sysv && !strstr(triple, others[i]);
@@ -149,7 +150,7 @@ static Value translate_call(Reader *reader) {
         refuse(reader, "inline assembly is not modelled");
     size_t length = 0;
     const char *name = LLVMGetValueName2(callee, &length);
-    if (!LLVMIsAFunction(callee) || length < 5 || strncmp(name, "llvm.", 5) != 0)
+    if (!LLVMIsAFunction(callee) || length < 5 || !starts_with(name, "llvm."))
         refuse(reader, "calls are not modelled");
     // LLVM checks the operands only of intrinsics that it knows.
     if (LLVMGetIntrinsicID(callee) == 0)

@@ -1,6 +1,8 @@
 // The instructions and intrinsics that move whole lanes or members.
 #include "formats/ir/reader.h"
 
+#include "support/text.h"
+
 #include <string.h>
 
 // Lane `index` of a and b laid end to end.
@@ -179,16 +181,12 @@ static Value insert_subvector(Reader *reader) {
     return result;
 }
 
-static bool has_prefix(const char *name, const char *prefix) {
-    return strncmp(name, prefix, strlen(prefix)) == 0;
-}
-
 bool translate_lane_intrinsic(Reader *reader, const char *name, Value *result) {
     if (has_stem(name, "vector.reverse"))
         *result = reverse(reader);
-    else if (has_prefix(name, "vector.interleave"))
+    else if (starts_with(name, "vector.interleave"))
         *result = interleave(reader);
-    else if (has_prefix(name, "vector.deinterleave"))
+    else if (starts_with(name, "vector.deinterleave"))
         *result = deinterleave(reader);
     else if (has_stem(name, "vector.splice"))
         *result = splice(reader, name);

@@ -142,10 +142,6 @@ unsigned ir_function_line(const IrModule *module, size_t function) {
     return module->functions.items[function].line;
 }
 
-const char *ir_function_features(const IrModule *module, size_t function) {
-    return module->functions.items[function].features;
-}
-
 void ir_assume_noalias(IrModule *module) {
     module->assume_noalias = true;
 }

@@ -2,6 +2,7 @@
 #include "formats/ir/parse.h"
 
 #include "support/file.h"
+#include "support/text.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -54,7 +55,7 @@ static bool scan_text(const char *name, const char *text, ParsedIr *parsed, Erro
             depth -= depth > 0;
             break;
         case 'd':
-            if (depth == 0 && strncmp(at, "define", 6) == 0 && isspace((unsigned char)at[6]) &&
+            if (depth == 0 && starts_with(at, "define") && isspace((unsigned char)at[6]) &&
                 (at == text || isspace((unsigned char)at[-1])) &&
                 !ARRAY_PUSH(&parsed->definition_lines, line))
                 return FAIL_OUT_OF_MEMORY(error);
@@ -75,7 +76,7 @@ static bool fail_to_parse(const char *name, const char *message, Error *error) {
     const char *cause = strstr(message, "error: ");
     cause = cause ? cause + strlen("error: ") : message;
     char *rest = NULL;
-    unsigned long line = strncmp(message, "IR:", 3) == 0 ? strtoul(message + 3, &rest, 10) : 0;
+    unsigned long line = starts_with(message, "IR:") ? strtoul(message + 3, &rest, 10) : 0;
     if (line == 0 || *rest != ':')
         return FAIL(error, ERROR_INPUT, "%s: LLVM %d cannot read this: %.*s", name,
                     LLVM_VERSION_MAJOR, first_line_length(cause), cause);
