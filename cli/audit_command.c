@@ -18,6 +18,7 @@ enum {
     OPTION_FUNCTION,
     OPTION_EFFORT,
     OPTION_TIMEOUT,
+    OPTION_JUNIT,
     OPTION_JSON,
     OPTION_MARKDOWN,
 };
@@ -36,6 +37,7 @@ static const struct argp_option option_table[] = {
     {"timeout", OPTION_TIMEOUT, "S", 0, "Seconds for each proof (default: 60)", 0},
     {"jobs", OPTION_JOBS, "N", 0, "Threads; 0, the default, is one for each processor", 0},
     {"json", OPTION_JSON, NULL, 0, "One JSON record for each function, in the source's order", 0},
+    {"junit", OPTION_JUNIT, "FILE", 0, "Also write the given code's verdicts as JUnit XML", 0},
     {"markdown", OPTION_MARKDOWN, NULL, 0, "Text for a compiler's bug tracker", 0},
     {0},
 };
@@ -54,6 +56,7 @@ typedef struct {
     AuditOptions job;
     ARRAY(const char *) functions;
     AuditStyle style;
+    VerdictLog log;
 } Arguments;
 
 static bool conclude(const Arguments *arguments, Error *error) {
@@ -88,6 +91,9 @@ static bool take_option(int key, const char *text, Arguments *arguments, Error *
         return cli_parse_timeout(text, &arguments->job.proof.seconds, error);
     case OPTION_JOBS:
         return cli_parse_jobs(text, &arguments->job.threads, error);
+    case OPTION_JUNIT:
+        arguments->log.path = text;
+        return true;
     case OPTION_JSON:
     case OPTION_MARKDOWN:
         if (arguments->style != AUDIT_TEXT && arguments->style != style)
@@ -136,19 +142,30 @@ int audit_command(int argc, char **argv) {
 
     Error error;
     Image code = {0};
+    if (!verdict_log_open(&arguments.log, &error)) {
+        free((void *)arguments.functions.items);
+        return cli_report(&error);
+    }
     IrModule *module = ir_read_file(arguments.source, &error);
-    AuditReport report = {arguments.style, module, &code, .compiler = arguments.compiler};
+    AuditReport report = {arguments.style,
+                          module,
+                          &code,
+                          .compiler = arguments.compiler,
+                          .source = arguments.source,
+                          .log = &arguments.log};
     isa_name(arguments.job.proof.isa, report.level);
     bool ok = module && read_code(&arguments, module, &code, &error) &&
               audit_module(module, &code, &arguments.job, audit_report_add, &report, &error);
     cli_progress_clear();
     if (ok)
         audit_report_finish(&report);
-    int status = ok ? report.status : cli_worse_status(report.status, cli_report(&error));
+    int status = ok ? report.status
+                    : cli_worse_status(report.status,
+                                       verdict_log_error(&arguments.log, arguments.source, &error));
     audit_report_free(&report);
     image_free(&code);
     if (module)
         ir_free(module);
     free((void *)arguments.functions.items);
-    return status;
+    return verdict_log_close(&arguments.log, status);
 }

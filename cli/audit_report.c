@@ -187,10 +187,19 @@ static void count(AuditReport *report, const Finding *finding) {
     report->saved += audit->best < audit->cost ? audit->cost - audit->best : 0;
 }
 
+static void log_verdict(const AuditReport *report, const Finding *finding) {
+    char reason[PROOF_REASON_SIZE];
+    proof_reason(&finding->proof, report->code, reason);
+    verdict_log_add(report->log, report->source,
+                    ir_function_name(report->module, finding->function),
+                    verdict_name(finding->proof.verdict), reason);
+}
+
 bool audit_report_add(void *context, const Finding *finding, Error *error) {
     AuditReport *report = context;
     cli_progress_clear();
     count(report, finding);
+    log_verdict(report, finding);
     Error unprintable;
     char *replacement =
         has_replacement(finding) ? replacement_text(report, finding, &unprintable) : NULL;

@@ -2,6 +2,7 @@
 #ifndef VSHUF_CLI_AUDIT_REPORT_H
 #define VSHUF_CLI_AUDIT_REPORT_H
 
+#include "cli/verdict_log.h"
 #include "jobs/audit_module.h"
 
 typedef enum { AUDIT_TEXT, AUDIT_MARKDOWN, AUDIT_JSON } AuditStyle;
@@ -18,6 +19,8 @@ typedef struct {
     IrModule *module;
     const Image *code;
     const char *compiler; // or NULL
+    const char *source;   // its path
+    VerdictLog *log;
     char level[ISA_NAME_SIZE];
 
     ARRAY(AuditEntry) entries;

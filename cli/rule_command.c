@@ -2,20 +2,25 @@
 #include "cli/rule_command.h"
 
 #include "cli/common.h"
+#include "cli/verdict_log.h"
 #include "formats/escape.h"
 #include "jobs/rule.h"
 #include "solver/prelude.h"
+#include "support/parallel.h"
 
 #include <argp.h>
 #include <string.h>
 
-enum { OPTION_JSON = 256, OPTION_TIMEOUT, OPTION_PRELUDE, OPTION_LIST };
+enum { OPTION_JSON = 256, OPTION_TIMEOUT, OPTION_PRELUDE, OPTION_LIST, OPTION_JUNIT };
+enum { TITLE_SIZE = 256 };
 
 typedef struct {
     char **arguments;
     int argument_count;
     bool json, prelude, list;
     double timeout;
+    unsigned threads;
+    VerdictLog log;
 } Options;
 
 static error_t parse_option(int key, char *value, struct argp_state *state) {
@@ -34,6 +39,13 @@ static error_t parse_option(int key, char *value, struct argp_state *state) {
     case OPTION_TIMEOUT:
         if (!cli_parse_timeout(value, &options->timeout, &error))
             argp_error(state, "%s", error.message);
+        return 0;
+    case 'j':
+        if (!cli_parse_jobs(value, &options->threads, &error))
+            argp_error(state, "%s", error.message);
+        return 0;
+    case OPTION_JUNIT:
+        options->log.path = value;
         return 0;
     case ARGP_KEY_ARGS:
         options->arguments = state->argv + state->next;
@@ -80,7 +92,7 @@ static void print_text(const Rule *rule, unsigned line, const char *title,
                result->counterexample.items[i].text);
 }
 
-static json_t *make_record(const Rule *rule, unsigned line, const char *title,
+static json_t *make_record(const Rule *rule, unsigned line, const char *title, const char *function,
                            const ClaimResult *result) {
     json_t *values = result->verdict == CLAIM_REFUTED ? json_object() : NULL;
     for (size_t i = 0; i < result->counterexample.count; i++) {
@@ -90,39 +102,78 @@ static json_t *make_record(const Rule *rule, unsigned line, const char *title,
             return NULL;
         }
     }
-    return json_pack("{s:o, s:i, s:o*, s:s, s:s*, s:o*}", "file", escape_json(rule->name), "line",
-                     (int)line, "claim", *title ? escape_json(title) : NULL, "verdict",
-                     verdicts[result->verdict].name, "reason",
-                     *result->reason.message ? result->reason.message : NULL, "counterexample",
-                     values);
+    return json_pack("{s:o, s:o, s:i, s:o*, s:s, s:s*, s:o*}", "function", escape_json(function),
+                     "file", escape_json(rule->name), "line", (int)line, "claim",
+                     *title ? escape_json(title) : NULL, "verdict", verdicts[result->verdict].name,
+                     "reason", *result->reason.message ? result->reason.message : NULL,
+                     "counterexample", values);
 }
 
-static int check_claim(const Rule *rule, const RuleClaim *claim, const Options *options) {
-    char title[256];
-    snprintf(title, sizeof title, "%.*s", claim->title.length,
-             claim->title.length ? claim->title.start : "");
+// One file's claims, which are checked on several threads and reported in order.
+typedef struct {
+    Rule rule;
+    Options *options;
+    int status;
+} Run;
+
+typedef struct {
+    bool decided;
     ClaimResult result;
     Error error;
-    bool ok = rule_check(rule, claim, options->timeout, &result, &error);
-    if (ok && options->json)
-        ok = cli_print_json(make_record(rule, claim->line, title, &result), &error);
-    else if (ok)
-        print_text(rule, claim->line, title, &result);
-    fflush(stdout);
-    int status = ok ? verdicts[result.verdict].status : cli_report(&error);
-    claim_result_free(&result);
-    return status;
+} Checked;
+
+static void check_claim(void *context, void *worker, size_t index, void *result) {
+    (void)worker;
+    const Run *run = context;
+    Checked *checked = result;
+    checked->decided = rule_check(&run->rule, &run->rule.file.claims.items[index],
+                                  run->options->timeout, &checked->result, &checked->error);
 }
 
-static int check_file(const char *path, const Options *options) {
-    Rule rule;
+static void release_claim(void *result) {
+    claim_result_free(&((Checked *)result)->result);
+}
+
+static bool report_claim(void *context, size_t index, void *outcome, Error *error) {
+    Run *run = context;
+    const Checked *checked = outcome;
+    if (!checked->decided) {
+        *error = checked->error;
+        return false;
+    }
+    const RuleClaim *claim = &run->rule.file.claims.items[index];
+    const ClaimResult *result = &checked->result;
+    char title[TITLE_SIZE], name[TITLE_SIZE];
+    snprintf(title, sizeof title, "%.*s", claim->title.length,
+             claim->title.length ? claim->title.start : "");
+    snprintf(name, sizeof name, "line %u", claim->line);
+    const char *function = *title ? title : name;
+    run->status = cli_worse_status(run->status, verdicts[result->verdict].status);
+    verdict_log_add(&run->options->log, run->rule.name, function, verdicts[result->verdict].name,
+                    result->reason.message);
+    if (!run->options->json)
+        print_text(&run->rule, claim->line, title, result);
+    else if (!cli_print_json(make_record(&run->rule, claim->line, title, function, result), error))
+        return false;
+    fflush(stdout);
+    return true;
+}
+
+static int check_file(const char *path, Options *options) {
+    Run run = {.options = options};
     Error error;
-    int status = rule_load(path, &rule, &error) ? STATUS_DONE : cli_report(&error);
-    bool loaded = status == STATUS_DONE;
-    for (size_t i = 0; loaded && status != STATUS_BAD_INPUT && i < rule.file.claims.count; i++)
-        status = cli_worse_status(status, check_claim(&rule, &rule.file.claims.items[i], options));
-    rule_free(&rule);
-    return status;
+    if (!rule_load(path, &run.rule, &error) ||
+        !parallel_run(&(Parallel){.context = &run,
+                                  .count = run.rule.file.claims.count,
+                                  .result_size = sizeof(Checked),
+                                  .threads = options->threads,
+                                  .work = check_claim,
+                                  .deliver = report_claim,
+                                  .release = release_claim},
+                      &error))
+        run.status = cli_worse_status(run.status, verdict_log_error(&options->log, path, &error));
+    rule_free(&run.rule);
+    return run.status;
 }
 
 static int print_definitions(const Options *options) {
@@ -148,6 +199,8 @@ int rule_command(int argc, char **argv) {
         {"json", OPTION_JSON, NULL, 0, "Print one JSON record for each claim", 0},
         {"timeout", OPTION_TIMEOUT, "SECONDS", 0, "Give up on a claim after this long (default 60)",
          0},
+        {"jobs", 'j', "N", 0, "Check a file's claims on N threads; 0 is every processor", 0},
+        {"junit", OPTION_JUNIT, "FILE", 0, "Also write JUnit XML", 0},
         {"list", OPTION_LIST, NULL, 0, "List what rules may use, or only the forms of NAME", 0},
         {"prelude", OPTION_PRELUDE, NULL, 0,
          "Print the definitions that FILE uses, or all of them, for another solver", 0},
@@ -162,6 +215,8 @@ int rule_command(int argc, char **argv) {
                "  vshuf-verify rule examples/rules/blend.smt2\n"
                "  vshuf-verify rule --list vpermilps\n"
                "  vshuf-verify rule --prelude my.smt2 | cat - my.smt2 | cvc5 --incremental"};
+    static char name[] = "vshuf-verify rule";
+    argv[0] = name;
     Options options = {.timeout = 60};
     if (argp_parse(&parser, argc, argv, 0, NULL, &options) != 0)
         return STATUS_BAD_INPUT;
@@ -169,10 +224,12 @@ int rule_command(int argc, char **argv) {
         return print_definitions(&options);
     int status = STATUS_DONE;
     Error error;
+    if (!verdict_log_open(&options.log, &error))
+        return cli_report(&error);
     for (int i = 0; i < options.argument_count; i++) {
         status = cli_worse_status(status, check_file(options.arguments[i], &options));
         if (!cli_output_ok(&error))
-            return cli_report(&error);
+            return verdict_log_close(&options.log, cli_report(&error));
     }
-    return status;
+    return verdict_log_close(&options.log, status);
 }

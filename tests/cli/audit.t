@@ -111,8 +111,10 @@ A sequence that needs more alignment than the source has is not offered.
 Wrong code is replaced whatever it costs.
 
   $ sed 's/best: unpcklps/best: unpckhps/' code.s >wrong.s
-  $ vshuf-verify audit source.ll wrong.s --isa sse4.1 --function best >fixed.s
+  $ vshuf-verify audit source.ll wrong.s --isa sse4.1 --function best --junit report.xml >fixed.s
   [1]
+  $ grep -c 'name="best"><failure message="refuted">lane 0 should be' report.xml
+  1
   $ vshuf-verify source.ll fixed.s --function best --json | fields verdict
   proved
   $ vshuf-verify audit source.ll code.s

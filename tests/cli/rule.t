@@ -18,6 +18,17 @@ Every example rule is proved, and every twin refuted.
   10
   10
 
+Records name each claim as the verifier's name a function, and threads keep them in order.
+
+  $ vshuf-verify -j 2 rule --json blend.smt2 split.smt2 | cut -d'"' -f2,4
+  function"lanes in place
+  function"zero lanes from a zero operand
+  function"line 23
+  $ vshuf-verify rule --junit report.xml blend.smt2 split-broken.smt2 missing.smt2 >/dev/null 2>&1
+  [2]
+  $ grep '<testsuites' report.xml
+  <testsuites name="vshuf-verify" tests="4" failures="1" errors="1" skipped="0">
+
 So is the rule in the manual. Another solver agrees, and also refutes it without its precondition.
 
   $ sed -n '/^```smt2/,/^```$/p' "$SRC"/docs/rules.md | grep -v '```' >my.smt2
