@@ -165,8 +165,7 @@ bool process_run(const Command *command, ProcessResult *result, Error *error) {
     bool ready = environment && streams[0] >= 0 && streams[1] >= 0 && streams[2] >= 0 &&
                  file_write_open(streams[0], command->input, command->input_size) &&
                  lseek(streams[0], 0, SEEK_SET) == 0 &&
-                 // so that the child may also reopen them, as /dev/stderr
-                 fcntl(streams[1], F_SETFL, O_APPEND) == 0 &&
+                 // The child may reopen /dev/stderr; on stdout, object writers must seek back.
                  fcntl(streams[2], F_SETFL, O_APPEND) == 0;
     pid_t child = ready ? start(command, streams, environment) : -1;
     if (child < 0)

@@ -96,3 +96,8 @@ Bad input is refused with its place, even where LLVM itself would crash.
   [2]
   $ (echo '@g = global ptr'; yes no_cfi | head -n 1000000) | vshuf-verify - swap.s 2>/dev/null
   [2]
+
+A compiler may print an object file, whose header it goes back to fill in.
+
+  $ verdicts "$SRC/examples/verify/blend.ll" --compiler 'llc -filetype=obj'
+   2 proved
