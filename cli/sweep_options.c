@@ -26,6 +26,7 @@ enum {
     OPTION_BATCH,
     OPTION_TIMEOUT,
     OPTION_JSON,
+    OPTION_JUNIT,
 };
 
 enum { DEFAULT_SECONDS = 10, DEFAULT_REDUCED = 5, MOST_REDUCED = 1000, LARGEST_BATCH = 10000 };
@@ -56,6 +57,7 @@ static const struct argp_option OPTIONS[] = {
     {"save", OPTION_SAVE, "DIR", 0, "Where reduced failures go (default: sweep-failures)", 0},
     {"reduce", OPTION_REDUCE, "N", 0, "Reduce the first N failures of each kind (default: 5)", 0},
     {"json", OPTION_JSON, NULL, 0, "Print JSON Lines, one record for each function", 0},
+    {"junit", OPTION_JUNIT, "FILE", 0, "Also write JUnit XML: the saved failures and the total", 0},
     {0},
 };
 
@@ -75,6 +77,7 @@ static const char HELP[] =
 typedef struct {
     Sweep sweep;
     bool json, merge, has_sweep_option;
+    VerdictLog log;
     char **reports;
     size_t report_count;
 } Arguments;
@@ -139,7 +142,9 @@ static bool take_sweep_option(Sweep *sweep, int key, const char *value, Error *e
 static void check_usage(const Arguments *arguments, struct argp_state *state) {
     const Sweep *sweep = &arguments->sweep;
     if (arguments->merge && (arguments->has_sweep_option || arguments->report_count == 0))
-        argp_error(state, "--merge takes the files that --report wrote, and only --json besides");
+        argp_error(
+            state,
+            "--merge takes the files that --report wrote, and only --json and --junit besides");
     if (arguments->merge)
         return;
     if (arguments->report_count > 0)
@@ -162,6 +167,8 @@ static error_t take_argument(int key, char *value, struct argp_state *state) {
         check_usage(arguments, state);
     } else if (key == OPTION_JSON || key == OPTION_MERGE) {
         *(key == OPTION_JSON ? &arguments->json : &arguments->merge) = true;
+    } else if (key == OPTION_JUNIT) {
+        arguments->log.path = value;
     } else if (key == 'j' || (key >= OPTION_TYPE && key < OPTION_JSON)) {
         arguments->has_sweep_option = true;
         if (!take_sweep_option(&arguments->sweep, key, value, &error))
@@ -183,7 +190,12 @@ int sweep_command(int argc, char **argv) {
     argv[0] = name;
     if (argp_parse(&parser, argc, argv, 0, NULL, &arguments) != 0)
         return STATUS_BAD_INPUT;
-    if (arguments.merge)
-        return merge_and_print(arguments.reports, arguments.report_count, arguments.json);
-    return sweep_and_print(arguments.sweep, arguments.json);
+    Error error;
+    VerdictLog *log = &arguments.log;
+    if (!verdict_log_open(log, &error))
+        return cli_report(&error);
+    int status = arguments.merge ? merge_and_print(arguments.reports, arguments.report_count,
+                                                   arguments.json, log)
+                                 : sweep_and_print(arguments.sweep, arguments.json, log);
+    return verdict_log_close(log, status);
 }

@@ -103,7 +103,29 @@ static int status_of(const SweepReport *report, uint64_t total) {
     return all_proved ? STATUS_DONE : STATUS_UNDECIDED;
 }
 
-int sweep_and_print(Sweep sweep, bool json) {
+// A case for each saved failure and one for the whole, so the file stays small and survives
+// resuming.
+static int conclude(const SweepReport *report, uint64_t total, VerdictLog *log) {
+    char suite[256], counts[64];
+    snprintf(suite, sizeof suite, "%s at %s", text_at(report->sweep, "type"),
+             text_at(report->sweep, "isa"));
+    snprintf(counts, sizeof counts, "%" PRIu64 " of %" PRIu64 " proved",
+             report->counts[OUTCOME_PROVED], total);
+    for (size_t i = 0; i < json_array_size(report->failures); i++) {
+        const json_t *failure = json_array_get(report->failures, i);
+        verdict_log_add(log, suite, text_at(failure, "case"), text_at(failure, "outcome"),
+                        text_at(failure, "reason"));
+    }
+    int status = status_of(report, total);
+    verdict_log_add(log, suite, "(all)",
+                    status == STATUS_DONE      ? "proved"
+                    : status == STATUS_REFUTED ? "refuted"
+                                               : "undecided",
+                    counts);
+    return status;
+}
+
+int sweep_and_print(Sweep sweep, bool json, VerdictLog *log) {
     Printer printer = {json, plan_shard_total(&sweep.plan)};
     sweep.context = &printer;
     sweep.on_case = print_case;
@@ -114,12 +136,13 @@ int sweep_and_print(Sweep sweep, bool json) {
     cli_progress_clear();
     if (ok && !json)
         print_summary(&report, printer.total);
-    int status = ok ? status_of(&report, printer.total) : cli_report(&error);
+    int status =
+        ok ? conclude(&report, printer.total, log) : verdict_log_error(log, "sweep", &error);
     sweep_report_free(&report);
     return status;
 }
 
-static int print_merged(const SweepReports *merged, bool json) {
+static int print_merged(const SweepReports *merged, bool json, VerdictLog *log) {
     uint64_t counts[OUTCOME_COUNT] = {0}, total = 0;
     int status = STATUS_DONE;
     for (size_t i = 0; i < merged->count; i++) {
@@ -134,7 +157,7 @@ static int print_merged(const SweepReports *merged, bool json) {
         for (SweepOutcome outcome = 0; outcome < OUTCOME_COUNT; outcome++)
             counts[outcome] += report->counts[outcome];
         total += report->total;
-        status = cli_worse_status(status, status_of(report, report->total));
+        status = cli_worse_status(status, conclude(report, report->total, log));
     }
     if (!json && merged->count > 1) {
         fputs("in all: ", stdout);
@@ -143,11 +166,12 @@ static int print_merged(const SweepReports *merged, bool json) {
     return status;
 }
 
-int merge_and_print(char *const *paths, size_t count, bool json) {
+int merge_and_print(char *const *paths, size_t count, bool json, VerdictLog *log) {
     SweepReports merged = {0};
     Error error;
-    int status = sweep_reports_merge(paths, count, &merged, &error) ? print_merged(&merged, json)
-                                                                    : cli_report(&error);
+    int status = sweep_reports_merge(paths, count, &merged, &error)
+                     ? print_merged(&merged, json, log)
+                     : verdict_log_error(log, "sweep", &error);
     sweep_reports_free(&merged);
     return status;
 }

@@ -11,13 +11,16 @@ Every mask of a type is swept once.
 
 Wrong code is reduced and saved, and the saved case is refuted by itself.
 
-  $ sweep --compiler 'llc | sed s/unpckhpd/unpcklpd/' --reduce 1 --save found
+  $ sweep --compiler 'llc | sed s/unpckhpd/unpcklpd/' --reduce 1 --save found --junit report.xml
   refuted: 1,3
     reduced  1,3
     reason   lane 0 should be a[1], but is a[0]
     saved    found/v2f64-sse2-2551daa4.ll
   v2f64 at sse2: 32 of 36 proved, 4 refuted
   [1]
+  $ grep -o ' name="[^"]*"><failure[^<]*' report.xml; rm report.xml
+   name="1,3"><failure message="refuted">lane 0 should be a[1], but is a[0]
+   name="(all)"><failure message="refuted">32 of 36 proved
   $ vshuf-verify found/*.ll found/*.s >/dev/null
   [1]
 
