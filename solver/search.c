@@ -111,21 +111,14 @@ static Engine *enter(Run *run, View *view) {
     return view->engine;
 }
 
-static double count_constants(const Program *program) {
-    unsigned count = 0;
-    for (size_t i = 0; i < program->steps.count; i++)
-        count += program->steps.items[i].kind == STEP_CONSTANT;
-    return count;
-}
-
 // Takes over the program.
 static void consider(Run *run, Program *program) {
     const SearchEffort *effort = &run->effort;
     unsigned cost = program_cost(program, run->search->rules.free_constants);
     run->cheapest = MINIMUM(run->cheapest, cost);
     if (cost <= run->cheapest + effort->slack) {
-        double rating =
-            effort->rate ? effort->rate(program, effort->context) : count_constants(program);
+        double rating = effort->rate ? effort->rate(program, effort->context)
+                                     : program_count(program, STEP_CONSTANT);
         if (run->chosen_cost > run->cheapest + effort->slack || rating < run->rating ||
             (rating == run->rating && cost < run->chosen_cost)) {
             Program worse = run->chosen;
@@ -263,7 +256,7 @@ static void search_deeper(Run *run) {
 static void search_alternatives(Run *run) {
     bool rated = run->effort.rate != NULL;
     bool copies_matter = rated && !(run->search->rules.isa & ISA_AVX);
-    if (!copies_matter && !run->effort.slack && count_constants(&run->chosen) == 0)
+    if (!copies_matter && !run->effort.slack && program_count(&run->chosen, STEP_CONSTANT) == 0)
         return;
     View *view = narrow_view(run);
     Engine *engine = enter(run, view);

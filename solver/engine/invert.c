@@ -200,9 +200,9 @@ bool invert(Inversion *inversion) {
     Walk walk = {.inversion = inversion, .operand = {goal_blank(), goal_blank()}};
     walk.holders = inversion->holders ? inversion->holders : engine->holders;
     walk.tabled = inversion->holders ? NULL : engine;
-    Bindings open = (((Bindings)1 << inversion->open_count) - 1) << MAX_HOLDERS;
+    Bindings open = low_bits(inversion->open_count) << MAX_HOLDERS;
     for (unsigned i = 0; i < inversion->open_count; i++) {
-        FOR_EACH_BIT(lane, ~inversion->open[i].demanded & UINT64_MAX >> (64 - engine->set.lanes)) {
+        FOR_EACH_BIT(lane, ~inversion->open[i].demanded & low_bits(engine->set.lanes)) {
             walk.vacant[lane] |= (uint8_t)(1U << i);
         }
     }

@@ -40,7 +40,7 @@ static bool rebuild(Builder *builder, const Plan *plan, unsigned victim) {
         else
             builder->room += plan->node[i].move->cost;
     }
-    kept &= ~(((uint64_t)1 << FIRST_NODE) - 1);
+    kept &= ~low_bits(FIRST_NODE);
     uint8_t number[MAX_HOLDERS] = {NODE_A, NODE_B, NODE_ZERO};
     builder_clear(builder);
     if (!append_nodes(builder, plan, kept & ~users, number) ||

@@ -156,7 +156,7 @@ static bool try_options(Router *router, const Task *task) {
     for (unsigned pass = 0; pass < 4; pass++) {
         unsigned k = pass % 2;
         FOR_EACH_BIT(lane, pass < 2 ? ready[k] : possible[k] & ~ready[k]) {
-            uint64_t below = move->from[k][task->lane] & (((uint64_t)1 << lane) - 1);
+            uint64_t below = move->from[k][task->lane] & low_bits(lane);
             bool found = route_from(router, task, &options[first_of[k] + count_bits(below)]);
             if (found || (pass < 2 && chooses_freely(outline, task->node)))
                 return found;

@@ -231,8 +231,8 @@ void splits_by_halves(Engine *engine, const Goal *goal, Splits *splits) {
     unsigned half = 1U << (31 - __builtin_clz((63U - (unsigned)__builtin_clzll(moving | 1)) | 1));
     if (half * engine->set.geometry.grain < 16)
         return;
-    Goal low = goal_part(goal, ((uint64_t)1 << half) - 1), high = goal_blank();
-    FOR_EACH_BIT(lane, goal->demanded >> half & (((uint64_t)1 << half) - 1)) {
+    Goal low = goal_part(goal, low_bits(half)), high = goal_blank();
+    FOR_EACH_BIT(lane, goal->demanded >> half & low_bits(half)) {
         goal_set(&high, lane, goal->label[half + lane]);
     }
     Goal both = low, none = goal_blank();
