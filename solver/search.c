@@ -27,6 +27,7 @@ struct Search {
     SearchRules rules;
     Engine *engines[MAX_ENGINES];
     size_t engine_count;
+    Search *loaded; // the same rules with both inputs in registers, once needed
 };
 
 // The mask at one geometry.
@@ -82,6 +83,7 @@ void search_free(Search *search) {
     if (!search)
         return;
     drop_engines(search);
+    search_free(search->loaded);
     free((void *)search->rules.excluded);
     free(search);
 }
@@ -291,6 +293,23 @@ static void search_regardless(Run *run) {
     run->meter.stopped |= used.stopped;
 }
 
+// Reads of memory multiply the moves, so hard masks do better by loading their inputs first.
+static void search_loaded(Run *run) {
+    Search *search = run->search;
+    SearchRules rules = search->rules;
+    rules.memory_inputs = 0;
+    SearchEffort effort = {.scale = (double)run->budget / DEFAULT_BUDGET / 3 + DBL_MIN,
+                           .interrupted = run->effort.interrupted};
+    Answer answer = {0};
+    Error error;
+    search->loaded = search->loaded ? search->loaded : search_new(&rules, &error);
+    if (search->loaded && search_mask(search->loaded, run->mask, &effort, &answer, &error)) {
+        answer.program.memory_inputs = search->rules.memory_inputs;
+        consider(run, &answer.program);
+    }
+    run->meter.spent += answer.work;
+}
+
 static void search_all(Run *run) {
     unsigned ceiling = run->effort.ceiling;
     unsigned quick = run->search->rules.free_constants ? QUICK_COST - 1 : QUICK_COST;
@@ -305,6 +324,8 @@ static void search_all(Run *run) {
         consider(run, &packed);
     if (ceiling)
         return;
+    if (!is_minimal(run) && run->search->rules.memory_inputs)
+        search_loaded(run);
     if (!is_minimal(run))
         search_deeper(run);
     if (run->cheapest == UNKNOWN_COST && !run->meter.out_of_memory)

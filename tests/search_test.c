@@ -247,6 +247,17 @@ static void the_bound_allows_for_a_shared_write_mask(void) {
     CU_ASSERT_EQUAL(solve_once(rules_for("avx512"), mask, 0.2).lower_bound, 4);
 }
 
+static void memory_costs_no_more_than_the_loads(void) {
+    Mask mask = {.type = {ELEMENT_INTEGER, 16, 32}};
+    Random random = {2};
+    for (unsigned lane = 0; lane < 32; lane++)
+        mask.lane[lane] = (int16_t)((int)random_below(&random, 66) - 2);
+    SearchRules rules = rules_for("avx512f");
+    unsigned in_registers = solve_once(rules, mask, 1e-9).cost;
+    rules.memory_inputs = 3;
+    CU_ASSERT(solve_once(rules, mask, 1e-9).cost <= in_registers + 2);
+}
+
 static void hard_masks_get_an_honest_bound(void) {
     Mask mask = I8(16, 8, 4, 16, 7, 31, 28, 30, 24, 13, 6, 31, 1, 24, 27, 0, 28);
     Answer answer = solve_once(rules_for("sse2"), mask, 0.05);
@@ -268,6 +279,6 @@ static void the_longest_sequences_are_found(void) {
 
 RUN_TESTS(TEST(the_longest_sequences_are_found), TEST(known_costs),
           TEST(one_index_constant_serves_both_inputs), TEST(rules_change_the_cost),
-          TEST(the_bound_allows_for_a_shared_write_mask), TEST(every_rule_gives_right_answers),
-          TEST(a_free_write_mask_joins_two_jobs), TEST(hard_masks_get_an_honest_bound),
-          TEST(no_random_sequence_beats_the_bound))
+          TEST(memory_costs_no_more_than_the_loads), TEST(the_bound_allows_for_a_shared_write_mask),
+          TEST(every_rule_gives_right_answers), TEST(a_free_write_mask_joins_two_jobs),
+          TEST(hard_masks_get_an_honest_bound), TEST(no_random_sequence_beats_the_bound))
