@@ -2,6 +2,7 @@
 #ifndef VSHUF_SUPPORT_RANDOM_H
 #define VSHUF_SUPPORT_RANDOM_H
 
+#include <assert.h>
 #include <stdint.h>
 
 typedef struct {
@@ -21,6 +22,7 @@ static inline uint64_t random_next(Random *random) {
 }
 
 static inline uint64_t random_below(Random *random, uint64_t limit) {
+    assert(limit > 0);
     return random_next(random) % limit;
 }
 

@@ -82,8 +82,8 @@ static void assembly_forms(void) {
         ".rept 1\nshufps $27, %xmm0, %xmm0\n.endr\n",
         "f: .byte 0x0f, 0xc6, 0xc0, 0x1b\nret\n",
         ".text\n.globl f\nf: .byte 0x0f, 0xc6, 0xc0, 0x1b, 0xc3\n",
-        "f:\n.loc 9 1 0 is_stmt 0\n.cfi_def_cfa_offset 8\nshufps $27, %xmm0, "
-        "%xmm0\nret\n.addrsig\n",
+        ("f:\n.loc 9 1 0 is_stmt 0\n.cfi_def_cfa_offset 8\n"
+         "shufps $27, %xmm0, %xmm0\nret\n.addrsig\n"),
     };
     for (size_t i = 0; i < LENGTH(forms); i++)
         EXPECT_TEXT(code_of(forms[i]), REVERSE);

@@ -144,7 +144,8 @@ static bool runs_right(const SweepCase *shuffle, const Image *image, const char 
     State *states = calloc(runs, sizeof *states);
     Wanted *expected = calloc(runs, sizeof *expected);
     Error *faults = calloc(runs, sizeof *faults), error;
-    CU_ASSERT_FATAL(states && expected && faults);
+    if (!states || !expected || !faults)
+        abort();
     uint64_t entry = image_symbol(image, name)->address;
     for (size_t i = 0; i < runs; i++) {
         expected[i] = prepare(shuffle, &states[i], random);
