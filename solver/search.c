@@ -174,7 +174,15 @@ static bool find_tree(Run *run, View *view, unsigned cost) {
         return false;
     Plan plan;
     plan_copy(&plan, &engine->start);
-    return tree_add(engine, &view->goal, &plan) && accept(finder_for(run, 1).context, &plan);
+    if (tree_add(engine, &view->goal, &plan))
+        accept(finder_for(run, 1).context, &plan);
+    return true;
+}
+
+// A plan shows that its level is not empty, even if it prices too high to be kept.
+static bool accept_and_stop(void *context, Plan *plan) {
+    accept(finder_for(context, 1).context, plan);
+    return true;
 }
 
 // Finds a sequence at the view's floor, or raises the floor. False if it can do neither.
@@ -188,9 +196,10 @@ static bool settle_floor(Run *run, View *view) {
     unsigned most_moves =
         rules->free_constants ? cost * (rules->isa & ISA_AVX512F ? 2 : 1) : cost - 1;
     engine->incomplete = cost > 0 && most_moves > OUTLINE_MAX_MOVES && !rules->no_constants;
-    if (outline_search(engine, &view->goal, cost, most_moves, finder_for(run, 1)) ||
-        (cost > 2 && dag_search(engine, &view->goal, cost, finder_for(run, 1))) ||
-        engine->incomplete || meter_exhausted(&run->meter))
+    Finder first = {accept_and_stop, run};
+    if (outline_search(engine, &view->goal, cost, most_moves, first) ||
+        (cost > 2 && dag_search(engine, &view->goal, cost, first)) || engine->incomplete ||
+        meter_exhausted(&run->meter))
         return false;
     view->floor++;
     return true;

@@ -225,8 +225,11 @@ static bool solve(Dag *dag, State *state) {
         return false;
     for (unsigned i = 0; i < state->count; i++)
         total += state->floor[i];
-    if (state->exact == all && total <= state->budget)
+    if (state->exact == all && total <= state->budget) {
+        // A sequence exists here, so the level is not refuted, whatever becomes of its plan.
+        engine->incomplete = true;
         return offer(dag, state);
+    }
 
     StateKey key;
     bool remembered = state->budget >= REMEMBER_FROM;
