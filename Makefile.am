@@ -1,52 +1,39 @@
-# Each file under mk/ lists one feature's sources, tests, examples and docs.
+# Each file under mk/ lists the sources of one top-level folder.
 
 ACLOCAL_AMFLAGS = -I m4
-AM_CPPFLAGS = -I$(srcdir) -I$(srcdir)/include -D_GNU_SOURCE
+AM_CPPFLAGS = -I$(srcdir) -I$(srcdir)/include -D_GNU_SOURCE -DLLVM_BINDIR='"$(LLVM_BINDIR)"'
 AM_CFLAGS = -std=c11 -Wall -Wextra -pthread -fno-semantic-interposition
 AM_LDFLAGS = -Wl,--as-needed
 
 # The model stands alone, as the search tables are generated from it during the build.
-# Only vshuf-verify links the IR library, as loading LLVM is slow.
-noinst_LTLIBRARIES = libmodel.la libcore.la
+# libir is all that needs LLVM. Only vshuf-verify links it, as loading LLVM is slow.
+noinst_LTLIBRARIES = libmodel.la libcore.la libir.la
 libmodel_la_SOURCES =
 libmodel_la_LIBADD = -lZydis -lm
 libcore_la_SOURCES =
-nodist_libcore_la_SOURCES =
 libcore_la_LIBADD = libmodel.la -lz3 -ljansson
-LDADD = libcore.la
+libir_la_SOURCES =
+libir_la_CPPFLAGS = $(AM_CPPFLAGS) $(LLVM_CPPFLAGS)
+libir_la_LIBADD = $(LLVM_LIBS)
 
-bin_PROGRAMS =
+TOOL_PATH = PATH="$(abs_builddir):$(LLVM_BINDIR):$$PATH"
+RUN_PYTHON = $(TOOL_PATH) python3 -B
+
 noinst_PROGRAMS =
-BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = LICENSE setup tests/run-transcript.sh
-BENCHMARKS =
-PHONY_TARGETS = bench
+EXTRA_DIST = LICENSE setup
+PHONY_TARGETS =
 .PHONY: $(PHONY_TARGETS)
-bench: $(BENCHMARKS)
 
-# Unit tests are CUnit programs; NAME.t is a transcript of commands and what they print.
-check_PROGRAMS =
-TRANSCRIPTS = tests/layers.t
-TEST_LIBS = libcore.la -lcunit
-TESTS = $(check_PROGRAMS) $(TRANSCRIPTS)
-TEST_EXTENSIONS = .t
-T_LOG_COMPILER = bash $(srcdir)/tests/run-transcript.sh
-AM_TESTS_ENVIRONMENT = export PATH="$(abs_builddir):$(LLVM_BINDIR):$$PATH" SRC="$(abs_srcdir)";
-EXTRA_DIST += $(TRANSCRIPTS) tests/harness.h
-
-include mk/model.am
-include mk/instructions.am
-include mk/input.am
-include mk/verify.am
-include mk/ir.am
-include mk/sweep.am
-include mk/audit.am
+include mk/support.am
+include mk/semantics.am
+include mk/formats.am
+include mk/solver.am
 include mk/emu.am
-include mk/rules.am
-include mk/search.am
-include mk/synth.am
-include mk/networks.am
-include mk/workflows.am
-include mk/library.am
+include mk/jobs.am
+include mk/cli.am
+include mk/api.am
+include mk/tests.am
 include mk/fuzz.am
+include mk/bench.am
+include mk/docs.am

@@ -2,7 +2,7 @@ AC_PREREQ([2.69])
 AC_INIT([vshuf], [0.1.0])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIRS([m4])
-AC_CONFIG_SRCDIR([semantics/term.h])
+AC_CONFIG_SRCDIR([semantics/term/term.h])
 AM_INIT_AUTOMAKE([foreign subdir-objects tar-ustar -Wall])
 AM_SILENT_RULES([yes])
 

@@ -1,7 +1,7 @@
 // The public library's contexts and statuses.
 #include "api/context.h"
 
-#include "formats/code.h"
+#include "formats/code/code.h"
 #include "support/file.h"
 
 const char *vshuf_version(void) {

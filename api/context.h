@@ -2,9 +2,9 @@
 #ifndef VSHUF_API_CONTEXT_H
 #define VSHUF_API_CONTEXT_H
 
-#include "formats/mask_text.h"
+#include "formats/text/mask_text.h"
 #include "jobs/synthesize.h"
-#include "solver/prover.h"
+#include "solver/prove/prover.h"
 
 #include <vshuf/vshuf.h>
 

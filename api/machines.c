@@ -1,7 +1,7 @@
 // The public library's emulation.
 #include "api/context.h"
 
-#include "emu/emulate.h"
+#include "emu/model/emulate.h"
 
 #include <strings.h>
 

@@ -1,8 +1,8 @@
 // The public library's synthesis.
 #include "api/context.h"
 
-#include "formats/code.h"
-#include "formats/routine_text.h"
+#include "formats/code/code.h"
+#include "formats/emit/routine_text.h"
 #include "support/buffer.h"
 
 #include <string.h>

@@ -1,8 +1,8 @@
 // The public library's verification.
 #include "api/context.h"
 
-#include "formats/code.h"
-#include "jobs/replay.h"
+#include "formats/code/code.h"
+#include "jobs/prove/replay.h"
 
 static bool prepare_prover(vshuf_context *context) {
     if (!context->prover)

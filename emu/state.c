@@ -114,7 +114,7 @@ uint64_t modelled_flags(void) {
 typedef struct {
     const char *actual_name;
     char *difference;
-} Comparison;
+} StateComparison;
 
 static size_t first_difference(const uint8_t *model, const uint8_t *undefined,
                                const uint8_t *actual, size_t size) {
@@ -127,7 +127,7 @@ static size_t first_difference(const uint8_t *model, const uint8_t *undefined,
 }
 
 // Shows the eight bytes around the first difference, as a number.
-static bool bytes_differ(const Comparison *comparison, const char *name, const void *model,
+static bool bytes_differ(const StateComparison *comparison, const char *name, const void *model,
                          const void *undefined, const void *actual, size_t size) {
     size_t first = first_difference(model, undefined, actual, size);
     if (first == size)
@@ -145,7 +145,7 @@ static bool bytes_differ(const Comparison *comparison, const char *name, const v
     return true;
 }
 
-static bool registers_differ(const Comparison *comparison, const Registers *model,
+static bool registers_differ(const StateComparison *comparison, const Registers *model,
                              const Registers *undefined, const Registers *actual, Isa isa) {
     unsigned width = isa_vector_bytes(isa);
     ZydisRegister first = width == 64   ? ZYDIS_REGISTER_ZMM0
@@ -177,7 +177,7 @@ static bool registers_differ(const Comparison *comparison, const Registers *mode
 
 bool state_differs(const State *model, const State *actual, Isa isa, const char *actual_name,
                    char difference[STATE_DIFFERENCE_SIZE]) {
-    Comparison comparison = {actual_name, difference};
+    StateComparison comparison = {actual_name, difference};
     difference[0] = '\0';
     if (registers_differ(&comparison, &model->registers, &model->undefined, &actual->registers,
                          isa))

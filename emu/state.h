@@ -2,7 +2,7 @@
 #ifndef VSHUF_EMU_STATE_H
 #define VSHUF_EMU_STATE_H
 
-#include "semantics/machine.h"
+#include "semantics/x86/machine.h"
 #include "support/array.h"
 #include "support/random.h"
 

@@ -1,7 +1,7 @@
 // Runs a user's compiler command.
 #include "jobs/compiler.h"
 
-#include "formats/code.h"
+#include "formats/code/code.h"
 #include "support/file.h"
 #include "support/process.h"
 

@@ -2,7 +2,7 @@
 #ifndef VSHUF_JOBS_COMPILER_H
 #define VSHUF_JOBS_COMPILER_H
 
-#include "semantics/image.h"
+#include "semantics/code/image.h"
 #include "support/buffer.h"
 #include "support/error.h"
 

@@ -1,9 +1,9 @@
 // Joins a rule's claims with the prelude, has Z3 decide them, and spells out counterexamples.
 #include "jobs/rule.h"
 
-#include "formats/mask_text.h"
-#include "solver/prelude.h"
-#include "solver/z3_rule.h"
+#include "formats/text/mask_text.h"
+#include "solver/rules/prelude.h"
+#include "solver/rules/z3_rule.h"
 #include "support/clock.h"
 #include "support/file.h"
 #include "support/text.h"
@@ -57,10 +57,10 @@ typedef struct {
     Excerpt name;
     bool is_mask;
     unsigned lane_bits; // 0 for one number
-} Shown;
+} ShownConstant;
 
 typedef struct {
-    ARRAY(Shown) shown;
+    ARRAY(ShownConstant) shown;
     ARRAY(RuleConstant) values;
 } Constants;
 
@@ -72,7 +72,7 @@ static bool add_constant(Constants *constants, Excerpt name, Excerpt sort, bool 
     Error not_a_vector;
     unsigned bits = text[0] == 'v' && type_parse(text, &type, &not_a_vector) ? type.lane_bits : 0;
     bool is_mask = starts_with(text, "Mask.");
-    return ARRAY_PUSH(&constants->shown, (Shown){name, is_mask, is_mask ? 8 : bits}) &&
+    return ARRAY_PUSH(&constants->shown, (ShownConstant){name, is_mask, is_mask ? 8 : bits}) &&
            ARRAY_PUSH(&constants->values,
                       (RuleConstant){.label_bits = is_free ? bits : 0, .is_bound = is_bound});
 }
@@ -136,14 +136,14 @@ static uint64_t number_of(const char *digits, size_t count) {
     return number;
 }
 
-static bool print_lane(Buffer *text, const Shown *shown, unsigned long long lane) {
+static bool print_lane(Buffer *text, const ShownConstant *shown, unsigned long long lane) {
     if (!shown->is_mask)
         return buffer_print(text, "%llx", lane);
     return lane >= 0xFE ? buffer_print(text, lane == 0xFF ? "u" : "z")
                         : buffer_print(text, "%llu", lane);
 }
 
-static bool print_value(Buffer *text, const Shown *shown, const RuleConstant *constant) {
+static bool print_value(Buffer *text, const ShownConstant *shown, const RuleConstant *constant) {
     const char *digits = constant->value;
     size_t width = strlen(digits), step = shown->lane_bits;
     if (!constant->is_bits || width % 4 != 0)
@@ -163,7 +163,7 @@ static bool print_value(Buffer *text, const Shown *shown, const RuleConstant *co
 
 static bool write_counterexample(const Constants *constants, ClaimResult *result) {
     for (size_t i = 0; i < constants->shown.count; i++) {
-        const Shown *shown = &constants->shown.items[i];
+        const ShownConstant *shown = &constants->shown.items[i];
         if (!constants->values.items[i].value)
             continue;
         Buffer text = {0};

@@ -2,7 +2,7 @@
 #ifndef VSHUF_JOBS_RULE_H
 #define VSHUF_JOBS_RULE_H
 
-#include "formats/rule_text.h"
+#include "formats/rules/rule_text.h"
 
 typedef struct {
     const char *name; // of the file, for messages

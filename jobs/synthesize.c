@@ -1,14 +1,14 @@
 // Takes an engine's answer through allocation and encoding to the verifier's proof.
 #include "jobs/synthesize.h"
 
-#include "formats/mask_text.h"
-#include "semantics/cost.h"
-#include "solver/allocate.h"
-#include "solver/exact.h"
-#include "solver/logic.h"
-#include "solver/network.h"
-#include "solver/prover.h"
-#include "solver/tuning.h"
+#include "formats/text/mask_text.h"
+#include "semantics/code/cost.h"
+#include "solver/codegen/allocate.h"
+#include "solver/cpu/tuning.h"
+#include "solver/logic/logic.h"
+#include "solver/network/network.h"
+#include "solver/prove/prover.h"
+#include "solver/sat/sat.h"
 
 struct Synthesizer {
     SynthesisOptions options;
@@ -97,7 +97,7 @@ static bool measure(const Answer *answer, Synthesis *synthesis, Error *error) {
 static bool prove(Synthesizer *synthesizer, const Spec *spec, Synthesis *synthesis, Error *error) {
     bool native = synthesizer->options.native;
     ProofOptions options = {.isa = synthesizer->options.rules.isa,
-                            .trials = native ? NATIVE_TRIALS : 0};
+                            .test_inputs = native ? NATIVE_TEST_INPUTS : 0};
     Proof proof;
     prover_prove(synthesizer->prover, spec, &synthesis->image, SYNTHESIS_FUNCTION, &options,
                  &proof);
@@ -140,7 +140,7 @@ static Spec empty_spec(Synthesizer *synthesizer) {
 static bool find_mask(Synthesizer *synthesizer, const Mask *mask, Answer *answer, Error *error) {
     const SynthesisOptions *options = &synthesizer->options;
     if (options->engine == ENGINE_Z3)
-        return exact_mask(mask, &options->rules, &options->effort, answer, error);
+        return sat_mask(mask, &options->rules, &options->effort, answer, error);
     if (!synthesizer->tuner)
         synthesizer->tuner = tuner_new(&options->rules, options->objective, error);
     if (!synthesizer->tuner)
@@ -156,8 +156,8 @@ static bool find_mask(Synthesizer *synthesizer, const Mask *mask, Answer *answer
 static bool certify(const SynthesisOptions *options, const Mask *mask, Synthesis *synthesis,
                     Error *error) {
     Certificate certificate;
-    if (!exact_certify(mask, &options->rules, &options->effort, synthesis->cost,
-                       options->certificate, &certificate, error))
+    if (!sat_certify(mask, &options->rules, &options->effort, synthesis->cost, options->certificate,
+                     &certificate, error))
         return false;
     if (certificate == CERTIFICATE_REFUTED && synthesis_is_minimal(synthesis))
         return FAIL(error, ERROR_INTERNAL, "cost %u was claimed minimal, but Z3 found less",

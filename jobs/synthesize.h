@@ -2,26 +2,26 @@
 #ifndef VSHUF_JOBS_SYNTHESIZE_H
 #define VSHUF_JOBS_SYNTHESIZE_H
 
-#include "jobs/replay.h"
-#include "semantics/logic_function.h"
-#include "semantics/network.h"
-#include "semantics/routine.h"
-#include "solver/cpu.h"
-#include "solver/search.h"
+#include "jobs/prove/replay.h"
+#include "semantics/program/routine.h"
+#include "semantics/spec/logic_function.h"
+#include "semantics/spec/network.h"
+#include "solver/cpu/estimate.h"
+#include "solver/search/search.h"
 
 #include <stdio.h>
 
-typedef enum { ENGINE_SEARCH, ENGINE_Z3 } Engine;
+typedef enum { ENGINE_SEARCH, ENGINE_Z3 } SynthesisEngine;
 
 // All but `rules.isa` may be zero. What it points to must outlive the synthesizer.
 typedef struct {
     SearchRules rules;
     SearchEffort effort; // its rating is the synthesizer's to set
     Objective objective;
-    Engine engine;     // for masks
-    bool certify;      // for masks: have Z3 refute every cheaper sequence
-    FILE *certificate; // if not NULL, gets that query as SMT-LIB
-    bool native;       // also run the code on this CPU
+    SynthesisEngine engine; // for masks
+    bool certify;           // for masks: have Z3 refute every cheaper sequence
+    FILE *certificate;      // if not NULL, gets that query as SMT-LIB
+    bool native;            // also run the code on this CPU
 } SynthesisOptions;
 
 // A proved answer.

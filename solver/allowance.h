@@ -2,7 +2,7 @@
 #ifndef VSHUF_SOLVER_ALLOWANCE_H
 #define VSHUF_SOLVER_ALLOWANCE_H
 
-#include "solver/search.h"
+#include "solver/search/search.h"
 #include "support/clock.h"
 
 typedef struct {

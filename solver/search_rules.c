@@ -1,7 +1,7 @@
 // Holds mnemonics and types against the rules.
 #include "solver/search_rules.h"
 
-#include "semantics/definition.h"
+#include "semantics/x86/definition.h"
 
 // The two spellings of a name share a row of the table.
 bool rules_exclude(const SearchRules *rules, ZydisMnemonic mnemonic) {

@@ -2,8 +2,8 @@
 #ifndef VSHUF_SOLVER_SEARCH_RULES_H
 #define VSHUF_SOLVER_SEARCH_RULES_H
 
-#include "semantics/isa.h"
-#include "semantics/mask.h"
+#include "semantics/spec/mask.h"
+#include "semantics/x86/isa.h"
 
 typedef struct {
     Isa isa;

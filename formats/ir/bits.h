@@ -8,7 +8,7 @@
 #ifndef VSHUF_FORMATS_IR_BITS_H
 #define VSHUF_FORMATS_IR_BITS_H
 
-#include "semantics/spec.h"
+#include "semantics/spec/spec.h"
 
 // The fields of a SpecByte, at any one width. Poison covers a lane whole or not at all.
 typedef SpecByte Bits;

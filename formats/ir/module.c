@@ -1,5 +1,5 @@
 // Opens an IR module and lists its functions.
-#include "formats/ir.h"
+#include "formats/ir/ir.h"
 
 #include "formats/ir/parse.h"
 #include "formats/ir/reader.h"
@@ -12,7 +12,7 @@ typedef struct {
     LLVMValueRef value;
     char *symbol, *features;
     unsigned line;
-} Function;
+} ModuleFunction;
 
 struct IrModule {
     bool assume_noalias;
@@ -20,7 +20,7 @@ struct IrModule {
     Buffer content;
     ParsedIr parsed;
     LLVMTargetDataRef layout;
-    ARRAY(Function) functions;
+    ARRAY(ModuleFunction) functions;
     pthread_mutex_t lock; // even looking into a constant can add to LLVM's context
 };
 
@@ -34,7 +34,7 @@ static bool add_function(IrModule *module, LLVMValueRef value, unsigned line, un
     }
     unsigned features_size = 0;
     const char *features = function_setting(value, "target-features", &features_size);
-    Function function = {value, strndup(name, size), strndup(features, features_size), line};
+    ModuleFunction function = {value, strndup(name, size), strndup(features, features_size), line};
     if (function.symbol && function.features && ARRAY_PUSH(&module->functions, function))
         return true;
     free(function.symbol);
@@ -147,7 +147,7 @@ void ir_assume_noalias(IrModule *module) {
 }
 
 bool ir_translate(IrModule *module, size_t function, Terms *terms, Spec *spec, Error *error) {
-    const Function *entry = &module->functions.items[function];
+    const ModuleFunction *entry = &module->functions.items[function];
     spec_init(spec, terms);
     spec->buffers_disjoint = module->assume_noalias;
     if (*entry->features) {

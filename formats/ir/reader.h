@@ -6,7 +6,7 @@
 #define VSHUF_FORMATS_IR_READER_H
 
 #include "formats/ir/bits.h"
-#include "semantics/rewrite.h"
+#include "semantics/term/rewrite.h"
 
 #include <llvm-c/Core.h>
 #include <llvm-c/Target.h>

@@ -40,17 +40,17 @@ typedef enum {
     SHAPE_EXTEND,
     SHAPE_SPLAT,
     SHAPE_COUNT
-} Shape;
+} CaseLayout;
 
 // A shape over `lanes` lanes, in blocks of `block`, with the parameters that its lanes share.
 typedef struct {
-    Shape shape;
+    CaseLayout shape;
     unsigned lanes, block, offset, step;
     bool with_zeros;
-} Pattern;
+} MaskPattern;
 
 // Lane `index` of one block of a and the same block of b, laid end to end.
-static int16_t in_block(const Pattern *pattern, unsigned lane, unsigned index) {
+static int16_t in_block(const MaskPattern *pattern, unsigned lane, unsigned index) {
     index %= 2 * pattern->block;
     if (index >= pattern->block && pattern->with_zeros)
         return MASK_ZERO;
@@ -58,7 +58,7 @@ static int16_t in_block(const Pattern *pattern, unsigned lane, unsigned index) {
                      index % pattern->block);
 }
 
-static int16_t pattern_lane(const Pattern *pattern, unsigned lane, Random *random) {
+static int16_t pattern_lane(const MaskPattern *pattern, unsigned lane, Random *random) {
     unsigned lanes = pattern->lanes, block = pattern->block, position = lane % block;
     switch (pattern->shape) {
     case SHAPE_ONE_INPUT:
@@ -88,9 +88,9 @@ static int16_t pattern_lane(const Pattern *pattern, unsigned lane, Random *rando
 }
 
 // One statement a draw, as C leaves the order of an initializer's expressions open.
-static Pattern draw_pattern(VectorType type, unsigned grain, Random *random) {
-    Pattern pattern = {.lanes = type.lanes / grain};
-    pattern.shape = (Shape)random_below(random, SHAPE_COUNT);
+static MaskPattern draw_pattern(VectorType type, unsigned grain, Random *random) {
+    MaskPattern pattern = {.lanes = type.lanes / grain};
+    pattern.shape = (CaseLayout)random_below(random, SHAPE_COUNT);
     bool whole = pattern.shape != SHAPE_IN_BLOCK && pattern.shape != SHAPE_REPEATED &&
                  random_below(random, 2);
     pattern.block = whole ? pattern.lanes : MAXIMUM(1, 128 / (type.lane_bits * grain));
@@ -105,7 +105,7 @@ static void draw_mask(Mask *mask, VectorType type, Random *random) {
     unsigned grain = 1;
     while (type.lanes / grain > 2 && random_below(random, 4) == 0)
         grain *= 2;
-    Pattern pattern = draw_pattern(type, grain, random);
+    MaskPattern pattern = draw_pattern(type, grain, random);
     *mask = (Mask){.type = type};
     for (unsigned group = 0; group < pattern.lanes; group++) {
         int source = pattern_lane(&pattern, group, random);

@@ -1,5 +1,5 @@
 // Writes a sweep's cases as LLVM IR, and in words.
-#include "formats/mask_text.h"
+#include "formats/text/mask_text.h"
 #include "jobs/sweep/case.h"
 #include "support/array.h"
 
@@ -15,7 +15,7 @@ typedef struct {
     Buffer *text;
     unsigned next_value;
     bool ok;
-} Writer;
+} CaseWriter;
 
 #define WRITE(writer, ...)                                                                         \
     ((writer)->ok = (writer)->ok && buffer_print((writer)->text, __VA_ARGS__))
@@ -43,14 +43,14 @@ static Word type_word(VectorType type) {
 }
 
 // Starts an instruction, and returns its result's name.
-static Word define_value(Writer *writer) {
+static Word define_value(CaseWriter *writer) {
     Word name;
     snprintf(name.text, sizeof name.text, "%%v%u", writer->next_value++);
     WRITE(writer, "  %s = ", name.text);
     return name;
 }
 
-static Word write_shufflevector(Writer *writer, VectorType type, Word a, Word b,
+static Word write_shufflevector(CaseWriter *writer, VectorType type, Word a, Word b,
                                 const int16_t *lanes, unsigned count) {
     Word name = define_value(writer), vector = type_word(type);
     WRITE(writer, "shufflevector %s %s, %s %s, <%u x i32> <", vector.text, a.text, vector.text,
@@ -66,7 +66,7 @@ static Word write_shufflevector(Writer *writer, VectorType type, Word a, Word b,
 }
 
 // Zeros take the place of b if the mask does not use it, and else need a second shuffle.
-static Word write_shuffle(Writer *writer, const Mask *mask, Word a, Word b) {
+static Word write_shuffle(CaseWriter *writer, const Mask *mask, Word a, Word b) {
     int lanes = (int)mask->type.lanes;
     bool uses_b = false, uses_zero = false;
     for (int lane = 0; lane < lanes; lane++) {
@@ -87,7 +87,7 @@ static Word write_shuffle(Writer *writer, const Mask *mask, Word a, Word b) {
     return write_shufflevector(writer, mask->type, a, word("zeroinitializer"), zeroing, lanes);
 }
 
-static Word write_bitcast(Writer *writer, Word value, VectorType from, VectorType to) {
+static Word write_bitcast(CaseWriter *writer, Word value, VectorType from, VectorType to) {
     if (from.kind == to.kind && from.lanes == to.lanes)
         return value;
     Word name = define_value(writer);
@@ -101,7 +101,7 @@ static unsigned alignment_of(OperandPlace place, VectorType type) {
                                         : 1;
 }
 
-static Word write_input(Writer *writer, VectorType type, OperandPlace place,
+static Word write_input(CaseWriter *writer, VectorType type, OperandPlace place,
                         const char *parameter) {
     if (place == OPERAND_REGISTER)
         return word(parameter);
@@ -122,7 +122,7 @@ static unsigned write_mask_bits(VectorType type) {
     return MAXIMUM(8, type.lanes);
 }
 
-static Word write_masking(Writer *writer, VectorType type, WriteMask kind, Word value) {
+static Word write_masking(CaseWriter *writer, VectorType type, WriteMask kind, Word value) {
     VectorType bits = {ELEMENT_INTEGER, 1, write_mask_bits(type)};
     Word mask = define_value(writer);
     WRITE(writer, "bitcast i%u %%k to %s\n", bits.lanes, type_word(bits).text);
@@ -135,7 +135,7 @@ static Word write_masking(Writer *writer, VectorType type, WriteMask kind, Word 
     return name;
 }
 
-static void write_signature(Writer *writer, const SweepCase *sweep_case) {
+static void write_signature(CaseWriter *writer, const SweepCase *sweep_case) {
     Word vector = type_word(sweep_case->stage[0].type);
     char name[CASE_NAME_SIZE];
     case_name(sweep_case, name);
@@ -150,7 +150,7 @@ static void write_signature(Writer *writer, const SweepCase *sweep_case) {
     WRITE(writer, "%s) nounwind {\n", sweep_case->result == OPERAND_REGISTER ? "" : ", ptr %out");
 }
 
-static void write_function(Writer *writer, const SweepCase *sweep_case) {
+static void write_function(CaseWriter *writer, const SweepCase *sweep_case) {
     VectorType type = sweep_case->stage[0].type, current = type;
     write_signature(writer, sweep_case);
     writer->next_value = 0;
@@ -176,7 +176,7 @@ static void write_function(Writer *writer, const SweepCase *sweep_case) {
 }
 
 bool cases_print_ir(const SweepCase *cases, size_t count, Buffer *text) {
-    Writer writer = {text, .ok = true};
+    CaseWriter writer = {text, .ok = true};
     WRITE(&writer, "target triple = \"x86_64-unknown-linux-gnu\"\n");
     for (size_t i = 0; i < count; i++)
         write_function(&writer, &cases[i]);
@@ -190,7 +190,7 @@ void case_name(const SweepCase *sweep_case, char name[CASE_NAME_SIZE]) {
 bool case_describe(const SweepCase *sweep_case, Buffer *text) {
     static const char *const places[] = {NULL, "aligned memory", "unaligned memory",
                                          "one element in memory"};
-    Writer writer = {text, .ok = true};
+    CaseWriter writer = {text, .ok = true};
     for (unsigned stage = 0; stage < sweep_case->stage_count; stage++) {
         char type[TYPE_TEXT_SIZE], mask[MASK_TEXT_SIZE];
         type_text(sweep_case->stage[stage].type, type);

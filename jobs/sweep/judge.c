@@ -1,10 +1,10 @@
 // Runs the compiler on a batch of cases, and the prover on each.
 #include "jobs/sweep/judge.h"
 
-#include "formats/ir.h"
-#include "formats/proof_report.h"
+#include "formats/ir/ir.h"
+#include "formats/report/proof_report.h"
 #include "jobs/compiler.h"
-#include "jobs/replay.h"
+#include "jobs/prove/replay.h"
 
 #include <string.h>
 

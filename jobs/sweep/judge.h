@@ -3,7 +3,7 @@
 #define VSHUF_JOBS_SWEEP_JUDGE_H
 
 #include "jobs/sweep/case.h"
-#include "solver/prover.h"
+#include "solver/prove/prover.h"
 
 #include <jansson.h>
 

@@ -1,8 +1,8 @@
 // Stores, resumes and merges the reports of sweeps.
 #include "jobs/sweep/report.h"
 
-#include "formats/escape.h"
-#include "formats/mask_text.h"
+#include "formats/report/escape.h"
+#include "formats/text/mask_text.h"
 #include "support/file.h"
 
 #include <errno.h>

@@ -1,5 +1,5 @@
 // Fuzzes the baseline reader: whatever it accepts must take an update, and read back with it.
-#include "formats/baseline.h"
+#include "formats/report/baseline.h"
 #include "tests/fuzz/target.h"
 
 static bool survives_update(Baseline *baseline, bool whole_groups) {

@@ -1,5 +1,5 @@
 // Fuzzes the ELF loader: whatever it accepts must be a well-formed image.
-#include "formats/elf_loader.h"
+#include "formats/code/object/elf_loader.h"
 #include "tests/fuzz/target.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

@@ -1,7 +1,7 @@
 // Fuzzes the readers of code as text, up to where the assembler would take over.
-#include "formats/listing.h"
-#include "formats/disassembly.h"
-#include "formats/hex.h"
+#include "formats/code/assembly/listing.h"
+#include "formats/code/disassembly.h"
+#include "formats/code/hex.h"
 #include "support/file.h"
 #include "tests/fuzz/target.h"
 

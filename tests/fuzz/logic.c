@@ -1,5 +1,5 @@
 // Fuzzes the reader of bitwise expressions: whatever it accepts must be a well-formed function.
-#include "formats/logic_text.h"
+#include "formats/text/logic_text.h"
 #include "tests/fuzz/target.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

@@ -1,0 +1,26 @@
+// The options and subcommands of vshuf-emu.
+#ifndef VSHUF_CLI_EMU_EMU_H
+#define VSHUF_CLI_EMU_EMU_H
+
+#include "cli/common.h"
+#include "emu/check/form.h"
+#include "semantics/code/image.h"
+
+typedef ARRAY(const char *) Texts;
+
+typedef struct {
+    const char *operand; // a file, or a pattern of forms
+    const char *code, *function, *type, *svg, *isa;
+    Texts settings, prints;
+    bool json, trace, native, bochs, no_native, markdown;
+    uint64_t seed, sample;
+    unsigned jobs;
+} EmuOptions;
+
+// Each returns the exit status.
+int emu_run(const EmuOptions *options, const Image *image, uint64_t entry);
+int emu_explain(const EmuOptions *options, const Image *image, uint64_t entry);
+int emu_check(const EmuOptions *options, const Forms *forms);
+int emu_list(const EmuOptions *options, const Forms *forms);
+
+#endif

@@ -1,0 +1,221 @@
+// vshuf-emu run: runs the code, and prints registers and memory.
+#include "cli/emu/emu.h"
+
+#include "cli/emu/start.h"
+#include "emu/model/emulate.h"
+#include "emu/native/native.h"
+#include "formats/report/escape.h"
+#include "semantics/code/stepper.h"
+
+#include <string.h>
+
+enum { TRACE_COLUMN = 40 };
+
+static LaneFormat format_of(const EmuRun *run, const ShownPlace *shown, LaneFormat fallback) {
+    if (shown->place.format.bits)
+        return shown->place.format;
+    LaneFormat format = run->format.bits ? run->format : fallback;
+    bool is_scalar = shown->size <= 8 && (!shown->place.in_memory || format.bits > 8 * shown->size);
+    return is_scalar ? (LaneFormat){LANES_UNSIGNED, 8 * (unsigned)shown->size, 1} : format;
+}
+
+// The lanes between commas, with ? where the value is undefined. NULL when memory runs out.
+static char *lanes_of(const EmuRun *run, const State *state, const ShownPlace *shown) {
+    Registers values = state->registers, gaps = state->undefined;
+    const Region *region = state_region_at(state, shown->address);
+    unsigned size;
+    uint64_t offset = shown->place.in_memory ? shown->address - region->address : 0;
+    const uint8_t *bytes =
+        shown->place.in_memory ? region->bytes : registers_find(&values, shown->place.base, &size);
+    const uint8_t *undefined = shown->place.in_memory
+                                   ? region->undefined
+                                   : registers_find(&gaps, shown->place.base, &size);
+    LaneFormat format = format_of(run, shown, (LaneFormat){LANES_UNSIGNED, 32, 0});
+    char *text = calloc(shown->size + 1, LANE_TEXT_SIZE), *end = text;
+    for (size_t i = 0; text && i < shown->size; i += format.bits / 8) {
+        end = stpcpy(end, i ? ",?" : "?") - 1;
+        if (!memchr(undefined + offset + i, UINT8_MAX, format.bits / 8))
+            lane_text(format, bytes + offset + i, end);
+        end += strlen(end);
+    }
+    return text;
+}
+
+// NULL when memory runs out.
+static json_t *values_json(const EmuRun *run, const State *state, const ShownPlace *shown,
+                           size_t count) {
+    json_t *values = json_array();
+    for (size_t i = 0; i < count && values; i++) {
+        char *lanes = lanes_of(run, state, &shown[i]);
+        if (json_array_append_new(
+                values, json_pack("{ss ss}", "place", shown[i].place.name, "lanes", lanes)) != 0) {
+            json_decref(values);
+            values = NULL;
+        }
+        free(lanes);
+    }
+    return values;
+}
+
+static bool print_values(const EmuRun *run, const State *state, const ShownPlace *shown,
+                         size_t count, const char *before, const char *after, Error *error) {
+    for (size_t i = 0; i < count; i++) {
+        char *lanes = lanes_of(run, state, &shown[i]);
+        if (!lanes)
+            return FAIL_OUT_OF_MEMORY(error);
+        printf("%s%s = %s%s", before, shown[i].place.name, lanes, after);
+        free(lanes);
+    }
+    return true;
+}
+
+// Memory is named after the register that pointed into its region at entry.
+static bool name_memory(const EmuRun *run, ShownPlace *shown) {
+    const Region *region = state_region_at(&run->start, shown->address);
+    for (unsigned i = 0; i < GENERAL_REGISTERS && region; i++) {
+        uint64_t pointer = run->start.registers.general[i];
+        if (state_region_at(&run->start, pointer) != region ||
+            !state_memory(&run->start, shown->address, shown->size))
+            continue;
+        shown->place = place_in_memory(ZYDIS_REGISTER_RAX + i, (int64_t)(shown->address - pointer));
+        return true;
+    }
+    return false;
+}
+
+static bool describe_output(const EmuRun *run, const ZydisDecodedOperand *operand,
+                            uint64_t stored_to, ShownPlace *shown) {
+    *shown = (ShownPlace){.address = stored_to, .size = operand->size / 8};
+    if (!(operand->actions & ZYDIS_OPERAND_ACTION_MASK_WRITE))
+        return false;
+    if (operand->type == ZYDIS_OPERAND_TYPE_REGISTER && machine_has_register(operand->reg.value)) {
+        shown->place = place_of_register(operand->reg.value);
+        shown->size = place_register_size(&shown->place);
+    } else if (!operand_is_access(operand) || !name_memory(run, shown)) {
+        return false;
+    }
+    bool is_float = operand->element_type == ZYDIS_ELEMENT_TYPE_FLOAT32 ||
+                    operand->element_type == ZYDIS_ELEMENT_TYPE_FLOAT64;
+    unsigned bits =
+        operand->element_size >= 8 && operand->element_size <= 64 ? operand->element_size : 32;
+    LaneFormat own = {is_float ? LANES_FLOAT : LANES_UNSIGNED, bits, 0};
+    bool is_one_integer = !is_float && bits == 8 * shown->size;
+    shown->place.format = is_one_integer ? own : format_of(run, shown, own);
+    return true;
+}
+
+static bool same_storage(const ShownPlace *a, const ShownPlace *b) {
+    if (a->place.in_memory || b->place.in_memory)
+        return a->place.in_memory == b->place.in_memory && a->address == b->address;
+    Registers registers;
+    unsigned size;
+    return registers_find(&registers, a->place.base, &size) ==
+           registers_find(&registers, b->place.base, &size);
+}
+
+static bool remember(ShownList *written, const ShownPlace *shown) {
+    for (size_t i = 0; i < written->count; i++)
+        if (same_storage(&written->items[i], shown)) {
+            written->items[i] = *shown;
+            return true;
+        }
+    return shown->place.base == ZYDIS_REGISTER_RSP || ARRAY_PUSH(written, *shown);
+}
+
+static bool trace(EmuRun *run, const Instruction *instruction, const State *state,
+                  uint64_t stored_to, Error *error) {
+    ShownPlace outputs[ZYDIS_MAX_OPERAND_COUNT];
+    size_t count = 0;
+    for (unsigned i = 0; i < instruction->decoded.operand_count; i++)
+        if (describe_output(run, &instruction->operands[i], stored_to, &outputs[count]) &&
+            !remember(&run->written, &outputs[count++]))
+            return FAIL_OUT_OF_MEMORY(error);
+    if (!run->options->trace)
+        return true;
+    char text[INSTRUCTION_TEXT_SIZE];
+    instruction_source_text(run->image, instruction, text);
+    if (run->options->json)
+        return cli_print_json(json_pack("{so so}", "instruction", escape_json(text), "values",
+                                        values_json(run, state, outputs, count)),
+                              error);
+    printf("%-*s", count ? TRACE_COLUMN : 0, text);
+    bool printed = print_values(run, state, outputs, count, "  ", "", error);
+    putchar('\n');
+    return printed;
+}
+
+static void on_step(void *context, const Instruction *instruction, const State *state,
+                    uint64_t stored_to) {
+    EmuRun *run = context;
+    run->failed = run->failed || !trace(run, instruction, state, stored_to, &run->failure);
+}
+
+// How the native run compares with the emulated one: "agrees", "differs" or "skipped".
+typedef struct {
+    const char *verdict;
+    Error reason;
+} NativeComparison;
+
+static bool compare_natively(EmuRun *run, uint64_t entry, const State *model, bool model_faulted,
+                             NativeComparison *comparison, Error *error) {
+    Error *reason = &comparison->reason;
+    if (!native_run(run->image, entry, &run->start, reason, 1, error)) {
+        *comparison = (NativeComparison){"skipped", *error};
+        return error->kind == ERROR_UNSUPPORTED;
+    }
+    bool faulted = reason->kind == ERROR_FAULT;
+    bool differs =
+        faulted != model_faulted ||
+        (!faulted && state_differs(model, &run->start, isa_of_host(), "this CPU", reason->message));
+    if (model_faulted && !faulted)
+        error_set(reason, ERROR_FAULT, "this CPU does not fault");
+    comparison->verdict = differs ? "differs" : "agrees";
+    return true;
+}
+
+static bool print_outcome(const EmuRun *run, const State *state, const Error *fault,
+                          const NativeComparison *native, Error *error) {
+    const ShownList *shown = run->asked.count ? &run->asked : &run->written;
+    size_t count = fault ? 0 : shown->count;
+    const char *reason = native->reason.message;
+    if (run->options->json)
+        return cli_print_json(
+            json_pack("{so so* ss* so*}", "values", values_json(run, state, shown->items, count),
+                      "fault", fault ? escape_json(fault->message) : NULL, "native",
+                      native->verdict, "reason", *reason ? escape_json(reason) : NULL),
+            error);
+    if (!print_values(run, state, shown->items, count, "", "\n", error))
+        return false;
+    if (fault)
+        printf("%sfault%s: %s\n", cli_colour(COLOUR_BAD), cli_colour(COLOUR_NONE), fault->message);
+    if (native->verdict)
+        printf("native run %s%s%s\n", native->verdict, *reason ? ": " : "", reason);
+    return true;
+}
+
+static int run_and_print(EmuRun *run, uint64_t entry, State *state) {
+    Error error, fault;
+    if (!emu_prepare(run, entry, &error) ||
+        !(state_copy(state, &run->start) || FAIL_OUT_OF_MEMORY(&error)))
+        return cli_report(&error);
+    bool faulted = !emulate(run->image, entry, state, &(Tracer){on_step, run}, &fault);
+    if (run->failed || (faulted && fault.kind != ERROR_FAULT))
+        return cli_report(run->failed ? &run->failure : &fault);
+    NativeComparison native = {0};
+    if ((run->options->native && !compare_natively(run, entry, state, faulted, &native, &error)) ||
+        !print_outcome(run, state, faulted ? &fault : NULL, &native, &error))
+        return cli_report(&error);
+    return faulted || (native.verdict && strcmp(native.verdict, "differs") == 0) ? STATUS_REFUTED
+                                                                                 : STATUS_DONE;
+}
+
+int emu_run(const EmuOptions *options, const Image *image, uint64_t entry) {
+    EmuRun run = {.options = options, .image = image};
+    State state = {0};
+    int status = run_and_print(&run, entry, &state);
+    state_free(&state);
+    state_free(&run.start);
+    free(run.asked.items);
+    free(run.written.items);
+    return status;
+}

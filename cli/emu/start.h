@@ -1,0 +1,31 @@
+// What the options of vshuf-emu run ask for: a starting state, and the places to print.
+#ifndef VSHUF_CLI_EMU_START_H
+#define VSHUF_CLI_EMU_START_H
+
+#include "cli/emu/emu.h"
+#include "cli/emu/place.h"
+
+// Something to print. Memory has `size` bytes at `address`.
+typedef struct {
+    Place place;
+    uint64_t address;
+    size_t size;
+} ShownPlace;
+
+typedef ARRAY(ShownPlace) ShownList;
+
+typedef struct {
+    const EmuOptions *options;
+    const Image *image;
+    State start;
+    bool was_set[GENERAL_REGISTERS];
+    LaneFormat format; // for what has none of its own; `bits` is 0 if the instructions decide
+    ShownList asked, written;
+    bool failed;
+    Error failure;
+} EmuRun;
+
+// Fills in `start`, `format` and `asked`.
+bool emu_prepare(EmuRun *run, uint64_t entry, Error *error);
+
+#endif

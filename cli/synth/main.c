@@ -1,0 +1,176 @@
+// vshuf-synth: turns the arguments of each command into a request.
+#include "cli/synth/synth.h"
+
+#include "formats/text/logic_text.h"
+#include "formats/text/mask_text.h"
+#include "support/file.h"
+
+#include <string.h>
+
+static volatile sig_atomic_t interrupted;
+
+static void note_interrupt(int signal_number) {
+    (void)signal_number;
+    interrupted = 1;
+}
+
+void catch_interrupt(SynthArguments *options) {
+    struct sigaction action = {.sa_handler = note_interrupt, .sa_flags = SA_RESETHAND | SA_RESTART};
+    sigaction(SIGINT, &action, NULL);
+    options->synthesis.effort.interrupted = &interrupted;
+}
+
+Isa level_for(const SynthArguments *options, VectorType type) {
+    return options->synthesis.rules.isa ? options->synthesis.rules.isa
+                                        : synthesis_natural_isa(type);
+}
+
+static bool read_mask_over(const SynthArguments *options, const char *text, unsigned inputs,
+                           Mask *mask, SynthRequest *request, Error *error) {
+    Isa isa = options->synthesis.rules.isa;
+    VectorType type;
+    if ((options->type && !type_parse_for_mask(options->type, text, &type, error)) ||
+        !mask_parse_inputs(text, options->type ? &type : NULL, inputs, mask, &request->type_chosen,
+                           error))
+        return false;
+    if (request->type_chosen && isa && type_bytes(mask->type) > isa_vector_bytes(isa))
+        mask->type = type_natural(mask->type.lanes, isa_vector_bytes(isa));
+    request->type = mask->type;
+    request->isa = level_for(options, mask->type);
+    return true;
+}
+
+bool read_mask(const SynthArguments *options, const char *text, Mask *mask, SynthRequest *request,
+               Error *error) {
+    request->mask = mask;
+    return read_mask_over(options, text, 2, mask, request, error);
+}
+
+// A bare element type stands for vectors as wide as the shape's longer side.
+static bool read_shape(const SynthArguments *options, Shape *shape, SynthRequest *request,
+                       Error *error) {
+    ShapeKind kind = options->command == COMMAND_TRANSPOSE    ? SHAPE_TRANSPOSE
+                     : options->command == COMMAND_INTERLEAVE ? SHAPE_INTERLEAVE
+                                                              : SHAPE_DEINTERLEAVE;
+    Isa isa = options->synthesis.rules.isa;
+    const char *text = options->type ? options->type : "f32";
+    VectorType type;
+    if (!element_parse(text, &type, error) && !type_parse(text, &type, error))
+        return false;
+    request->type_chosen = !options->type || (type.lanes == 1 && kind != SHAPE_TRANSPOSE);
+    if (type.lanes == 1 && kind != SHAPE_TRANSPOSE)
+        type.lanes = 8 * (isa ? isa_vector_bytes(isa) : 16) / type.lane_bits;
+    if (!shape_parse(kind, options->arguments[0], type, shape, error))
+        return false;
+    request->shape = shape;
+    request->type = type;
+    if (type.lanes == 1)
+        type.lanes = MAXIMUM(shape->rows, shape->columns);
+    request->isa = level_for(options, type);
+    return true;
+}
+
+// Masks are separate arguments, or stand between semicolons.
+static bool read_network(const SynthArguments *options, char *masks, Network *network,
+                         SynthRequest *request, Error *error) {
+    unsigned most_inputs = options->inputs ? options->inputs : NETWORK_MAX_VECTORS;
+    *network = (Network){.input_count = MAXIMUM(options->inputs, 1)};
+    char *rest;
+    for (char *text = strtok_r(masks, ";", &rest); text; text = strtok_r(NULL, ";", &rest)) {
+        if (network->output_count == NETWORK_MAX_VECTORS)
+            return FAIL(error, ERROR_LIMIT, "a network has at most %d masks", NETWORK_MAX_VECTORS);
+        Mask *mask = &network->output[network->output_count++];
+        if (!read_mask_over(options, text, most_inputs, mask, request, error)) {
+            error_locate(error, "mask %u", network->output_count);
+            return false;
+        }
+        if (network->output_count > 1 &&
+            memcmp(&mask->type, &network->type, sizeof mask->type) != 0)
+            return FAIL(error, ERROR_INPUT, "mask %u differs from the first in its lanes or type",
+                        network->output_count);
+        network->type = mask->type;
+        for (unsigned lane = 0; lane < mask->type.lanes; lane++)
+            if (mask->lane[lane] >= 0)
+                network->input_count =
+                    MAXIMUM(network->input_count, mask->lane[lane] / mask->type.lanes + 1);
+    }
+    request->network = network;
+    return network->output_count ||
+           FAIL(error, ERROR_INPUT, "network takes a mask for each output");
+}
+
+static bool read_logic(const SynthArguments *options, const char *text, LogicFunction *function,
+                       SynthRequest *request, Error *error) {
+    Isa isa = options->synthesis.rules.isa;
+    request->type_chosen = !options->type;
+    request->type = (VectorType){isa && !(isa & ISA_SSE2) ? ELEMENT_FLOAT : ELEMENT_INTEGER, 32, 4};
+    if (options->type && !type_parse(options->type, &request->type, error))
+        return false;
+    request->isa = level_for(options, request->type);
+    request->function = function;
+    request->expression = text;
+    return logic_parse(text, request->type, function, error);
+}
+
+// The certificate is gathered in memory, so that a failed run leaves an older file as it was.
+static int answer(SynthArguments *options, const SynthRequest *request) {
+    Reply reply = {0};
+    Workshop workshop = {0};
+    Buffer query = {0};
+    FILE *certificate = options->certificate_path ? open_memstream(&query.data, &query.size) : NULL;
+    if (options->certificate_path && !certificate)
+        return cli_refuse("out of memory");
+    options->synthesis.certificate = certificate;
+    catch_interrupt(options);
+    answer_request(&workshop, options, request, &reply);
+    int status = print_reply(&reply);
+
+    Error error;
+    if (certificate && status == STATUS_DONE &&
+        !(file_flush(certificate, options->certificate_path, &error) &&
+          file_write(options->certificate_path, query.data, query.size, &error)))
+        status = cli_report(&error);
+    if (certificate)
+        fclose(certificate);
+    buffer_free(&query);
+    reply_free(&reply);
+    workshop_free(&workshop);
+    return status;
+}
+
+static int run_single(SynthArguments *options) {
+    // What was meant as one argument may have been left unquoted.
+    const char *separator = options->command == COMMAND_NETWORK ? ";" : " ";
+    Buffer text = {0};
+    Error error;
+    bool ok = true;
+    for (unsigned i = 0; ok && i < options->argument_count; i++)
+        ok = buffer_print(&text, "%s%s", i ? separator : "", options->arguments[i]) ||
+             FAIL_OUT_OF_MEMORY(&error);
+
+    SynthRequest request = {.name = options->name};
+    Mask mask;
+    Shape shape;
+    Network network;
+    LogicFunction function;
+    if (options->command == COMMAND_MASK)
+        ok = ok && read_mask(options, text.data, &mask, &request, &error);
+    else if (options->command == COMMAND_NETWORK)
+        ok = ok && read_network(options, text.data, &network, &request, &error);
+    else if (options->command == COMMAND_LOGIC)
+        ok = ok && read_logic(options, text.data, &function, &request, &error);
+    else
+        ok = ok && read_shape(options, &shape, &request, &error);
+    int status = ok ? answer(options, &request) : cli_report(&error);
+    buffer_free(&text);
+    return status;
+}
+
+int main(int argc, char **argv) {
+    cli_start();
+    SynthArguments options;
+    parse_options(argc, argv, &options);
+    int status = options.command == COMMAND_BATCH ? run_batch(&options) : run_single(&options);
+    free(options.excluded.items);
+    return status;
+}

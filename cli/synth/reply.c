@@ -1,0 +1,272 @@
+// Answers one request, as a commented file or as a JSON record.
+#include "cli/synth/synth.h"
+
+#include "formats/report/escape.h"
+#include "formats/text/mask_text.h"
+#include "support/buffer.h"
+#include "support/clock.h"
+
+#include <string.h>
+
+typedef struct {
+    const SynthArguments *options;
+    const SynthRequest *request;
+    const Synthesis *synthesis;
+    const char *variables[LOGIC_MAX_VARIABLES];
+    char type[TYPE_TEXT_SIZE], level[ISA_NAME_SIZE], shape[SHAPE_NAME_SIZE];
+    double seconds;
+} SynthReport;
+
+void workshop_free(Workshop *workshop) {
+    for (size_t i = 0; i < LENGTH(workshop->levels); i++)
+        synthesizer_free(workshop->levels[i].synthesizer);
+}
+
+static Synthesizer *synthesizer_for(Workshop *workshop, const SynthArguments *options, Isa isa,
+                                    Error *error) {
+    size_t i = 0;
+    while (workshop->levels[i].synthesizer && workshop->levels[i].isa != isa)
+        i++;
+    if (!workshop->levels[i].synthesizer) {
+        SynthesisOptions at_level = options->synthesis;
+        at_level.rules.isa = workshop->levels[i].isa = isa;
+        workshop->levels[i].synthesizer = synthesizer_new(&at_level, error);
+    }
+    return workshop->levels[i].synthesizer;
+}
+
+// A shape is spelled as one mask over the whole buffer, and a network as its masks between
+// semicolons.
+static bool spell_masks(const SynthRequest *request, Buffer *text) {
+    const Mask *masks = request->network ? request->network->output : request->mask;
+    unsigned count = request->network ? request->network->output_count : request->mask != NULL;
+    bool ok = true;
+    for (unsigned i = 0; ok && i < count; i++) {
+        char mask[MASK_TEXT_SIZE];
+        mask_text(&masks[i], mask);
+        ok = buffer_print(text, "%s%s", i ? ";" : "", mask);
+    }
+    for (unsigned i = 0; ok && request->shape && i < shape_elements(request->shape); i++)
+        ok = buffer_print(text, "%s%u", i ? "," : "", shape_source(request->shape, i));
+    return ok;
+}
+
+static char *emit(const SynthReport *report, EmitFormat format, const char *heading, Error *error) {
+    EmitOptions options = {format, report->request->name, heading,
+                           report->request->function ? report->variables : NULL};
+    return routine_text(&report->synthesis->routine, &options, error);
+}
+
+// The options that narrow what "minimal" is a claim about.
+static bool spell_rules(const SearchRules *rules, Buffer *text) {
+    static const char *const memory[] = {"", " --memory a", " --memory b", " --memory a,b"};
+    bool ok = buffer_print(text, "%s%s%s", memory[rules->memory_inputs],
+                           rules->no_constants ? " --no-constants" : "",
+                           rules->free_constants ? " --free-constants" : "");
+    for (size_t i = 0; ok && i < rules->excluded_count; i++)
+        ok = buffer_print(text, "%s%s", i ? "," : " --exclude ",
+                          ZydisMnemonicGetString(rules->excluded[i]));
+    return ok;
+}
+
+static bool describe_assumptions(const SynthReport *report, Buffer *text) {
+    const SynthArguments *options = report->options;
+    const Cpu *cpu = options->synthesis.objective.cpu;
+    const char *assumed[][2] = {
+        {"--type", report->request->type_chosen ? report->type : NULL},
+        {"--isa", options->level ? NULL : report->level},
+        {"--cpu", cpu && !options->cpu ? cpu_name(cpu) : NULL},
+    };
+    bool ok = true, any = false;
+    for (size_t i = 0; ok && i < LENGTH(assumed); i++) {
+        ok = !assumed[i][1] ||
+             buffer_print(text, "%s %s %s", any ? "" : "assumed:", assumed[i][0], assumed[i][1]);
+        any |= assumed[i][1] != NULL;
+    }
+    return ok && (!any || buffer_print(text, "\n"));
+}
+
+static bool describe_problem(const SynthReport *report, Buffer *text) {
+    const SynthRequest *request = report->request;
+    const SynthArguments *options = report->options;
+    bool ok = buffer_print(text, "%s ", report->type);
+    if (request->shape || request->function)
+        ok = ok && buffer_print(text, "%s", request->shape ? report->shape : request->expression);
+    else
+        ok = ok && spell_masks(request, text);
+    return ok && buffer_print(text, " at %s", options->level ? options->level : report->level) &&
+           spell_rules(&options->synthesis.rules, text) && buffer_print(text, "\n") &&
+           describe_assumptions(report, text);
+}
+
+static const char *certificate_words(const SynthReport *report) {
+    if (!report->options->synthesis.certify)
+        return "";
+    if (report->synthesis->certified)
+        return " (certified by Z3)";
+    return report->synthesis->beaten ? " (Z3 found a cheaper sequence; see --engine z3)"
+                                     : " (not certified: Z3 ran out of time)";
+}
+
+static bool describe_answer(const SynthReport *report, Buffer *text) {
+    const Synthesis *synthesis = report->synthesis;
+    const Cpu *cpu = report->options->synthesis.objective.cpu;
+    bool ok = buffer_print(
+        text, "cost %u%s, lower bound %u: %s%s; proved correct\n", synthesis->cost,
+        report->options->synthesis.objective.kind == OBJECTIVE_OPS ? "" : " in ops",
+        synthesis->lower_bound, synthesis_is_minimal(synthesis) ? "minimal" : "not proved minimal",
+        certificate_words(report));
+    if (synthesis->routine.marshalling)
+        ok = ok &&
+             buffer_print(
+                 text, "not counted: %u moves, as without SSE2 the lanes are passed as scalars\n",
+                 synthesis->routine.marshalling);
+    if (cpu) {
+        CpuEstimate estimate = cpu_estimate(cpu, &synthesis->routine.program);
+        ok = ok && buffer_print(text, "on %s: latency %u, throughput %.2f cycles\n", cpu_name(cpu),
+                                estimate.latency, estimate.throughput);
+    }
+    if (report->options->synthesis.native)
+        ok = ok &&
+             buffer_print(text, "native: %s%s%s\n", native_outcome_name(synthesis->native.outcome),
+                          *synthesis->native.detail ? ", " : "", synthesis->native.detail);
+    if (report->options->timed)
+        ok = ok && buffer_print(text, "time: %.1f ms\n", 1000 * report->seconds);
+    return ok;
+}
+
+static char *make_text(const SynthReport *report, Error *error) {
+    Buffer heading = {0};
+    char *text = NULL;
+    if (describe_problem(report, &heading) && describe_answer(report, &heading))
+        text = emit(report, report->options->format, heading.data, error);
+    else
+        (void)FAIL_OUT_OF_MEMORY(error);
+    buffer_free(&heading);
+    return text;
+}
+
+static bool put_code(const SynthReport *report, json_t *record, const char *key, EmitFormat format,
+                     Error *error) {
+    char *code = emit(report, format, NULL, error);
+    bool ok = code && (cli_put(record, key, json_string(code)) || FAIL_OUT_OF_MEMORY(error));
+    free(code);
+    return ok;
+}
+
+static bool put_problem(const SynthReport *report, json_t *record) {
+    const SynthRequest *request = report->request;
+    bool ok = !request->line || cli_put(record, "line", json_integer((json_int_t)request->line));
+    if (request->shape)
+        ok = ok && cli_put(record, "shape", json_string(report->shape));
+    if (request->network)
+        ok = ok && cli_put(record, "inputs", json_integer(request->network->input_count));
+    if (request->function) {
+        json_t *variables = json_array();
+        ok = cli_put(record, "variables", variables) && ok &&
+             cli_put(record, "expression", escape_json(request->expression));
+        for (unsigned i = 0; ok && i < request->function->variable_count; i++)
+            ok = json_array_append_new(variables, json_string(report->variables[i])) == 0;
+    }
+    return ok;
+}
+
+static bool put_details(const SynthReport *report, json_t *record) {
+    const SynthesisOptions *options = &report->options->synthesis;
+    const Synthesis *synthesis = report->synthesis;
+    Buffer rules = {0};
+    bool ok = spell_rules(&options->rules, &rules) &&
+              (!rules.size || cli_put(record, "rules", json_string(rules.data + 1)));
+    buffer_free(&rules);
+    if (synthesis->routine.marshalling)
+        ok = ok && cli_put(record, "marshalling", json_integer(synthesis->routine.marshalling));
+    if (options->certify)
+        ok = ok && cli_put(record, "certified", json_boolean(synthesis->certified));
+    if (options->objective.cpu) {
+        CpuEstimate estimate = cpu_estimate(options->objective.cpu, &synthesis->routine.program);
+        ok = ok && cli_put(record, "cpu", json_string(cpu_name(options->objective.cpu))) &&
+             cli_put(record, "latency", json_integer(estimate.latency)) &&
+             cli_put(record, "throughput", json_real(estimate.throughput));
+    }
+    if (options->native)
+        ok = ok &&
+             cli_put(record, "native",
+                     json_string(native_outcome_name(synthesis->native.outcome))) &&
+             cli_put(record, "native_detail", escape_json(synthesis->native.detail));
+    if (report->options->timed)
+        ok = ok && cli_put(record, "seconds", json_real(report->seconds));
+    return ok;
+}
+
+static json_t *make_record(const SynthReport *report, Error *error) {
+    const Synthesis *synthesis = report->synthesis;
+    EmitFormat format = report->options->format;
+    Buffer masks = {0};
+    json_t *record = NULL;
+    if (spell_masks(report->request, &masks))
+        record = json_pack("{ss ss? ss si si sb ss si si}", "type", report->type, "mask",
+                           masks.data, "isa", report->level, "cost", synthesis->cost, "lower_bound",
+                           synthesis->lower_bound, "minimal", synthesis_is_minimal(synthesis),
+                           "function", report->request->name, "copies", synthesis->routine.copies,
+                           "spills", synthesis->routine.spills);
+    buffer_free(&masks);
+    bool ok = (record && put_problem(report, record) && put_details(report, record)) ||
+              FAIL_OUT_OF_MEMORY(error);
+    ok = ok && put_code(report, record, "asm", EMIT_ATT, error) &&
+         put_code(report, record, "c", EMIT_C, error) &&
+         (format != EMIT_INTEL || put_code(report, record, "intel", format, error)) &&
+         (format != EMIT_C_ASM || put_code(report, record, "c_asm", format, error));
+    if (ok)
+        return record;
+    json_decref(record);
+    return NULL;
+}
+
+static bool synthesize(Synthesizer *synthesizer, const SynthRequest *request, Synthesis *synthesis,
+                       Error *error) {
+    if (request->mask)
+        return synthesize_mask(synthesizer, request->mask, synthesis, error);
+    if (request->shape)
+        return synthesize_shape(synthesizer, request->shape, synthesis, error);
+    if (request->network)
+        return synthesize_network(synthesizer, request->network, synthesis, error);
+    return synthesize_logic(synthesizer, request->function, synthesis, error);
+}
+
+void answer_request(Workshop *workshop, const SynthArguments *options, const SynthRequest *request,
+                    Reply *reply) {
+    double start = thread_seconds();
+    Synthesizer *synthesizer = synthesizer_for(workshop, options, request->isa, &reply->error);
+    Synthesis synthesis;
+    if (!synthesizer || !synthesize(synthesizer, request, &synthesis, &reply->error))
+        return;
+    SynthReport report = {options, request, &synthesis, .seconds = thread_seconds() - start};
+    type_text(request->type, report.type);
+    if (request->type.lanes == 1) // a bare element type
+        memmove(report.type, report.type + strlen("v1"), sizeof report.type - strlen("v1"));
+    isa_name(request->isa, report.level);
+    if (request->shape)
+        shape_name(request->shape, report.shape);
+    for (unsigned i = 0; request->function && i < request->function->variable_count; i++)
+        report.variables[i] = request->function->variable[i];
+    if (options->json)
+        reply->record = make_record(&report, &reply->error);
+    else
+        reply->text = make_text(&report, &reply->error);
+    synthesis_free(&synthesis);
+}
+
+int print_reply(Reply *reply) {
+    if (reply->text) {
+        fputs(reply->text, stdout);
+        return STATUS_DONE;
+    }
+    if (reply->record && cli_print_json(json_incref(reply->record), &reply->error))
+        return STATUS_DONE;
+    return cli_report(&reply->error);
+}
+
+void reply_free(Reply *reply) {
+    free(reply->text);
+    json_decref(reply->record);
+}

@@ -1,0 +1,324 @@
+// Reports verdicts as text, diagnostics, JSON and JUnit, and holds them against a baseline.
+#include "cli/verify/verify.h"
+
+#include "formats/report/escape.h"
+#include "formats/report/proof_report.h"
+#include "support/file.h"
+
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+// A verdict, and what it means for this run.
+typedef struct {
+    const Verification *verification;
+    const char *function;
+    const Proof *proof;
+    Change change;
+    bool is_known; // not proved, and no worse than in the baseline
+    int status;
+    char complaint[PROOF_REASON_SIZE + 100]; // empty if all is well
+} ReportedVerdict;
+
+bool report_open(Report *report, const VerifyArguments *arguments, Error *error) {
+    *report = (Report){.arguments = arguments};
+    if (!(report->function_seen = calloc(arguments->functions.count + 1, sizeof(bool))) ||
+        (arguments->junit && !(report->junit = junit_new())) ||
+        (arguments->baseline && !(report->current = baseline_new())))
+        return FAIL_OUT_OF_MEMORY(error);
+    if (!arguments->baseline || (access(arguments->baseline, F_OK) != 0 && errno == ENOENT))
+        return true;
+    Buffer text = {0};
+    if (file_read_text(arguments->baseline, FILE_SIZE_LIMIT, &text, error))
+        report->accepted = baseline_parse(arguments->baseline, text.data, text.size, error);
+    buffer_free(&text);
+    return report->accepted;
+}
+
+void report_free(Report *report) {
+    free(report->function_seen);
+    junit_free(report->junit);
+    json_decref(report->accepted);
+    json_decref(report->current);
+}
+
+void report_begin_group(Report *report, Group group) {
+    report->group = group;
+    report->title_shown = false;
+}
+
+static void compare_with_baseline(Report *report, ReportedVerdict *finding) {
+    Outcome before, now = {finding->proof->verdict, finding->verification->cost};
+    bool found = baseline_find(report->accepted, report->group.key, finding->function, &before);
+    finding->change = baseline_compare(found ? &before : NULL, now);
+    bool is_worse = finding->change >= CHANGE_REFUTED;
+    finding->is_known = !is_worse && now.verdict != VERDICT_PROVED;
+    finding->status = is_worse ? STATUS_REFUTED : STATUS_DONE;
+    if (finding->change == CHANGE_COSTLIER)
+        snprintf(finding->complaint, sizeof finding->complaint,
+                 "cost regression: %d ops, up from %d", now.cost, before.cost);
+    report->matches += found;
+    report->regressions += is_worse;
+    report->improvements += finding->change == CHANGE_IMPROVED;
+}
+
+static void assess(Report *report, const Verification *verification, ReportedVerdict *finding) {
+    const Proof *proof = &verification->proof;
+    finding->verification = verification;
+    finding->function = verification->name.in_source;
+    finding->proof = proof;
+    finding->change = CHANGE_NONE;
+    finding->is_known = false;
+    finding->status = proof->verdict == VERDICT_PROVED    ? STATUS_DONE
+                      : proof->verdict == VERDICT_REFUTED ? STATUS_REFUTED
+                                                          : STATUS_UNDECIDED;
+    *finding->complaint = '\0';
+    if (report->accepted)
+        compare_with_baseline(report, finding);
+    if (proof->verdict != VERDICT_PROVED)
+        snprintf(finding->complaint, sizeof finding->complaint, "%s%s: %s",
+                 finding->change == CHANGE_LOST_PROOF ? "lost proof: " : "",
+                 verdict_name(proof->verdict), proof->reason);
+    if (report->arguments->update_baseline)
+        finding->status = STATUS_DONE;
+    if (proof->past_limit)
+        finding->status = STATUS_BAD_INPUT;
+    if (verification->native.outcome == NATIVE_DISAGREES) {
+        finding->status = STATUS_REFUTED;
+        snprintf(finding->complaint, sizeof finding->complaint,
+                 "this CPU disagrees with the verdict: %s", verification->native.detail);
+    }
+}
+
+static void print_details(FILE *out, const Report *report, const ReportedVerdict *finding,
+                          bool coloured) {
+    Verdict verdict = finding->proof->verdict;
+    Colour colour = verdict == VERDICT_PROVED    ? COLOUR_GOOD
+                    : verdict == VERDICT_REFUTED ? COLOUR_BAD
+                                                 : COLOUR_WARNING;
+    proof_print(out, finding->function, finding->proof, report->group.code,
+                coloured ? cli_colour(colour) : "", coloured ? cli_colour(COLOUR_NONE) : "");
+    const NativeCheck *native = &finding->verification->native;
+    if (native->outcome != NATIVE_NOT_ASKED) {
+        fprintf(out, "  native   %s: ", native_outcome_name(native->outcome));
+        escape_controls(out, native->detail);
+        fputc('\n', out);
+    }
+    if (finding->change == CHANGE_COSTLIER)
+        fprintf(out, "  baseline %s\n", finding->complaint);
+    else if (finding->is_known || finding->change > CHANGE_NEW)
+        fprintf(out, "  baseline %s\n", change_name(finding->change));
+}
+
+static void print_text(Report *report, const ReportedVerdict *finding) {
+    if (report->arguments->quiet && (!*finding->complaint || finding->is_known))
+        return;
+    cli_progress_clear();
+    if (report->many_groups && !report->title_shown) {
+        printf("%s== ", cli_colour(COLOUR_FAINT));
+        escape_controls(stdout, report->group.title);
+        printf("%s\n", cli_colour(COLOUR_NONE));
+    }
+    report->title_shown = true;
+    print_details(stdout, report, finding, true);
+}
+
+// The line of code to blame if a user can open it, else the function's in the source.
+static unsigned find_line(const Report *report, const ReportedVerdict *finding, const char **file) {
+    const Group *group = &report->group;
+    const Symbol *symbol = image_symbol(group->code, finding->verification->name.in_code);
+    uint64_t address = finding->proof->address ? finding->proof->address
+                       : symbol                ? symbol->address
+                                               : 0;
+    const SourceLine *line =
+        group->code_path && address ? image_line_at(group->code, address) : NULL;
+    bool in_code = line || !group->source_path;
+    *file = file_display_name(in_code ? group->code_path : group->source_path);
+    return line ? line->line : in_code ? 0 : finding->verification->source_line;
+}
+
+static void print_diagnostic(const Report *report, const ReportedVerdict *finding) {
+    if (!*finding->complaint)
+        return;
+    const char *file;
+    unsigned line = find_line(report, finding, &file);
+    cli_progress_clear();
+    escape_controls(stdout, file);
+    printf(":%u: %s: ", MAXIMUM(line, 1), finding->status == STATUS_REFUTED ? "error" : "warning");
+    escape_controls(stdout, finding->function);
+    fputs(": ", stdout);
+    escape_controls(stdout, finding->complaint);
+    if (report->group.run_line)
+        printf(" (RUN line %u)", report->group.run_line);
+    putchar('\n');
+}
+
+static bool print_record(const Report *report, json_t *record, json_t *more, Error *error) {
+    const Group *group = &report->group;
+    json_t *where = json_pack("{so* so* so*}", "source",
+                              group->source_path ? escape_json(group->source_path) : NULL, "code",
+                              group->code_path ? escape_json(group->code_path) : NULL, "run_line",
+                              group->run_line ? json_integer(group->run_line) : NULL);
+    bool complete = json_object_update(record, more) == 0 &&
+                    (!report->many_groups || json_object_update(record, where) == 0);
+    json_decref(where);
+    json_decref(more);
+    if (!complete)
+        json_decref(record);
+    return cli_print_json(complete ? record : NULL, error);
+}
+
+static bool print_json(const Report *report, const ReportedVerdict *finding, Error *error) {
+    const Verification *verification = finding->verification;
+    const NativeCheck *check = &verification->native;
+    json_t *native = check->outcome == NATIVE_NOT_ASKED
+                         ? NULL
+                         : json_pack("{ss so}", "outcome", native_outcome_name(check->outcome),
+                                     "detail", escape_json(check->detail));
+    json_t *more = json_pack("{so* so* ss*}", "native", native, "cost",
+                             verification->cost >= 0 ? json_integer(verification->cost) : NULL,
+                             "baseline", report->accepted ? change_name(finding->change) : NULL);
+    return print_record(report, proof_json(finding->function, finding->proof, report->group.code),
+                        more, error);
+}
+
+static void add_test_case(const Report *report, const ReportedVerdict *finding) {
+    TestCase test = {
+        .suite = report->group.title, .name = finding->function, .message = finding->complaint};
+    test.line = find_line(report, finding, &test.file);
+    bool timed_out = finding->proof->verdict == VERDICT_TIMEOUT && finding->status != STATUS_DONE;
+    test.result = finding->status == STATUS_REFUTED ? CASE_FAILED
+                  : timed_out                       ? CASE_ERROR
+                  : *finding->complaint             ? CASE_SKIPPED
+                                                    : CASE_PASSED;
+    char *details = NULL;
+    size_t size;
+    FILE *out = test.result == CASE_PASSED ? NULL : open_memstream(&details, &size);
+    if (out) {
+        print_details(out, report, finding, false);
+        fclose(out);
+    }
+    test.details = details;
+    junit_add(report->junit, &test);
+    free(details);
+}
+
+bool report_verification(void *context, const Verification *verification, Error *error) {
+    Report *report = context;
+    const VerifyArguments *arguments = report->arguments;
+    ReportedVerdict finding;
+    assess(report, verification, &finding);
+    report->verdicts[finding.proof->verdict]++;
+    report->status = cli_worse_status(report->status, finding.status);
+    for (size_t i = 0; i < arguments->functions.count; i++)
+        report->function_seen[i] |=
+            strcmp(arguments->functions.items[i].in_source, finding.function) == 0;
+    if (report->current && !baseline_record(report->current, report->group.key, finding.function,
+                                            (Outcome){finding.proof->verdict, verification->cost}))
+        return FAIL_OUT_OF_MEMORY(error);
+    if (report->junit)
+        add_test_case(report, &finding);
+    if (arguments->diagnostics)
+        print_diagnostic(report, &finding);
+    else if (!arguments->json)
+        print_text(report, &finding);
+    else if ((!arguments->quiet || *finding.complaint) && !print_json(report, &finding, error))
+        return false;
+    cli_progress(verification->index + 1, verification->count, "functions");
+    return cli_output_ok(error);
+}
+
+bool report_skipped(Report *report, const char *reason, Error *error) {
+    const char *title = report->group.title;
+    report->skipped++;
+    if (report->junit)
+        junit_add(report->junit, &(TestCase){title, "RUN", CASE_SKIPPED, reason, NULL,
+                                             report->group.source_path, report->group.run_line});
+    if (report->arguments->json)
+        return print_record(report, json_pack("{sn ss}", "function", "verdict", "skipped"),
+                            json_pack("{so}", "reason", escape_json(reason)), error);
+    cli_progress_clear();
+    escape_controls(stdout, title);
+    fputs(report->arguments->diagnostics ? ": note: skipped: " : ": skipped: ", stdout);
+    escape_controls(stdout, reason);
+    putchar('\n');
+    return cli_output_ok(error);
+}
+
+void report_error(Report *report, const Error *error) {
+    cli_report(error);
+    report->status = STATUS_BAD_INPUT;
+    if (report->junit)
+        junit_add(report->junit, &(TestCase){.suite = report->group.title,
+                                             .name = "(input)",
+                                             .result = CASE_ERROR,
+                                             .message = error->message});
+}
+
+static void print_summary(const Report *report, size_t total) {
+    const size_t *count = report->verdicts;
+    cli_progress_clear();
+    printf("%zu function%s: %zu proved", total, total == 1 ? "" : "s", count[VERDICT_PROVED]);
+    const struct {
+        size_t count;
+        const char *what;
+    } parts[] = {{count[VERDICT_REFUTED], "refuted"},
+                 {count[VERDICT_UNSUPPORTED], "unsupported"},
+                 {count[VERDICT_TIMEOUT], "timed out"},
+                 {report->skipped, report->skipped == 1 ? "run skipped" : "runs skipped"}};
+    for (size_t i = 0; i < LENGTH(parts); i++)
+        if (parts[i].count > 0)
+            printf(", %zu %s", parts[i].count, parts[i].what);
+    if (report->accepted)
+        printf("; against the baseline, %zu worse and %zu better", report->regressions,
+               report->improvements);
+    putchar('\n');
+}
+
+static bool settle_baseline(Report *report, Error *error) {
+    const VerifyArguments *arguments = report->arguments;
+    if (report->accepted && !arguments->update_baseline)
+        return report->matches > 0 ||
+               FAIL(error, ERROR_INPUT,
+                    "%s has none of these functions, for these sources at this ISA level; add them "
+                    "with --update-baseline",
+                    arguments->baseline);
+    Buffer text = {0};
+    bool done = ((!report->accepted || baseline_merge(report->accepted, report->current,
+                                                      arguments->functions.count == 0)) &&
+                 baseline_text(report->accepted ? report->accepted : report->current, &text)) ||
+                FAIL_OUT_OF_MEMORY(error);
+    done = done && file_write(arguments->baseline, text.data, text.size, error);
+    buffer_free(&text);
+    if (done)
+        fprintf(stderr, "vshuf-verify: wrote the baseline %s\n", arguments->baseline);
+    return done;
+}
+
+int report_finish(Report *report) {
+    const VerifyArguments *arguments = report->arguments;
+    size_t total = 0;
+    for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
+        total += report->verdicts[verdict];
+    if (!arguments->json && !arguments->diagnostics &&
+        (total > 1 || report->skipped > 0 || (total > 0 && arguments->quiet)))
+        print_summary(report, total);
+    Error error;
+    if (fflush(stdout) != 0 && !cli_output_ok(&error))
+        report->status = cli_report(&error);
+    bool all_read = report->status != STATUS_BAD_INPUT;
+    for (size_t i = 0; i < arguments->functions.count && all_read; i++)
+        if (!report->function_seen[i])
+            report->status =
+                cli_refuse("the source has no function %s; without --function, all are listed",
+                           arguments->functions.items[i].in_source);
+    if (total == 0)
+        report->status = cli_worse_status(report->status, STATUS_UNDECIDED);
+    if (report->junit && !junit_write(report->junit, arguments->junit, &error))
+        report->status = cli_refuse("%s", error.message);
+    // A run that was cut short must not become the standard.
+    if (report->current && total > 0 && report->status != STATUS_BAD_INPUT && !ferror(stdout) &&
+        !settle_baseline(report, &error))
+        report->status = cli_refuse("%s", error.message);
+    return report->status;
+}

@@ -1,0 +1,235 @@
+// `vshuf-verify rule`: options and printing.
+#include "cli/verify/rule_command.h"
+
+#include "cli/common.h"
+#include "cli/verify/verdict_log.h"
+#include "formats/report/escape.h"
+#include "jobs/rule.h"
+#include "solver/rules/prelude.h"
+#include "support/parallel.h"
+
+#include <argp.h>
+#include <string.h>
+
+enum { OPTION_JSON = 256, OPTION_TIMEOUT, OPTION_PRELUDE, OPTION_LIST, OPTION_JUNIT };
+enum { TITLE_SIZE = 256 };
+
+typedef struct {
+    char **arguments;
+    int argument_count;
+    bool json, prelude, list;
+    double timeout;
+    unsigned threads;
+    VerdictLog log;
+} RuleArguments;
+
+static error_t parse_option(int key, char *value, struct argp_state *state) {
+    RuleArguments *options = state->input;
+    Error error;
+    switch (key) {
+    case OPTION_JSON:
+        options->json = true;
+        return 0;
+    case OPTION_PRELUDE:
+        options->prelude = true;
+        return 0;
+    case OPTION_LIST:
+        options->list = true;
+        return 0;
+    case OPTION_TIMEOUT:
+        if (!cli_parse_timeout(value, &options->timeout, &error))
+            argp_error(state, "%s", error.message);
+        return 0;
+    case 'j':
+        if (!cli_parse_jobs(value, &options->threads, &error))
+            argp_error(state, "%s", error.message);
+        return 0;
+    case OPTION_JUNIT:
+        options->log.path = value;
+        return 0;
+    case ARGP_KEY_ARGS:
+        options->arguments = state->argv + state->next;
+        options->argument_count = state->argc - state->next;
+        return 0;
+    case ARGP_KEY_END:
+        if (options->list + options->prelude + options->json > 1)
+            argp_error(state, "give only one of --list, --prelude and --json");
+        else if ((options->list || options->prelude) && options->argument_count > 1)
+            argp_error(state, "--list and --prelude take at most one argument");
+        else if (!options->list && !options->prelude && options->argument_count == 0)
+            argp_error(state, "give a rule file");
+        return 0;
+    default:
+        return ARGP_ERR_UNKNOWN;
+    }
+}
+
+static const struct {
+    const char *name, *shown;
+    Colour colour;
+    int status;
+} verdicts[] = {
+    [CLAIM_PROVED] = {"proved", "proved", COLOUR_GOOD, STATUS_DONE},
+    [CLAIM_REFUTED] = {"refuted", "REFUTED", COLOUR_BAD, STATUS_REFUTED},
+    [CLAIM_VACUOUS] = {"vacuous", "VACUOUS", COLOUR_BAD, STATUS_REFUTED},
+    [CLAIM_UNSUPPORTED] = {"unsupported", "unsupported", COLOUR_WARNING, STATUS_UNDECIDED},
+    [CLAIM_TIMEOUT] = {"timeout", "timeout", COLOUR_WARNING, STATUS_UNDECIDED},
+};
+
+static void print_text(const Rule *rule, unsigned line, const char *title,
+                       const ClaimResult *result) {
+    escape_controls(stdout, rule->name);
+    printf(":%u: ", line);
+    escape_controls(stdout, title);
+    printf("%s%s%s%s", *title ? ": " : "", cli_colour(verdicts[result->verdict].colour),
+           verdicts[result->verdict].shown, cli_colour(COLOUR_NONE));
+    printf("%s%s\n", *result->reason.message ? "   " : "", result->reason.message);
+    int column = 0;
+    for (size_t i = 0; i < result->counterexample.count; i++)
+        column = MAXIMUM(column, (int)strlen(result->counterexample.items[i].name));
+    for (size_t i = 0; i < result->counterexample.count; i++)
+        printf("  %-*s = %s\n", column, result->counterexample.items[i].name,
+               result->counterexample.items[i].text);
+}
+
+static json_t *make_record(const Rule *rule, unsigned line, const char *title, const char *function,
+                           const ClaimResult *result) {
+    json_t *values = result->verdict == CLAIM_REFUTED ? json_object() : NULL;
+    for (size_t i = 0; i < result->counterexample.count; i++) {
+        RuleValue value = result->counterexample.items[i];
+        if (!cli_put(values, value.name, json_string(value.text))) {
+            json_decref(values);
+            return NULL;
+        }
+    }
+    return json_pack("{s:o, s:o, s:i, s:o*, s:s, s:s*, s:o*}", "function", escape_json(function),
+                     "file", escape_json(rule->name), "line", (int)line, "claim",
+                     *title ? escape_json(title) : NULL, "verdict", verdicts[result->verdict].name,
+                     "reason", *result->reason.message ? result->reason.message : NULL,
+                     "counterexample", values);
+}
+
+// One file's claims, which are checked on several threads and reported in order.
+typedef struct {
+    Rule rule;
+    RuleArguments *options;
+    int status;
+} RuleRun;
+
+typedef struct {
+    bool decided;
+    ClaimResult result;
+    Error error;
+} Checked;
+
+static void check_claim(void *context, void *worker, size_t index, void *result) {
+    (void)worker;
+    const RuleRun *run = context;
+    Checked *checked = result;
+    checked->decided = rule_check(&run->rule, &run->rule.file.claims.items[index],
+                                  run->options->timeout, &checked->result, &checked->error);
+}
+
+static void release_claim(void *result) {
+    claim_result_free(&((Checked *)result)->result);
+}
+
+static bool report_claim(void *context, size_t index, void *outcome, Error *error) {
+    RuleRun *run = context;
+    const Checked *checked = outcome;
+    if (!checked->decided) {
+        *error = checked->error;
+        return false;
+    }
+    const RuleClaim *claim = &run->rule.file.claims.items[index];
+    const ClaimResult *result = &checked->result;
+    char title[TITLE_SIZE], name[TITLE_SIZE];
+    snprintf(title, sizeof title, "%.*s", claim->title.length,
+             claim->title.length ? claim->title.start : "");
+    snprintf(name, sizeof name, "line %u", claim->line);
+    const char *function = *title ? title : name;
+    run->status = cli_worse_status(run->status, verdicts[result->verdict].status);
+    verdict_log_add(&run->options->log, run->rule.name, function, verdicts[result->verdict].name,
+                    result->reason.message);
+    if (!run->options->json)
+        print_text(&run->rule, claim->line, title, result);
+    else if (!cli_print_json(make_record(&run->rule, claim->line, title, function, result), error))
+        return false;
+    fflush(stdout);
+    return true;
+}
+
+static int check_file(const char *path, RuleArguments *options) {
+    RuleRun run = {.options = options};
+    Error error;
+    if (!rule_load(path, &run.rule, &error) ||
+        !parallel_run(&(Parallel){.context = &run,
+                                  .count = run.rule.file.claims.count,
+                                  .result_size = sizeof(Checked),
+                                  .threads = options->threads,
+                                  .work = check_claim,
+                                  .deliver = report_claim,
+                                  .release = release_claim},
+                      &error))
+        run.status = cli_worse_status(run.status, verdict_log_error(&options->log, path, &error));
+    rule_free(&run.rule);
+    return run.status;
+}
+
+static int print_definitions(const RuleArguments *options) {
+    const char *argument = options->argument_count ? options->arguments[0] : NULL;
+    Buffer text = {0};
+    Rule rule = {0};
+    Error error;
+    bool ok = options->list ? prelude_list(argument, true, &text, &error)
+                            : (!argument || rule_load(argument, &rule, &error)) &&
+                                  rule_prelude(argument ? &rule : NULL, &text, &error);
+    if (ok && options->list && text.size == 0)
+        ok = FAIL(&error, ERROR_INPUT,
+                  "vshuf defines nothing for %s; --list alone shows all it defines", argument);
+    if (ok)
+        fputs(text.data, stdout);
+    rule_free(&rule);
+    buffer_free(&text);
+    return ok ? STATUS_DONE : cli_report(&error);
+}
+
+int rule_command(int argc, char **argv) {
+    static const struct argp_option known[] = {
+        {"json", OPTION_JSON, NULL, 0, "Print one JSON record for each claim", 0},
+        {"timeout", OPTION_TIMEOUT, "SECONDS", 0, "Give up on a claim after this long (default 60)",
+         0},
+        {"jobs", 'j', "N", 0, "Check a file's claims on N threads; 0 is every processor", 0},
+        {"junit", OPTION_JUNIT, "FILE", 0, "Also write JUnit XML", 0},
+        {"list", OPTION_LIST, NULL, 0, "List what rules may use, or only the forms of NAME", 0},
+        {"prelude", OPTION_PRELUDE, NULL, 0,
+         "Print the definitions that FILE uses, or all of them, for another solver", 0},
+        {0}};
+    static const struct argp parser = {
+        .options = known,
+        .parser = parse_option,
+        .args_doc = "FILE.smt2...\n--list [NAME]\n--prelude [FILE.smt2]",
+        .doc = "Proves lowering rules for all masks and immediates at once.\v"
+               "A rule is SMT-LIB: it asserts its preconditions, then (not CLAIM).\n\n"
+               "Examples:\n"
+               "  vshuf-verify rule examples/rules/blend.smt2\n"
+               "  vshuf-verify rule --list vpermilps\n"
+               "  vshuf-verify rule --prelude my.smt2 | cat - my.smt2 | cvc5 --incremental"};
+    static char name[] = "vshuf-verify rule";
+    argv[0] = name;
+    RuleArguments options = {.timeout = 60};
+    if (argp_parse(&parser, argc, argv, 0, NULL, &options) != 0)
+        return STATUS_BAD_INPUT;
+    if (options.list || options.prelude)
+        return print_definitions(&options);
+    int status = STATUS_DONE;
+    Error error;
+    if (!verdict_log_open(&options.log, &error))
+        return cli_report(&error);
+    for (int i = 0; i < options.argument_count; i++) {
+        status = cli_worse_status(status, check_file(options.arguments[i], &options));
+        if (!cli_output_ok(&error))
+            return verdict_log_close(&options.log, cli_report(&error));
+    }
+    return verdict_log_close(&options.log, status);
+}

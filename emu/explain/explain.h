@@ -1,0 +1,26 @@
+// Runs straight-line code on labelled bytes, to find where each lane comes from.
+#ifndef VSHUF_EMU_EXPLAIN_EXPLAIN_H
+#define VSHUF_EMU_EXPLAIN_EXPLAIN_H
+
+#include "emu/state.h"
+#include "semantics/code/flow.h"
+#include "semantics/code/image.h"
+
+enum { EXPLAIN_MAX_INSTRUCTIONS = 10000 };
+
+// All zero for the defaults.
+typedef struct {
+    Registers values, given; // the bytes that are not zero in `given` start as those of `values`
+    // With `lane_bits` 0, the lanes are the widest that move whole. `lanes` may be 0; otherwise it
+    // gives the width of the default result.
+    VectorType type;
+    // The default is what the code stores outside its stack or, failing that, its last result.
+    const ZydisRegister *results;
+    size_t result_count;
+} Question;
+
+// On success the caller frees the flow.
+bool explain(const Image *image, uint64_t entry, const Question *question, Flow *flow,
+             Error *error);
+
+#endif

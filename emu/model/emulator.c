@@ -1,0 +1,176 @@
+// Moves registers between a concrete state and the model, and gives the model its memory.
+#include "emu/model/emulator.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static bool value_of(const Emulator *emulator, Term term, uint64_t *value, Error *error) {
+    return term_value(emulator->machine.terms, term, value) ||
+           FAIL(error, ERROR_UNSUPPORTED, "a memory access depends on an undefined value");
+}
+
+static Region *region_at(const Emulator *emulator, uint64_t address) {
+    Region *region = state_region_at(emulator->state, address);
+    return region ? region : state_region_at(&emulator->written_sections, address);
+}
+
+static const Section *section_at(const Emulator *emulator, uint64_t address) {
+    return emulator->image ? image_section_at(emulator->image, address) : NULL;
+}
+
+static bool check_byte(const Emulator *emulator, uint64_t address, bool writes, Error *error) {
+    if (region_at(emulator, address))
+        return true;
+    const Section *section = section_at(emulator, address);
+    if (!section)
+        return FAIL(error, ERROR_FAULT, "%s 0x%" PRIx64 ", where there is no memory",
+                    writes ? "writes to" : "reads from", address);
+    if (section->kind == SECTION_EXTERNAL)
+        return FAIL(error, ERROR_UNSUPPORTED, "uses %s, which is not defined here", section->name);
+    if (writes && section->kind != SECTION_WRITABLE)
+        return FAIL(error, ERROR_FAULT, "writes to %s, which is read-only", section->name);
+    return true;
+}
+
+// Gives the address, and one bit for each byte that is accessed.
+static bool check_access(const Emulator *emulator, const Access *access, bool writes,
+                         uint64_t *address, uint64_t *enabled, Error *error) {
+    if (!value_of(emulator, access->address, address, error))
+        return false;
+    *enabled = 0;
+    for (unsigned i = 0; i < access->size; i++) {
+        uint64_t bit = 1;
+        if (access->enabled && !value_of(emulator, access->enabled[i], &bit, error))
+            return false;
+        *enabled |= bit << i;
+    }
+    if (*enabled && access->alignment > 1 && *address % access->alignment != 0)
+        return FAIL(error, ERROR_FAULT, "the address 0x%" PRIx64 " is not aligned to %u bytes",
+                    *address, access->alignment);
+    for (unsigned i = 0; i < access->size; i++)
+        if (*enabled >> i & 1 && !check_byte(emulator, *address + i, writes, error))
+            return false;
+    return true;
+}
+
+static Term load_byte(const Emulator *emulator, uint64_t address) {
+    const Region *region = region_at(emulator, address);
+    if (!region) {
+        const Section *section = section_at(emulator, address);
+        return emulator->byte[section->bytes ? section->bytes[address - section->address] : 0];
+    }
+    if (region->undefined[address - region->address])
+        return term_fresh(emulator->machine.terms, 8);
+    return emulator->byte[region->bytes[address - region->address]];
+}
+
+static bool load(void *context, const Access *access, Term *bytes, Error *error) {
+    const Emulator *emulator = context;
+    uint64_t address, enabled;
+    if (!check_access(emulator, access, false, &address, &enabled, error))
+        return false;
+    // A byte that is not read gets a value all the same, which would show if the model used it.
+    for (unsigned i = 0; i < access->size; i++)
+        bytes[i] = enabled >> i & 1 ? load_byte(emulator, address + i) : emulator->byte[0xA5];
+    return true;
+}
+
+static void save_byte(const Terms *terms, Term term, uint8_t *byte, uint8_t *undefined) {
+    uint64_t value;
+    bool known = term_value(terms, term, &value);
+    *byte = known ? (uint8_t)value : 0;
+    *undefined = known ? 0 : UINT8_MAX;
+}
+
+static Region *writable_region_at(Emulator *emulator, uint64_t address) {
+    Region *region = region_at(emulator, address);
+    if (region)
+        return region;
+    const Section *section = section_at(emulator, address);
+    uint8_t *copy = state_add_region(&emulator->written_sections, section->address, section->size);
+    if (copy && section->bytes)
+        memcpy(copy, section->bytes, section->size);
+    return region_at(emulator, address);
+}
+
+static bool store(void *context, const Access *access, const Term *bytes, Error *error) {
+    Emulator *emulator = context;
+    uint64_t address, enabled;
+    if (!check_access(emulator, access, true, &address, &enabled, error))
+        return false;
+    emulator->last_store = address;
+    for (unsigned i = 0; i < access->size; i++) {
+        if (!(enabled >> i & 1))
+            continue;
+        Region *region = writable_region_at(emulator, address + i);
+        if (!region)
+            return FAIL_OUT_OF_MEMORY(error);
+        uint64_t offset = address + i - region->address;
+        save_byte(emulator->machine.terms, bytes[i], &region->bytes[offset],
+                  &region->undefined[offset]);
+    }
+    return true;
+}
+
+void emulator_init(Emulator *emulator, Terms *terms, const Image *image) {
+    *emulator = (Emulator){.image = image};
+    machine_init(&emulator->machine, terms, (Memory){emulator, load, store});
+    for (unsigned i = 0; i < LENGTH(emulator->byte); i++)
+        emulator->byte[i] = term_constant(terms, 8, i);
+}
+
+void emulator_free(Emulator *emulator) {
+    state_free(&emulator->written_sections);
+}
+
+void emulator_load(Emulator *emulator, State *state) {
+    Machine *machine = &emulator->machine;
+    const Registers *registers = &state->registers;
+    for (unsigned i = 0; i < VECTOR_REGISTERS; i++)
+        for (unsigned j = 0; j < VECTOR_MAX_BYTES; j++)
+            machine->vector[i][j] = emulator->byte[registers->vector[i][j]];
+    for (unsigned i = 0; i < GENERAL_REGISTERS; i++)
+        machine->general[i] = term_constant(machine->terms, 64, registers->general[i]);
+    for (unsigned i = 0; i < MASK_REGISTERS; i++)
+        machine->mask[i] = term_constant(machine->terms, 64, registers->mask[i]);
+    for (Flag flag = 0; flag < FLAG_COUNT; flag++)
+        machine->flag[flag] =
+            term_constant(machine->terms, 1, (registers->flags & flag_bit(flag)) != 0);
+    state->undefined = (Registers){0};
+    emulator->state = state;
+    emulator->saved = *machine;
+}
+
+static void save_words(Terms *terms, const Term *now, const Term *before, unsigned count,
+                       uint64_t *words, uint64_t *undefined) {
+    for (unsigned i = 0; i < count; i++)
+        for (unsigned j = 0; j < sizeof *words && now[i] != before[i]; j++)
+            save_byte(terms, term_extract(terms, now[i], 8 * j, 8), (uint8_t *)&words[i] + j,
+                      (uint8_t *)&undefined[i] + j);
+}
+
+void emulator_save(Emulator *emulator) {
+    Machine *machine = &emulator->machine;
+    const Machine *saved = &emulator->saved;
+    Terms *terms = machine->terms;
+    Registers *registers = &emulator->state->registers, *undefined = &emulator->state->undefined;
+    for (unsigned i = 0; i < VECTOR_REGISTERS; i++) {
+        if (memcmp(machine->vector[i], saved->vector[i], sizeof saved->vector[i]) == 0)
+            continue;
+        for (unsigned j = 0; j < VECTOR_MAX_BYTES; j++)
+            save_byte(terms, machine->vector[i][j], &registers->vector[i][j],
+                      &undefined->vector[i][j]);
+    }
+    save_words(terms, machine->general, saved->general, GENERAL_REGISTERS, registers->general,
+               undefined->general);
+    save_words(terms, machine->mask, saved->mask, MASK_REGISTERS, registers->mask, undefined->mask);
+    registers->flags = undefined->flags = 0;
+    for (Flag flag = 0; flag < FLAG_COUNT; flag++) {
+        uint64_t value;
+        if (!term_value(terms, machine_flag(machine, flag), &value))
+            undefined->flags |= flag_bit(flag);
+        else if (value)
+            registers->flags |= flag_bit(flag);
+    }
+    emulator->saved = *machine;
+}

@@ -1,0 +1,44 @@
+// Executes machine code on the host's processor, apart from the calling process.
+#ifndef VSHUF_EMU_NATIVE_HOST_H
+#define VSHUF_EMU_NATIVE_HOST_H
+
+#include "emu/state.h"
+
+typedef struct Host Host;
+
+// Where and why a run ended. Code that reaches its STOP_OPCODE ends there with SIGILL.
+typedef struct {
+    uint64_t address;
+    int signal;
+    bool unmapped; // it was a page fault, at `accessed`
+    uint64_t accessed;
+} Stop;
+
+// Runs in a forked child, so it must not allocate. It reports through `shared`.
+typedef void HostWork(Host *host, void *shared, const void *context);
+
+// Zeroed memory that a child shares with its parent. NULL when memory runs out.
+void *host_share(size_t size);
+void host_unshare(void *shared, size_t size);
+
+// Fails if the child cannot start, dies, or passes its time limit.
+bool host_fork(HostWork *work, void *shared, const void *context, Error *error);
+
+// The rest is for the child.
+
+// Maps the pages of a range, zeroed and writable. False if any is in use or cannot be had.
+bool host_map(uint64_t address, uint64_t size);
+bool host_protect(uint64_t address, uint64_t size, int protection);
+void host_unmap(uint64_t address, uint64_t size);
+
+static inline uint8_t *host_pointer(uint64_t address) {
+    return (uint8_t *)(uintptr_t)address; // NOLINT(performance-no-int-to-ptr)
+}
+
+// Runs from `entry` until an exception.
+Stop host_execute(Host *host, Registers *registers, uint64_t entry);
+
+// The REGISTERS_ level of a processor.
+unsigned register_level(Isa isa);
+
+#endif

@@ -1,0 +1,166 @@
+// Tells which form machine code is in, and hands it to that form's reader.
+#include "formats/code/code.h"
+
+#include "formats/code/assembly/assembler.h"
+#include "formats/code/disassembly.h"
+#include "formats/code/hex.h"
+#include "formats/code/object/elf_loader.h"
+#include "formats/code/object/layout.h"
+#include "support/file.h"
+
+#include <stdio.h>
+#include <string.h>
+
+// Dumped code does not show where it lay. A JIT that has constants aligns them.
+enum { DUMP_ALIGNMENT = 64, NAMES_LISTED = 8 };
+
+static bool has_magic(const Buffer *content, const char *magic) {
+    return content->size >= strlen(magic) && memcmp(content->data, magic, strlen(magic)) == 0;
+}
+
+static const char *foreign_format(const Buffer *content) {
+    static const char mach_o[] = "a Mach-O file, but only ELF is read; compile with "
+                                 "--target=x86_64-linux-gnu";
+    static const char windows[] = "a Windows COFF or PE file, but only ELF is read; compile with "
+                                  "--target=x86_64-linux-gnu";
+    static const struct {
+        const char *magic, *description;
+    } formats[] = {
+        {"\xCF\xFA\xED\xFE", mach_o},
+        {"\xCE\xFA\xED\xFE", mach_o},
+        {"\xCA\xFE\xBA\xBE", mach_o},
+        {"\x64\x86", windows},
+        {"\x4C\x01", windows},
+        {"MZ\x90", windows},
+        {"MZx", windows},
+        {"BC\xC0\xDE", "LLVM bitcode, not machine code; give it as the source, or compile it with "
+                       "llc (or without -flto)"},
+        {"!<arch>\n", "an archive; extract the object file with ar x"},
+        {"\x1F\x8B", "compressed; unpack it with gunzip"},
+    };
+    for (size_t i = 0; i < LENGTH(formats); i++)
+        if (has_magic(content, formats[i].magic))
+            return formats[i].description;
+    return NULL;
+}
+
+static bool add_bytes(const void *bytes, size_t size, uint64_t alignment, Image *image,
+                      Error *error) {
+    if (size == 0)
+        return FAIL(error, ERROR_INPUT, "%s: there is no code", image->path);
+    Section section = {.name = ".text", .kind = SECTION_CODE, .size = size, .alignment = alignment};
+    section.bytes = (uint8_t *)bytes;
+    if (!layout_add(image, &section, error))
+        return false;
+    Symbol symbol = {.name = CODE_DEFAULT_FUNCTION,
+                     .address = section.address,
+                     .size = size,
+                     .is_function = true};
+    return image_add_symbol(image, &symbol) || FAIL_OUT_OF_MEMORY(error);
+}
+
+static bool read_text(Buffer *content, Image *image, Error *error) {
+    if (!text_normalize(content, image->path, error))
+        return false;
+    if (hex_is_text(content->data)) {
+        Buffer bytes = {0};
+        bool done = hex_read(image->path, content->data, &bytes, error) &&
+                    add_bytes(bytes.data, bytes.size, DUMP_ALIGNMENT, image, error);
+        buffer_free(&bytes);
+        return done;
+    }
+    return disassembly_is_text(content->data) ? disassembly_read(content->data, image, error)
+                                              : assemble(content->data, image, error);
+}
+
+static bool read_any(Buffer *content, Image *image, Error *error) {
+    const char *extension = strrchr(image->path, '.');
+    if (has_magic(content, ELFMAG)) {
+        bool loaded = elf_load(content->data, content->size, image, error);
+        if (!loaded)
+            error_locate(error, "%s", image->path);
+        return loaded;
+    }
+    if (extension && strcmp(extension, ".bin") == 0)
+        return add_bytes(content->data, content->size, DUMP_ALIGNMENT, image, error);
+    if (foreign_format(content))
+        return FAIL(error, ERROR_INPUT, "%s: this is %s", image->path, foreign_format(content));
+    return read_text(content, image, error);
+}
+
+static bool begin(const char *name, Image *image, Error *error) {
+    *image = (Image){.path = strdup(name)};
+    return image->path || FAIL_OUT_OF_MEMORY(error);
+}
+
+static bool end(bool done, Image *image) {
+    if (done) {
+        image_sort_symbols(image);
+    } else {
+        image_free(image);
+        *image = (Image){0};
+    }
+    return done;
+}
+
+bool code_read_file(const char *path, Image *image, Error *error) {
+    Buffer content = {0};
+    bool done = begin(file_display_name(path), image, error) &&
+                file_read(path, FILE_SIZE_LIMIT, &content, error) &&
+                read_any(&content, image, error);
+    buffer_free(&content);
+    return end(done, image);
+}
+
+bool code_read_memory(const char *name, const void *data, size_t size, Image *image, Error *error) {
+    Buffer content = {0};
+    bool done = begin(name, image, error) &&
+                (buffer_append(&content, data, size) || FAIL_OUT_OF_MEMORY(error)) &&
+                read_any(&content, image, error);
+    buffer_free(&content);
+    return end(done, image);
+}
+
+bool code_from_bytes(const char *name, const uint8_t *bytes, size_t size, uint64_t alignment,
+                     Image *image, Error *error) {
+    return end(begin(name, image, error) && add_bytes(bytes, size, alignment, image, error), image);
+}
+
+static bool has_code(const Image *image) {
+    for (size_t i = 0; i < image->sections.count; i++)
+        if (image->sections.items[i].kind == SECTION_CODE && image->sections.items[i].size > 0)
+            return true;
+    return false;
+}
+
+const Symbol *code_function(const Image *image, const char *name, Error *error) {
+    const Symbol *named = name ? image_symbol(image, name) : NULL;
+    const Section *home = named ? image_section_at(image, named->address) : NULL;
+    if (named && (named->is_function || (home && home->kind == SECTION_CODE)))
+        return named;
+
+    char choices[NAMES_LISTED * 64] = "";
+    const Symbol *only = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < image->symbols.count; i++) {
+        const Symbol *symbol = &image->symbols.items[i];
+        if (!symbol->is_function)
+            continue;
+        only = symbol;
+        if (++count <= NAMES_LISTED)
+            snprintf(choices + strlen(choices), sizeof choices - strlen(choices), "%s%.60s",
+                     count > 1 ? ", " : "", symbol->name);
+    }
+    const char *more = count > NAMES_LISTED ? ", ..." : "";
+    if (count == 0)
+        error_set(error, ERROR_INPUT, "%s: there is no %s in it", image->path,
+                  has_code(image) ? "named function" : "code");
+    else if (name)
+        error_set(error, ERROR_INPUT, "%s: there is no function %.200s; it has %s%s", image->path,
+                  name, choices, more);
+    else if (count > 1)
+        error_set(error, ERROR_INPUT,
+                  "%s: there are %zu functions (%s%s); choose one with --function", image->path,
+                  count, choices, more);
+    return !name && count == 1 ? only : NULL;
+}

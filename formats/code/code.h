@@ -1,0 +1,30 @@
+// Reads machine code in any form that users have it. Safe from any thread.
+//
+// The forms are assembly in either syntax, listings without directives, `objdump -d` text, ELF
+// objects, libraries and executables, and hex bytes. Code without a label is one function, named
+// CODE_DEFAULT_FUNCTION; as text, it may leave out its final `ret`.
+//
+// On success the caller frees the image; on failure it is empty.
+#ifndef VSHUF_FORMATS_CODE_CODE_H
+#define VSHUF_FORMATS_CODE_CODE_H
+
+#include "semantics/code/image.h"
+#include "support/error.h"
+
+#define CODE_DEFAULT_FUNCTION "f"
+
+// "-" is standard input.
+bool code_read_file(const char *path, Image *image, Error *error);
+
+// The content of such a file, as from `-e` or a compiler. `name` stands for it in messages.
+bool code_read_memory(const char *name, const void *data, size_t size, Image *image, Error *error);
+
+// Raw bytes that start with one function, followed by any constants that it reads through %rip.
+// They are taken as read-only and placed at a multiple of `alignment`, a power of two.
+bool code_from_bytes(const char *name, const uint8_t *bytes, size_t size, uint64_t alignment,
+                     Image *image, Error *error);
+
+// The function of that name or, given NULL, the only function. The error lists the choices.
+const Symbol *code_function(const Image *image, const char *name, Error *error);
+
+#endif

@@ -1,0 +1,23 @@
+// Gives sections addresses where the input fixes none.
+#ifndef VSHUF_FORMATS_CODE_OBJECT_LAYOUT_H
+#define VSHUF_FORMATS_CODE_OBJECT_LAYOUT_H
+
+#include "semantics/code/image.h"
+#include "support/error.h"
+
+// Native runs map an image at its own addresses, which this range leaves free.
+enum { LAYOUT_START = 0x100000, LAYOUT_END = 0x70000000, LAYOUT_PAGE = 4096 };
+
+// Sets the section's address, on pages of its own after the image's last section, and adds it.
+bool layout_add(Image *image, Section *section, Error *error);
+
+// Adds a section that stands for an undefined symbol.
+bool layout_add_external(Image *image, const char *name, uint64_t *address, Error *error);
+
+// Adds a section at the address it has, which must follow the image's last section.
+bool layout_add_fixed(Image *image, const Section *section, Error *error);
+
+// What is known of the alignment of an address in a file that is loaded by whole pages.
+uint64_t layout_alignment_of(uint64_t address);
+
+#endif

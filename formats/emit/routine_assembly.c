@@ -1,0 +1,161 @@
+// Prints a Routine for GNU as, in AT&T or Intel syntax.
+#include "formats/emit/routine_parts.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { COMMENT_COLUMN = 52 };
+
+typedef struct {
+    FILE *out;
+    const char *name;
+    bool intel;
+    int column;
+} AssemblyWriter;
+
+#define WRITE(writer, ...) ((writer)->column += fprintf((writer)->out, __VA_ARGS__))
+
+static void write_symbol(AssemblyWriter *writer) {
+    const char *name = writer->name;
+    if (name[strspn(name, IDENTIFIER_CHARACTERS)] == '\0' && !strchr("0123456789", *name)) {
+        WRITE(writer, "%s", name);
+        return;
+    }
+    WRITE(writer, "\"");
+    for (; *name; name++)
+        WRITE(writer, *name == '"' || *name == '\\' ? "\\%c" : "%c", *name);
+    WRITE(writer, "\"");
+}
+
+static void write_label(AssemblyWriter *writer, int constant) {
+    WRITE(writer, ".L");
+    for (const char *at = writer->name; *at; at++)
+        WRITE(writer, strchr(IDENTIFIER_CHARACTERS, *at) ? "%c" : ".%02x", (unsigned char)*at);
+    WRITE(writer, "_%d", constant);
+}
+
+static void write_register(AssemblyWriter *writer, ZydisRegister name) {
+    WRITE(writer, "%s%s", writer->intel ? "" : "%", ZydisRegisterGetString(name));
+}
+
+static void write_memory(AssemblyWriter *writer, const RoutineLine *line,
+                         const ZydisDecodedOperand *operand) {
+    static const char *const sizes[] = {"byte",    "word",    "dword",  "qword",
+                                        "xmmword", "ymmword", "zmmword"};
+    int64_t offset = operand->mem.disp.value;
+    bool is_constant = line->constant != NO_CONSTANT;
+    if (writer->intel) {
+        WRITE(writer, "%s ptr [", sizes[__builtin_ctz(operand->size / 8)]);
+        write_register(writer, operand->mem.base);
+        WRITE(writer, "%s", is_constant ? "+" : "");
+    }
+    if (is_constant)
+        write_label(writer, line->constant);
+    if (offset)
+        WRITE(writer, is_constant || writer->intel ? "%+" PRId64 : "%" PRId64, offset);
+    if (writer->intel)
+        WRITE(writer, "]");
+    else
+        WRITE(writer, "(%%%s)", ZydisRegisterGetString(operand->mem.base));
+
+    const ZydisDecodedInstruction *decoded = &line->instruction.decoded;
+    if (decoded->avx.broadcast.mode && !decoded->avx.broadcast.is_static)
+        WRITE(writer, "{1to%d}", decoded->avx.vector_length / operand->size);
+}
+
+static void write_immediate(AssemblyWriter *writer, const RoutineLine *line,
+                            const ZydisDecodedOperand *operand) {
+    const ZydisDecodedOperand *destination = &line->instruction.operands[0];
+    WRITE(writer, "%s", writer->intel ? "" : "$");
+    if (destination->reg.value == ZYDIS_REGISTER_RSP) {
+        WRITE(writer, "%" PRId64, operand->imm.value.s);
+        return;
+    }
+    // Immediates decode sign-extended.
+    uint64_t value =
+        operand->imm.value.u & low_bits(destination->size > 64 ? 8 : destination->size);
+    WRITE(writer, value < 10 ? "%" PRIu64 : "0x%" PRIx64, value);
+}
+
+static void write_operand(AssemblyWriter *writer, const RoutineLine *line, unsigned index) {
+    const ZydisDecodedOperand *operand = &line->instruction.operands[index];
+    const ZydisDecodedInstruction *decoded = &line->instruction.decoded;
+    if (operand->type == ZYDIS_OPERAND_TYPE_REGISTER)
+        write_register(writer, operand->reg.value);
+    else if (operand->type == ZYDIS_OPERAND_TYPE_MEMORY)
+        write_memory(writer, line, operand);
+    else
+        write_immediate(writer, line, operand);
+    if (index == 0 && has_write_mask(decoded)) {
+        WRITE(writer, "{");
+        write_register(writer, decoded->avx.mask.reg);
+        WRITE(writer, "}%s", decoded->raw.evex.z ? "{z}" : "");
+    }
+}
+
+static void write_instruction(AssemblyWriter *writer, const RoutineLine *line) {
+    const Instruction *instruction = &line->instruction;
+    unsigned spelled[ZYDIS_MAX_OPERAND_COUNT], count = 0;
+    for (unsigned i = 0; i < instruction->decoded.operand_count_visible; i++)
+        if (instruction->operands[i].encoding != ZYDIS_OPERAND_ENCODING_MASK)
+            spelled[count++] = i;
+    writer->column = 0;
+    WRITE(writer, count ? "    %-11s " : "    %s", instruction_name(instruction));
+    for (unsigned i = 0; i < count; i++) {
+        WRITE(writer, "%s", i ? ", " : "");
+        write_operand(writer, line, spelled[writer->intel ? i : count - 1 - i]);
+    }
+}
+
+static void write_comment(AssemblyWriter *writer, const Routine *routine, const RoutineLine *line,
+                          const LaneNotes *notes) {
+    if (line->step == NO_STEP)
+        return;
+    int padding = MAXIMUM(COMMENT_COLUMN - writer->column, 1);
+    if (notes->text[line->step]) {
+        WRITE(writer, "%*s# %s", padding, "", notes->text[line->step]);
+    } else if (line->constant != NO_CONSTANT &&
+               routine->pool.items[line->constant].step == line->step) {
+        WRITE(writer, "%*s# = ", padding, "");
+        print_constant_lanes(writer->out, &routine->pool.items[line->constant], UINT32_MAX, "");
+    }
+}
+
+static void write_pool(AssemblyWriter *writer, const Routine *routine) {
+    static const char *const directives[] = {"byte", "short", "long", "quad"};
+    for (size_t i = 0; i < routine->pool.count; i++) {
+        const PoolConstant *constant = &routine->pool.items[i];
+        char next_line[sizeof "\n    .short "];
+        snprintf(next_line, sizeof next_line, "\n    .%s ",
+                 directives[__builtin_ctz(constant->lane_bits / 8)]);
+        WRITE(writer, "%s.balign %u\n", i ? "" : ".section .rodata\n", constant->size);
+        write_label(writer, (int)i);
+        WRITE(writer, ":%s", next_line);
+        print_constant_lanes(writer->out, constant, constant->lane_bits > 16 ? 8 : 16, next_line);
+        WRITE(writer, "\n");
+    }
+}
+
+static void write_about_symbol(AssemblyWriter *writer, const char *before, const char *after) {
+    WRITE(writer, "%s", before);
+    write_symbol(writer);
+    WRITE(writer, "%s", after);
+}
+
+void print_assembly(const Routine *routine, const EmitOptions *options, const LaneNotes *notes,
+                    FILE *out) {
+    AssemblyWriter writer = {out, options->name, options->format == EMIT_INTEL, 0};
+    write_about_symbol(&writer, ".text\n.globl ", "\n");
+    write_about_symbol(&writer, ".type ", ", @function\n.p2align 4\n");
+    // Intel syntax covers the instructions alone, as it reserves names such as `si` and `shl`.
+    write_about_symbol(&writer, "", writer.intel ? ":\n.intel_syntax noprefix\n" : ":\n");
+    for (size_t i = 0; i < routine->lines.count; i++) {
+        write_instruction(&writer, &routine->lines.items[i]);
+        write_comment(&writer, routine, &routine->lines.items[i], notes);
+        fputc('\n', out);
+    }
+    write_about_symbol(&writer, writer.intel ? ".att_syntax\n.size " : ".size ", ", ");
+    write_about_symbol(&writer, ".-", "\n");
+    write_pool(&writer, routine);
+    fputs(".section .note.GNU-stack,\"\",@progbits\n", out);
+}

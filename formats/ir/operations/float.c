@@ -1,0 +1,175 @@
+// Float instructions and intrinsics, in the functions that the machine's instructions use too.
+#include "formats/ir/reader.h"
+
+#include "semantics/arithmetic/float_functions.h"
+
+// Intrinsics continue LLVM's opcodes. The roundings are in the order of Rounding.
+enum {
+    ABSOLUTE = 1000,
+    COPY_SIGN,
+    SQUARE_ROOT,
+    FUSED,
+    MAYBE_FUSED,
+    NEAREST,
+    FLOOR,
+    CEILING,
+    TRUNCATE
+};
+
+static const struct {
+    const char *stem;
+    int operation;
+} intrinsics[] = {
+    {"fabs", ABSOLUTE}, {"copysign", COPY_SIGN},  {"sqrt", SQUARE_ROOT},  {"fma", FUSED},
+    {"rint", NEAREST},  {"fmuladd", MAYBE_FUSED}, {"nearbyint", NEAREST}, {"roundeven", NEAREST},
+    {"floor", FLOOR},   {"ceil", CEILING},        {"trunc", TRUNCATE},
+};
+
+static LLVMFastMathFlags fast_math_flags(const Reader *reader) {
+    return LLVMCanValueUseFastMathFlags(reader->instruction)
+               ? LLVMGetFastMathFlags(reader->instruction)
+               : LLVMFastMathNone;
+}
+
+static Term is_infinite(Terms *terms, Term a) {
+    Term magnitude = float_absolute(terms, a);
+    Term next = term_add(terms, magnitude, term_like(terms, a, 1));
+    return term_and(terms, float_is_nan(terms, next), term_not(terms, float_is_nan(terms, a)));
+}
+
+// nnan and ninf make poison of an operand or result that is a NaN or an infinity.
+static void check_promises(Reader *reader, ValueType type, Term value, Taint *taint) {
+    Terms *terms = reader->terms;
+    LLVMFastMathFlags flags = fast_math_flags(reader);
+    if (type.kind != VALUE_FLOAT)
+        return;
+    if (flags & LLVMFastMathNoNaNs)
+        taint_poison_if(terms, taint, float_is_nan(terms, value));
+    if (flags & LLVMFastMathNoInfs)
+        taint_poison_if(terms, taint, is_infinite(terms, value));
+}
+
+Value relax_floats(Reader *reader, Value result) {
+    Terms *terms = reader->terms;
+    LLVMFastMathFlags flags = fast_math_flags(reader);
+    if (!LLVMCanValueUseFastMathFlags(reader->instruction) || (!flags && !reader->relaxed_floats))
+        return result;
+    bool is_inexact = reader->relaxed_floats || result.type.kind == VALUE_BFLOAT ||
+                      (flags & ~(LLVMFastMathNoNaNs | LLVMFastMathNoInfs));
+    for (unsigned lane = 0; lane < result.type.lanes; lane++) {
+        Bits bits = result.piece[lane];
+        Taint taint = taint_none(terms);
+        taint.undecided =
+            term_or(terms, term_constant(terms, 1, is_inexact), any_bit(terms, bits.undef));
+        check_promises(reader, result.type, bits.value, &taint);
+        result.piece[lane] = bits_taint(terms, bits, taint);
+    }
+    return result;
+}
+
+static Term arithmetic(Reader *reader, int operation, const Term in[3], unsigned width) {
+    Terms *terms = reader->terms;
+    switch (operation) {
+    case LLVMFAdd:
+        return float_add(terms, in[0], in[1]);
+    case LLVMFSub:
+        return float_subtract(terms, in[0], in[1]);
+    case LLVMFMul:
+        return float_multiply(terms, in[0], in[1]);
+    case LLVMFDiv:
+        return float_divide(terms, in[0], in[1]);
+    case LLVMFPTrunc:
+    case LLVMFPExt:
+        return float_convert(terms, in[0], width, ROUND_NEAREST);
+    case LLVMSIToFP:
+    case LLVMUIToFP:
+        return float_from_integer(terms, in[0], operation == LLVMSIToFP, width);
+    case SQUARE_ROOT:
+        return float_square_root(terms, in[0]);
+    case FUSED:
+    case MAYBE_FUSED: {
+        if (width == 16)
+            refuse(reader, "fused arithmetic on half is not modelled");
+        Term fused = float_fused(terms, in[0], in[1], in[2], false, false);
+        if (operation == FUSED)
+            return fused;
+        Term apart = float_add(terms, float_multiply(terms, in[0], in[1]), in[2]);
+        return term_ite(terms, fixed_choice(reader, 1), fused, apart);
+    }
+    default:
+        return float_round(terms, in[0], (Rounding)(operation - NEAREST));
+    }
+}
+
+static Bits compute(Reader *reader, int operation, const Term in[3], unsigned width, Taint taint) {
+    Terms *terms = reader->terms;
+    if (operation == LLVMFCmp) {
+        LLVMRealPredicate predicate = LLVMGetFCmpPredicate(reader->instruction);
+        bool is_fixed = predicate == LLVMRealPredicateFalse || predicate == LLVMRealPredicateTrue;
+        return bits_result(terms, float_compare(terms, predicate, in[0], in[1]), taint,
+                           is_fixed ? ONTO_NEVER : ONTO_IF_ALL_UNDEF);
+    }
+    if (operation == LLVMFPToSI || operation == LLVMFPToUI) {
+        Term fits = float_fits_integer(terms, in[0], operation == LLVMFPToSI, width);
+        taint_poison_if(terms, &taint, term_or(terms, term_not(terms, fits), taint.all_undef));
+        return bits_result(terms, float_to_integer(terms, in[0], width), taint, ONTO_NEVER);
+    }
+    if (operation == LLVMUIToFP && LLVMGetNNeg(reader->instruction))
+        taint_poison_if(terms, &taint, term_sign(terms, in[0]));
+    bool is_onto = operation == LLVMFAdd || operation == LLVMFSub || operation == LLVMFMul ||
+                   operation == LLVMFDiv || operation == LLVMFPTrunc || operation == FUSED ||
+                   operation == MAYBE_FUSED;
+    return bits_result(terms, float_hide_nan(terms, arithmetic(reader, operation, in, width)),
+                       taint, is_onto ? ONTO_IF_ALL_UNDEF : ONTO_NEVER);
+}
+
+// These only move bits, and so keep undef exact.
+static Bits change_sign(Reader *reader, int operation, unsigned lane) {
+    Terms *terms = reader->terms;
+    Bits a = operand(reader, 0).piece[lane];
+    Term sign = term_like(terms, a.value, (uint64_t)1 << (term_width(terms, a.value) - 1));
+    if (operation == LLVMFNeg) {
+        a.value = float_negate(terms, a.value);
+        return a;
+    }
+    Bits magnitude = bits_logic(terms, TERM_AND, a, bits_plain(terms, term_not(terms, sign)));
+    if (operation == ABSOLUTE)
+        return magnitude;
+    Bits b = bits_logic(terms, TERM_AND, operand(reader, 1).piece[lane], bits_plain(terms, sign));
+    return bits_logic(terms, TERM_OR, magnitude, b);
+}
+
+static Value apply(Reader *reader, int operation, unsigned input_count) {
+    Value result = narrow(reader, value_new(reader, result_type(reader)));
+    for (unsigned lane = 0; lane < result.type.lanes; lane++) {
+        if (operation == LLVMFNeg || operation == ABSOLUTE || operation == COPY_SIGN) {
+            result.piece[lane] = change_sign(reader, operation, lane);
+            continue;
+        }
+        Term in[3] = {NO_TERM};
+        Taint taint = taint_none(reader->terms);
+        for (unsigned i = 0; i < input_count; i++) {
+            Value source = narrow(reader, operand(reader, i));
+            if (source.type.kind == VALUE_BFLOAT || result.type.kind == VALUE_BFLOAT)
+                refuse(reader, "arithmetic on bfloat is not modelled");
+            in[i] = bits_settle(reader->spec, source.piece[lane], &taint);
+            check_promises(reader, source.type, in[i], &taint);
+        }
+        result.piece[lane] = compute(reader, operation, in, result.type.lane_bits, taint);
+    }
+    return relax_floats(reader, result);
+}
+
+Value translate_float(Reader *reader, LLVMOpcode opcode) {
+    return apply(reader, (int)opcode, LLVMGetNumOperands(reader->instruction));
+}
+
+bool translate_float_intrinsic(Reader *reader, const char *name, Value *result) {
+    for (size_t i = 0; i < LENGTH(intrinsics); i++)
+        if (has_stem(name, intrinsics[i].stem)) {
+            *result =
+                apply(reader, intrinsics[i].operation, LLVMGetNumArgOperands(reader->instruction));
+            return true;
+        }
+    return false;
+}

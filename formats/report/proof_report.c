@@ -1,0 +1,205 @@
+// Writes a proof's verdict for a person, for an editor, and as a JSON record.
+#include "formats/report/proof_report.h"
+
+#include "formats/report/escape.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { LINE_COLUMNS = 88, NUMBER_SIZE = 24 };
+
+static const struct {
+    Assumption assumption;
+    const char *text;
+} assumptions[] = {
+    {ASSUMED_DISJOINT, "noalias: the buffers are disjoint"},
+    {ASSUMED_CONSTANT_DATA, "the listing's data is aligned and read-only"},
+};
+
+static bool has_picture(const Proof *proof) {
+    return proof->counterexample && proof->counterexample->lanes > 0;
+}
+
+void proof_reason(const Proof *proof, const Image *image, char reason[PROOF_REASON_SIZE]) {
+    char place[IMAGE_PLACE_SIZE] = "";
+    if (proof->address && !has_picture(proof))
+        image_place(image, proof->address, place);
+    snprintf(reason, PROOF_REASON_SIZE, "%s%s%s", place, *place ? ": " : "", proof->reason);
+}
+
+static const char *number_text(char text[NUMBER_SIZE], uint64_t value, unsigned bits) {
+    snprintf(text, NUMBER_SIZE, "0x%0*" PRIx64, (int)MINIMUM((bits + 3) / 4, 16), value);
+    return text;
+}
+
+static json_t *inputs_json(const Counterexample *counterexample) {
+    json_t *inputs = json_object();
+    for (size_t i = 0; i < counterexample->inputs.count; i++) {
+        const ShownInput *input = &counterexample->inputs.items[i];
+        json_t *lanes = json_array(), *name = escape_json(input->name);
+        char number[NUMBER_SIZE];
+        for (unsigned lane = 0; lane < input->lanes; lane++)
+            json_array_append_new(
+                lanes, json_string(number_text(number, input->lane[lane], input->lane_bits)));
+        json_object_set_new(inputs, json_string_value(name), lanes);
+        json_decref(name);
+    }
+    return inputs;
+}
+
+static json_t *counterexample_json(const Counterexample *counterexample) {
+    if (counterexample->lanes == 0)
+        return json_pack("{so}", "inputs", inputs_json(counterexample));
+    json_t *source = json_array(), *code = json_array(), *expected = json_array();
+    json_t *actual = json_array(), *wrong = json_array();
+    for (unsigned i = 0; i < counterexample->lanes; i++) {
+        const ShownLane *lane = &counterexample->lane[i];
+        char number[NUMBER_SIZE];
+        json_array_append_new(source, escape_json(lane->source));
+        json_array_append_new(code, escape_json(lane->code));
+        number_text(number, lane->wanted, counterexample->lane_bits);
+        json_array_append_new(expected, lane->is_free ? json_null() : json_string(number));
+        json_array_append_new(
+            actual, json_string(number_text(number, lane->actual, counterexample->lane_bits)));
+        if (lane->differs)
+            json_array_append_new(wrong, json_integer(counterexample->first_lane + i));
+    }
+    return json_pack("{so so sI so so so so so}", "inputs", inputs_json(counterexample), "output",
+                     escape_json(counterexample->output), "first_lane",
+                     (json_int_t)counterexample->first_lane, "wrong_lanes", wrong, "source", source,
+                     "code", code, "expected", expected, "actual", actual);
+}
+
+json_t *proof_json(const char *function, const Proof *proof, const Image *image) {
+    char reason[PROOF_REASON_SIZE], place[IMAGE_PLACE_SIZE];
+    proof_reason(proof, image, reason);
+    const SourceLine *line = proof->address ? image_line_at(image, proof->address) : NULL;
+    if (proof->address)
+        image_place(image, proof->address, place);
+    json_t *assumed = proof->assumptions ? json_array() : NULL;
+    for (size_t i = 0; i < LENGTH(assumptions); i++)
+        if (proof->assumptions & assumptions[i].assumption)
+            json_array_append_new(assumed, json_string(assumptions[i].text));
+    return json_pack("{so ss so* so* so* so* so*}", "function", escape_json(function), "verdict",
+                     verdict_name(proof->verdict), "reason", *reason ? escape_json(reason) : NULL,
+                     "place", proof->address ? escape_json(place) : NULL, "instruction",
+                     line ? escape_json(line->text) : NULL, "counterexample",
+                     proof->counterexample ? counterexample_json(proof->counterexample) : NULL,
+                     "assumptions", assumed);
+}
+
+static void print_instruction(FILE *out, const char *text) {
+    char spaced[256];
+    snprintf(spaced, sizeof spaced, "%s", text);
+    for (char *tab = spaced; (tab = strchr(tab, '\t'));)
+        *tab = ' ';
+    escape_controls(out, spaced);
+}
+
+static void print_writer(FILE *out, const Proof *proof, const Image *image) {
+    if (!proof->address) {
+        fputs("      never written", out);
+        return;
+    }
+    char place[IMAGE_PLACE_SIZE];
+    image_place(image, proof->address, place);
+    fputs("      last written at ", out);
+    escape_controls(out, place);
+    const SourceLine *line = image_line_at(image, proof->address);
+    if (line) {
+        fputs(": ", out);
+        print_instruction(out, line->text);
+    }
+}
+
+typedef enum { ROW_SOURCE, ROW_CODE, ROW_MARKS } LaneRow;
+
+static void print_row(FILE *out, const ShownLane *lanes, unsigned count, size_t width,
+                      LaneRow row) {
+    static const char *const heading[] = {"source", "code", ""};
+    while (row == ROW_MARKS && !lanes[count - 1].differs)
+        count--;
+    fprintf(out, "  %-8s", heading[row]);
+    for (unsigned i = 0; i < count; i++) {
+        const char *text = row == ROW_SOURCE ? lanes[i].source
+                           : row == ROW_CODE ? lanes[i].code
+                                             : "";
+        fputc(' ', out);
+        escape_controls(out, text);
+        for (size_t used = strlen(text); used < width && (i + 1 < count || row == ROW_MARKS);
+             used++)
+            fputc(row == ROW_MARKS && lanes[i].differs ? '^' : ' ', out);
+    }
+}
+
+// A long vector is cut into rows, and only those with a wrong lane are shown.
+static void print_picture(FILE *out, const Proof *proof, const Image *image) {
+    const Counterexample *picture = proof->counterexample;
+    size_t width = 1;
+    for (unsigned i = 0; i < picture->lanes; i++)
+        width =
+            MAXIMUM(width, MAXIMUM(strlen(picture->lane[i].source), strlen(picture->lane[i].code)));
+    unsigned step = SHOWN_MAX_LANES;
+    while (step > 1 && step * (width + 1) > LINE_COLUMNS)
+        step /= 2;
+    bool blamed = false;
+    for (unsigned first = 0; first < picture->lanes; first += step) {
+        const ShownLane *lanes = &picture->lane[first];
+        unsigned count = MINIMUM(step, picture->lanes - first), wrong = 0;
+        for (unsigned i = 0; i < count; i++)
+            wrong += lanes[i].differs;
+        if (wrong == 0)
+            continue;
+        if (count < picture->lanes || picture->first_lane ||
+            strcmp(picture->output, "result") != 0) {
+            fputs("  ", out);
+            escape_controls(out, picture->output);
+            fprintf(out, "[%" PRId64 "..%" PRId64 "]\n", picture->first_lane + first,
+                    picture->first_lane + first + count - 1);
+        }
+        for (LaneRow row = ROW_SOURCE; row <= ROW_MARKS; row++) {
+            print_row(out, lanes, count, width, row);
+            if (row == ROW_CODE && !blamed)
+                print_writer(out, proof, image);
+            fputc('\n', out);
+        }
+        blamed = true;
+    }
+}
+
+static void print_inputs(FILE *out, const Counterexample *counterexample) {
+    for (size_t i = 0; i < counterexample->inputs.count; i++) {
+        const ShownInput *input = &counterexample->inputs.items[i];
+        int digits = (int)(input->lane_bits + 3) / 4;
+        unsigned step = LINE_COLUMNS / (digits + 1U) / 4 * 4;
+        step = step >= 16 ? 16 : step >= 8 ? 8 : step;
+        fprintf(out, "  %-8s ", i == 0 ? "inputs" : "");
+        escape_controls(out, input->name);
+        fputs(" =", out);
+        for (unsigned lane = 0; lane < input->lanes; lane++) {
+            if (lane > 0 && lane % step == 0)
+                fprintf(out, "\n%*s", (int)strlen(input->name) + 13, "");
+            fprintf(out, " %0*" PRIx64, digits, input->lane[lane]);
+        }
+        fputc('\n', out);
+    }
+}
+
+void proof_print(FILE *out, const char *function, const Proof *proof, const Image *image,
+                 const char *colour, const char *plain) {
+    char reason[PROOF_REASON_SIZE];
+    proof_reason(proof, image, reason);
+    escape_controls(out, function);
+    fprintf(out, ": %s%s%s%s", colour,
+            proof->verdict == VERDICT_REFUTED ? "REFUTED" : verdict_name(proof->verdict), plain,
+            *reason ? "   " : "");
+    escape_controls(out, reason);
+    fputc('\n', out);
+    if (has_picture(proof))
+        print_picture(out, proof, image);
+    if (proof->counterexample)
+        print_inputs(out, proof->counterexample);
+    for (size_t i = 0; i < LENGTH(assumptions); i++)
+        if (proof->assumptions & assumptions[i].assumption)
+            fprintf(out, "  assumes  %s\n", assumptions[i].text);
+}

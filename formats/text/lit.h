@@ -1,0 +1,23 @@
+// Reads the RUN lines of an LLVM test file, and tells which of them compile it for x86-64 ELF.
+#ifndef VSHUF_FORMATS_TEXT_LIT_H
+#define VSHUF_FORMATS_TEXT_LIT_H
+
+#include "semantics/x86/isa.h"
+#include "support/array.h"
+
+enum { LIT_REASON_SIZE = 200 };
+
+typedef struct {
+    unsigned line;
+    char skipped[LIT_REASON_SIZE]; // why the line is not followed; else empty
+    char *options; // llc's, quoted for a shell, less those that name its input and output
+    Isa isa;       // 0 if the line names a CPU or an extension that is not known
+} RunLine;
+
+typedef ARRAY(RunLine) RunLines;
+
+// Changes the text. False when memory runs out; the caller frees the lines either way.
+bool lit_read(char *text, RunLines *lines);
+void lit_free(RunLines *lines);
+
+#endif

@@ -1,0 +1,155 @@
+// Synthesizes a recognized shuffle, fits it to the function's own arguments, and proves it against
+// the function's own source.
+#include "jobs/audit/audit.h"
+
+#include "semantics/code/cost.h"
+#include "solver/codegen/allocate.h"
+#include "solver/codegen/prologue.h"
+#include "solver/network/network.h"
+
+// Most of a full budget goes on lower bounds, which an audit of thousands of functions can forgo.
+enum { BUDGET_DIVISOR = 10 };
+
+// One for each set of inputs in memory.
+struct Auditor {
+    SearchEffort effort;
+    SearchRules rules[1 << 2];
+    Search *search[1 << 2];
+};
+
+void audit_free(Audit *audit) {
+    routine_free(&audit->replacement);
+}
+
+Auditor *auditor_new(const SearchEffort *effort) {
+    Auditor *auditor = calloc(1, sizeof *auditor);
+    if (!auditor)
+        return NULL;
+    auditor->effort = *effort;
+    auditor->effort.scale = (effort->scale > 0 ? effort->scale : 1) / BUDGET_DIVISOR;
+    return auditor;
+}
+
+void auditor_free(Auditor *auditor) {
+    for (size_t i = 0; auditor && i < LENGTH(auditor->search); i++)
+        if (auditor->search[i])
+            search_free(auditor->search[i]);
+    free(auditor);
+}
+
+// The inputs whose loads the search may fold. Any others in memory are loaded whole.
+static unsigned foldable_inputs(const Recognized *shuffle) {
+    unsigned in_memory = 0;
+    for (unsigned i = 0; shuffle->input_count <= 2 && i < shuffle->input_count; i++)
+        in_memory |= (unsigned)(shuffle->port[i] >= VECTOR_PORTS) << i;
+    return in_memory;
+}
+
+static bool find(Auditor *auditor, const Recognized *shuffle, Isa isa, unsigned in_memory,
+                 Answer *answer, Error *error) {
+    SearchRules *rules = &auditor->rules[in_memory];
+    Search **search = &auditor->search[in_memory];
+    if (!*search || rules->isa != isa) {
+        if (*search)
+            search_free(*search);
+        *rules = (SearchRules){.isa = isa, .memory_inputs = in_memory};
+        *search = search_new(rules, error);
+    }
+    SearchEffort effort = auditor->effort;
+    effort.rate = allocate_rate;
+    effort.context = rules;
+    if (!*search)
+        return false;
+    if (shuffle->input_count <= 2)
+        return search_mask(*search, &shuffle->mask, &effort, answer, error);
+    Network network = {shuffle->mask.type, shuffle->input_count, 1, {shuffle->mask}};
+    return network_synthesize(&network, rules, (Objective){0}, &effort, answer, error);
+}
+
+// A program whose inputs are all the ports, so that each stands in its own register.
+static bool fit(const Program *found, const Recognized *shuffle, Program *fitted) {
+    int inputs[PORTS] = {0};
+    for (unsigned i = 0; i < shuffle->input_count; i++)
+        inputs[i] = shuffle->port[i];
+    if (!program_init(fitted, found->type, found->isa, PORTS))
+        return false;
+    fitted->memory_inputs = (1U << PORTS) - (1U << VECTOR_PORTS);
+    fitted->output_count = 1;
+    return program_inline(fitted, found, inputs, fitted->output);
+}
+
+static bool build(const Program *found, const Recognized *shuffle, Routine *routine, Error *error) {
+    Program fitted;
+    bool ok = (fit(found, shuffle, &fitted) || FAIL_OUT_OF_MEMORY(error)) &&
+              allocate_routine(&fitted, NULL, routine, error) &&
+              convention_deliver(routine, shuffle->destination, shuffle->result_bytes, error);
+    program_free(&fitted);
+    return ok;
+}
+
+static CostRules pricing(const Audit *audit) {
+    return (CostRules){.vector_bytes = audit->is_shuffle ? audit->shuffle.result_bytes : 16};
+}
+
+// The search takes memory as whole and aligned vectors, so the proof may well fail.
+static bool judge(Prover *prover, const Spec *spec, const ProofOptions *options, bool is_wrong,
+                  Audit *audit, Error *error) {
+    Image image;
+    CodeCost cost;
+    if (!routine_image(&audit->replacement, "f", &image, error))
+        return false;
+    bool ok = code_cost(&image, image.symbols.items, pricing(audit), &cost, error);
+    bool is_kept = ok && (is_wrong || cost.ops < audit->cost);
+    if (is_kept) {
+        Proof proof;
+        ProofOptions plain = {
+            .isa = options->isa, .abi = options->abi, .seconds = options->seconds};
+        prover_prove(prover, spec, &image, "f", &plain, &proof);
+        is_kept = proof.verdict == VERDICT_PROVED;
+        if (!is_kept)
+            error_set(&audit->note, ERROR_UNSUPPORTED, "a sequence of cost %u does not fit it: %s",
+                      cost.ops, proof.reason);
+        proof_free(&proof);
+    }
+    if (is_kept) {
+        audit->best = cost.ops;
+        audit->note = (Error){0};
+    } else {
+        routine_free(&audit->replacement);
+    }
+    image_free(&image);
+    return ok;
+}
+
+bool audit_function(Auditor *auditor, Prover *prover, const Spec *spec, const Image *image,
+                    const char *function, const ProofOptions *options, bool is_wrong, Audit *audit,
+                    Error *error) {
+    *audit = (Audit){0};
+    audit->is_shuffle =
+        recognize_shuffle(spec, options->abi, options->isa, &audit->shuffle, &audit->note);
+    const Symbol *symbol = image_symbol(image, function);
+    CodeCost cost = {0};
+    audit->has_cost = symbol && code_cost(image, symbol, pricing(audit), &cost, &audit->note);
+    audit->cost = audit->best = cost.ops;
+    if (!audit->is_shuffle || !audit->has_cost)
+        return true;
+
+    // A legacy instruction cannot fold an unaligned load, so if the proof fails, do without
+    // folding.
+    for (unsigned in_memory = foldable_inputs(&audit->shuffle);; in_memory = 0) {
+        Answer answer;
+        if (!find(auditor, &audit->shuffle, options->isa, in_memory, &answer, error)) {
+            audit->note = *error;
+            return error->kind != ERROR_SYSTEM && error->kind != ERROR_INTERNAL;
+        }
+        bool is_retry = audit->note.kind != ERROR_NONE;
+        bool ok = build(&answer.program, &audit->shuffle, &audit->replacement, error) &&
+                  judge(prover, spec, options, is_wrong, audit, error);
+        audit->is_minimal = !is_retry && audit->best <= answer.lower_bound;
+        program_free(&answer.program);
+        if (!ok)
+            audit_free(audit);
+        if (!ok || !in_memory || audit->note.kind == ERROR_NONE)
+            return ok;
+    }
+}

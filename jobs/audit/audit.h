@@ -1,0 +1,38 @@
+// Looks for cheaper code than a function has, if it is a pure shuffle.
+#ifndef VSHUF_JOBS_AUDIT_AUDIT_H
+#define VSHUF_JOBS_AUDIT_AUDIT_H
+
+#include "semantics/program/routine.h"
+#include "solver/prove/prover.h"
+#include "solver/prove/recognize.h"
+#include "solver/search/search.h"
+
+typedef struct {
+    bool has_cost; // false for code that is missing or branches
+    unsigned cost, best;
+
+    bool is_shuffle;
+    Recognized shuffle;
+    bool is_minimal; // nothing in the search's instruction set costs less than `best`
+
+    // Proved against the source. It has no lines unless it is cheaper, or the code is wrong.
+    Routine replacement;
+    Error note; // why there was nothing to compare with, if so
+} Audit;
+
+void audit_free(Audit *audit);
+
+// Keeps searches between functions. For one thread at a time.
+typedef struct Auditor Auditor;
+
+// NULL when memory runs out. What `effort` points to must outlive the auditor.
+Auditor *auditor_new(const SearchEffort *effort);
+void auditor_free(Auditor *auditor);
+
+// `spec` is in the prover's terms, and `options->isa` is set. `is_wrong` says that the code was
+// refuted. Fails only when memory runs out or the search breaks.
+bool audit_function(Auditor *auditor, Prover *prover, const Spec *spec, const Image *image,
+                    const char *function, const ProofOptions *options, bool is_wrong, Audit *audit,
+                    Error *error);
+
+#endif

@@ -1,0 +1,234 @@
+// IEEE arithmetic as terms. Each rewriting here is exact but for the payload of a NaN result.
+#include "semantics/arithmetic/float_functions.h"
+
+#include "semantics/arithmetic/float_values.h"
+#include "semantics/spec/address.h"
+#include "support/bits.h"
+
+#include <math.h>
+
+// The name covers the widths too, as a solver's function has one signature.
+static Term apply(Terms *terms, FloatFunction function, Rounding rounding, unsigned width, Term a,
+                  Term b, Term c) {
+    unsigned name = function << 12 | rounding << 8 | term_width(terms, a) / 8 << 4 | width / 8;
+    return term_apply(terms, width, FLOAT_FUNCTION_NAMES + name, a, b, c);
+}
+
+static Term float_constant(Terms *terms, unsigned width, long double value, Rounding rounding) {
+    return term_constant(terms, width, float_bits(width, value, rounding));
+}
+
+static Term magnitude(Terms *terms, Term a) {
+    return term_extract(terms, a, 0, term_width(terms, a) - 1);
+}
+
+Term float_negate(Terms *terms, Term a) {
+    return term_concat(terms, term_not(terms, term_sign(terms, a)), magnitude(terms, a));
+}
+
+Term float_absolute(Terms *terms, Term a) {
+    return term_zero_extend(terms, magnitude(terms, a), term_width(terms, a));
+}
+
+Term float_is_nan(Terms *terms, Term a) {
+    Term size = magnitude(terms, a);
+    return term_ult(terms, term_like(terms, size, infinity_bits(term_width(terms, a))), size);
+}
+
+// An integer that orders as the float does, with both zeros alike.
+static Term rank(Terms *terms, Term a) {
+    Term size = float_absolute(terms, a);
+    return term_ite(terms, term_sign(terms, a), term_sub(terms, term_like(terms, a, 0), size),
+                    size);
+}
+
+Term float_compare(Terms *terms, unsigned predicate, Term a, Term b) {
+    if (predicate & FLOAT_UNORDERED)
+        return term_not(terms, float_compare(terms, ~predicate & 7, a, b));
+    // Of the three outcomes that remain, two are the negation of the other one.
+    bool negated = count_bits(predicate) >= 2;
+    unsigned outcome = negated ? ~predicate & 7 : predicate;
+    Term left = rank(terms, a), right = rank(terms, b);
+    Term holds = outcome == FLOAT_EQUAL     ? term_eq(terms, left, right)
+                 : outcome == FLOAT_LESS    ? term_slt(terms, left, right)
+                 : outcome == FLOAT_GREATER ? term_slt(terms, right, left)
+                                            : term_constant(terms, 1, 0);
+    Term unordered = term_or(terms, float_is_nan(terms, a), float_is_nan(terms, b));
+    return term_and(terms, term_not(terms, unordered), negated ? term_not(terms, holds) : holds);
+}
+
+unsigned float_predicate_of_immediate(unsigned immediate) {
+    // Bit 2 negates, bit 3 flips the answer for NaNs, and bit 4 only changes what signals.
+    static const uint8_t basic[] = {FLOAT_EQUAL, FLOAT_LESS, FLOAT_LESS | FLOAT_EQUAL,
+                                    FLOAT_UNORDERED};
+    return basic[immediate & 3] ^ (immediate & 4 ? 15 : 0) ^ (immediate & FLOAT_UNORDERED);
+}
+
+Term float_minimum(Terms *terms, Term a, Term b) {
+    return term_ite(terms, float_compare(terms, FLOAT_LESS, a, b), a, b);
+}
+
+Term float_maximum(Terms *terms, Term a, Term b) {
+    return term_ite(terms, float_compare(terms, FLOAT_GREATER, a, b), a, b);
+}
+
+// Sorts by value, so that a function of the pair commutes however its arguments are written.
+static void sort_pair(Terms *terms, Term *a, Term *b) {
+    Term first = *a < *b ? *a : *b, second = *a < *b ? *b : *a;
+    Term in_order = term_ult(terms, first, second);
+    *a = term_ite(terms, in_order, first, second);
+    *b = term_ite(terms, in_order, second, first);
+}
+
+static bool has_exact_reciprocal(const Terms *terms, Term a, long double *reciprocal) {
+    unsigned width = term_width(terms, a);
+    uint64_t bits;
+    if (!term_value(terms, a, &bits) || bits & low_bits(fraction_bits(width)))
+        return false;
+    *reciprocal = 1 / float_value(width, bits);
+    return isnormal(*reciprocal);
+}
+
+// Compilers subtract by adding the negation, double by adding, and halve by multiplying.
+static Term uninterpreted(Terms *terms, FloatFunction function, Term a, Term b) {
+    unsigned width = term_width(terms, a);
+    uint64_t two = float_bits(width, 2, ROUND_NEAREST);
+    long double reciprocal;
+    if (function == FLOAT_SUBTRACT)
+        return float_add(terms, a, float_negate(terms, b));
+    if (function == FLOAT_DIVIDE && has_exact_reciprocal(terms, b, &reciprocal))
+        return float_multiply(terms, a, float_constant(terms, width, reciprocal, ROUND_NEAREST));
+    if (function == FLOAT_MULTIPLY && term_is(terms, b, two))
+        return float_add(terms, a, a);
+    if (function == FLOAT_MULTIPLY && term_is(terms, a, two))
+        return float_add(terms, b, b);
+    if (function == FLOAT_ADD || function == FLOAT_MULTIPLY)
+        sort_pair(terms, &a, &b);
+    return apply(terms, function, ROUND_NEAREST, width, a, b, NO_TERM);
+}
+
+static Term arithmetic(Terms *terms, FloatFunction function, Term a, Term b) {
+    unsigned width = term_width(terms, a);
+    if (width == 16) { // floats are wide enough that this does not round twice
+        Term wide_a = float_convert(terms, a, 32, ROUND_NEAREST);
+        Term wide_b = b ? float_convert(terms, b, 32, ROUND_NEAREST) : NO_TERM;
+        return float_convert(terms, arithmetic(terms, function, wide_a, wide_b), 16, ROUND_NEAREST);
+    }
+    uint64_t bits[3] = {0};
+    if (term_value(terms, a, &bits[0]) && (!b || term_value(terms, b, &bits[1])))
+        return term_constant(terms, width, float_calculate(function, width, bits));
+    return uninterpreted(terms, function, a, b);
+}
+
+Term float_add(Terms *terms, Term a, Term b) {
+    return arithmetic(terms, FLOAT_ADD, a, b);
+}
+
+Term float_subtract(Terms *terms, Term a, Term b) {
+    return arithmetic(terms, FLOAT_SUBTRACT, a, b);
+}
+
+Term float_multiply(Terms *terms, Term a, Term b) {
+    return arithmetic(terms, FLOAT_MULTIPLY, a, b);
+}
+
+Term float_divide(Terms *terms, Term a, Term b) {
+    return arithmetic(terms, FLOAT_DIVIDE, a, b);
+}
+
+Term float_square_root(Terms *terms, Term a) {
+    return arithmetic(terms, FLOAT_SQUARE_ROOT, a, NO_TERM);
+}
+
+Term float_fused(Terms *terms, Term a, Term b, Term c, bool negate_product, bool negate_addend) {
+    unsigned width = term_width(terms, a);
+    uint64_t bits[3];
+    if (term_value(terms, a, &bits[0]) && term_value(terms, b, &bits[1]) &&
+        term_value(terms, c, &bits[2])) {
+        bits[0] ^= (uint64_t)(negate_product && !bits_are_nan(width, bits[0])) << (width - 1);
+        bits[2] ^= (uint64_t)(negate_addend && !bits_are_nan(width, bits[2])) << (width - 1);
+        return term_constant(terms, width, float_calculate(FLOAT_FUSED, width, bits));
+    }
+    // It does not matter which factor carries the product's sign.
+    Term sign = term_xor(terms, term_sign(terms, a), term_sign(terms, b));
+    Term small = magnitude(terms, a), large = magnitude(terms, b);
+    sort_pair(terms, &small, &large);
+    return apply(terms, FLOAT_FUSED, ROUND_NEAREST, width,
+                 term_concat(terms, negate_product ? term_not(terms, sign) : sign, small),
+                 term_zero_extend(terms, large, width), negate_addend ? float_negate(terms, c) : c);
+}
+
+Term float_round(Terms *terms, Term a, Rounding rounding) {
+    unsigned width = term_width(terms, a);
+    uint64_t bits;
+    if (!term_value(terms, a, &bits))
+        return apply(terms, FLOAT_ROUND, rounding, width, a, NO_TERM, NO_TERM);
+    if (bits_are_nan(width, bits))
+        return term_constant(terms, width, nan_converted(width, bits, width));
+    return float_constant(terms, width, whole_value(float_value(width, bits), rounding), rounding);
+}
+
+Term float_convert(Terms *terms, Term a, unsigned width, Rounding rounding) {
+    unsigned from = term_width(terms, a);
+    if (from == 16 && width == 64)
+        return float_convert(terms, float_convert(terms, a, 32, rounding), 64, rounding);
+    uint64_t bits;
+    if (!term_value(terms, a, &bits))
+        return apply(terms, FLOAT_CONVERT, width > from ? ROUND_NEAREST : rounding, width, a,
+                     NO_TERM, NO_TERM);
+    if (bits_are_nan(from, bits))
+        return term_constant(terms, width, nan_converted(from, bits, width));
+    return float_constant(terms, width, float_value(from, bits), rounding);
+}
+
+Term float_from_integer(Terms *terms, Term integer, bool is_signed, unsigned width) {
+    // Every integer that a half can approach is exact as a float.
+    if (width == 16)
+        return float_convert(terms, float_from_integer(terms, integer, is_signed, 32), 16,
+                             ROUND_NEAREST);
+    Term wide = (is_signed ? term_sign_extend : term_zero_extend)(terms, integer, 64);
+    is_signed |= term_is(terms, term_sign(terms, wide), 0);
+    uint64_t bits = possible_bits(terms, term_folded(terms, wide));
+    // Without AVX2, llc tests one bit of each lane by converting it and comparing floats.
+    if (count_bits(bits) == 1 && term_node(terms, term_folded(terms, wide)).kind != TERM_CONSTANT)
+        return term_ite(terms, term_bit(terms, wide, __builtin_ctzll(bits)),
+                        float_from_integer(terms, term_like(terms, wide, bits), is_signed, width),
+                        term_constant(terms, width, 0));
+    if (!term_value(terms, wide, &bits))
+        return apply(terms, is_signed ? FLOAT_FROM_SIGNED : FLOAT_FROM_UNSIGNED, ROUND_NEAREST,
+                     width, wide, NO_TERM, NO_TERM);
+    long double value = is_signed ? (long double)(int64_t)bits : (long double)bits;
+    return float_constant(terms, width, value, ROUND_NEAREST);
+}
+
+// One function, the whole part modulo 2^64, serves every width and signedness.
+Term float_to_integer(Terms *terms, Term a, unsigned width) {
+    if (term_width(terms, a) == 16)
+        a = float_convert(terms, a, 32, ROUND_NEAREST);
+    uint64_t bits;
+    if (!term_value(terms, a, &bits))
+        return term_extract(
+            terms, apply(terms, FLOAT_TO_INTEGER, ROUND_TOWARD_ZERO, 64, a, NO_TERM, NO_TERM), 0,
+            width);
+    long double value = float_value(term_width(terms, a), bits);
+    uint64_t size = fabsl(value) < 0x1p64L ? (uint64_t)fabsl(value) : 0;
+    return term_constant(terms, width, signbit(value) ? -size : size);
+}
+
+Term float_fits_integer(Terms *terms, Term a, bool is_signed, unsigned width) {
+    if (term_width(terms, a) == 16)
+        a = float_convert(terms, a, 32, ROUND_NEAREST);
+    unsigned format = term_width(terms, a);
+    long double limit = ldexpl(1, (int)width - is_signed);
+    Term below = float_constant(terms, format, is_signed ? -limit - 1 : -1, ROUND_DOWN);
+    Term above = float_constant(terms, format, limit, ROUND_UP);
+    return term_and(terms, float_compare(terms, FLOAT_GREATER, a, below),
+                    float_compare(terms, FLOAT_LESS, a, above));
+}
+
+Term float_hide_nan(Terms *terms, Term result) {
+    if (!term_is(terms, float_is_nan(terms, result), 1))
+        return result;
+    return apply(terms, FLOAT_SOME_NAN, ROUND_NEAREST, term_width(terms, result), result, NO_TERM,
+                 NO_TERM);
+}

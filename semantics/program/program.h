@@ -1,0 +1,88 @@
+// A synthesized sequence before registers are chosen: steps that name earlier steps.
+#ifndef VSHUF_SEMANTICS_PROGRAM_PROGRAM_H
+#define VSHUF_SEMANTICS_PROGRAM_PROGRAM_H
+
+#include "semantics/spec/mask.h"
+#include "semantics/x86/isa.h"
+#include "support/array.h"
+
+enum { NO_STEP = -1, STEP_MAX_SOURCES = 4 };
+
+typedef enum {
+    STEP_INPUT,      // argument or input vector number `value`
+    STEP_CONSTANT,   // the first `width` of `bytes`, in the constant pool; zeros above
+    STEP_WRITE_MASK, // `value` in a mask register
+    STEP_ZERO,       // a cleared register
+    STEP_ONES,       // a register of all ones
+    STEP_INSTRUCTION,
+} StepKind;
+
+typedef struct {
+    int step;
+    uint8_t width; // bytes of the register named, or bytes read if `in_memory`
+    // Folds a constant, or an input that is in memory, into the instruction. A constant or such an
+    // input is loaded whole into a register, once, if any use is not folded.
+    bool in_memory;
+    bool broadcast; // an EVEX embedded broadcast of `width` bytes
+    uint8_t offset; // where the read starts
+} StepSource;
+
+typedef struct {
+    StepKind kind;
+    uint8_t width; // bytes of the destination register; 4 is a general register
+    uint64_t value;
+    uint8_t bytes[64];
+
+    ZydisMnemonic mnemonic;            // as encoded: SHUFPS or VSHUFPS
+    ZydisInstructionEncoding encoding; // VEX may become EVEX, for a high register
+    // In the order of the definition's inputs, so legacy blendv has its xmm0 last.
+    StepSource source[STEP_MAX_SOURCES];
+    uint8_t source_count;
+    bool overwrites_first; // source[0] is the destination, as in legacy forms and vpermt2ps
+    bool has_immediate, has_second_immediate; // extrq and insertq: length, then index
+    uint8_t immediate, second_immediate;
+    int write_mask; // a STEP_WRITE_MASK, or NO_STEP
+    int merge;      // what masked-off lanes keep, or NO_STEP for zeros; vpblendm has none
+} Step;
+
+typedef enum {
+    SIGNATURE_REGISTERS, // vectors in, one vector out; see `memory_inputs`
+    SIGNATURE_BUFFERS,   // a Network's
+} ProgramSignature;
+
+// Empty when zeroed. The first `input_count` steps are the inputs, in order.
+typedef struct {
+    VectorType type;
+    Isa isa;
+    ProgramSignature signature;
+    unsigned input_count;
+    unsigned memory_inputs; // bit i: argument i is a pointer to an aligned vector
+    unsigned overlap;       // bytes by which a network's last input and output are moved back
+    ARRAY(Step) steps;
+    unsigned output_count;
+    int output[NETWORK_MAX_VECTORS];
+} Program;
+
+// These are false, or NO_STEP, when memory runs out.
+bool program_init(Program *program, VectorType type, Isa isa, unsigned input_count);
+bool program_copy(Program *copy, const Program *program);
+void program_free(Program *program);
+
+// A step of a kind with no operands yet.
+Step step_of_kind(StepKind kind, unsigned width);
+
+// Returns an equal earlier step if there is one, so constants and values are shared.
+int program_add(Program *program, const Step *step);
+
+// Adds the steps of `part` with its inputs bound to `inputs`, and gives its outputs.
+bool program_inline(Program *program, const Program *part, const int *inputs, int *outputs);
+
+// Drops the steps that no output needs.
+bool program_prune(Program *program);
+
+unsigned program_count(const Program *program, StepKind kind);
+
+// The `ops` cost. With `free_constants`, constants, zeros, ones and write masks count as hoisted.
+unsigned program_cost(const Program *program, bool free_constants);
+
+#endif

@@ -1,0 +1,42 @@
+// A Program with its registers chosen: a whole SysV function, instruction by instruction.
+#ifndef VSHUF_SEMANTICS_PROGRAM_ROUTINE_H
+#define VSHUF_SEMANTICS_PROGRAM_ROUTINE_H
+
+#include "semantics/code/image.h"
+#include "semantics/program/program.h"
+#include "semantics/x86/instruction.h"
+
+enum { NO_CONSTANT = -1 };
+
+// Aligned to its size, which is a power of two.
+typedef struct {
+    uint8_t bytes[VECTOR_MAX_BYTES];
+    unsigned size;
+    unsigned lane_bits; // the grain in which it reads best
+    int step;
+} PoolConstant;
+
+typedef struct {
+    Instruction instruction;
+    uint8_t bytes[ZYDIS_MAX_INSTRUCTION_LENGTH];
+    int constant; // what a %rip operand names; its displacement is the offset into that
+    int step;     // the value that it computes, loads, copies or stores, or NO_STEP
+} RoutineLine;
+
+// Empty when zeroed. The last line is `ret`.
+typedef struct {
+    Program program; // with its steps commuted as they run
+    ARRAY(RoutineLine) lines;
+    ARRAY(PoolConstant) pool;
+    unsigned copies, spills;
+    // Instructions that only bridge the calling convention: with SSE alone, integer vectors arrive
+    // and leave as scalars. They are no part of the sequence's cost.
+    unsigned marshalling;
+} Routine;
+
+void routine_free(Routine *routine);
+
+// The function `name` and its constants. On success the caller frees the image.
+bool routine_image(const Routine *routine, const char *name, Image *image, Error *error);
+
+#endif

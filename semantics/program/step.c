@@ -1,0 +1,117 @@
+// Answers questions about one Step.
+#include "semantics/program/step.h"
+
+#include "semantics/x86/definition.h"
+#include "support/text.h"
+
+#include <string.h>
+
+int step_tied(const Step *step) {
+    return step->overwrites_first ? step->source[0].step : step->merge;
+}
+
+int step_selector(const Step *step) {
+    bool has_one = step->mnemonic == ZYDIS_MNEMONIC_BLENDVPS ||
+                   step->mnemonic == ZYDIS_MNEMONIC_BLENDVPD ||
+                   step->mnemonic == ZYDIS_MNEMONIC_PBLENDVB;
+    return has_one ? step->source[2].step : NO_STEP;
+}
+
+unsigned step_reads(const Step *step, int reads[STEP_MAX_READS]) {
+    unsigned count = 0;
+    for (unsigned i = 0; i < step->source_count; i++)
+        if (!step->source[i].in_memory)
+            reads[count++] = step->source[i].step;
+    if (step->merge != NO_STEP)
+        reads[count++] = step->merge;
+    return count;
+}
+
+unsigned step_spelled_sources(const Step *step, unsigned *first) {
+    *first = step->overwrites_first;
+    return step->source_count - (step_selector(step) != NO_STEP);
+}
+
+unsigned step_immediates(const Step *step, uint8_t immediates[2]) {
+    // These keep a register's number in the upper half of the byte.
+    bool is_half =
+        step->mnemonic == ZYDIS_MNEMONIC_VPERMIL2PS || step->mnemonic == ZYDIS_MNEMONIC_VPERMIL2PD;
+    immediates[0] = is_half ? step->immediate & 0xF : step->immediate;
+    immediates[1] = step->second_immediate;
+    return step->has_immediate + step->has_second_immediate;
+}
+
+bool step_zeroes(const Step *step) {
+    return step->write_mask != NO_STEP && step->merge == NO_STEP &&
+           !strstr(ZydisMnemonicGetString(step->mnemonic), "blendm");
+}
+
+unsigned step_lanes(const Step *step) {
+    return 8U * step->width / MAXIMUM(definition_find(step->mnemonic)->lane_bits, 8);
+}
+
+unsigned step_control_bits(const Program *program, const Step *step) {
+    const Definition *definition = definition_find(step->mnemonic);
+    const char *name = ZydisMnemonicGetString(step->mnemonic);
+    bool is_bitwise = strstr(name, "or") || strstr(name, "cmov") || strstr(name, "ternlog") ||
+                      (strstr(name, "and") && !strstr(name, "expand"));
+    if (is_bitwise || !definition || definition->lane_bits < 8 || definition->lane_bits > 64)
+        return program->type.lane_bits;
+    return definition->lane_bits;
+}
+
+Domain type_domain(VectorType type) {
+    if (type.kind != ELEMENT_FLOAT || type.lane_bits < 32)
+        return DOMAIN_INTEGER;
+    return type.lane_bits == 32 ? DOMAIN_SINGLE : DOMAIN_DOUBLE;
+}
+
+Domain step_domain(const Step *step) {
+    const char *name = ZydisMnemonicGetString(step->mnemonic);
+    const char *ending = name + strlen(name) - 2;
+    name += name[0] == 'v';
+    // A leading p means packed integers, except in the permutes.
+    if (name[0] == 'p' && !starts_with(name, "perm"))
+        return DOMAIN_INTEGER;
+    if (!strcmp(ending, "pd") || !strcmp(ending, "sd") || strstr(name, "f64x") ||
+        !strcmp(name, "movddup"))
+        return DOMAIN_DOUBLE;
+    if (!strcmp(ending, "ps") || !strcmp(ending, "ss") || strstr(name, "f32x") ||
+        strstr(name, "f128") || strstr(name, "dup"))
+        return DOMAIN_SINGLE;
+    return DOMAIN_INTEGER;
+}
+
+bool step_is_register_input(const Program *program, int step) {
+    return program->signature == SIGNATURE_REGISTERS && (unsigned)step < program->input_count &&
+           !(program->memory_inputs >> step & 1);
+}
+
+unsigned program_uses(const Program *program, int value) {
+    unsigned uses = 0;
+    for (size_t i = 0; i < program->steps.count; i++) {
+        const Step *step = &program->steps.items[i];
+        uses += step->merge == value && !step->overwrites_first;
+        for (unsigned k = 0; k < step->source_count; k++)
+            uses += step->source[k].step == value;
+    }
+    for (unsigned i = 0; i < program->output_count; i++)
+        uses += program->output[i] == value;
+    return uses;
+}
+
+unsigned program_width(const Program *program) {
+    unsigned width = MAXIMUM(type_bytes(program->type), 16);
+    for (size_t i = 0; i < program->steps.count; i++) {
+        const Step *step = &program->steps.items[i];
+        if (step->kind != STEP_WRITE_MASK)
+            width = MAXIMUM(width, step->width);
+        for (unsigned k = 0; k < step->source_count; k++)
+            width = MAXIMUM(width, step->source[k].width);
+    }
+    return width;
+}
+
+unsigned program_buffer_offset(const Program *program, unsigned index, unsigned count) {
+    return index * type_bytes(program->type) - (index + 1 == count ? program->overlap : 0);
+}

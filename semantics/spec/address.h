@@ -1,0 +1,59 @@
+// What a proof's variables stand for, and addresses in a form that can be compared.
+#ifndef VSHUF_SEMANTICS_SPEC_ADDRESS_H
+#define VSHUF_SEMANTICS_SPEC_ADDRESS_H
+
+#include "semantics/term/term.h"
+
+typedef enum {
+    ROLE_NONE,
+    ROLE_ARGUMENT,   // one byte; numbered parameter * 65536 + byte
+    ROLE_CHOICE,     // see spec_choice
+    ROLE_STACK_JUNK, // one byte; numbered by its offset from the stack pointer at entry
+    ROLE_CLOBBERED,  // a byte that was below the red zone, where a signal handler may write
+    // The rest are addresses.
+    ROLE_POINTER, // a parameter
+    ROLE_OBJECT,  // a global or local of the source
+    ROLE_RESULT,  // the hidden return pointer
+    ROLE_SECTION, // of the image
+    ROLE_STACK,   // the stack pointer at entry
+} Role;
+
+Term role_variable(Terms *terms, unsigned width, Role role, uint32_t number);
+
+// ROLE_NONE for any other term, NO_TERM included. `number` may be NULL.
+Role role_of(const Terms *terms, Term term, uint32_t *number);
+
+// base + index + offset. Locations with the same base and index are a known distance apart.
+typedef struct {
+    Term base;  // a variable whose role is an address, or NO_TERM
+    Term index; // or NO_TERM
+    uint64_t offset;
+} Location;
+
+Location location_of(Terms *terms, Term address);
+
+// The address `distance` bytes further on. Equal locations give equal terms.
+Term location_address(Terms *terms, Location location, uint64_t distance);
+
+static inline bool location_comparable(Location a, Location b) {
+    return a.base == b.base && a.index == b.index;
+}
+
+// The bits of the term that may be set.
+uint64_t possible_bits(const Terms *terms, Term term);
+
+enum { INDEX_MAX_BITS = 12 };
+
+// The values that an index can take, if they are few: the i-th is index_value(values, i), and
+// `selector` tells which one it has.
+typedef struct {
+    uint64_t bits;
+    unsigned count;
+    Term selector;
+} IndexValues;
+
+// NO_TERM is an index that is always 0. False if more than INDEX_MAX_BITS bits may be set.
+bool index_values(Terms *terms, Term index, IndexValues *values);
+uint64_t index_value(const IndexValues *values, unsigned i);
+
+#endif

@@ -1,0 +1,90 @@
+// The outcome of verifying one function.
+#ifndef VSHUF_SEMANTICS_SPEC_PROOF_H
+#define VSHUF_SEMANTICS_SPEC_PROOF_H
+
+#include "semantics/x86/machine.h"
+#include "support/array.h"
+
+typedef enum {
+    VERDICT_UNSUPPORTED,
+    VERDICT_PROVED,
+    VERDICT_REFUTED,
+    VERDICT_TIMEOUT,
+    VERDICT_COUNT
+} Verdict;
+
+typedef enum {
+    ASSUMED_DISJOINT = 1 << 0,      // buffers do not overlap
+    ASSUMED_CONSTANT_DATA = 1 << 1, // a stripped listing's data is aligned and read-only
+} Assumption;
+
+typedef struct {
+    uint64_t address, size;
+    uint8_t *bytes;
+} Span;
+
+// One byte that must hold at the return, in the bits of `care`.
+typedef struct {
+    ZydisRegister name; // ZYDIS_REGISTER_NONE for memory
+    uint64_t position;  // the byte's number in the register, or its address
+    uint8_t value, care;
+} Expectation;
+
+// Concrete inputs on which the source is defined, and what it demands of the code on them.
+typedef struct {
+    uint8_t vector[VECTOR_REGISTERS][VECTOR_MAX_BYTES];
+    uint64_t general[GENERAL_REGISTERS], mask[MASK_REGISTERS];
+    bool flag[FLAG_COUNT];
+    // Sorted and apart. Besides the image's code and constants, this is all that may be touched.
+    ARRAY(Span) memory;
+    ARRAY(Expectation) expected;
+} TestInput;
+
+enum { LABEL_SIZE = 64, SHOWN_MAX_LANES = 64 };
+
+// An argument, a range of memory, or a register whose junk matters.
+typedef struct {
+    char name[LABEL_SIZE];
+    unsigned lane_bits, lanes;
+    uint64_t lane[SHOWN_MAX_LANES];
+} ShownInput;
+
+typedef struct {
+    char source[LABEL_SIZE], code[LABEL_SIZE]; // where it comes from, as "b2", or else its value
+    uint64_t wanted, actual;
+    bool is_free, differs;
+} ShownLane;
+
+typedef struct {
+    ARRAY(ShownInput) inputs;
+    // The wrong value and its neighbours. There are none if the fault is of another kind.
+    char output[LABEL_SIZE]; // "result", or the pointer that was stored through
+    int64_t first_lane;
+    unsigned lane_bits, lanes;
+    ShownLane lane[SHOWN_MAX_LANES];
+
+    TestInput test_input;
+    bool faults; // the trial ends in a fault, rather than with a wrong value
+    // False if it also takes a signal, another link address or a write to the program's data.
+    bool is_repeatable;
+} Counterexample;
+
+typedef struct {
+    Verdict verdict;
+    char reason[1024];              // one line; empty if proved
+    uint64_t address;               // of the instruction to blame, or 0
+    unsigned assumptions;           // Assumption
+    bool past_limit;                // unsupported for the function's length
+    Counterexample *counterexample; // NULL unless refuted by inputs
+    ARRAY(TestInput) test_inputs;   // if proved, and asked for
+} Proof;
+
+void proof_free(Proof *proof);
+
+// Replaces the proof with `timeout` or `unsupported`, for the error's reason.
+void proof_give_up(Proof *proof, const Error *error);
+
+// "proved", "refuted", "unsupported" or "timeout".
+const char *verdict_name(Verdict verdict);
+
+#endif

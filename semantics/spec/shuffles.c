@@ -1,0 +1,85 @@
+// The meanings of masks, networks and other shuffles that users state without a source file.
+#include "semantics/spec/spec.h"
+
+#include "semantics/term/vector.h"
+
+static SpecByte byte_of_lane(Terms *terms, const SpecByte *inputs, int lane, unsigned lane_bytes,
+                             unsigned byte) {
+    if (lane >= 0)
+        return inputs[(unsigned)lane * lane_bytes + byte];
+    SpecByte fixed = spec_byte(terms, term_constant(terms, 8, 0));
+    if (lane == MASK_ANY)
+        fixed.poison = term_constant(terms, 8, 0xFF);
+    return fixed;
+}
+
+void spec_of_mask(Spec *spec, const Mask *mask, unsigned memory_inputs) {
+    ValueType type = value_type_of_vector(mask->type);
+    unsigned size = type_bytes(mask->type), lane_bytes = type.lane_bits / 8;
+    SpecByte inputs[2 * VECTOR_MAX_BYTES], result[VECTOR_MAX_BYTES];
+    for (unsigned i = 0; i < 2; i++) {
+        SpecByte *input = inputs + (size_t)i * size;
+        bool in_memory = memory_inputs >> i & 1;
+        spec_add_parameter(spec, &(SpecParameter){.type = in_memory ? POINTER_TYPE : type});
+        if (in_memory)
+            spec_load(spec, spec_argument(spec, i, 0, 64), size, size, NULL, input);
+        for (unsigned byte = 0; byte < size && !in_memory; byte++)
+            input[byte] = spec_byte(spec->terms, spec_argument(spec, i, 8 * byte, 8));
+    }
+    for (unsigned byte = 0; byte < size; byte++)
+        result[byte] = byte_of_lane(spec->terms, inputs, mask->lane[byte / lane_bytes], lane_bytes,
+                                    byte % lane_bytes);
+    spec_add_result(spec, type, EXTEND_NONE, result);
+}
+
+void spec_of_permutation(Spec *spec, ElementKind kind, unsigned lane_bits, unsigned input_lanes,
+                         const int *source, unsigned output_lanes) {
+    (void)kind; // memory holds floats and integers alike
+    unsigned lane_bytes = lane_bits / 8;
+    unsigned input_size = input_lanes * lane_bytes, output_size = output_lanes * lane_bytes;
+    SpecByte *inputs = calloc((size_t)input_size + output_size, sizeof *inputs);
+    if (!inputs) {
+        error_set(&spec->failure, ERROR_SYSTEM, "out of memory");
+        return;
+    }
+    SpecByte *outputs = inputs + input_size;
+    spec->buffers_disjoint = true;
+    spec->stored_lane_bits = lane_bits;
+    spec_add_parameter(spec, &(SpecParameter){.name = "in", .type = POINTER_TYPE});
+    spec_add_parameter(spec, &(SpecParameter){.name = "out", .type = POINTER_TYPE});
+    spec_load(spec, spec_argument(spec, 0, 0, 64), input_size, 1, NULL, inputs);
+    for (unsigned byte = 0; byte < output_size; byte++)
+        outputs[byte] = byte_of_lane(spec->terms, inputs, source[byte / lane_bytes], lane_bytes,
+                                     byte % lane_bytes);
+    spec_store(spec, spec_argument(spec, 1, 0, 64), output_size, 1, NULL, outputs);
+    free(inputs);
+}
+
+void spec_of_network(Spec *spec, const Network *network) {
+    int source[NETWORK_MAX_VECTORS * MASK_MAX_LANES] = {0};
+    VectorType type = network->type;
+    for (unsigned i = 0; i < network->output_count * type.lanes; i++)
+        source[i] = network->output[i / type.lanes].lane[i % type.lanes];
+    spec_of_permutation(spec, type.kind, type.lane_bits, network->input_count * type.lanes, source,
+                        network->output_count * type.lanes);
+}
+
+void spec_of_shape(Spec *spec, const Shape *shape) {
+    int source[SHAPE_MAX_BYTES] = {0};
+    unsigned count = shape_elements(shape);
+    for (unsigned i = 0; i < count; i++)
+        source[i] = (int)shape_source(shape, i);
+    spec_of_permutation(spec, shape->type.kind, shape->type.lane_bits, count, source, count);
+}
+
+void spec_add_vector_parameters(Spec *spec, VectorType type, unsigned count) {
+    for (unsigned i = 0; i < count; i++)
+        spec_add_parameter(spec, &(SpecParameter){.type = value_type_of_vector(type)});
+}
+
+void spec_add_vector_result(Spec *spec, VectorType type, const Term *bytes) {
+    SpecByte result[VECTOR_MAX_BYTES];
+    for (unsigned i = 0; i < type_bytes(type); i++)
+        result[i] = spec_byte(spec->terms, bytes[i]);
+    spec_add_result(spec, value_type_of_vector(type), EXTEND_NONE, result);
+}

@@ -1,0 +1,125 @@
+// Memory as a history of stores over unknown contents. Source and code each have one.
+#include "semantics/spec/stores.h"
+
+#include <string.h>
+
+void stores_free(Stores *stores) {
+    for (size_t i = 0; i < stores->count; i++)
+        free(stores->items[i].bytes.items);
+    free(stores->items);
+    *stores = (Stores){0};
+}
+
+const SpecObject *base_object(const Spec *spec, Term base) {
+    uint32_t number;
+    bool found = role_of(spec->terms, base, &number) == ROLE_OBJECT && number < spec->objects.count;
+    return found ? &spec->objects.items[number] : NULL;
+}
+
+bool base_is_exclusive(const Spec *spec, Term base) {
+    uint32_t number;
+    Role role = role_of(spec->terms, base, &number);
+    return role == ROLE_POINTER && number < spec->parameters.count &&
+           (spec->buffers_disjoint || spec->parameters.items[number].noalias);
+}
+
+// Reached through its own base only, even by an address that has none.
+static bool is_private(const Spec *spec, Term base) {
+    const SpecObject *object = base_object(spec, base);
+    return object ? object->kind != OBJECT_GLOBAL : role_of(spec->terms, base, NULL) == ROLE_RESULT;
+}
+
+static bool may_alias(const Spec *spec, Term a, Term b) {
+    if (a == b)
+        return true;
+    if (is_private(spec, a) || is_private(spec, b))
+        return false;
+    if (a == NO_TERM || b == NO_TERM)
+        return true;
+    return !base_is_exclusive(spec, a) && !base_is_exclusive(spec, b) &&
+           !(base_object(spec, a) && base_object(spec, b));
+}
+
+static SpecByte choose(Terms *terms, Term condition, SpecByte then, SpecByte otherwise) {
+    return (SpecByte){term_ite(terms, condition, then.value, otherwise.value),
+                      term_ite(terms, condition, then.undef, otherwise.undef),
+                      term_ite(terms, condition, then.poison, otherwise.poison),
+                      term_ite(terms, condition, then.undecided, otherwise.undecided)};
+}
+
+// The first byte that is not below the offset.
+static size_t position_of(const StoreGroup *group, uint64_t offset) {
+    size_t low = 0, high = group->bytes.count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if ((int64_t)group->bytes.items[middle].offset < (int64_t)offset)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static StoreGroup *group_for(Stores *stores, const Spec *spec, Location location) {
+    for (size_t i = stores->count; i-- > 0;) {
+        if (location_comparable(stores->items[i].origin, location))
+            return &stores->items[i];
+        if (may_alias(spec, stores->items[i].origin.base, location.base))
+            break;
+    }
+    location.offset = 0;
+    return ARRAY_PUSH(stores, (StoreGroup){.origin = location}) ? &stores->items[stores->count - 1]
+                                                                : NULL;
+}
+
+bool stores_write(Stores *stores, const Spec *spec, Location location, Term enabled,
+                  SpecByte byte) {
+    StoreGroup *group = group_for(stores, spec, location);
+    if (!group || !ARRAY_RESERVE(&group->bytes, group->bytes.count + 1))
+        return false;
+    size_t position = position_of(group, location.offset);
+    StoredByte *slot = &group->bytes.items[position];
+    if (position < group->bytes.count && slot->offset == location.offset) {
+        byte = choose(spec->terms, enabled, byte, slot->byte);
+        enabled = term_or(spec->terms, enabled, slot->enabled);
+    } else {
+        memmove(slot + 1, slot, (group->bytes.count++ - position) * sizeof *slot);
+    }
+    *slot = (StoredByte){location.offset, enabled, byte};
+    return true;
+}
+
+// All the tests of one group compare one distance with constants, so neighbours share them.
+static SpecByte read_through_alias(Terms *terms, const StoreGroup *group, Location location,
+                                   SpecByte byte) {
+    Term distance = term_sub(terms, location_address(terms, location, -location.offset),
+                             location_address(terms, group->origin, 0));
+    for (size_t i = 0; i < group->bytes.count; i++) {
+        const StoredByte *stored = &group->bytes.items[i];
+        Term gap = term_constant(terms, 64, stored->offset - location.offset);
+        Term hit = term_and(terms, stored->enabled, term_eq(terms, distance, gap));
+        byte = choose(terms, hit, stored->byte, byte);
+    }
+    return byte;
+}
+
+SpecByte stores_read(const Stores *stores, const Spec *spec, Location location, SpecByte initial) {
+    SpecByte byte = initial;
+    for (size_t i = 0; i < stores->count; i++) {
+        const StoreGroup *group = &stores->items[i];
+        if (location_comparable(group->origin, location)) {
+            size_t position = position_of(group, location.offset);
+            const StoredByte *stored = &group->bytes.items[position];
+            if (position < group->bytes.count && stored->offset == location.offset)
+                byte = choose(spec->terms, stored->enabled, stored->byte, byte);
+        } else if (may_alias(spec, group->origin.base, location.base)) {
+            byte = read_through_alias(spec->terms, group, location, byte);
+        }
+    }
+    return byte;
+}
+
+SpecByte initial_memory(Terms *terms, Location location) {
+    Term address = location_address(terms, location, 0);
+    return spec_byte(terms, term_apply(terms, 8, SPEC_MEMORY, address, NO_TERM, NO_TERM));
+}

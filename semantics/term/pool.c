@@ -1,0 +1,122 @@
+// Stores terms, each once.
+#include "semantics/term/pool.h"
+
+#include "support/random.h"
+
+#include <string.h>
+
+enum { FIRST_SLOT_COUNT = 1 << 11 };
+
+static void add_built_in(Terms *terms, unsigned width, uint64_t value) {
+    Term term = (Term)terms->nodes.count++;
+    terms->nodes.items[term] =
+        (TermNode){.kind = TERM_CONSTANT, .width = (uint8_t)width, .value = value, .folded = term};
+}
+
+Terms *terms_new(void) {
+    Terms *terms = calloc(1, sizeof *terms);
+    if (!terms)
+        return NULL;
+    terms->slot_count = FIRST_SLOT_COUNT;
+    terms->slots = calloc(terms->slot_count, sizeof *terms->slots);
+    if (!terms->slots || !ARRAY_RESERVE(&terms->nodes, FIRST_SLOT_COUNT)) {
+        terms_free(terms);
+        return NULL;
+    }
+    terms->folding = true;
+    terms->nodes.items[terms->nodes.count++] = (TermNode){.kind = TERM_VARIABLE};
+    for (unsigned value = 0; value < 256; value++)
+        add_built_in(terms, 8, value);
+    for (unsigned i = 0; i < 2 * 64; i++)
+        add_built_in(terms, i / 2 + 1, i % 2);
+    return terms;
+}
+
+void terms_free(Terms *terms) {
+    if (!terms)
+        return;
+    free(terms->nodes.items);
+    free(terms->slots);
+    free(terms);
+}
+
+void terms_clear(Terms *terms) {
+    // One large job must not make every later clearing slow.
+    while (terms->slot_count > FIRST_SLOT_COUNT && terms->slot_count > 8 * terms->nodes.count)
+        terms->slot_count /= 2;
+    memset(terms->slots, 0, terms->slot_count * sizeof *terms->slots);
+    terms->nodes.count = BUILT_IN_TERMS;
+    terms->fresh_count = 0;
+    terms->failed = false;
+}
+
+void terms_set_folding(Terms *terms, bool folding) {
+    terms->folding = folding;
+}
+
+bool terms_failed(const Terms *terms) {
+    return terms->failed;
+}
+
+size_t terms_count(const Terms *terms) {
+    return terms->nodes.count;
+}
+
+static bool same_node(const TermNode *a, const TermNode *b) {
+    return a->value == b->value && a->kind == b->kind && a->width == b->width &&
+           memcmp(a->argument, b->argument, sizeof a->argument) == 0;
+}
+
+// The node's slot, or the empty one where it belongs.
+static size_t find_slot(const Terms *terms, const TermNode *node) {
+    uint64_t arguments =
+        node->argument[0] ^ (uint64_t)node->argument[1] << 20 ^ (uint64_t)node->argument[2] << 40;
+    size_t slot = scramble(node->value + 0x9E3779B97F4A7C15U * arguments +
+                           ((uint64_t)(node->kind << 8 | node->width) << 48));
+    for (;; slot++) {
+        slot &= terms->slot_count - 1;
+        Term term = terms->slots[slot];
+        if (term == NO_TERM || same_node(&terms->nodes.items[term], node))
+            return slot;
+    }
+}
+
+static bool grow_slots(Terms *terms) {
+    Term *slots = calloc(4 * terms->slot_count, sizeof *slots);
+    if (!slots)
+        return false;
+    free(terms->slots);
+    terms->slots = slots;
+    terms->slot_count *= 4;
+    for (Term term = BUILT_IN_TERMS; term < terms->nodes.count; term++)
+        slots[find_slot(terms, &terms->nodes.items[term])] = term;
+    return true;
+}
+
+Term pool_find(const Terms *terms, TermNode node) {
+    return terms->slots[find_slot(terms, &node)];
+}
+
+static Term give_up(Terms *terms, unsigned width) {
+    terms->failed = true;
+    return width == 8 ? FIRST_BYTE : FIRST_SMALL + 2 * (width - 1);
+}
+
+Term pool_intern(Terms *terms, TermNode node) {
+    if (2 * terms->nodes.count > terms->slot_count && !grow_slots(terms))
+        return give_up(terms, node.width);
+    size_t slot = find_slot(terms, &node);
+    if (terms->slots[slot] != NO_TERM)
+        return terms->slots[slot];
+
+    Term term = (Term)terms->nodes.count;
+    node.depth = 0;
+    for (unsigned i = 0; i < 3 && node.argument[i] != NO_TERM; i++)
+        node.depth = (uint16_t)MAXIMUM(node.depth, terms->nodes.items[node.argument[i]].depth + 1);
+    if (node.folded == NO_TERM)
+        node.folded = term;
+    if (node.depth > TERM_MAX_DEPTH || term >= TERM_MAX_COUNT || !ARRAY_PUSH(&terms->nodes, node))
+        return give_up(terms, node.width);
+    terms->slots[slot] = term;
+    return term;
+}

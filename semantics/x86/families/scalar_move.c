@@ -1,0 +1,146 @@
+// General-purpose moves, conditional ones too, the stack, and instructions that do next to nothing.
+#include "semantics/x86/scalar.h"
+
+enum { UNSIGNED, SIGNED };
+
+static void mov(Scalar *s) {
+    operand_set(s, 0, term_extend(s->terms, operand_get(s, 1), s->variant == SIGNED, s->width));
+}
+
+static void cwd(Scalar *s) {
+    operand_set(s, 0, term_spread(s->terms, term_sign(s->terms, operand_get(s, 1)), s->width));
+}
+
+// Memory is operand 0, so it is written while its address still holds.
+static void xchg(Scalar *s) {
+    Term first = operand_get(s, 0), second = operand_get(s, 1);
+    operand_set(s, 0, second);
+    operand_set(s, 1, first);
+}
+
+static void bswap(Scalar *s) {
+    operand_set(s, 0,
+                s->width == 16 ? term_fresh(s->terms, 16)
+                               : term_reverse_bytes(s->terms, operand_get(s, 0)));
+}
+
+static void movbe(Scalar *s) {
+    operand_set(s, 0, term_reverse_bytes(s->terms, operand_get(s, 1)));
+}
+
+static void lea(Scalar *s) {
+    Term address = machine_address(s->machine, s->instruction, &s->instruction->operands[1]);
+    operand_set(s, 0, term_extract(s->terms, address, 0, s->width));
+}
+
+// The opcode's low four bits are a condition, and the lowest of them negates it.
+static Term condition(Scalar *s) {
+    Terms *terms = s->terms;
+    Term carry = machine_flag(s->machine, FLAG_CARRY), zero = machine_flag(s->machine, FLAG_ZERO);
+    Term sign = machine_flag(s->machine, FLAG_SIGN),
+         overflow = machine_flag(s->machine, FLAG_OVERFLOW);
+    Term parity = machine_flag(s->machine, FLAG_PARITY);
+    Term less = term_xor(terms, sign, overflow);
+    Term holds[] = {overflow, carry,  zero, term_or(terms, carry, zero),
+                    sign,     parity, less, term_or(terms, less, zero)};
+    unsigned code = s->instruction->decoded.opcode & 15;
+    return code & 1 ? term_not(terms, holds[code / 2]) : holds[code / 2];
+}
+
+static void setcc(Scalar *s) {
+    operand_set(s, 0, term_zero_extend(s->terms, condition(s), 8));
+}
+
+static void cmovcc(Scalar *s) {
+    Term old = operand_get(s, 0), source = operand_get(s, 1);
+    operand_set(s, 0, term_ite(s->terms, condition(s), source, old));
+}
+
+static Term stack_plus(Scalar *s, int bytes) {
+    return term_add(s->terms, machine_get(s->machine, ZYDIS_REGISTER_RSP),
+                    term_constant(s->terms, 64, (uint64_t)bytes));
+}
+
+static void push(Scalar *s) {
+    Term value = operand_get(s, 0), top = stack_plus(s, -(int)s->width / 8);
+    machine_set(s->machine, ZYDIS_REGISTER_RSP, top);
+    scalar_store(s, top, value);
+}
+
+static Term popped(Scalar *s) {
+    Term value = scalar_load(s, stack_plus(s, 0), s->width);
+    machine_set(s->machine, ZYDIS_REGISTER_RSP, stack_plus(s, (int)s->width / 8));
+    return value;
+}
+
+static void pop(Scalar *s) {
+    operand_set(s, 0, popped(s));
+}
+
+static void leave(Scalar *s) {
+    machine_set(s->machine, ZYDIS_REGISTER_RSP, machine_get(s->machine, ZYDIS_REGISTER_RBP));
+    machine_set(s->machine, ZYDIS_REGISTER_RBP, popped(s));
+}
+
+static void nop(Scalar *s) {
+    (void)s;
+}
+
+// The variant is how many bytes of each register stay. Registers from 16 up are not touched.
+static void vzero(Scalar *s) {
+    Term zero = term_constant(s->terms, 8, 0);
+    for (unsigned number = 0; number < 16; number++)
+        for (unsigned i = s->variant; i < VECTOR_MAX_BYTES; i++)
+            s->machine->vector[number][i] = zero;
+}
+
+// clang-format off
+#define CONDITIONAL(code) {SCALAR(SET##code, setcc)}, {SCALAR(CMOV##code, cmovcc)}
+// clang-format on
+
+static const Definition rows[] = {
+    {SCALAR(MOV, mov)},
+    {SCALAR(MOVNTI, mov)},
+    {SCALAR(MOVZX, mov)},
+    {SCALAR(MOVSX, mov), .variant = SIGNED},
+    {SCALAR(MOVSXD, mov), .variant = SIGNED},
+    {SCALAR(CBW, mov), .variant = SIGNED},
+    {SCALAR(CWDE, mov), .variant = SIGNED},
+    {SCALAR(CDQE, mov), .variant = SIGNED},
+    {SCALAR(CWD, cwd)},
+    {SCALAR(CDQ, cwd)},
+    {SCALAR(CQO, cwd)},
+    {SCALAR(XCHG, xchg)},
+    {SCALAR(BSWAP, bswap)},
+    {SCALAR(MOVBE, movbe)},
+    {SCALAR(LEA, lea)},
+    CONDITIONAL(O),
+    CONDITIONAL(NO),
+    CONDITIONAL(B),
+    CONDITIONAL(NB),
+    CONDITIONAL(Z),
+    CONDITIONAL(NZ),
+    CONDITIONAL(BE),
+    CONDITIONAL(NBE),
+    CONDITIONAL(S),
+    CONDITIONAL(NS),
+    CONDITIONAL(P),
+    CONDITIONAL(NP),
+    CONDITIONAL(L),
+    CONDITIONAL(NL),
+    CONDITIONAL(LE),
+    CONDITIONAL(NLE),
+    {SCALAR(PUSH, push)},
+    {SCALAR(POP, pop)},
+    {SCALAR(LEAVE, leave)},
+    {SCALAR(NOP, nop)},
+    {SCALAR(ENDBR64, nop)},
+    {SCALAR(PREFETCHT0, nop)},
+    {SCALAR(PREFETCHT1, nop)},
+    {SCALAR(PREFETCHT2, nop)},
+    {SCALAR(PREFETCHNTA, nop)},
+    {SCALAR(VZEROUPPER, vzero), .variant = 16},
+    {SCALAR(VZEROALL, vzero)},
+};
+
+FAMILY(scalar_move_family, "scalar move", rows);

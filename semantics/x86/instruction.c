@@ -1,0 +1,120 @@
+// Decodes with Zydis, and refuses the forms that a row's mnemonic has but the model lacks.
+#include "semantics/x86/instruction.h"
+
+#include "semantics/x86/machine.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static bool operand_is_modelled(const ZydisDecodedOperand *operand) {
+    switch (operand->type) {
+    case ZYDIS_OPERAND_TYPE_REGISTER:
+        return machine_has_register(operand->reg.value);
+    case ZYDIS_OPERAND_TYPE_MEMORY:
+        return (operand->mem.type == ZYDIS_MEMOP_TYPE_MEM ||
+                operand->mem.type == ZYDIS_MEMOP_TYPE_AGEN) &&
+               operand->mem.segment != ZYDIS_REGISTER_FS &&
+               operand->mem.segment != ZYDIS_REGISTER_GS;
+    default:
+        return operand->type == ZYDIS_OPERAND_TYPE_IMMEDIATE;
+    }
+}
+
+// Encodings that share a modelled mnemonic, but that processors disagree on or no longer have.
+static bool is_exotic(const ZydisDecodedInstruction *decoded) {
+    switch (decoded->mnemonic) {
+    case ZYDIS_MNEMONIC_MOVSXD:
+    case ZYDIS_MNEMONIC_LEAVE:
+        return decoded->operand_width == 16;
+    case ZYDIS_MNEMONIC_NOP: // the others are reserved for extensions
+        return decoded->opcode != 0x90 && decoded->opcode != 0x1F;
+    default:
+        return decoded->meta.isa_ext == ZYDIS_ISA_EXT_KNC ||
+               decoded->meta.isa_ext == ZYDIS_ISA_EXT_KNCE ||
+               decoded->meta.isa_ext == ZYDIS_ISA_EXT_KNCV ||
+               decoded->meta.isa_ext == ZYDIS_ISA_EXT_TBM;
+    }
+}
+
+static bool form_is_modelled(const Instruction *instruction) {
+    const ZydisDecodedInstruction *decoded = &instruction->decoded;
+    // The string instructions movsd and cmpsd share their names with SSE2's.
+    if (decoded->meta.category == ZYDIS_CATEGORY_STRINGOP ||
+        decoded->encoding == ZYDIS_INSTRUCTION_ENCODING_MVEX || is_exotic(decoded) ||
+        decoded->attributes & ZYDIS_ATTRIB_HAS_LOCK || decoded->avx.has_sae ||
+        decoded->avx.rounding.mode != ZYDIS_ROUNDING_MODE_INVALID)
+        return false;
+    for (unsigned i = 0; i < decoded->operand_count_visible; i++)
+        if (!operand_is_modelled(&instruction->operands[i]))
+            return false;
+    return true;
+}
+
+// With 32-bit addresses, Zydis 4.0 takes the encoding of "no base" for r13d if REX.B is set.
+static bool is_misread(const ZydisDecodedInstruction *decoded) {
+    return decoded->address_width == 32 && decoded->attributes & ZYDIS_ATTRIB_HAS_SIB &&
+           decoded->raw.modrm.mod == 0 && decoded->raw.sib.base == 5;
+}
+
+static void repair_base(Instruction *instruction) {
+    for (unsigned i = 0; i < instruction->decoded.operand_count_visible; i++) {
+        ZydisDecodedOperand *operand = &instruction->operands[i];
+        if (operand->type == ZYDIS_OPERAND_TYPE_MEMORY) {
+            operand->mem.base = ZYDIS_REGISTER_NONE;
+            operand->mem.disp.has_displacement = ZYAN_TRUE;
+            operand->mem.disp.value = instruction->decoded.raw.disp.value;
+        }
+    }
+}
+
+bool instruction_decode(Instruction *instruction, const uint8_t *bytes, size_t size,
+                        uint64_t address, Error *error) {
+    ZydisDecoder decoder;
+    ZydisDecoderInit(&decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
+    if (!ZYAN_SUCCESS(ZydisDecoderDecodeFull(&decoder, bytes, size, &instruction->decoded,
+                                             instruction->operands)))
+        return FAIL(error, ERROR_UNSUPPORTED, "these bytes are no known x86-64 instruction");
+    if (is_misread(&instruction->decoded))
+        repair_base(instruction);
+    instruction->address = address;
+    instruction->definition =
+        form_is_modelled(instruction) ? definition_find(instruction->decoded.mnemonic) : NULL;
+    return true;
+}
+
+bool instruction_encode(Instruction *instruction, const ZydisEncoderRequest *request,
+                        uint8_t bytes[ZYDIS_MAX_INSTRUCTION_LENGTH]) {
+    uint8_t encoded[ZYDIS_MAX_INSTRUCTION_LENGTH];
+    ZyanUSize size = sizeof encoded;
+    Error ignored;
+    if (!ZYAN_SUCCESS(ZydisEncoderEncodeInstruction(request, encoded, &size)) ||
+        !instruction_decode(instruction, encoded, size, 0, &ignored))
+        return false;
+    if (bytes)
+        memcpy(bytes, encoded, size);
+    return true;
+}
+
+Transfer instruction_transfer(const Instruction *instruction) {
+    const ZydisDecodedInstruction *decoded = &instruction->decoded;
+    if (decoded->mnemonic == ZYDIS_MNEMONIC_UD2 || decoded->mnemonic == ZYDIS_MNEMONIC_INT3)
+        return TRANSFER_TRAP;
+    if (decoded->meta.branch_type == ZYDIS_BRANCH_TYPE_NONE)
+        return TRANSFER_NONE;
+    bool is_plain = decoded->meta.branch_type == ZYDIS_BRANCH_TYPE_NEAR &&
+                    !(decoded->attributes & ZYDIS_ATTRIB_HAS_OPERANDSIZE);
+    return is_plain && decoded->mnemonic == ZYDIS_MNEMONIC_RET && !decoded->operand_count_visible
+               ? TRANSFER_RETURN
+               : TRANSFER_OTHER;
+}
+
+void instruction_text(const Instruction *instruction, char text[INSTRUCTION_TEXT_SIZE]) {
+    ZydisFormatter formatter;
+    ZydisFormatterInit(&formatter, ZYDIS_FORMATTER_STYLE_INTEL);
+    ZydisFormatterSetProperty(&formatter, ZYDIS_FORMATTER_PROP_FORCE_SIZE, ZYAN_TRUE);
+    if (!ZYAN_SUCCESS(ZydisFormatterFormatInstruction(
+            &formatter, &instruction->decoded, instruction->operands,
+            instruction->decoded.operand_count_visible, text, INSTRUCTION_TEXT_SIZE,
+            ZYDIS_RUNTIME_ADDRESS_NONE, NULL)))
+        snprintf(text, INSTRUCTION_TEXT_SIZE, "%s", instruction_name(instruction));
+}

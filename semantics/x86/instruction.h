@@ -1,0 +1,52 @@
+// Decodes and encodes one instruction, and ties it to its definition.
+#ifndef VSHUF_SEMANTICS_X86_INSTRUCTION_H
+#define VSHUF_SEMANTICS_X86_INSTRUCTION_H
+
+#include "semantics/x86/definition.h"
+#include "semantics/x86/isa.h"
+
+struct Instruction {
+    uint64_t address;
+    ZydisDecodedInstruction decoded;
+    ZydisDecodedOperand operands[ZYDIS_MAX_OPERAND_COUNT];
+    const Definition *definition; // NULL if this form is not modelled
+};
+
+enum { INSTRUCTION_TEXT_SIZE = 128 };
+
+// Fails only on bytes that are no instruction.
+bool instruction_decode(Instruction *instruction, const uint8_t *bytes, size_t size,
+                        uint64_t address, Error *error);
+
+// Encodes a request, then decodes it at address 0. `bytes` may be NULL. False if no such form
+// exists.
+bool instruction_encode(Instruction *instruction, const ZydisEncoderRequest *request,
+                        uint8_t bytes[ZYDIS_MAX_INSTRUCTION_LENGTH]);
+
+// In Intel syntax.
+void instruction_text(const Instruction *instruction, char text[INSTRUCTION_TEXT_SIZE]);
+
+static inline const char *instruction_name(const Instruction *instruction) {
+    return ZydisMnemonicGetString(instruction->decoded.mnemonic);
+}
+
+// How an instruction hands on control. Steppers carry this out; it has no row in the table.
+typedef enum {
+    TRANSFER_NONE,
+    TRANSFER_RETURN, // a plain `ret`
+    TRANSFER_TRAP,
+    TRANSFER_OTHER,
+} Transfer;
+
+Transfer instruction_transfer(const Instruction *instruction);
+
+static inline bool has_write_mask(const ZydisDecodedInstruction *decoded) {
+    return decoded->avx.mask.reg > ZYDIS_REGISTER_K0;
+}
+
+// Whether the operand accesses memory, as that of lea does not.
+static inline bool operand_is_access(const ZydisDecodedOperand *operand) {
+    return operand->type == ZYDIS_OPERAND_TYPE_MEMORY && operand->mem.type != ZYDIS_MEMOP_TYPE_AGEN;
+}
+
+#endif

@@ -1,0 +1,78 @@
+// The processor's state as terms, and the execution of one instruction on it.
+#ifndef VSHUF_SEMANTICS_X86_MACHINE_H
+#define VSHUF_SEMANTICS_X86_MACHINE_H
+
+#include "semantics/x86/instruction.h"
+
+typedef struct {
+    Term address; // 64 bits
+    unsigned size;
+    unsigned alignment; // the access faults unless the address is a multiple of this
+    // NULL, or one condition per byte: a byte that is not enabled is not accessed, and an access
+    // with no byte enabled does not fault on alignment either.
+    const Term *enabled;
+} Access;
+
+// What addresses mean is the runner's business: the emulator has bytes, the prover obligations.
+// A load fills every byte, enabled or not.
+typedef struct {
+    void *context;
+    bool (*load)(void *context, const Access *access, Term *bytes, Error *error);
+    bool (*store)(void *context, const Access *access, const Term *bytes, Error *error);
+} Memory;
+
+typedef enum { FLAG_CARRY, FLAG_PARITY, FLAG_ZERO, FLAG_SIGN, FLAG_OVERFLOW, FLAG_COUNT } Flag;
+
+enum { GENERAL_REGISTERS = 16, VECTOR_REGISTERS = 32, MASK_REGISTERS = 8 };
+
+// State left as NO_TERM is junk: it becomes a variable when first read. Its name is below, plus the
+// register's or flag's number, or 64 times the register's number plus the byte's.
+enum {
+    JUNK_VECTOR = 0x10000,
+    JUNK_GENERAL = 0x11000,
+    JUNK_MASK = 0x11100,
+    JUNK_FLAG = 0x11200,
+};
+
+// A result that the ISA leaves undefined is a fresh variable, in concrete runs too.
+struct Machine {
+    Terms *terms;
+    Memory memory;
+    Term general[GENERAL_REGISTERS]; // 64 bits, in encoding order
+    Term vector[VECTOR_REGISTERS][VECTOR_MAX_BYTES];
+    Term mask[MASK_REGISTERS]; // 64 bits
+    Term flag[FLAG_COUNT];
+};
+
+void machine_init(Machine *machine, Terms *terms, Memory memory);
+
+// Whether the register is a general, vector or mask register.
+bool machine_has_register(ZydisRegister name);
+
+// Reads or replaces exactly the named register's bytes. Only a 32-bit general register also clears
+// the bytes above it.
+Vector machine_read(Machine *machine, ZydisRegister name);
+void machine_write(Machine *machine, ZydisRegister name, const Vector *value);
+
+// The same for a general or mask register, as one term.
+Term machine_get(Machine *machine, ZydisRegister name);
+void machine_set(Machine *machine, ZydisRegister name, Term value);
+
+Term machine_flag(Machine *machine, Flag flag);
+
+// The address that a memory operand names.
+Term machine_address(Machine *machine, const Instruction *instruction,
+                     const ZydisDecodedOperand *operand);
+
+// Fails with ERROR_UNSUPPORTED on what is not modelled, or with the memory's error.
+bool machine_execute(Machine *machine, const Instruction *instruction, Error *error);
+
+// The same with 8-bit terms in place of a vector instruction's own immediates, unless NULL.
+bool machine_execute_with(Machine *machine, const Instruction *instruction, const Term *immediates,
+                          Error *error);
+
+// The operands that a vector instruction's meaning gets as its inputs, and how many they are.
+unsigned instruction_sources(const Instruction *instruction,
+                             const ZydisDecodedOperand *source[OPERATION_MAX_INPUTS]);
+
+#endif

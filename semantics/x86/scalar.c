@@ -1,0 +1,67 @@
+// Operands and flags of the general-purpose instructions.
+#include "semantics/x86/scalar.h"
+
+bool scalar_execute(Machine *machine, const Instruction *instruction, Error *error) {
+    const ZydisDecodedInstruction *decoded = &instruction->decoded;
+    Scalar s = {.machine = machine,
+                .terms = machine->terms,
+                .instruction = instruction,
+                .width = decoded->operand_width,
+                .variant = instruction->definition->variant,
+                .error = error};
+    if (decoded->operand_count_visible > 0 &&
+        instruction->operands[0].type != ZYDIS_OPERAND_TYPE_IMMEDIATE)
+        s.width = instruction->operands[0].size;
+    instruction->definition->scalar(&s);
+    return !s.failed;
+}
+
+Term scalar_load(Scalar *s, Term address, unsigned width) {
+    const Memory *memory = &s->machine->memory;
+    Access access = {address, width / 8, 1, NULL};
+    Vector value = vector_zero(s->terms, access.size);
+    s->failed = s->failed || !memory->load(memory->context, &access, value.byte, s->error);
+    return s->failed ? term_constant(s->terms, width, 0) : vector_lane(s->terms, &value, width, 0);
+}
+
+void scalar_store(Scalar *s, Term address, Term value) {
+    const Memory *memory = &s->machine->memory;
+    Vector bytes = vector_of_term(s->terms, value);
+    Access access = {address, bytes.size, 1, NULL};
+    s->failed = s->failed || !memory->store(memory->context, &access, bytes.byte, s->error);
+}
+
+Term operand_get(Scalar *s, unsigned index) {
+    const ZydisDecodedOperand *operand = &s->instruction->operands[index];
+    switch (operand->type) {
+    case ZYDIS_OPERAND_TYPE_REGISTER:
+        return machine_get(s->machine, operand->reg.value);
+    case ZYDIS_OPERAND_TYPE_MEMORY:
+        return scalar_load(s, machine_address(s->machine, s->instruction, operand), operand->size);
+    default:
+        return term_constant(s->terms, s->width, operand->imm.value.u);
+    }
+}
+
+void operand_set(Scalar *s, unsigned index, Term value) {
+    const ZydisDecodedOperand *operand = &s->instruction->operands[index];
+    if (operand->type == ZYDIS_OPERAND_TYPE_MEMORY)
+        scalar_store(s, machine_address(s->machine, s->instruction, operand), value);
+    else if (!s->failed)
+        machine_set(s->machine, operand->reg.value, value);
+}
+
+void flags_undefine(Scalar *s) {
+    for (Flag flag = 0; flag < FLAG_COUNT; flag++)
+        flag_undefine(s, flag);
+}
+
+void flags_of_result(Scalar *s, Term result) {
+    Terms *terms = s->terms;
+    flag_set(s, FLAG_ZERO, term_is_zero(terms, result));
+    flag_set(s, FLAG_SIGN, term_sign(terms, result));
+    flag_set(s, FLAG_PARITY,
+             term_not(terms, term_parity(terms, term_extract(terms, result, 0, 8))));
+    flag_clear(s, FLAG_CARRY);
+    flag_clear(s, FLAG_OVERFLOW);
+}

@@ -1,0 +1,30 @@
+// Collects the catalog's tables without repeats, and prints them as C.
+#ifndef VSHUF_SOLVER_CATALOG_TABLES_H
+#define VSHUF_SOLVER_CATALOG_TABLES_H
+
+#include "solver/catalog/catalog.h"
+
+#include <stdio.h>
+
+enum { MAX_MAPS = 1 << 16, MAX_VARIANTS = 1 << 17, MAX_FORMS = 1 << 13 };
+
+typedef struct {
+    ByteMap maps[MAX_MAPS];
+    uint32_t map_slots[2 * MAX_MAPS]; // a hash set of map numbers plus one
+    CatalogVariant variants[MAX_VARIANTS];
+    CatalogForm forms[MAX_FORMS];
+    unsigned map_count, variant_count, form_count;
+} Tables;
+
+// A form's distinct maps, with the first value that gives each.
+typedef struct {
+    ByteMap map[256];
+    uint16_t value[256];
+    unsigned count;
+} Variants;
+
+void tables_add(Tables *tables, CatalogForm form, const Variants *variants);
+void tables_add_twin(Tables *tables, CatalogForm form, const CatalogForm *twin);
+void tables_print(const Tables *tables, FILE *out);
+
+#endif

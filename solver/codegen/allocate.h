@@ -1,0 +1,20 @@
+// Turns a Program into machine instructions, with as few register copies as it can.
+#ifndef VSHUF_SOLVER_CODEGEN_ALLOCATE_H
+#define VSHUF_SOLVER_CODEGEN_ALLOCATE_H
+
+#include "semantics/program/routine.h"
+#include "solver/search/search.h"
+
+// An instruction may give way to its mirror image, as vpermt2ps to vpermi2ps, unless `rules` (which
+// may be NULL) exclude that. On success the caller frees the routine.
+bool allocate_routine(const Program *program, const SearchRules *rules, Routine *routine,
+                      Error *error);
+
+// A quick count of the copies that allocate_routine would make, spills aside.
+unsigned allocate_copies(const Program *program, const SearchRules *rules);
+
+// For SearchEffort.rate, with the SearchRules as context. Lower is better: the cost, then fewer
+// copies, fewer constants, staying in the type's domain, and lower latency.
+double allocate_rate(const Program *program, void *rules);
+
+#endif

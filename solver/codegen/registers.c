@@ -1,0 +1,351 @@
+// Walks a schedule, keeping track of what each register holds. When registers run out, the value
+// that is needed last gives way.
+#include "solver/codegen/registers.h"
+
+#include "semantics/program/step.h"
+#include "semantics/x86/machine.h"
+
+#include <limits.h>
+
+enum { NOWHERE = -1 };
+
+typedef uint32_t RegisterSet;
+
+typedef struct {
+    int place, slot;     // a register's number and a spill slot's, or NOWHERE
+    int last_turn;       // the last that reads it, or -1
+    unsigned outputs;    // those that it has yet to become
+    RegisterSet allowed; // where every instruction that names it can
+} LiveValue;
+
+typedef struct {
+    int holder[VECTOR_REGISTERS];
+    RegisterSet pinned; // operands of the current turn
+} Bank;
+
+typedef struct {
+    Encoder encoder;
+    const Program *program;
+    const Schedule *schedule;
+    Frame frame;
+    unsigned slots_used;
+    bool spares_first;
+    int turn;
+    LiveValue *values;
+    int *slot_holder;
+    int stored_after[NETWORK_MAX_VECTORS]; // a turn, or the count of turns for after the last
+    Bank vectors, masks, generals;
+} Assigner;
+
+static const Step *step_at(const Assigner *assigner, int value) {
+    return &assigner->program->steps.items[value];
+}
+
+static bool is_mask(const Assigner *assigner, int value) {
+    return step_at(assigner, value)->kind == STEP_WRITE_MASK;
+}
+
+static Bank *bank_of(Assigner *assigner, int value) {
+    if (step_is_general(step_at(assigner, value)))
+        return &assigner->generals;
+    return is_mask(assigner, value) ? &assigner->masks : &assigner->vectors;
+}
+
+static bool is_needed(const Assigner *assigner, int value, int turn) {
+    return value != NO_STEP &&
+           (assigner->values[value].last_turn >= turn || assigner->values[value].outputs);
+}
+
+// Only a copy of the type's full width is free.
+static unsigned copy_width(const Assigner *assigner, int value) {
+    if (step_is_general(step_at(assigner, value)))
+        return GENERAL_WIDTH;
+    return MAXIMUM(step_at(assigner, value)->width, type_bytes(assigner->program->type));
+}
+
+static unsigned operands_of(const Step *step, int operands[STEP_MAX_READS + 1]) {
+    unsigned count = step_reads(step, operands);
+    if (step->write_mask != NO_STEP)
+        operands[count++] = step->write_mask;
+    return count;
+}
+
+static int next_turn_reading(const Assigner *assigner, int value) {
+    for (int turn = assigner->turn; turn <= assigner->values[value].last_turn; turn++) {
+        int operands[STEP_MAX_READS + 1];
+        const Step *step = step_at(assigner, assigner->schedule->turns.items[turn].step);
+        for (unsigned k = operands_of(step, operands); k-- > 0;)
+            if (operands[k] == value)
+                return turn;
+    }
+    return INT_MAX;
+}
+
+static void settle(Assigner *assigner, int value, unsigned number) {
+    Bank *bank = bank_of(assigner, value);
+    if (assigner->values[value].place != NOWHERE)
+        bank->holder[assigner->values[value].place] = NO_STEP;
+    if (bank->holder[number] != NO_STEP)
+        assigner->values[bank->holder[number]].place = NOWHERE;
+    bank->holder[number] = value;
+    bank->pinned |= 1U << number;
+    assigner->values[value].place = (int)number;
+}
+
+static void copy(Assigner *assigner, int value, unsigned number) {
+    unsigned width = copy_width(assigner, value);
+    assigner->encoder.step = value;
+    assigner->encoder.routine->copies++;
+    encode_move(&assigner->encoder, operand_vector(number, width),
+                operand_vector((unsigned)assigner->values[value].place, width), true);
+}
+
+static void move_with_slot(Assigner *assigner, int value, unsigned number, bool stores) {
+    uint64_t mask = step_at(assigner, value)->value;
+    bool in_mask = is_mask(assigner, value);
+    unsigned size = in_mask ? mask_bytes(mask) : copy_width(assigner, value);
+    Operand slot = convention_slot(assigner->frame, (unsigned)assigner->values[value].slot, size);
+    Operand name =
+        in_mask ? operand_register(ZYDIS_REGISTER_K0 + number) : operand_vector(number, size);
+    assigner->encoder.step = value;
+    if (in_mask)
+        encode_mask_move(&assigner->encoder, stores ? slot : name, stores ? name : slot, mask);
+    else if (size == GENERAL_WIDTH)
+        ENCODE(&assigner->encoder, MOV, stores ? slot : name, stores ? name : slot);
+    else
+        encode_move(&assigner->encoder, stores ? slot : name, stores ? name : slot, true);
+}
+
+// A network's input can be loaded again for free. A constant cannot, so it is spilled as well.
+static void spill(Assigner *assigner, int value) {
+    if (assigner->values[value].slot != NOWHERE ||
+        (step_at(assigner, value)->kind == STEP_INPUT &&
+         assigner->program->signature == SIGNATURE_BUFFERS))
+        return;
+    unsigned slot = 0;
+    while (slot < assigner->slots_used &&
+           is_needed(assigner, assigner->slot_holder[slot], assigner->turn))
+        slot++;
+    assigner->slots_used = MAXIMUM(assigner->slots_used, slot + 1);
+    assigner->slot_holder[slot] = value;
+    assigner->values[value].slot = (int)slot;
+    assigner->encoder.routine->spills++;
+    move_with_slot(assigner, value, (unsigned)assigner->values[value].place, true);
+}
+
+// Finds a register for a value. What it holds is either spilled or not needed from `turn` on.
+static unsigned take(Assigner *assigner, int value, int turn) {
+    Bank *bank = bank_of(assigner, value);
+    RegisterSet allowed = assigner->values[value].allowed;
+    // High registers go first, to leave the others to the instructions that cannot name them.
+    unsigned start = allowed >> LOW_REGISTERS ? LOW_REGISTERS : assigner->spares_first;
+    for (unsigned i = 0; i < VECTOR_REGISTERS; i++) {
+        unsigned number = (start + i) % VECTOR_REGISTERS;
+        bool is_held = turn == assigner->turn && bank->pinned >> number & 1;
+        if (allowed >> number & 1 && !is_held && !is_needed(assigner, bank->holder[number], turn))
+            return number;
+    }
+    unsigned victim = 0;
+    int furthest = -2;
+    for (unsigned number = 0; number < VECTOR_REGISTERS; number++) {
+        if (!((allowed & ~bank->pinned) >> number & 1))
+            continue;
+        int next = next_turn_reading(assigner, bank->holder[number]);
+        if (next > furthest) {
+            furthest = next;
+            victim = number;
+        }
+    }
+    spill(assigner, bank->holder[victim]);
+    return victim;
+}
+
+// Puts a value in a register whose content is no longer wanted.
+static void bring(Assigner *assigner, int value, unsigned number) {
+    const Program *program = assigner->program;
+    unsigned width = type_bytes(program->type);
+    assigner->encoder.step = value;
+    if (assigner->values[value].place != NOWHERE)
+        copy(assigner, value, number);
+    else if (assigner->values[value].slot != NOWHERE)
+        move_with_slot(assigner, value, number, false);
+    else if (step_at(assigner, value)->kind == STEP_INPUT)
+        encode_move(&assigner->encoder, operand_vector(number, width),
+                    convention_input(program, value, 0, width), false);
+    else
+        encode_value(&assigner->encoder, value, number);
+    settle(assigner, value, number);
+}
+
+static unsigned fetch(Assigner *assigner, int value) {
+    if (assigner->values[value].place == NOWHERE)
+        bring(assigner, value, take(assigner, value, assigner->turn));
+    bank_of(assigner, value)->pinned |= 1U << assigner->values[value].place;
+    return (unsigned)assigner->values[value].place;
+}
+
+// Moves out of xmm0 what is needed from `turn` on.
+static void vacate_first(Assigner *assigner, int turn) {
+    int value = assigner->vectors.holder[0];
+    assigner->vectors.pinned |= 1;
+    if (is_needed(assigner, value, turn))
+        bring(assigner, value, take(assigner, value, assigner->turn));
+}
+
+static void bring_first(Assigner *assigner, int value) {
+    if (value != NO_STEP && assigner->values[value].place != 0) {
+        vacate_first(assigner, assigner->turn);
+        bring(assigner, value, 0);
+    }
+}
+
+// Picks the register of the result, and puts there the value that the instruction overwrites.
+static unsigned prepare_destination(Assigner *assigner, Turn turn) {
+    int tied = step_tied(step_at(assigner, turn.step)), later = assigner->turn + 1;
+    if (tied == NO_STEP && !turn.into_first)
+        return take(assigner, turn.step, later);
+    int place = tied == NO_STEP ? 0 : assigner->values[tied].place;
+    if (turn.into_first) {
+        vacate_first(assigner, place == 0 ? later : assigner->turn);
+        if (place != 0)
+            copy(assigner, tied, 0);
+        return 0;
+    }
+    if (!is_needed(assigner, tied, later) && assigner->values[turn.step].allowed >> place & 1)
+        return (unsigned)place;
+    unsigned number = take(assigner, turn.step, assigner->turn);
+    copy(assigner, tied, number);
+    return number;
+}
+
+static Operand source_operand(Assigner *assigner, const Step *step, StepSource source) {
+    if (!source.in_memory)
+        return operand_vector((unsigned)assigner->values[source.step].place, source.width);
+    if (step_at(assigner, source.step)->kind == STEP_INPUT)
+        return convention_input(assigner->program, source.step, source.offset, source.width);
+    return operand_constant(&assigner->encoder, source.step, source.offset, source.width,
+                            step_control_bits(assigner->program, step));
+}
+
+static void run_turn(Assigner *assigner, Turn turn) {
+    const Step *step = step_at(assigner, turn.step);
+    int operands[STEP_MAX_READS + 1];
+    unsigned count = operands_of(step, operands);
+    assigner->vectors.pinned = assigner->masks.pinned = assigner->generals.pinned = 0;
+    for (unsigned k = 0; k < count; k++)
+        if (assigner->values[operands[k]].place != NOWHERE)
+            fetch(assigner, operands[k]);
+    bring_first(assigner, turn.loaded_first);
+    bring_first(assigner, step_selector(step));
+    for (unsigned k = 0; k < count; k++)
+        fetch(assigner, operands[k]);
+
+    unsigned destination = prepare_destination(assigner, turn);
+    Operand sources[STEP_MAX_SOURCES];
+    for (unsigned k = 0; k < step->source_count; k++)
+        sources[k] = source_operand(assigner, step, step->source[k]);
+    unsigned mask = step->write_mask == NO_STEP ? 0 : fetch(assigner, step->write_mask);
+    assigner->encoder.step = turn.step;
+    encode_step(&assigner->encoder, step, destination, sources, mask);
+    settle(assigner, turn.step, destination);
+}
+
+static void store_outputs(Assigner *assigner) {
+    const Program *program = assigner->program;
+    for (unsigned i = 0; program->signature == SIGNATURE_BUFFERS && i < program->output_count;
+         i++) {
+        if (assigner->stored_after[i] != assigner->turn)
+            continue;
+        int value = program->output[i];
+        assigner->vectors.pinned = 0;
+        unsigned number = fetch(assigner, value);
+        assigner->encoder.step = value;
+        encode_move(&assigner->encoder, convention_output(program, i),
+                    operand_vector(number, type_bytes(program->type)), false);
+        assigner->values[value].outputs--;
+    }
+}
+
+// An output is stored once it is made. One that overlaps the one before it must also wait for that.
+static void plan_outputs(Assigner *assigner) {
+    const Program *program = assigner->program;
+    int turns = (int)assigner->schedule->turns.count;
+    for (unsigned i = 0; i < program->output_count; i++) {
+        int *after = &assigner->stored_after[i];
+        *after = turns;
+        for (int turn = 0; program->signature == SIGNATURE_BUFFERS && turn < turns; turn++)
+            if (assigner->schedule->turns.items[turn].step == program->output[i])
+                *after = turn;
+        if (program->overlap && i > 0 && i + 1 == program->output_count)
+            *after = MAXIMUM(*after, assigner->stored_after[i - 1]);
+        assigner->values[program->output[i]].outputs++;
+    }
+}
+
+static void plan(Assigner *assigner, bool use_high_registers) {
+    const RegisterSet low = (1U << LOW_REGISTERS) - 1, write_masks = (1U << MASK_REGISTERS) - 2;
+    const Program *program = assigner->program;
+    for (unsigned number = 0; number < VECTOR_REGISTERS; number++)
+        assigner->vectors.holder[number] = assigner->masks.holder[number] =
+            assigner->generals.holder[number] = NO_STEP;
+    for (int value = 0; value < (int)program->steps.count; value++) {
+        bool may_be_high = use_high_registers &&
+                           (step_at(assigner, value)->width == 64 || program->isa & ISA_AVX512VL);
+        RegisterSet allowed = is_mask(assigner, value) ? write_masks : may_be_high ? ~0U : low;
+        if (step_is_general(step_at(assigner, value)))
+            allowed = convention_scratch_generals(program);
+        assigner->values[value] = (LiveValue){NOWHERE, NOWHERE, -1, 0, allowed};
+        if (step_is_register_input(program, value))
+            settle(assigner, value, convention_input_register(program, value));
+    }
+    for (int turn = 0; turn < (int)assigner->schedule->turns.count; turn++) {
+        int made = assigner->schedule->turns.items[turn].step, operands[STEP_MAX_READS + 1];
+        const Step *step = step_at(assigner, made);
+        RegisterSet reach =
+            use_high_registers && step_reaches_high_registers(step, program->isa) ? ~0U : low;
+        assigner->values[made].allowed &= reach;
+        for (unsigned k = operands_of(step, operands); k-- > 0;) {
+            assigner->values[operands[k]].last_turn = turn;
+            assigner->values[operands[k]].allowed &= reach;
+        }
+    }
+    plan_outputs(assigner);
+}
+
+static void run_schedule(Assigner *assigner) {
+    convention_enter(&assigner->encoder, assigner->frame);
+    for (; assigner->turn < (int)assigner->schedule->turns.count; assigner->turn++) {
+        run_turn(assigner, assigner->schedule->turns.items[assigner->turn]);
+        store_outputs(assigner);
+    }
+    store_outputs(assigner);
+    if (assigner->program->signature == SIGNATURE_REGISTERS)
+        bring_first(assigner, assigner->program->output[0]);
+    convention_leave(&assigner->encoder, assigner->frame);
+}
+
+bool registers_assign(Routine *routine, const Schedule *schedule, bool use_high_registers,
+                      Frame *frame, Error *error) {
+    size_t count = routine->program.steps.count;
+    Assigner assigner = {
+        .encoder.routine = routine,
+        .program = &routine->program,
+        .schedule = schedule,
+        .frame = *frame,
+        .spares_first = first_register_matters(&routine->program),
+        .values = calloc(count, sizeof(LiveValue)),
+        .slot_holder = calloc(count, sizeof(int)),
+    };
+    if (assigner.values && assigner.slot_holder) {
+        plan(&assigner, use_high_registers);
+        run_schedule(&assigner);
+    } else {
+        error_set(&assigner.encoder.error, ERROR_SYSTEM, "out of memory");
+    }
+    free(assigner.values);
+    free(assigner.slot_holder);
+    frame->slots = MAXIMUM(frame->slots, assigner.slots_used);
+    if (assigner.encoder.error.kind != ERROR_NONE)
+        *error = assigner.encoder.error;
+    return assigner.encoder.error.kind == ERROR_NONE;
+}

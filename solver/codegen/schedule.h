@@ -1,0 +1,43 @@
+// Orders and commutes a Program's instructions so that few values need copying or spilling.
+//
+// Only instructions are scheduled. Constants, zeros, write masks and inputs in memory are loaded
+// when first needed.
+#ifndef VSHUF_SOLVER_CODEGEN_SCHEDULE_H
+#define VSHUF_SOLVER_CODEGEN_SCHEDULE_H
+
+#include "solver/search/search.h"
+
+typedef struct {
+    int step;
+    int loaded_first; // an operand to load straight into xmm0, or NO_STEP
+    uint8_t spelling; // among step_spellings
+    bool into_first;  // the result goes to xmm0
+} Turn;
+
+// Released with free(schedule.turns.items).
+typedef struct {
+    ARRAY(Turn) turns;
+    unsigned copies;
+} Schedule;
+
+// Registers are interchangeable but for the first, which returns the result and which legacy blendv
+// reads.
+bool first_register_matters(const Program *program);
+
+enum { SCHEDULE_EXACT_STEPS = 64 };
+
+// The fewest copies, given enough registers, if `budget` states suffice to find them. The program
+// has at most SCHEDULE_EXACT_STEPS steps. These are false when memory runs out.
+bool schedule_exactly(const Program *program, const SearchRules *rules, unsigned budget,
+                      Schedule *schedule);
+
+typedef enum {
+    ORDER_AS_WRITTEN,
+    ORDER_DEPTH_FIRST, // each output in turn, and whatever frees a register as soon as it can run
+    ORDER_COUNT,
+} GreedyOrder;
+
+bool schedule_greedily(const Program *program, const SearchRules *rules, GreedyOrder order,
+                       Schedule *schedule);
+
+#endif

@@ -1,0 +1,190 @@
+#!/usr/bin/env python3
+"""Prints solver/cpu/cpu_data.h from llvm-mca's scheduling models. Run it by `make cpu-data`."""
+
+import itertools
+import re
+import subprocess
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass
+
+MODELS = """sandybridge haswell broadwell skylake skylake-avx512 icelake-server sapphirerapids
+    alderlake bdver2 znver1 znver2 znver3 znver4""".split()
+
+# Each name is tried with and without a leading v, and with each choice in braces.
+MNEMONICS = """
+    {and,andn,or,xor}p{s,d} p{and,andn,or,xor}{,d,q} pternlog{d,q} pcmov pcmpeqd
+    mov{a,u}p{s,d} movdq{a,u} movdqa{32,64} movdqu{8,16,32,64} movs{s,d,h} mov{w,d,q}
+    mov{lh,hl}ps mov{l,h}p{s,d} movs{l,h}dup movddup
+    shufp{s,d} unpck{l,h}p{s,d} punpck{l,h}{bw,wd,dq,qdq} pshuf{b,d,lw,hw} palignr align{d,q}
+    blend{,v,m}p{s,d} pblend{w,d,vb} pblendm{b,w,d,q} insertps pinsr{b,w,d,q} pextr{b,w}
+    extrq insertq psh{a,l}{b,w,d,q}
+    permilp{s,d} permil2p{s,d} pperm perm2{f,i}128 shuf{f,i}{32x4,64x2} perm{,t2,i2}{b,w,d,q,ps,pd}
+    {insert,extract,broadcast}{f,i}{128,32x4,32x8,64x2,64x4} broadcast{f,i}32x2 broadcasts{s,d}
+    pbroadcast{b,w,d,q} ps{l,r}l{w,d,q,dq} ps{l,r}lv{w,d,q} psra{,v}{w,d,q} pro{l,r}{,v}{d,q}
+    p{rot,shl}{b,w,d,q} psh{l,r}d{,v}{w,d,q} pmultishiftqb pack{ss,us}{wb,dw}
+    pmov{z,s}x{bw,bd,bq,wd,wq,dq} pmov{wb,db,qb,dw,qw,qd} p{compress,expand}{b,w,d,q}
+    {compress,expand}p{s,d}
+"""
+
+WIDTHS = {"xmm": 16, "ymm": 32, "zmm": 64}
+MASKINGS = ["", " {%k1}", " {%k1} {z}"]
+MAX_USES = 6
+
+
+@dataclass(frozen=True)
+class Timing:
+    micro_ops: int
+    latency: int  # from a register operand
+    uses: tuple[tuple[int, int], ...]  # (resource, cycles)
+
+
+@dataclass
+class Model:
+    width: int
+    ports: list[int]  # of each resource, a bit per port
+    timings: dict[tuple[str, int, bool, int], Timing]  # by form_key
+
+
+def llvm(tool: str, lines: list[str], *options: str) -> str:
+    """Lines that are no instruction are dropped, so the status is not checked."""
+    command = [tool, "-mtriple=x86_64" if tool == "llvm-mca" else "-triple=x86_64", *options]
+    text = "\n".join(lines) + "\n"
+    done = subprocess.run(command, input=text, text=True, capture_output=True, check=False)
+    if not done.stdout:
+        raise SystemExit(f"{tool} failed: {done.stderr[-500:]}")
+    return done.stdout
+
+
+def mnemonics() -> Iterator[str]:
+    for pattern in MNEMONICS.split():
+        choices = [part.split(",") for part in re.split("[{}]", "{,v}" + pattern)]
+        yield from map("".join, itertools.product(*choices))
+
+
+def candidates(mnemonic: str) -> Iterator[str]:
+    for size, immediate in itertools.product(WIDTHS, ["", "$1, "]):
+        lasts = [*(f"%{other}3" for other in WIDTHS), "(%rdi)", f"%{size}4, %{size}3"]
+        for last, middle in itertools.product([*lasts, f"%{size}4, (%rdi)"], ["", f"%{size}2, "]):
+            yield f"{mnemonic} {immediate}{last}, {middle}%{size}1"
+    general = ["%xmm3, %eax", "%eax, %xmm1", "%eax, %xmm2, %xmm1"]
+    for operands in [*general, "$1, %xmm1", "$1, %xmm3, %xmm1", "%xmm1"]:
+        yield f"{mnemonic} $1, {operands}"
+
+
+def assemblable(lines: list[str]) -> list[str]:
+    listing = (line.split("#")[0].strip() for line in llvm("llvm-mc", lines).splitlines())
+    return [line for line in listing if line and not line.startswith(".")]
+
+
+def all_forms() -> list[str]:
+    plain = assemblable([line for mnemonic in mnemonics() for line in candidates(mnemonic)])
+    masked = assemblable([line + masking for line in plain for masking in MASKINGS[1:]])
+    stores = [f"vmovups %{size}1, (%rsi)" for size in WIDTHS]
+    return [*plain, *masked, *stores, "kmovw %eax, %k1"]
+
+
+def form_key(text: str) -> tuple[str, int, bool, int]:
+    """The mnemonic, widest register, whether it has an immediate, and the variant's column."""
+    width = max((size for name, size in WIDTHS.items() if name in text), default=16)
+    masking = ("{%k" in text) + ("{z}" in text)
+    mnemonic = "store" if "%rsi" in text else text.split()[0]
+    return mnemonic, width, "$" in text, 2 * masking + ("(" in text)
+
+
+def read_resources(report: str) -> dict[str, int]:
+    listed = re.findall(r"^\[\d+\] +- (\w+):(\d+) ?(.*)$", report, re.MULTILINE)
+    ports: dict[str, int] = {}
+    used = 0
+    for name, count, members in listed:
+        if not members:
+            ports[name] = ((1 << int(count)) - 1) << used
+            used += int(count)
+    assert used <= 64
+    for name, _, members in listed:
+        if members:
+            ports[name] = sum({ports[member.strip()] for member in members.split(",")})
+    return ports
+
+
+def own_uses(text: str, ports: dict[str, int]) -> tuple[tuple[int, int], ...]:
+    """Without the cycles that llvm-mca lists again under each group that has the port."""
+    cycles = {name: int(held or 1) for name, held in re.findall(r"(\w+)(?:\[(\d+)\])?", text)}
+    names = list(ports)
+    order = sorted(cycles, key=lambda name: (ports[name].bit_count(), names.index(name)))
+    for position, name in enumerate(order):
+        for group in order[position + 1 :]:
+            if ports[name] & ~ports[group] == 0:
+                cycles[group] = max(0, cycles[group] - cycles[name])
+    uses = tuple((names.index(name), cycles[name]) for name in order if cycles[name])
+    assert len(uses) <= MAX_USES, text
+    return uses
+
+
+def read_model(name: str, forms: list[str]) -> Model:
+    options = [f"-mcpu={name}", "-skip-unsupported-instructions=any", "-resource-pressure=0"]
+    report = llvm("llvm-mca", forms, *options, "-instruction-tables=full")
+    ports = read_resources(report)
+    row = r"^ (\d+) +(\d+) +(?:[\d.]+|-) +[*U ]*?(\d+) +(\S*) +[A-Z]\w+ +([a-z].*)$"
+    timings: dict[tuple[str, int, bool, int], Timing] = {}
+    for micro_ops, _, latency, uses, text in re.findall(row, report, re.MULTILINE):
+        timing = Timing(int(micro_ops), int(latency), own_uses(uses, ports))
+        timings.setdefault(form_key(text), timing)
+    width = re.search(r"Dispatch Width: +(\d+)", llvm("llvm-mca", ["nop"], f"-mcpu={name}"))
+    assert width and timings
+    return Model(int(width[1]), list(ports.values()), timings)
+
+
+def braces(items: object) -> str:
+    """Nested tuples and lists as a C initializer."""
+    if isinstance(items, (tuple, list)):
+        return "{" + (",".join(map(braces, items)) or "{0}") + "}"
+    return str(items)
+
+
+def print_array(declaration: str, rows: list[str]) -> None:
+    print(f"\nstatic const {declaration} = {{")
+    line = "   "
+    for row in rows:
+        if len(line) + len(row) > 98:
+            print(line)
+            line = "   "
+        line += f" {row},"
+    print(f"{line}\n}};")
+
+
+def number(pool: dict[Hashable, int], item: Hashable) -> int:
+    return pool.setdefault(item, len(pool))
+
+
+def main() -> None:
+    forms = all_forms()
+    models = [read_model(name, forms) for name in MODELS]
+    timings: dict[Hashable, int] = {(0, 0, ()): 0}
+    profiles: dict[Hashable, int] = {(0,) * len(MODELS): 0}
+    rows: dict[tuple[str, int, bool], list[int]] = {}
+    for key in sorted({key for model in models for key in model.timings}):
+        found = (model.timings.get(key, Timing(0, 0, ())) for model in models)
+        profile = tuple(number(timings, (t.micro_ops, t.latency, t.uses)) for t in found)
+        rows.setdefault(key[:3], [0] * 6)[key[3]] = number(profiles, profile)
+
+    stores = [str(rows.pop(("store", width, False))[1]) for width in WIDTHS.values()]
+
+    version = re.search(r"LLVM version (\d+)", llvm("llvm-mca", [], "--version"))
+    assert version
+    print(f"// Generated from llvm-mca {version[1]} by `make cpu-data`. See solver/cpu/cpu_model.h.")
+    print("// clang-format off")
+    names = [f"MODEL_{name.upper().replace('-', '_')}" for name in MODELS]
+    print("enum {\n" + "".join(f"    {name},\n" for name in names) + "    MODELS\n};")
+    resources = [braces([model.width, list(map(hex, model.ports))]) for model in models]
+    print_array("CpuModel models[MODELS]", resources)
+    print_array("Timing timings[]", list(map(braces, timings)))
+    print_array("uint16_t profiles[][MODELS]", list(map(braces, profiles)))
+    print_array("uint16_t stores[]", stores)
+    print_array(
+        "FormTable forms",
+        [f"FORM({m.upper()},{w},{int(i)})={braces(row)}" for (m, w, i), row in rows.items()],
+    )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,173 @@
+// Sums a program's demands on the ports, and schedules it once, oldest step first.
+#include "solver/cpu/cpu_model.h"
+
+#include "support/bits.h"
+
+enum { MAX_STEPS = 4096, MAX_CYCLES = 4096 };
+
+typedef struct {
+    const Cpu *cpu;
+    const CpuModel *model;
+    unsigned micro_ops;
+    unsigned pressure[MODEL_MAX_RESOURCES];
+    unsigned horizon; // `busy` is valid below this
+    uint64_t busy[MAX_CYCLES];
+    uint16_t ready[MAX_STEPS];
+    bool loaded[MAX_STEPS];
+} PortSchedule;
+
+// For an instruction outside the model, such as AVX-512 on a CPU without it.
+static const Timing unknown_timing = {.micro_ops = 8, .latency = 8};
+
+static const Timing *timing_of(const PortSchedule *schedule, const Step *step) {
+    const Timing *timing = cpu_timing(schedule->cpu, step);
+    return timing ? timing : &unknown_timing;
+}
+
+static const Timing *timing_named(const PortSchedule *schedule, ZydisMnemonic mnemonic,
+                                  unsigned width, bool from_memory) {
+    Step step = step_of_kind(STEP_INSTRUCTION, width);
+    step.mnemonic = mnemonic;
+    step.source[step.source_count++] = (StepSource){.width = width, .in_memory = from_memory};
+    return timing_of(schedule, &step);
+}
+
+static void count(PortSchedule *schedule, const Timing *timing) {
+    schedule->micro_ops += timing->micro_ops;
+    for (unsigned i = 0; i < TIMING_MAX_USES; i++)
+        schedule->pressure[timing->use[i].resource] += timing->use[i].cycles;
+}
+
+static uint64_t *busy_at(PortSchedule *schedule, unsigned cycle) {
+    cycle = MINIMUM(cycle, MAX_CYCLES - 1U);
+    while (schedule->horizon <= cycle)
+        schedule->busy[schedule->horizon++] = 0;
+    return &schedule->busy[cycle];
+}
+
+// Takes the first cycle from `earliest` with a port free for each use. Gives the result's cycle.
+static unsigned issue(PortSchedule *schedule, const Timing *timing, unsigned earliest) {
+    unsigned cycle = earliest;
+    for (unsigned i = 0; i < TIMING_MAX_USES && timing->use[i].cycles && cycle < MAX_CYCLES; i++) {
+        if (!(schedule->model->ports[timing->use[i].resource] & ~*busy_at(schedule, cycle))) {
+            cycle++;
+            i = -1U;
+        }
+    }
+    for (unsigned i = 0; i < TIMING_MAX_USES && timing->use[i].cycles; i++) {
+        uint64_t idle =
+            schedule->model->ports[timing->use[i].resource] & ~*busy_at(schedule, cycle);
+        for (unsigned held = 0; held < timing->use[i].cycles; held++)
+            *busy_at(schedule, cycle + held) |= idle & -idle;
+    }
+    return cycle + timing->latency;
+}
+
+static unsigned use_register(PortSchedule *schedule, int step) {
+    if (step == NO_STEP)
+        return 0;
+    schedule->loaded[step % MAX_STEPS] = true;
+    return schedule->ready[step % MAX_STEPS];
+}
+
+static unsigned run_instruction(PortSchedule *schedule, const Program *program, const Step *step,
+                                unsigned load_latency) {
+    unsigned earliest = use_register(schedule, step->merge);
+    for (unsigned k = 0; k < step->source_count; k++) {
+        StepSource source = step->source[k];
+        unsigned ready = !source.in_memory ? use_register(schedule, source.step)
+                         : (unsigned)source.step < program->input_count ? load_latency
+                                                                        : 0;
+        earliest = MAXIMUM(earliest, ready);
+    }
+    const Timing *timing = timing_of(schedule, step);
+    count(schedule, timing);
+    return issue(schedule, timing, earliest);
+}
+
+static bool arrives_in_memory(const Program *program, size_t input) {
+    return program->signature == SIGNATURE_BUFFERS || program->memory_inputs >> input % 32 & 1;
+}
+
+// Values that depend on no input are ready in time, but still take their turn at the ports.
+static void count_set_up(PortSchedule *schedule, const Program *program, size_t index) {
+    const Step *step = &program->steps.items[index];
+    bool in_memory = step->kind == STEP_CONSTANT ||
+                     (step->kind == STEP_INPUT && arrives_in_memory(program, index));
+    if (in_memory && schedule->loaded[index % MAX_STEPS])
+        count(schedule,
+              timing_named(schedule, ZYDIS_MNEMONIC_VMOVAPS, MAXIMUM(step->width, 16), true));
+    if (step->kind == STEP_ONES)
+        count(schedule,
+              timing_named(schedule, ZYDIS_MNEMONIC_VPCMPEQD, MINIMUM(step->width, 32), false));
+    if (step->kind == STEP_WRITE_MASK)
+        count(schedule, timing_named(schedule, ZYDIS_MNEMONIC_KMOVW, 16, false));
+    schedule->micro_ops += step->kind == STEP_ZERO || step->kind == STEP_WRITE_MASK;
+}
+
+static void count_stores(PortSchedule *schedule, const Program *program) {
+    for (unsigned i = 0; program->signature == SIGNATURE_BUFFERS && i < program->output_count; i++)
+        count(schedule, cpu_store_timing(schedule->cpu, type_bytes(program->type)));
+}
+
+// llvm-mca's block throughput takes each resource alone. The strict bound also charges a set of
+// ports with the uses of its subsets.
+static void bound_throughput(const PortSchedule *schedule, CpuEstimate *estimate) {
+    const uint64_t *ports = schedule->model->ports;
+    estimate->throughput = (double)schedule->micro_ops / schedule->model->issue_width;
+    estimate->strict_throughput = estimate->throughput;
+    for (unsigned i = 0; i < MODEL_MAX_RESOURCES && ports[i]; i++) {
+        if (!schedule->pressure[i])
+            continue;
+        unsigned within = 0;
+        for (unsigned k = 0; k < MODEL_MAX_RESOURCES && ports[k]; k++)
+            within += ports[k] & ~ports[i] ? 0 : schedule->pressure[k];
+        double units = count_bits(ports[i]);
+        estimate->throughput = MAXIMUM(estimate->throughput, schedule->pressure[i] / units);
+        estimate->strict_throughput = MAXIMUM(estimate->strict_throughput, within / units);
+    }
+}
+
+CpuEstimate cpu_estimate(const Cpu *cpu, const Program *program) {
+    PortSchedule schedule; // its large arrays are cleared only as far as they are used
+    schedule.cpu = cpu;
+    schedule.model = cpu_model(cpu);
+    schedule.micro_ops = schedule.horizon = 0;
+    for (unsigned i = 0; i < MODEL_MAX_RESOURCES; i++)
+        schedule.pressure[i] = 0;
+    unsigned width = MAXIMUM(type_bytes(program->type), 16U);
+    unsigned load_latency = timing_named(&schedule, ZYDIS_MNEMONIC_VMOVAPS, width, true)->latency;
+    for (size_t i = 0; i < program->steps.count; i++) {
+        const Step *step = &program->steps.items[i];
+        unsigned ready =
+            step->kind == STEP_INPUT && arrives_in_memory(program, i) ? load_latency : 0;
+        if (step->kind == STEP_INSTRUCTION)
+            ready = run_instruction(&schedule, program, step, load_latency);
+        schedule.ready[i % MAX_STEPS] = (uint16_t)ready;
+        schedule.loaded[i % MAX_STEPS] = false;
+    }
+    CpuEstimate estimate = {0};
+    for (unsigned i = 0; i < program->output_count; i++) {
+        unsigned ready = use_register(&schedule, program->output[i]);
+        estimate.latency = MAXIMUM(estimate.latency, ready);
+    }
+    for (size_t i = 0; i < program->steps.count; i++)
+        count_set_up(&schedule, program, i);
+    count_stores(&schedule, program);
+    bound_throughput(&schedule, &estimate);
+    estimate.micro_ops = schedule.micro_ops;
+    return estimate;
+}
+
+double objective_rate(Objective objective, const Program *program) {
+    double ops = program_cost(program, false);
+    if (!objective.cpu)
+        return ops;
+    CpuEstimate estimate = cpu_estimate(objective.cpu, program);
+    double throughput = estimate.throughput + estimate.strict_throughput / 64;
+    if (objective.kind == OBJECTIVE_OPS)
+        return ops + throughput * 1e-4 + estimate.latency * 1e-7;
+    if (objective.kind == OBJECTIVE_LATENCY)
+        return estimate.latency + throughput * 1e-3 + ops * 1e-7;
+    return throughput + estimate.micro_ops * 1e-5 + estimate.latency * 1e-6 + ops * 1e-8;
+}

@@ -1,0 +1,272 @@
+// A circuit is a prefix that holds every shared gate, and a tree on top of it. Prefixes are
+// enumerated forwards. A tree is solved backwards: all operands of a gate but the costliest come
+// from a table of small trees, and the costliest becomes a goal with don't-cares.
+#include "solver/logic/circuit.h"
+
+#include "solver/logic/circuit_table.h"
+
+#include <string.h>
+
+typedef struct {
+    uint64_t bits, care;
+} CircuitGoal;
+
+static int solve(CircuitSearch *search, GateTable *table, CircuitGoal goal, unsigned budget);
+
+// Solves for the gate's one operand that is NO_GATE, then adds the gate.
+static int solve_operand(CircuitSearch *search, GateTable *table, Gate gate, CircuitGoal goal,
+                         unsigned budget) {
+    int operand = solve(search, table, goal, budget);
+    if (operand == NO_GATE)
+        return NO_GATE;
+    for (int k = 0; k < 3; k++)
+        if (gate.operand[k] == NO_GATE)
+            gate.operand[k] = operand;
+    return table_push(search, table, gate);
+}
+
+static int solve_constant(CircuitSearch *search, GateTable *table, CircuitGoal goal) {
+    uint64_t bits = 0;
+    for (unsigned class = 0; class < search->problem->classes; class ++)
+        if (goal.bits & goal.care & class_rows(search, class))
+            bits |= class_rows(search, class);
+    if ((bits ^ goal.bits) & goal.care)
+        return NO_GATE;
+    return table_push(search, table, (Gate){.bits = bits, .kind = GATE_CONSTANT});
+}
+
+static int solve_binary(CircuitSearch *search, GateTable *table, CircuitGoal goal, int known,
+                        unsigned budget) {
+    uint64_t a = table->gates.items[known].bits;
+    uint64_t ones = goal.bits & goal.care;
+    uint64_t zeros = ~goal.bits & goal.care;
+    const struct {
+        GateKind kind;
+        bool known_second;
+        uint64_t conflict;
+        CircuitGoal rest;
+    } ways[] = {
+        {GATE_AND, true, ones & ~a, {goal.bits, goal.care & a}},
+        {GATE_OR, true, zeros & a, {goal.bits, goal.care & ~a}},
+        {GATE_XOR, true, 0, {goal.bits ^ a, goal.care}},
+        {GATE_AND_NOT, true, ones & ~a, {~goal.bits, goal.care & a}},
+        {GATE_AND_NOT, false, ones & a, {goal.bits, goal.care & ~a}},
+    };
+    for (size_t i = 0; i < LENGTH(ways); i++) {
+        if (ways[i].conflict || !may_use(search, ways[i].kind))
+            continue;
+        Gate gate = {.kind = ways[i].kind, .operand = {NO_GATE, NO_GATE}};
+        gate.operand[ways[i].known_second] = known;
+        int found = solve_operand(search, table, gate, ways[i].rest, budget);
+        if (found != NO_GATE)
+            return found;
+    }
+    return NO_GATE;
+}
+
+static int solve_select(CircuitSearch *search, GateTable *table, CircuitGoal goal, int i, int j,
+                        unsigned budget) {
+    uint64_t a = table->gates.items[i].bits;
+    uint64_t b = table->gates.items[j].bits;
+    uint64_t wrong = (a ^ goal.bits) & goal.care;
+    int found = NO_GATE;
+    if (!(wrong & b))
+        found =
+            solve_operand(search, table, (Gate){.kind = GATE_SELECT, .operand = {i, NO_GATE, j}},
+                          (CircuitGoal){goal.bits, goal.care & ~b}, budget);
+    if (found == NO_GATE && !(wrong & ~b))
+        found =
+            solve_operand(search, table, (Gate){.kind = GATE_SELECT, .operand = {NO_GATE, i, j}},
+                          (CircuitGoal){goal.bits, goal.care & b}, budget);
+    if (found == NO_GATE && !(wrong & ~(a ^ b)))
+        found =
+            solve_operand(search, table, (Gate){.kind = GATE_SELECT, .operand = {i, j, NO_GATE}},
+                          (CircuitGoal){~wrong, goal.care & (a ^ b)}, budget);
+    return found;
+}
+
+// Within each minterm of the known operands, the result is constant, or the third operand, or its
+// complement.
+static int solve_ternary(CircuitSearch *search, GateTable *table, CircuitGoal goal, int i, int j,
+                         unsigned budget) {
+    uint64_t part[4];
+    unsigned mixed = 0;
+    for (unsigned m = 0; m < 4; m++) {
+        part[m] = goal.care & minterm(m, table->gates.items[i].bits, table->gates.items[j].bits);
+        mixed |= (unsigned)((part[m] & goal.bits) && (part[m] & ~goal.bits)) << m;
+    }
+    for (unsigned inverted = 0; inverted < 16; inverted++) {
+        if (inverted & ~mixed)
+            continue;
+        Gate gate = {.kind = GATE_TERNARY, .operand = {i, j, NO_GATE}};
+        CircuitGoal rest = {goal.bits, 0};
+        for (unsigned m = 0; m < 4; m++) {
+            unsigned pair = part[m] & goal.bits ? 3 : 0;
+            if (mixed >> m & 1) {
+                pair = inverted >> m & 1 ? 1 : 2;
+                rest.care |= part[m];
+                rest.bits ^= pair == 1 ? part[m] : 0;
+            }
+            gate.table |= pair << 2 * m;
+        }
+        int found = solve_operand(search, table, gate, rest, budget);
+        if (found != NO_GATE)
+            return found;
+    }
+    return NO_GATE;
+}
+
+static int solve_triples(CircuitSearch *search, GateTable *table, CircuitGoal goal,
+                         unsigned budget) {
+    int found = NO_GATE;
+    for (int j = 0; found == NO_GATE && j < table->table_count && 2 * cost_at(table, j) < budget;
+         j++) {
+        for (int i = 0; found == NO_GATE && i <= j; i++) {
+            unsigned known = cost_at(table, i) + cost_at(table, j);
+            if (known + cost_at(table, j) >= budget || !allowance_spend(search->allowance, 8))
+                break;
+            unsigned rest = budget - 1 - known;
+            if (may_use(search, GATE_TERNARY))
+                found = solve_ternary(search, table, goal, i, j, rest);
+            else if ((found = solve_select(search, table, goal, i, j, rest)) == NO_GATE)
+                found = solve_select(search, table, goal, j, i, rest);
+        }
+    }
+    return found;
+}
+
+// A tree that costs at most `budget`.
+static int solve(CircuitSearch *search, GateTable *table, CircuitGoal goal, unsigned budget) {
+    if (!allowance_spend(search->allowance, 4 + table->free_count))
+        return NO_GATE;
+    for (int i = 0; i < table->free_count; i++)
+        if (!((table->gates.items[i].bits ^ goal.bits) & goal.care))
+            return i;
+    if (budget == 0)
+        return NO_GATE;
+    int found = may_use(search, GATE_CONSTANT) ? solve_constant(search, table, goal) : NO_GATE;
+    for (int i = 0; found == NO_GATE && i < table->table_count && 2 * cost_at(table, i) < budget;
+         i++)
+        found = solve_binary(search, table, goal, i, budget - 1 - cost_at(table, i));
+    if (found == NO_GATE && (may_use(search, GATE_SELECT) || may_use(search, GATE_TERNARY)))
+        found = solve_triples(search, table, goal, budget);
+    return found;
+}
+
+static int export_gate(const GateTable *table, int index, Circuit *circuit) {
+    Gate gate = table->gates.items[index];
+    for (unsigned k = 0; k < gate_operands(gate.kind); k++)
+        gate.operand[k] = export_gate(table, gate.operand[k], circuit);
+    for (int i = 0; i < circuit->count; i++) {
+        const Gate *other = &circuit->gate[i];
+        if (other->kind == gate.kind && other->bits == gate.bits && other->table == gate.table &&
+            memcmp(other->operand, gate.operand, sizeof gate.operand) == 0)
+            return i;
+    }
+    circuit->gate[circuit->count] = gate;
+    return circuit->count++;
+}
+
+// Of the orders of one prefix, only that which always adds the least available value is tried.
+static bool is_in_order(const GateTable *table, const Gate *gate) {
+    int last = table->free_count - 1;
+    for (unsigned k = 0; k < gate_operands(gate->kind); k++)
+        if (gate->operand[k] == last)
+            return true;
+    return gate->bits > table->gates.items[last].bits;
+}
+
+// Extends the prefix from `length` to `wanted` gates, then tries a tree on it.
+static bool try_prefixes(CircuitSearch *search, unsigned length, unsigned wanted,
+                         unsigned tree_cost) {
+    GateTable *table = &search->table[length];
+    if (length == wanted) {
+        table_fill(search, table, tree_cost ? (tree_cost - 1) / 2 : 0);
+        int found =
+            solve(search, table, (CircuitGoal){search->problem->target, search->rows}, tree_cost);
+        if (found != NO_GATE) {
+            search->circuit->count = (int)search->problem->variables;
+            search->circuit->output = export_gate(table, found, search->circuit);
+        }
+        return found != NO_GATE;
+    }
+    table_fill(search, table, 1);
+    GateTable *next = table + 1;
+    next->gates.count = 0;
+    next->free_count = table->free_count + 1;
+    for (int i = 0; i < next->free_count; i++)
+        table_push(search, next, i < table->free_count ? table->gates.items[i] : (Gate){0});
+    for (int i = table->free_count; i < table->table_count && !search->allowance->spent; i++) {
+        if (length > 0 && !is_in_order(table, &table->gates.items[i]))
+            continue;
+        next->gates.items[table->free_count] = table->gates.items[i];
+        next->gates.items[table->free_count].cost = 0;
+        if (try_prefixes(search, length + 1, wanted, tree_cost))
+            return true;
+    }
+    return false;
+}
+
+static void add_free_values(CircuitSearch *search) {
+    const CircuitProblem *problem = search->problem;
+    GateTable *table = &search->table[0];
+    search->stamp++;
+    for (unsigned variable = 0; variable < problem->variables; variable++) {
+        Gate input = {.kind = GATE_INPUT};
+        for (unsigned row = 0; row < problem->classes << problem->variables; row++)
+            input.bits |= (uint64_t)(row >> variable & 1) << row;
+        table_offer(search, table, input);
+        search->circuit->gate[variable] = input;
+    }
+    if (problem->free_constants && may_use(search, GATE_CONSTANT))
+        table_offer_constants(search, table, 0);
+    table->free_count = (int)table->gates.count;
+}
+
+// The last shared gate has two users. If they were the whole tree, it would be a function of two
+// values, which one gate gives when all the binary gates are there and nothing else is.
+static unsigned least_tree_over_prefix(const CircuitSearch *search) {
+    return (search->problem->kinds & ~(1U << GATE_CONSTANT)) == GATES_BINARY ? 3 : 2;
+}
+
+static bool try_shared(CircuitSearch *search, unsigned cost) {
+    for (unsigned length = 1; length + least_tree_over_prefix(search) <= cost; length++)
+        if (try_prefixes(search, 0, length, cost - length))
+            return true;
+    return false;
+}
+
+// Trees are quick to find and seldom beaten, so they get half of the budget first.
+static void deepen(CircuitSearch *search, unsigned limit) {
+    Allowance *allowance = search->allowance;
+    double whole = allowance->limit;
+    allowance->limit /= 2;
+    unsigned no_tree_below = 0;
+    while (no_tree_below < limit && !try_prefixes(search, 0, 0, no_tree_below) && !allowance->spent)
+        no_tree_below++;
+    allowance->limit = whole;
+    allowance->spent = search->out_of_memory;
+    unsigned cost = 0;
+    while (cost < no_tree_below && !try_shared(search, cost) && !allowance->spent)
+        cost++;
+    search->circuit->lower_bound = cost;
+}
+
+bool circuit_search(const CircuitProblem *problem, unsigned limit, Allowance *allowance,
+                    Circuit *circuit) {
+    CircuitSearch *search = calloc(1, sizeof *search);
+    if (!search)
+        return false;
+    *circuit = (Circuit){.output = NO_GATE};
+    search->problem = problem;
+    search->allowance = allowance;
+    search->circuit = circuit;
+    search->rows = low_bits(problem->classes << problem->variables);
+    add_free_values(search);
+    deepen(search, MINIMUM(limit, CIRCUIT_MAX_COST + 1U));
+    bool enough_memory = !search->out_of_memory;
+    for (size_t i = 0; i < LENGTH(search->table); i++)
+        free(search->table[i].gates.items);
+    free(search);
+    return enough_memory;
+}

@@ -1,0 +1,335 @@
+// Runs the strategies on each distinct part of a routing, and remembers the results.
+#include "solver/network/planner.h"
+
+#include "semantics/program/constants.h"
+#include "support/random.h"
+
+#include <limits.h>
+#include <math.h>
+#include <string.h>
+
+// Of the search's default budget, for one mask.
+static const double stage_effort = 0.003, last_resort_effort = 0.01;
+
+typedef enum { MEMO_MASK, MEMO_SHARED_MASK, MEMO_PLAN } MemoKind;
+
+struct Memo {
+    Memo *next;
+    MemoKind kind;
+    Scope scope;
+    Program *program; // NULL if nothing was found
+    size_t size;
+    char routing[];
+};
+
+bool planner_init(Planner *planner, VectorType type, const SearchRules *rules, Objective objective,
+                  Error *error) {
+    *planner = (Planner){.type = type, .rules = *rules, .objective = objective};
+    planner->rules.memory_inputs = 0;
+    SearchRules shared = planner->rules;
+    shared.free_constants = true;
+    planner->tuner[0] = tuner_new(&planner->rules, objective, error);
+    planner->tuner[1] = planner->tuner[0] ? tuner_new(&shared, objective, error) : NULL;
+    return planner->tuner[1];
+}
+
+void planner_free(Planner *planner) {
+    for (size_t i = 0; i < PLANNER_BUCKETS; i++) {
+        while (planner->bucket[i]) {
+            Memo *memo = planner->bucket[i];
+            planner->bucket[i] = memo->next;
+            if (memo->program)
+                program_free(memo->program);
+            free(memo->program);
+            free(memo);
+        }
+    }
+    tuner_free(planner->tuner[0]);
+    tuner_free(planner->tuner[1]);
+}
+
+bool planner_out_of_memory(Planner *planner) {
+    planner->allowance.spent = true;
+    return FAIL_OUT_OF_MEMORY(&planner->error);
+}
+
+static uint64_t hash_routing(const Routing *routing) {
+    uint64_t hash = (uint64_t)routing->lanes << 16 | routing->repeat << 8 | routing->inputs;
+    for (unsigned i = 0; i < routing_size(routing); i++)
+        hash = hash * 0x100000001B3U + (uint16_t)routing->label[i];
+    return scramble(hash);
+}
+
+// Finds or adds an entry. NULL when memory runs out.
+static Memo *recall(Planner *planner, MemoKind kind, const Routing *routing, Scope scope,
+                    bool *is_new) {
+    size_t size = routing_bytes(routing);
+    Memo **bucket = &planner->bucket[hash_routing(routing) % PLANNER_BUCKETS];
+    *is_new = false;
+    for (Memo *memo = *bucket; memo; memo = memo->next)
+        if (memo->kind == kind && memo->size == size &&
+            memcmp(&memo->scope, &scope, sizeof scope) == 0 &&
+            memcmp(memo->routing, routing, size) == 0)
+            return memo;
+    Memo *memo = malloc(sizeof *memo + size);
+    if (!memo) {
+        planner_out_of_memory(planner);
+        return NULL;
+    }
+    *memo = (Memo){.next = *bucket, .kind = kind, .scope = scope, .size = size};
+    memcpy(memo->routing, routing, size);
+    *is_new = true;
+    return *bucket = memo;
+}
+
+// Takes the program.
+static void remember(Planner *planner, Memo *memo, Program *program) {
+    memo->program = malloc(sizeof *program);
+    if (memo->program) {
+        *memo->program = *program;
+    } else {
+        program_free(program);
+        planner_out_of_memory(planner);
+    }
+}
+
+// Without a ceiling the search always answers, so that a spent budget still leaves a last resort.
+static const Program *find_mask(Planner *planner, const Routing *routing, unsigned ceiling,
+                                bool shared) {
+    bool is_new = false;
+    Memo *memo = recall(planner, shared ? MEMO_SHARED_MASK : MEMO_MASK, routing,
+                        (Scope){.ceiling = (uint8_t)ceiling}, &is_new);
+    if (!is_new || (ceiling && !allowance_spend(&planner->allowance, 0)))
+        return memo ? memo->program : NULL;
+    Mask mask = routing_mask(routing, 0, planner->type);
+    SearchEffort effort = {.scale = ceiling ? stage_effort : last_resort_effort,
+                           .interrupted = planner->allowance.interrupted,
+                           .ceiling = ceiling};
+    Answer answer = {0};
+    Error error;
+    if (tuner_mask(planner->tuner[shared], &mask, &effort, &answer, &error))
+        remember(planner, memo, &answer.program);
+    else if (error.kind != ERROR_LIMIT || !ceiling)
+        planner->error = error;
+    allowance_spend(&planner->allowance, (double)answer.work);
+    return memo->program;
+}
+
+static bool add_program(Planner *planner, const Program *part, const int *inputs, int *outputs,
+                        Program *program) {
+    if (!part)
+        return false;
+    allowance_spend(&planner->allowance, (double)(part->steps.count * program->steps.count) / 16);
+    return program_inline(program, part, inputs, outputs) || planner_out_of_memory(planner);
+}
+
+bool planner_add_mask(Planner *planner, const Routing *mask, unsigned ceiling, bool shared,
+                      const int *inputs, int *output, Program *program) {
+    *output = inputs[0];
+    if (routing_is_copy(mask))
+        return true;
+    const Program *part = find_mask(planner, mask, ceiling, ceiling || shared);
+    unsigned cost = part ? program_cost(part, planner->rules.free_constants) : 0;
+    // Where the constants are not shared after all, more instructions may do as well.
+    if (part && ceiling && !shared && cost > program_cost(part, true) && cost > 1) {
+        const Program *alone =
+            find_mask(planner, mask, MINIMUM(cost - 1, USUAL_CEILING + 1U), false);
+        part = alone ? alone : part;
+    }
+    return add_program(planner, part, (int[]){inputs[0], inputs[mask->inputs > 1]}, output,
+                       program);
+}
+
+bool planner_start(Planner *planner, unsigned inputs, Program *program) {
+    return program_init(program, planner->type, planner->rules.isa, inputs) ||
+           planner_out_of_memory(planner);
+}
+
+void list_inputs(int steps[NETWORK_MAX_VECTORS]) {
+    for (int i = 0; i < NETWORK_MAX_VECTORS; i++)
+        steps[i] = i;
+}
+
+static double price_of(const Planner *planner, const Program *program, unsigned copies) {
+    unsigned ops = program_cost(program, planner->rules.free_constants);
+    unsigned set_up = ops - program_cost(program, true);
+    double price = copies * (ops - set_up) + set_up * 1.001;
+    if (!planner->objective.cpu)
+        return price;
+    CpuEstimate estimate = cpu_estimate(planner->objective.cpu, program);
+    if (planner->objective.kind == OBJECTIVE_OPS)
+        return price + copies * estimate.strict_throughput * 1e-6;
+    if (planner->objective.kind == OBJECTIVE_THROUGHPUT)
+        return copies * estimate.strict_throughput + price / 64;
+    return estimate.latency + (copies - 1) * estimate.strict_throughput + price / 64;
+}
+
+double planner_finish(Planner *planner, Program *program, unsigned copies) {
+    if (!program_prune(program)) {
+        planner_out_of_memory(planner);
+        return INFINITY;
+    }
+    program_load_shared_constants(program);
+    return price_of(planner, program, copies);
+}
+
+bool attempt_is_open(const Attempt *attempt) {
+    const Planner *planner = attempt->planner;
+    if (planner->allowance.spent)
+        return false;
+    return attempt->price == INFINITY || planner->objective.kind != OBJECTIVE_OPS ||
+           program_cost(&attempt->best, planner->rules.free_constants) > attempt->lower_bound;
+}
+
+void attempt_offer(Attempt *attempt, Program *program, bool complete) {
+    double price =
+        complete ? planner_finish(attempt->planner, program, attempt->scope.copies) : INFINITY;
+    if (price < attempt->price) {
+        program_free(&attempt->best);
+        attempt->best = *program;
+        attempt->price = price;
+    } else {
+        program_free(program);
+    }
+}
+
+unsigned attempt_cost_limit(const Attempt *attempt) {
+    if (attempt->price == INFINITY)
+        return UINT_MAX;
+    unsigned cost = program_cost(&attempt->best, attempt->planner->rules.free_constants);
+    return attempt->planner->objective.kind == OBJECTIVE_OPS ? cost : cost + (cost + 1) / 2;
+}
+
+// Padding leaves steps to prune, so this leaves room.
+static bool is_hopeless(const Attempt *attempt, const Program *program, const Routing *next) {
+    return program_cost(program, true) + routing_lower_bound(next, TWO_VECTORS) >
+           1.15 * attempt_cost_limit(attempt);
+}
+
+void attempt_layouts(Attempt *attempt, const Routing *layouts, unsigned count, unsigned depth) {
+    if (!attempt_is_open(attempt))
+        return;
+    Routing start;
+    Routing hop;
+    routing_start(attempt->routing, &start);
+    const Routing *from = attempt->backwards ? attempt->routing : &start;
+    const Routing *last = attempt->backwards ? &start : attempt->routing;
+    Scope scope = attempt->scope;
+    scope.depth = (uint8_t)depth;
+    Program program;
+    bool ok = planner_start(attempt->planner, from->outputs, &program);
+    list_inputs(program.output);
+    for (unsigned i = 0; ok && i <= count; i++) {
+        const Routing *to = i == count ? last : &layouts[attempt->backwards ? count - 1 - i : i];
+        int inputs[NETWORK_MAX_VECTORS];
+        memcpy(inputs, program.output, sizeof inputs);
+        routing_between(from, to, &hop);
+        ok = !is_hopeless(attempt, &program, &hop) &&
+             planner_add(attempt->planner, &hop, scope, inputs, program.output, &program);
+        from = to;
+    }
+    program.output_count = last->outputs;
+    attempt_offer(attempt, &program, ok);
+}
+
+// Without a ceiling every mask is dear, so only the strategies that cannot fail are tried.
+static void try_last_resorts(Attempt *attempt) {
+    attempt->scope.ceiling = 1;
+    try_bit_stages(attempt);
+    attempt->scope.ceiling = 0;
+    if (attempt->price == INFINITY)
+        try_padding(attempt);
+    if (attempt->price == INFINITY || attempt->routing->outputs <= FEW_OUTPUTS)
+        try_gathering(attempt);
+}
+
+static void try_strategies(Attempt *attempt) {
+    const Routing *routing = attempt->routing;
+    Routing inverse;
+    if (attempt->scope.depth == 0 || routing->outputs == 1 || routing->inputs == 1 ||
+        !routing_invert(routing, &inverse)) {
+        try_gathering(attempt);
+        return;
+    }
+    if (attempt->scope.ceiling == 0) {
+        try_last_resorts(attempt);
+        return;
+    }
+    bool is_regular = try_bit_stages(attempt);
+    for (int side = 0; side < 2; side++) {
+        attempt->backwards = side;
+        attempt->routing = side ? &inverse : routing;
+        try_zips(attempt);
+        if (is_regular)
+            continue;
+        try_blocks(attempt);
+        try_rotations(attempt);
+        try_factors(attempt);
+        try_padding(attempt);
+    }
+    attempt->backwards = false;
+    attempt->routing = routing;
+    if (!is_regular || routing->outputs <= FEW_OUTPUTS)
+        try_gathering(attempt);
+}
+
+static const Program *find_plan(Planner *planner, const Routing *routing, Scope scope) {
+    bool is_new = false;
+    Memo *memo = recall(planner, MEMO_PLAN, routing, scope, &is_new);
+    if (!is_new)
+        return memo ? memo->program : NULL;
+    Attempt attempt = {planner, scope, routing, .price = INFINITY};
+    attempt.lower_bound = routing_lower_bound(routing, TWO_VECTORS);
+    try_strategies(&attempt);
+    if (attempt.price < INFINITY)
+        remember(planner, memo, &attempt.best);
+    return memo->program;
+}
+
+bool planner_add(Planner *planner, const Routing *routing, Scope scope, const int *inputs,
+                 int *outputs, Program *program) {
+    Component components[NETWORK_MAX_VECTORS];
+    uint64_t hashes[NETWORK_MAX_VECTORS];
+    unsigned count = routing_components(routing, components);
+    allowance_spend(&planner->allowance, routing_size(routing));
+    Routing part;
+    for (unsigned i = 0; i < count; i++) {
+        routing_extract(routing, components[i], &part);
+        hashes[i] = hash_routing(&part);
+    }
+    for (unsigned i = 0; i < count; i++) {
+        unsigned alike = 0;
+        for (unsigned k = 0; k < count; k++)
+            alike += hashes[k] == hashes[i];
+        Scope own = scope;
+        own.copies = (uint8_t)MINIMUM(scope.copies * alike, 64U);
+        int own_inputs[NETWORK_MAX_VECTORS] = {inputs[0]};
+        int own_outputs[NETWORK_MAX_VECTORS];
+        for (unsigned k = 0; k < routing->inputs; k++)
+            if (components[i].inputs >> k & 1)
+                own_inputs[set_rank(components[i].inputs, k)] = inputs[k];
+        routing_extract(routing, components[i], &part);
+        part.inputs = MAXIMUM(part.inputs, 1);
+        routing_simplify(&part);
+        if (!add_program(planner, find_plan(planner, &part, own), own_inputs, own_outputs, program))
+            return false;
+        for (unsigned k = 0; k < routing->outputs; k++)
+            if (components[i].outputs >> k & 1)
+                outputs[k] = own_outputs[set_rank(components[i].outputs, k)];
+    }
+    return true;
+}
+
+double planner_price(Planner *planner, const Routing *routing, Scope scope) {
+    int inputs[NETWORK_MAX_VECTORS];
+    list_inputs(inputs);
+    Program program;
+    double price = INFINITY;
+    if (planner_start(planner, routing->inputs, &program) &&
+        planner_add(planner, routing, scope, inputs, program.output, &program)) {
+        program.output_count = routing->outputs;
+        price = planner_finish(planner, &program, scope.copies);
+    }
+    program_free(&program);
+    return price;
+}

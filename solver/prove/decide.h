@@ -1,0 +1,18 @@
+// Decides whether a run's obligations hold for all inputs.
+#ifndef VSHUF_SOLVER_PROVE_DECIDE_H
+#define VSHUF_SOLVER_PROVE_DECIDE_H
+
+#include "solver/prove/obligation_cache.h"
+#include "solver/prove/valuation.h"
+
+typedef struct {
+    Solver *solver;
+    ObligationCache *cache;
+    Valuation valuation; // after a refutation, the inputs
+} Decider;
+
+// Gives the obligation that fails, or NULL if all hold. Replaces the source's choices in the run
+// with the terms that serve. Folding must be on.
+bool decide_run(Decider *decider, SymbolicRun *run, const Obligation **failed, Error *error);
+
+#endif

@@ -1,0 +1,262 @@
+// Describes a failed obligation for a person: what is wrong, where, and on which inputs.
+#include "solver/prove/evidence/counterexample.h"
+
+#include "solver/prove/evidence/lane_origins.h"
+#include "solver/prove/evidence/test_input.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { SHOWN_LOADS = 8, OVERLAP_REACH = 4096 };
+
+// "p+8", "rsp-136" or a number.
+static void name_address(char text[LABEL_SIZE], Valuation *valuation, Term address) {
+    const SymbolicRun *run = valuation->run;
+    Term base = location_of(run->terms, address).base;
+    const char *name = shown_base_name(run, base);
+    uint32_t number;
+    Role role = role_of(run->terms, base, &number);
+    if (role == ROLE_STACK || role == ROLE_SECTION)
+        name = role == ROLE_STACK ? "entry rsp" : run->given.image->sections.items[number].name;
+    uint64_t value = valuation_or_zero(valuation, address);
+    if (!name)
+        snprintf(text, LABEL_SIZE, "0x%" PRIx64, value);
+    else if (value == valuation_or_zero(valuation, base))
+        snprintf(text, LABEL_SIZE, "%.*s", SHOWN_NAME_LENGTH, name);
+    else
+        snprintf(text, LABEL_SIZE, "%.*s%+" PRId64, SHOWN_NAME_LENGTH, name,
+                 (int64_t)(value - valuation_or_zero(valuation, base)));
+}
+
+static const Instruction *instruction_at(const SymbolicRun *run, uint64_t address,
+                                         Stepper *stepper) {
+    *stepper = (Stepper){.image = run->given.image, .pc = address};
+    stepper_fetch(stepper, &(Error){0}); // cannot fail, as the run has been there
+    return &stepper->instruction;
+}
+
+static void describe_fault(Proof *proof, Valuation *valuation, const Obligation *failed) {
+    Stepper stepper;
+    const char *mnemonic =
+        instruction_name(instruction_at(valuation->run, failed->instruction, &stepper));
+    char address[LABEL_SIZE];
+    name_address(address, valuation, failed->address);
+    proof->address = failed->instruction;
+    if (failed->kind == MUST_BE_ALIGNED)
+        snprintf(proof->reason, sizeof proof->reason,
+                 "%s faults unless %s is aligned to %u bytes, and that alignment is not guaranteed",
+                 mnemonic, address, failed->alignment);
+    else
+        snprintf(proof->reason, sizeof proof->reason, "%s %s %u byte%s and so reaches %s, %s",
+                 mnemonic, failed->kind == MUST_BE_READABLE ? "reads" : "writes", failed->size,
+                 failed->size == 1 ? "" : "s", address, failed->complaint);
+}
+
+static bool writes_register(const Instruction *instruction, ZydisRegister name, unsigned byte) {
+    bool is_low_vector = name >= ZYDIS_REGISTER_ZMM0 && name <= ZYDIS_REGISTER_ZMM15;
+    ZydisMnemonic mnemonic = instruction->decoded.mnemonic;
+    if (mnemonic == ZYDIS_MNEMONIC_VZEROALL ||
+        (mnemonic == ZYDIS_MNEMONIC_VZEROUPPER && byte >= 16))
+        return is_low_vector;
+    for (unsigned i = 0; i < instruction->decoded.operand_count; i++) {
+        const ZydisDecodedOperand *operand = &instruction->operands[i];
+        if (operand->type == ZYDIS_OPERAND_TYPE_REGISTER &&
+            operand->actions & ZYDIS_OPERAND_ACTION_MASK_WRITE &&
+            ZydisRegisterGetLargestEnclosing(ZYDIS_MACHINE_MODE_LONG_64, operand->reg.value) ==
+                name)
+            return true;
+    }
+    return false;
+}
+
+static uint64_t last_writer(Valuation *valuation, const Obligation *failed) {
+    const SymbolicRun *run = valuation->run;
+    if (failed->name) {
+        Stepper stepper;
+        for (size_t i = run->executed.count; i-- > 0;)
+            if (writes_register(instruction_at(run, run->executed.items[i], &stepper), failed->name,
+                                failed->byte))
+                return run->executed.items[i];
+        return 0;
+    }
+    uint64_t address = valuation_or_zero(valuation, failed->address);
+    for (size_t i = run->writes.count; i-- > 0;) {
+        const Write *write = &run->writes.items[i];
+        if (address - valuation_or_zero(valuation, write->address) < write->size)
+            return write->instruction;
+    }
+    return 0;
+}
+
+static bool show_arguments(Counterexample *counterexample, Valuation *valuation) {
+    const Spec *spec = valuation->run->spec;
+    for (unsigned i = 0; i < spec->parameters.count; i++) {
+        ValueType type = spec->parameters.items[i].type;
+        ShownInput input = {.lane_bits = MINIMUM(type.lane_bits, 64)};
+        input.lanes = MINIMUM(type.lanes * type.lane_bits / input.lane_bits, SHOWN_MAX_LANES);
+        snprintf(input.name, LABEL_SIZE, "%.*s", SHOWN_NAME_LENGTH, spec->parameters.items[i].name);
+        for (unsigned lane = 0; lane < input.lanes; lane++)
+            input.lane[lane] = valuation_or_zero(
+                valuation, spec_argument(spec, i, lane * input.lane_bits, input.lane_bits));
+        if (!ARRAY_PUSH(&counterexample->inputs, input))
+            return false;
+    }
+    return true;
+}
+
+static bool show_loads(Counterexample *counterexample, Valuation *valuation) {
+    const Spec *spec = valuation->run->spec;
+    unsigned shown = 0, lane_bytes = MAXIMUM(counterexample->lane_bits / 8, 1);
+    for (size_t i = 0; i < spec->accesses.count && shown < SHOWN_LOADS; i++) {
+        const SpecAccess *access = &spec->accesses.items[i];
+        if (access->is_store)
+            continue;
+        unsigned step = access->size % lane_bytes ? 1 : lane_bytes;
+        ShownInput input = {.lane_bits = 8 * step,
+                            .lanes = MINIMUM(access->size / step, SHOWN_MAX_LANES)};
+        char address[LABEL_SIZE];
+        name_address(address, valuation, access->address);
+        snprintf(input.name, LABEL_SIZE, "[%.60s]", address);
+        uint64_t start = valuation_or_zero(valuation, access->address);
+        for (unsigned byte = 0; byte < input.lanes * step; byte++)
+            input.lane[byte / step] |= (uint64_t)valuation_memory(valuation, start + byte)
+                                       << 8 * (byte % step);
+        if (!ARRAY_PUSH(&counterexample->inputs, input))
+            return false;
+        shown++;
+    }
+    return true;
+}
+
+// Bit i of each: the junk in register i matters.
+typedef struct {
+    const Terms *terms;
+    uint32_t vector, general, mask;
+    bool clobbered;
+} JunkUsed;
+
+static void note_junk(void *context, Term term, TermNode node) {
+    JunkUsed *used = context;
+    used->clobbered |= role_of(used->terms, term, NULL) == ROLE_CLOBBERED;
+    if (node.kind != TERM_VARIABLE)
+        return;
+    if (node.value - JUNK_VECTOR < (uint64_t)VECTOR_REGISTERS * VECTOR_MAX_BYTES)
+        used->vector |= 1U << (node.value - JUNK_VECTOR) / VECTOR_MAX_BYTES;
+    else if (node.value - JUNK_GENERAL < GENERAL_REGISTERS)
+        used->general |= 1U << (node.value - JUNK_GENERAL);
+    else if (node.value - JUNK_MASK < MASK_REGISTERS)
+        used->mask |= 1U << (node.value - JUNK_MASK);
+}
+
+static bool show_register(Counterexample *counterexample, unsigned name, const void *content,
+                          unsigned size) {
+    ShownInput input = {.lane_bits = 64, .lanes = size / 8};
+    snprintf(input.name, LABEL_SIZE, "%%%s", ZydisRegisterGetString((ZydisRegister)name));
+    memcpy(input.lane, content, size);
+    return ARRAY_PUSH(&counterexample->inputs, input);
+}
+
+static JunkUsed junk_used(const SymbolicRun *run, const Obligation *failed) {
+    JunkUsed used = {.terms = run->terms};
+    TermMap seen = {0};
+    term_visit(run->terms, term_folded(run->terms, failed->actual), &seen, note_junk, &used);
+    term_map_free(&seen);
+    return used;
+}
+
+static bool show_junk(Counterexample *counterexample, JunkUsed used) {
+    const TestInput *test_input = &counterexample->test_input;
+    bool shown = true;
+    for (unsigned i = 0; i < VECTOR_REGISTERS; i++) {
+        if (used.vector >> i & 1)
+            shown &= show_register(counterexample, ZYDIS_REGISTER_ZMM0 + i, test_input->vector[i],
+                                   VECTOR_MAX_BYTES);
+        if (used.general >> i & 1)
+            shown &=
+                show_register(counterexample, ZYDIS_REGISTER_RAX + i, &test_input->general[i], 8);
+        if (used.mask >> i & 1)
+            shown &= show_register(counterexample, ZYDIS_REGISTER_K0 + i, &test_input->mask[i], 8);
+    }
+    return shown;
+}
+
+__attribute__((format(printf, 2, 3))) static void add_to_reason(Proof *proof, const char *format,
+                                                                ...) {
+    size_t length = strlen(proof->reason);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(proof->reason + length, sizeof proof->reason - length, format, arguments);
+    va_end(arguments);
+}
+
+static void mention_overlap(Proof *proof, Valuation *valuation) {
+    const Spec *spec = valuation->run->spec;
+    for (unsigned i = 0; i < spec->parameters.count; i++) {
+        for (unsigned j = 0; j < i; j++) {
+            const SpecParameter *first = &spec->parameters.items[j];
+            const SpecParameter *second = &spec->parameters.items[i];
+            if (first->type.kind != VALUE_POINTER || second->type.kind != VALUE_POINTER)
+                continue;
+            int64_t gap = (int64_t)(valuation_or_zero(valuation, spec_argument(spec, i, 0, 64)) -
+                                    valuation_or_zero(valuation, spec_argument(spec, j, 0, 64)));
+            if (gap <= -OVERLAP_REACH || gap >= OVERLAP_REACH)
+                continue;
+            add_to_reason(proof, ", when %s aliases %s%+" PRId64 " (see --assume-noalias)",
+                          second->name, first->name, gap);
+            return;
+        }
+    }
+}
+
+static bool uses_image_as_it_is(Valuation *valuation, const Obligation *failed) {
+    const SymbolicRun *run = valuation->run;
+    for (size_t i = 0; i < run->sections_used.count; i++) {
+        uint32_t number = run->sections_used.items[i];
+        const Section *section = &run->given.image->sections.items[number];
+        if (valuation_or_zero(valuation, role_variable(run->terms, 64, ROLE_SECTION, number)) !=
+            section->address)
+            return false;
+    }
+    for (uint32_t i = 0; i < run->spec->objects.count; i++) {
+        uint64_t address = image_memory_find_object(run->given.image, &run->spec->objects.items[i]);
+        if (address &&
+            valuation_or_zero(valuation, role_variable(run->terms, 64, ROLE_OBJECT, i)) != address)
+            return false;
+    }
+    if (failed->kind != MUST_BE_READABLE && failed->kind != MUST_BE_WRITABLE)
+        return true;
+    const Section *reached =
+        image_section_at(run->given.image, valuation_or_zero(valuation, failed->address));
+    bool is_read_only =
+        reached && (reached->kind == SECTION_CODE || reached->kind == SECTION_CONSTANT);
+    return !reached || (is_read_only && failed->kind == MUST_BE_WRITABLE);
+}
+
+bool counterexample_describe(Proof *proof, Valuation *valuation, const Obligation *failed) {
+    Counterexample *counterexample = proof->counterexample = calloc(1, sizeof *counterexample);
+    if (!counterexample || !test_input_build(&counterexample->test_input, valuation, failed))
+        return false;
+    counterexample->faults = failed->kind < MUST_RETURN;
+    if (counterexample->faults)
+        describe_fault(proof, valuation, failed);
+    else
+        proof->address = last_writer(valuation, failed);
+    if (failed->kind == MUST_KEEP) {
+        snprintf(proof->reason, sizeof proof->reason, "%s%s%s",
+                 failed->name ? ZydisRegisterGetString(failed->name) : "", failed->name ? " " : "",
+                 failed->complaint);
+    } else if (!counterexample->faults) {
+        lane_origins_trace(counterexample, valuation, failed, proof->reason, sizeof proof->reason);
+        mention_overlap(proof, valuation);
+    }
+    JunkUsed used = junk_used(valuation->run, failed);
+    counterexample->is_repeatable = !used.clobbered && uses_image_as_it_is(valuation, failed);
+    if (valuation->run->fails_by_choice)
+        add_to_reason(proof, ", and no other value for the frozen bits fits every lane");
+    if (used.clobbered)
+        add_to_reason(proof, ", as a signal handler may overwrite what lies below the red zone");
+    return show_arguments(counterexample, valuation) && show_loads(counterexample, valuation) &&
+           show_junk(counterexample, used);
+}

@@ -1,0 +1,219 @@
+// Proves each distinct shape of obligation once.
+#include "solver/prove/obligation_cache.h"
+
+#include "semantics/spec/spec.h"
+#include "semantics/term/rewrite.h"
+#include "support/random.h"
+
+#include <string.h>
+
+enum { BUCKETS = 1 << 12, MAX_STORED_NODES = 1 << 20 };
+
+// Arguments are 1 + a position in the shape. There is no padding, so shapes compare as bytes.
+typedef struct {
+    uint64_t value;
+    uint32_t argument[3];
+    uint16_t kind, width;
+} ShapeNode;
+
+typedef struct LaneShape {
+    struct LaneShape *next;
+    uint64_t hash;
+    bool holds;
+    size_t count;
+    ShapeNode node[]; // the last one only lists wanted, actual and care
+} LaneShape;
+
+struct ObligationCache {
+    LaneShape *bucket[BUCKETS];
+    size_t stored_nodes;
+    bool identity_proved;
+
+    // The shape being worked on.
+    const Terms *terms;
+    TermMap in_wanted, in_actual, position;
+    bool cut_common, any_cut, failed;
+    ARRAY(ShapeNode) nodes;
+    ARRAY(Term) rebuilt;
+    Terms *scratch;
+};
+
+ObligationCache *obligation_cache_new(void) {
+    ObligationCache *cache = calloc(1, sizeof *cache);
+    if (cache && (cache->scratch = terms_new()))
+        return cache;
+    free(cache);
+    return NULL;
+}
+
+static void forget_shapes(ObligationCache *cache) {
+    for (size_t i = 0; i < BUCKETS; i++) {
+        while (cache->bucket[i]) {
+            LaneShape *shape = cache->bucket[i];
+            cache->bucket[i] = shape->next;
+            free(shape);
+        }
+    }
+    cache->stored_nodes = 0;
+}
+
+void obligation_cache_free(ObligationCache *cache) {
+    if (!cache)
+        return;
+    forget_shapes(cache);
+    term_map_free(&cache->in_wanted);
+    term_map_free(&cache->in_actual);
+    term_map_free(&cache->position);
+    free(cache->nodes.items);
+    free(cache->rebuilt.items);
+    terms_free(cache->scratch);
+    free(cache);
+}
+
+static uint32_t add_node(ObligationCache *cache, Term term) {
+    uint32_t position = term_map_get(&cache->position, term);
+    if (position || term == NO_TERM || cache->failed)
+        return position;
+    TermNode node = term_node(cache->terms, term);
+    ShapeNode copy = {.value = node.value, .kind = node.kind, .width = node.width};
+    bool is_leaf =
+        node.kind == TERM_VARIABLE || (node.kind == TERM_APPLY && node.value >= SPEC_MEMORY);
+    bool is_cut = cache->cut_common && !is_leaf && node.kind != TERM_CONSTANT &&
+                  term_map_get(&cache->in_wanted, term) && term_map_get(&cache->in_actual, term);
+    cache->any_cut |= is_cut;
+    if (is_leaf || is_cut)
+        copy = (ShapeNode){.value = cache->nodes.count, .kind = TERM_VARIABLE, .width = node.width};
+    else
+        for (unsigned i = 0; i < 3; i++)
+            copy.argument[i] = add_node(cache, node.argument[i]);
+    cache->failed |= !ARRAY_PUSH(&cache->nodes, copy);
+    term_map_set(&cache->position, term, (uint32_t)cache->nodes.count);
+    cache->failed |= cache->position.failed;
+    return (uint32_t)cache->nodes.count;
+}
+
+static bool take_shape(ObligationCache *cache, Demand demand, bool cut_common) {
+    term_map_clear(&cache->position);
+    cache->nodes.count = 0;
+    cache->cut_common = cut_common;
+    cache->any_cut = cache->failed = false;
+    ShapeNode roots = {0};
+    roots.argument[0] = add_node(cache, demand.wanted);
+    roots.argument[1] = add_node(cache, demand.actual);
+    roots.argument[2] = add_node(cache, demand.care);
+    return !cache->failed && ARRAY_PUSH(&cache->nodes, roots);
+}
+
+static uint64_t hash_of_shape(const ObligationCache *cache) {
+    uint64_t hash = 0;
+    for (size_t i = 0; i < cache->nodes.count; i++) {
+        const ShapeNode *node = &cache->nodes.items[i];
+        uint64_t links = node->argument[0] ^ (uint64_t)node->argument[1] << 16 ^
+                         (uint64_t)node->argument[2] << 32 ^ (uint64_t)node->kind << 48 ^
+                         (uint64_t)node->width << 56;
+        hash = scramble(hash + links) + node->value;
+    }
+    return scramble(hash);
+}
+
+static Terms *fresh_scratch(ObligationCache *cache) {
+    terms_clear(cache->scratch);
+    terms_set_folding(cache->scratch, false);
+    return cache->scratch;
+}
+
+static Term disagreement(Terms *terms, Term wanted, Term actual, Term care) {
+    Term equal = term_eq(terms, term_and(terms, wanted, care), term_and(terms, actual, care));
+    return term_not(terms, equal);
+}
+
+static bool ask(ObligationCache *cache, Solver *solver, Term violation, double deadline,
+                bool *holds, Error *error) {
+    bool satisfiable;
+    if (terms_failed(cache->scratch))
+        return FAIL(error, ERROR_UNSUPPORTED, "the function is too large or too deeply nested");
+    if (!solver_check(solver, cache->scratch, violation, deadline, &satisfiable, error))
+        return false;
+    *holds = !satisfiable;
+    return true;
+}
+
+static bool ask_about_shape(ObligationCache *cache, Solver *solver, double deadline, bool *holds,
+                            Error *error) {
+    Terms *terms = fresh_scratch(cache);
+    if (!ARRAY_RESERVE(&cache->rebuilt, cache->nodes.count))
+        return FAIL_OUT_OF_MEMORY(error);
+    Term *rebuilt = cache->rebuilt.items, argument[3] = {0};
+    rebuilt[0] = NO_TERM;
+    for (size_t i = 0; i < cache->nodes.count; i++) {
+        const ShapeNode *node = &cache->nodes.items[i];
+        for (unsigned j = 0; j < 3; j++)
+            argument[j] = rebuilt[node->argument[j]];
+        TermNode operation = {
+            .value = node->value, .kind = (uint8_t)node->kind, .width = (uint8_t)node->width};
+        if (i + 1 < cache->nodes.count)
+            rebuilt[i + 1] = term_rebuild(terms, operation, argument);
+    }
+    Term violation = disagreement(terms, argument[0], argument[1], argument[2]);
+    return ask(cache, solver, violation, deadline, holds, error);
+}
+
+static bool decide_shape(ObligationCache *cache, Solver *solver, double deadline,
+                         CachedAnswer *state, Error *error) {
+    uint64_t hash = hash_of_shape(cache);
+    size_t count = cache->nodes.count, size = count * sizeof(ShapeNode);
+    LaneShape *shape = cache->bucket[hash % BUCKETS];
+    while (shape && (shape->hash != hash || shape->count != count ||
+                     memcmp(shape->node, cache->nodes.items, size) != 0))
+        shape = shape->next;
+    if (!shape && solver) {
+        bool holds;
+        if (!ask_about_shape(cache, solver, deadline, &holds, error))
+            return false;
+        if (cache->stored_nodes > MAX_STORED_NODES)
+            forget_shapes(cache);
+        if (!(shape = malloc(sizeof *shape + size)))
+            return FAIL_OUT_OF_MEMORY(error);
+        *shape = (LaneShape){cache->bucket[hash % BUCKETS], hash, holds, count};
+        memcpy(shape->node, cache->nodes.items, size);
+        cache->bucket[hash % BUCKETS] = shape;
+        cache->stored_nodes += count;
+    }
+    *state = !shape ? CACHED_UNASKED : shape->holds ? CACHED_HOLDS : CACHED_FAILS;
+    return true;
+}
+
+// Nearly every lane has one of two shapes: both sides are the same term, or nothing is demanded.
+static bool decide_identity(ObligationCache *cache, Solver *solver, double deadline,
+                            CachedAnswer *state, Error *error) {
+    if (!cache->identity_proved && solver) {
+        Terms *terms = fresh_scratch(cache);
+        Term x = term_variable(terms, 64, 0), y = term_variable(terms, 64, 1);
+        Term violation = term_or(terms, disagreement(terms, x, x, y),
+                                 disagreement(terms, x, y, term_constant(terms, 64, 0)));
+        if (!ask(cache, solver, violation, deadline, &cache->identity_proved, error))
+            return false;
+    }
+    *state = cache->identity_proved ? CACHED_HOLDS : solver ? CACHED_FAILS : CACHED_UNASKED;
+    return true;
+}
+
+// The subterms that both sides share become variables first, which leaves a far smaller problem.
+bool obligation_cache_decide(ObligationCache *cache, Solver *solver, const Terms *terms,
+                             Demand demand, double deadline, CachedAnswer *state, Error *error) {
+    if (demand.wanted == demand.actual || term_is(terms, demand.care, 0))
+        return decide_identity(cache, solver, deadline, state, error);
+    cache->terms = terms;
+    term_map_clear(&cache->in_wanted);
+    term_map_clear(&cache->in_actual);
+    term_visit(terms, demand.wanted, &cache->in_wanted, NULL, NULL);
+    term_visit(terms, demand.actual, &cache->in_actual, NULL, NULL);
+    for (bool cut_common = true;; cut_common = false) {
+        if (!take_shape(cache, demand, cut_common))
+            return FAIL_OUT_OF_MEMORY(error);
+        if (!decide_shape(cache, solver, deadline, state, error))
+            return false;
+        if (*state != CACHED_FAILS || !cache->any_cut)
+            return true;
+    }
+}

@@ -1,0 +1,359 @@
+// Proves a function: checks its instructions against the ISA, then runs and decides it for each
+// placement of its arguments and each alignment of the stack that could matter.
+#include "solver/prove/prover.h"
+
+#include "solver/prove/decide.h"
+#include "solver/prove/evidence/counterexample.h"
+#include "solver/prove/evidence/test_input.h"
+#include "solver/prove/obligation_text.h"
+#include "solver/symbolic/lift.h"
+#include "support/clock.h"
+
+struct Prover {
+    Terms *terms;
+    Decider decider;
+};
+
+typedef struct {
+    Prover *prover;
+    const ProofOptions *options;
+    RunCase run_case;
+    Isa used;     // by the code
+    Term failure; // of any run so far, for options->obligation
+    uint64_t blamed;
+    Instruction stranger; // the first that is outside options->isa, if its length is not 0
+    Error error;
+} ProofAttempt;
+
+Prover *prover_new(Error *error) {
+    Prover *prover = calloc(1, sizeof *prover);
+    if (prover && (prover->terms = terms_new()) &&
+        (prover->decider.cache = obligation_cache_new()) &&
+        (prover->decider.solver = solver_new(error)))
+        return prover;
+    prover_free(prover);
+    error_set(error, ERROR_SYSTEM, "out of memory");
+    return NULL;
+}
+
+void prover_free(Prover *prover) {
+    if (!prover)
+        return;
+    terms_free(prover->terms);
+    obligation_cache_free(prover->decider.cache);
+    solver_free(prover->decider.solver);
+    valuation_free(&prover->decider.valuation);
+    free(prover);
+}
+
+Terms *prover_fresh_terms(Prover *prover) {
+    terms_clear(prover->terms);
+    terms_set_folding(prover->terms, true);
+    return prover->terms;
+}
+
+// Finds the extensions that the function uses. One that the model has no name for is left to be
+// unsupported.
+static bool survey(ProofAttempt *attempt, const char *function) {
+    const Image *image = attempt->run_case.image;
+    const Symbol *symbol = image_symbol(image, function);
+    Stepper stepper = {.image = image, .pc = symbol ? symbol->address : 0};
+    if (!symbol || stepper_at_end(&stepper))
+        return FAIL(&attempt->error, ERROR_UNSUPPORTED, "%s has no function of this name",
+                    image->path ? image->path : "the code");
+    attempt->run_case.entry = symbol->address;
+    Isa allowed = attempt->options->isa;
+    for (size_t count = 0; stepper.transfer == TRANSFER_NONE && !stepper_at_end(&stepper);) {
+        if (count++ == PROVER_MAX_INSTRUCTIONS)
+            return FAIL(&attempt->error, ERROR_LIMIT,
+                        "it has more than %d instructions, the limit; split it",
+                        PROVER_MAX_INSTRUCTIONS);
+        if (!stepper_fetch(&stepper, &attempt->error)) {
+            attempt->blamed = stepper.pc;
+            return false;
+        }
+        Isa required = isa_required(&stepper.instruction.decoded);
+        attempt->used |= required;
+        if (allowed && required & ~allowed && !attempt->stranger.decoded.length &&
+            (stepper.instruction.definition || !(required & ISA_OTHER)))
+            attempt->stranger = stepper.instruction;
+    }
+    return true;
+}
+
+static bool stays_in_isa(const ProofAttempt *attempt, Proof *proof) {
+    const Instruction *instruction = &attempt->stranger;
+    if (!instruction->decoded.length)
+        return true;
+    char name[ISA_NAME_SIZE];
+    isa_name(attempt->options->isa, name);
+    Isa missing = isa_required(&instruction->decoded) & ~attempt->options->isa;
+    IsaFeature feature = (IsaFeature)((Isa)1 << (63 - __builtin_clzll(missing)));
+    proof->verdict = VERDICT_REFUTED;
+    proof->address = instruction->address;
+    snprintf(proof->reason, sizeof proof->reason, "%s needs %s, but --isa is %s",
+             instruction_name(instruction), isa_feature_name(feature), name);
+    return false;
+}
+
+static bool add_test_inputs(ProofAttempt *attempt, const SymbolicRun *run, Proof *proof) {
+    Valuation *valuation = &attempt->prover->decider.valuation;
+    size_t wanted = attempt->options->test_inputs;
+    for (uint64_t seed = 0; seed < 4 * wanted && proof->test_inputs.count < wanted; seed++) {
+        valuation_reset(valuation, run, seed);
+        if (!valuation_holds(valuation, run->assumed) ||
+            !valuation_holds(valuation, valuation_layout(run, POINTERS_APART)))
+            continue;
+        if (!ARRAY_RESERVE(&proof->test_inputs, proof->test_inputs.count + 1) ||
+            !test_input_build(&proof->test_inputs.items[proof->test_inputs.count++], valuation,
+                              NULL))
+            return FAIL_OUT_OF_MEMORY(&attempt->error);
+    }
+    return true;
+}
+
+static bool judge(ProofAttempt *attempt, SymbolicRun *run, Proof *proof) {
+    Decider *decider = &attempt->prover->decider;
+    const Obligation *failed;
+    if (!decide_run(decider, run, &failed, &attempt->error))
+        return false;
+    proof->verdict = failed ? VERDICT_REFUTED : VERDICT_PROVED;
+    if (run->read_constants && run->given.image->data_assumed)
+        proof->assumptions |= ASSUMED_CONSTANT_DATA;
+    if (failed && !counterexample_describe(proof, &decider->valuation, failed))
+        return FAIL_OUT_OF_MEMORY(&attempt->error);
+    return (failed || add_test_inputs(attempt, run, proof)) &&
+           spec_complete(run->spec, &attempt->error);
+}
+
+// Deciding needs folding on, while the obligation is built with it off.
+static bool judge_and_record(ProofAttempt *attempt, SymbolicRun *run, Proof *proof) {
+    Terms *terms = run->terms;
+    Term failure = obligation_of_run(run);
+    terms_set_folding(terms, true);
+    bool judged = judge(attempt, run, proof);
+    terms_set_folding(terms, false);
+    if (failure == NO_TERM || (failure = obligation_with_witnesses(run, failure)) == NO_TERM)
+        return FAIL_OUT_OF_MEMORY(&attempt->error);
+    attempt->failure = attempt->failure ? term_or(terms, attempt->failure, failure) : failure;
+    return judged;
+}
+
+static void give_up(ProofAttempt *attempt, Proof *proof) {
+    if (attempt->error.kind == ERROR_TIMEOUT) {
+        error_set(&attempt->error, ERROR_TIMEOUT, "undecided after %g s",
+                  attempt->options->seconds);
+        attempt->blamed = 0;
+    }
+    proof_give_up(proof, &attempt->error);
+    proof->address = attempt->blamed;
+}
+
+static bool are_equal(void *context, Term a, Term b) {
+    ProofAttempt *attempt = context;
+    Decider *decider = &attempt->prover->decider;
+    Terms *terms = attempt->run_case.spec->terms;
+    CachedAnswer state;
+    return obligation_cache_decide(decider->cache, decider->solver, terms,
+                                   (Demand){a, b, term_like(terms, a, UINT64_MAX)},
+                                   attempt->run_case.deadline, &state, &attempt->error) &&
+           state == CACHED_HOLDS;
+}
+
+static void prove_placed(ProofAttempt *attempt, const Placement *placement, Proof *proof) {
+    RunCase *run_case = &attempt->run_case;
+    run_case->placement = placement;
+    run_case->are_equal = are_equal;
+    run_case->context = attempt;
+    unsigned step = placement->stack_alignment, modulus = step;
+    proof->verdict = VERDICT_PROVED;
+    // The call pushed the return address on an aligned stack.
+    for (unsigned residue = step - run_case->spec->convention->pointer_bytes;
+         residue < modulus && proof->verdict == VERDICT_PROVED; residue += step) {
+        SymbolicRun run;
+        run_case->stack_residue = residue;
+        bool judged = run_function(&run, run_case, &attempt->error) &&
+                      (run_case->record_shortcuts ? judge_and_record : judge)(attempt, &run, proof);
+        attempt->blamed = run.instruction ? run.instruction->address : 0;
+        if (!judged)
+            give_up(attempt, proof);
+        modulus = MAXIMUM(modulus, run.stack_modulus);
+        run_free(&run);
+    }
+    run_case->placement = NULL;
+}
+
+// Without --isa, the target may be any x86-64 that runs the code. These are the ones that differ.
+static size_t possible_targets(const ProofAttempt *attempt, Isa targets[4]) {
+    const Isa given = attempt->options->isa, own = attempt->run_case.spec->features;
+    const Isa avx = ISA_AVX | ISA_AVX2 | ISA_XOP | ISA_FMA | ISA_FMA4 | ISA_F16C;
+    const Isa avx512 = ISA_AVX512F | ISA_AVX512VL | ISA_AVX512BW | ISA_AVX512DQ;
+    if (given || own) {
+        targets[0] = given | own;
+        if (!given && attempt->used & avx512)
+            targets[0] |= ISA_AVX512F | ISA_AVX | (attempt->used & avx512);
+        else if (!given && attempt->used & avx)
+            targets[0] |= ISA_AVX;
+        return 1;
+    }
+    Isa used = attempt->used, base = ISA_SSE | ISA_SSE2;
+    size_t count = 0;
+    if (!(used & (avx512 | avx)))
+        targets[count++] = base;
+    if (!(used & avx512))
+        targets[count++] = base | ISA_AVX;
+    if (!(used & ISA_AVX512BW))
+        targets[count++] = base | ISA_AVX | ISA_AVX512F;
+    targets[count++] = base | ISA_AVX | avx512;
+    return count;
+}
+
+// Code that is right by an older LLVM's convention is not refuted by today's.
+static void excuse_old_convention(ProofAttempt *attempt, Isa target, const Placement *tried,
+                                  Proof *proof) {
+    Placement old;
+    Proof other = {0};
+    Term failure = attempt->failure;
+    if (abi_place(attempt->run_case.spec, ABI_OLD_LLVM, target, &old, &attempt->error) &&
+        !placement_equal(&old, tried))
+        prove_placed(attempt, &old, &other);
+    attempt->failure = failure;
+    if (other.verdict == VERDICT_PROVED) {
+        error_set(&attempt->error, ERROR_UNSUPPORTED,
+                  "the code is right only where an LLVM before 20 places these arguments");
+        proof_give_up(proof, &attempt->error);
+    }
+    proof_free(&other);
+    placement_free(&old);
+}
+
+// A verdict stands only if it is the same wherever the arguments may be.
+static void prove_for_targets(ProofAttempt *attempt, Proof *proof) {
+    Isa targets[4];
+    Placement placements[LENGTH(targets)] = {0};
+    size_t count = possible_targets(attempt, targets);
+    for (size_t i = 0; i < count; i++) {
+        Proof other = {0}, *current = i == 0 ? proof : &other;
+        if (!abi_place(attempt->run_case.spec, attempt->options->abi, targets[i], &placements[i],
+                       &attempt->error)) {
+            give_up(attempt, proof);
+            break;
+        }
+        if (i > 0 && placement_equal(&placements[i - 1], &placements[i]))
+            continue;
+        prove_placed(attempt, &placements[i], current);
+        if (current->verdict == VERDICT_REFUTED && attempt->options->abi == ABI_LLVM)
+            excuse_old_convention(attempt, targets[i], &placements[i], current);
+        bool disagrees = current->verdict != proof->verdict;
+        proof_free(&other);
+        if (disagrees) {
+            attempt->blamed = 0;
+            error_set(&attempt->error, ERROR_UNSUPPORTED,
+                      "the verdict depends on the ISA level, which decides where these vectors are "
+                      "passed; give --isa");
+            give_up(attempt, proof);
+        }
+        if (proof->verdict == VERDICT_UNSUPPORTED || proof->verdict == VERDICT_TIMEOUT)
+            break;
+    }
+    for (size_t i = 0; i < count; i++)
+        placement_free(&placements[i]);
+}
+
+static bool assumes_disjoint(const Spec *spec) {
+    size_t buffers = spec->objects.count;
+    for (size_t i = 0; i < spec->parameters.count; i++)
+        buffers += spec->parameters.items[i].type.kind == VALUE_POINTER;
+    return spec->buffers_disjoint && buffers > 1;
+}
+
+void prover_prove(Prover *prover, const Spec *spec, const Image *image, const char *function,
+                  const ProofOptions *options, Proof *proof) {
+    ProofAttempt attempt = {
+        .prover = prover,
+        .options = options,
+        .run_case = {.spec = spec,
+                     .image = image,
+                     .deadline = options->seconds > 0 ? clock_seconds() + options->seconds : 0,
+                     .record_shortcuts = options->obligation != NULL}};
+    *proof = (Proof){0};
+    if (!spec_complete(spec, &attempt.error) || !survey(&attempt, function)) {
+        give_up(&attempt, proof);
+        return;
+    }
+    if (!stays_in_isa(&attempt, proof))
+        return;
+    prove_for_targets(&attempt, proof);
+    for (size_t i = 0; i < spec->parameters.count; i++)
+        if (spec->parameters.items[i].is_undef && proof->verdict == VERDICT_REFUTED)
+            proof_give_up(
+                proof, &(Error){ERROR_UNSUPPORTED,
+                                "the source accesses memory through undef, so no code is wrong"});
+    if (assumes_disjoint(spec))
+        proof->assumptions |= ASSUMED_DISJOINT;
+    if (attempt.failure != NO_TERM &&
+        !(spec_complete(spec, &attempt.error) &&
+          (obligation_write(options->obligation, spec->terms, attempt.failure) ||
+           FAIL_OUT_OF_MEMORY(&attempt.error))))
+        give_up(&attempt, proof);
+}
+
+static bool lift(ProofAttempt *attempt, Spec *spec, const char *function) {
+    if (!survey(attempt, function))
+        return false;
+    Isa targets[4];
+    possible_targets(attempt, targets);
+    Placement placement;
+    SymbolicRun run = {0};
+    bool lifted = abi_place(spec, attempt->options->abi, targets[0], &placement, &attempt->error);
+    attempt->run_case.placement = &placement;
+    attempt->run_case.stack_residue = placement.stack_alignment - spec->convention->pointer_bytes;
+    lifted = lifted && run_function(&run, &attempt->run_case, &attempt->error) &&
+             lift_results(spec, &run, &attempt->error);
+    attempt->blamed = run.instruction ? run.instruction->address : 0;
+    attempt->run_case.placement = NULL;
+    run_free(&run);
+    placement_free(&placement);
+    return lifted;
+}
+
+bool prover_read_code(Prover *prover, Spec *spec, const Image *image, const char *function,
+                      const ProofOptions *options, Error *error) {
+    ProofAttempt attempt = {.prover = prover,
+                            .options = options,
+                            .run_case = {.spec = spec, .image = image, .lifted = spec}};
+    Proof proof = {0};
+    // Lifting ignored the frame and the calling convention; holding the code to itself does not.
+    if (lift(&attempt, spec, function)) {
+        ProofOptions own = {.abi = options->abi, .seconds = options->seconds};
+        Isa targets[4];
+        possible_targets(&attempt, targets);
+        spec->features = targets[0];
+        prover_prove(prover, spec, image, function, &own, &proof);
+        spec->features = 0;
+    } else {
+        give_up(&attempt, &proof);
+    }
+    bool sound = proof.verdict == VERDICT_PROVED;
+    if (!sound) {
+        char place[IMAGE_PLACE_SIZE];
+        snprintf(place, sizeof place, "%s", image->path);
+        if (proof.address)
+            image_place(image, proof.address, place);
+        error_set(error, proof.verdict == VERDICT_TIMEOUT ? ERROR_TIMEOUT : ERROR_UNSUPPORTED,
+                  "%s: in the reference, %s", place, proof.reason);
+    }
+    proof_free(&proof);
+    return sound;
+}
+
+void prover_prove_mask(Prover *prover, const Mask *mask, unsigned memory_inputs, const Image *image,
+                       const char *function, const ProofOptions *options, Proof *proof) {
+    Terms *terms = prover_fresh_terms(prover);
+    terms_set_folding(terms, !options->obligation);
+    Spec spec;
+    spec_init(&spec, terms);
+    spec_of_mask(&spec, mask, memory_inputs);
+    prover_prove(prover, &spec, image, function, options, proof);
+    spec_free(&spec);
+}

@@ -1,0 +1,188 @@
+// Concrete values for everything that a run leaves open.
+#include "solver/prove/valuation.h"
+
+#include "support/random.h"
+
+// Each pointer has a zone of its own, above 4 GiB so that a truncated one is noticed.
+#define ZONES ((uint64_t)0x200000000000)
+#define ZONE_BYTES ((uint64_t)1 << 32)
+#define ZONE_SLACK ((uint64_t)1 << 20)
+#define STACK_BLOCK ((uint64_t)0x7F000000)
+#define HIGH_STACK (ZONES - 2 * ZONE_BYTES)
+
+enum { RESULT_ZONE = SPEC_MAX_PARAMETERS, FIRST_OBJECT_ZONE, EDGE_SEED_PERIOD = 4 };
+
+void valuation_reset(Valuation *valuation, const SymbolicRun *run, uint64_t seed) {
+    valuation->run = run;
+    valuation->seed = seed;
+    valuation->memory.count = 0;
+    valuation->out_of_memory |= valuation->done.failed;
+    term_map_clear(&valuation->done);
+}
+
+void valuation_free(Valuation *valuation) {
+    term_map_free(&valuation->done);
+    free(valuation->memory.items);
+}
+
+static uint64_t random_bits(const Valuation *valuation, uint64_t key) {
+    static const uint8_t edges[] = {0, 0, 1, 0x7F, 0x80, 0xFF, 0xFF, 2};
+    uint64_t bits = scramble(scramble(valuation->seed + 1) ^ key);
+    if (valuation->seed % EDGE_SEED_PERIOD == EDGE_SEED_PERIOD - 1)
+        bits = (bits & ~(uint64_t)0xFF) | edges[bits % LENGTH(edges)];
+    return bits;
+}
+
+uint8_t valuation_memory(const Valuation *valuation, uint64_t address) {
+    for (size_t i = 0; i < valuation->memory.count; i++)
+        if (valuation->memory.items[i].address == address)
+            return valuation->memory.items[i].value;
+    return (uint8_t)random_bits(valuation, address);
+}
+
+// Where an address variable is, or the start of its zone.
+static uint64_t home_of(const SymbolicRun *run, Role role, uint32_t number) {
+    if (role == ROLE_STACK)
+        return STACK_BLOCK + run->given.stack_residue;
+    if (role == ROLE_SECTION)
+        return run->given.image->sections.items[number].address;
+    uint64_t in_image = 0, zone = role == ROLE_RESULT ? RESULT_ZONE : number;
+    if (role == ROLE_OBJECT) {
+        in_image = image_memory_find_object(run->given.image, &run->spec->objects.items[number]);
+        zone += FIRST_OBJECT_ZONE;
+    }
+    return in_image ? in_image : ZONES + zone * ZONE_BYTES;
+}
+
+static uint64_t seeded_value(const Valuation *valuation, Term variable) {
+    const SymbolicRun *run = valuation->run;
+    uint32_t number;
+    Role role = role_of(run->terms, variable, &number);
+    uint64_t random = random_bits(valuation, term_node(run->terms, variable).value);
+    unsigned parameter, byte;
+    if (valuation->seed == 0 && spec_is_argument_byte(run->spec, variable, &parameter, &byte))
+        return 0x40 * parameter + parameter / 4 * 0x10 + byte + 1;
+    if (role < ROLE_POINTER)
+        return random;
+    uint64_t home = home_of(run, role, number), residue;
+    if (home < ZONES)
+        return home;
+    uint64_t alignment = caller_memory_alignment(run, (Location){.base = variable}, &residue);
+    uint64_t wander = valuation->seed == 0 ? 0 : (random >> 8) % PAGE_BYTES;
+    return home + residue + wander / alignment * alignment;
+}
+
+static Term replace(void *context, Term original, Term rewritten) {
+    Valuation *valuation = context;
+    Terms *terms = valuation->run->terms;
+    TermNode node = term_node(terms, rewritten);
+    uint64_t address;
+    if (node.kind == TERM_VARIABLE && role_of(terms, original, NULL) != ROLE_CHOICE)
+        return term_like(terms, original, seeded_value(valuation, original));
+    if (node.kind == TERM_APPLY && node.value == SPEC_MEMORY &&
+        term_value(terms, node.argument[0], &address))
+        return term_like(terms, original, valuation_memory(valuation, address));
+    return rewritten;
+}
+
+Term valuation_apply(Valuation *valuation, Term term) {
+    Terms *terms = valuation->run->terms;
+    return term_rewrite(terms, term_folded(terms, term), &valuation->done, replace, valuation);
+}
+
+bool valuation_value(Valuation *valuation, Term term, uint64_t *value) {
+    return term_value(valuation->run->terms, valuation_apply(valuation, term), value);
+}
+
+uint64_t valuation_or_zero(Valuation *valuation, Term term) {
+    uint64_t value;
+    return valuation_value(valuation, term, &value) ? value : 0;
+}
+
+bool valuation_holds(Valuation *valuation, Term condition) {
+    return term_is(valuation->run->terms, valuation_apply(valuation, condition), 1);
+}
+
+typedef struct {
+    Valuation *valuation;
+    Solver *solver;
+} Adoption;
+
+// Arguments come first, so an address is known by the time that its byte is.
+static void adopt_node(void *context, Term term, TermNode node) {
+    const Adoption *adoption = context;
+    Valuation *valuation = adoption->valuation;
+    bool is_memory = node.kind == TERM_APPLY && node.value == SPEC_MEMORY;
+    uint64_t value, address;
+    if ((!is_memory && node.kind != TERM_VARIABLE) || !solver_value(adoption->solver, term, &value))
+        return;
+    if (!is_memory)
+        term_map_set(&valuation->done, term, term_like(valuation->run->terms, term, value));
+    else if (valuation_value(valuation, node.argument[0], &address))
+        valuation->out_of_memory |=
+            !ARRAY_PUSH(&valuation->memory, (MemoryByte){address, (uint8_t)value});
+}
+
+void valuation_adopt(Valuation *valuation, Solver *solver, Term condition) {
+    TermMap seen = {0};
+    term_visit(valuation->run->terms, condition, &seen, adopt_node, &(Adoption){valuation, solver});
+    valuation->out_of_memory |= seen.failed;
+    term_map_free(&seen);
+}
+
+static Term lies_within(Terms *terms, Term address, uint64_t start, uint64_t size) {
+    return term_ult(terms, term_sub(terms, address, term_constant(terms, 64, start)),
+                    term_constant(terms, 64, size));
+}
+
+static Term at_home(const SymbolicRun *run, Role role, uint32_t number) {
+    uint64_t home = home_of(run, role, number);
+    return lies_within(run->terms, role_variable(run->terms, 64, role, number), home,
+                       home < ZONES ? 1 : PAGE_BYTES);
+}
+
+static Term pointer_layout(const SymbolicRun *run, uint32_t number, PointerFreedom freedom) {
+    Terms *terms = run->terms;
+    Term pointer = role_variable(terms, 64, ROLE_POINTER, number);
+    if (freedom == POINTERS_APART || base_is_exclusive(run->spec, pointer))
+        return at_home(run, ROLE_POINTER, number);
+    if (freedom == POINTERS_ANYWHERE)
+        return term_constant(terms, 1, 1);
+    Term allowed = lies_within(terms, pointer, ZONES - ZONE_BYTES, ZONE_SLACK);
+    for (uint32_t i = 0; i < run->spec->objects.count; i++) {
+        const SpecObject *object = &run->spec->objects.items[i];
+        if (object->kind == OBJECT_GLOBAL)
+            allowed =
+                term_or(terms, allowed,
+                        lies_within(terms, pointer, home_of(run, ROLE_OBJECT, i), object->size));
+    }
+    return allowed;
+}
+
+Term valuation_layout(const SymbolicRun *run, PointerFreedom freedom) {
+    Terms *terms = run->terms;
+    const Spec *spec = run->spec;
+    Term layout = at_home(run, ROLE_STACK, 0);
+    if (freedom != POINTERS_APART)
+        layout = term_or(terms, layout,
+                         lies_within(terms, run->entry.general[RSP], HIGH_STACK, PAGE_BYTES));
+    layout = term_and(terms, layout, at_home(run, ROLE_RESULT, 0));
+    for (uint32_t i = 0; i < spec->parameters.count; i++)
+        if (spec->parameters.items[i].type.kind == VALUE_POINTER)
+            layout = term_and(terms, layout, pointer_layout(run, i, freedom));
+    if (freedom == POINTERS_ANYWHERE)
+        return layout;
+    for (uint32_t i = 0; i < spec->objects.count; i++)
+        layout = term_and(terms, layout, at_home(run, ROLE_OBJECT, i));
+    for (size_t i = 0; i < run->sections_used.count; i++)
+        layout = term_and(terms, layout, at_home(run, ROLE_SECTION, run->sections_used.items[i]));
+    // A computed address must keep clear of the stack and the image.
+    for (size_t i = 0; i < run->ranges.count; i++) {
+        Location start = run->ranges.items[i].start;
+        if (start.index != NO_TERM && !base_object(spec, start.base))
+            layout =
+                term_and(terms, layout,
+                         lies_within(terms, location_address(terms, start, 0), ZONES / 2, ZONES));
+    }
+    return layout;
+}

@@ -1,0 +1,22 @@
+// Asks Z3 whether a condition over terms can hold, and reads the model.
+#ifndef VSHUF_SOLVER_SMT_Z3_BRIDGE_H
+#define VSHUF_SOLVER_SMT_Z3_BRIDGE_H
+
+#include "semantics/term/term.h"
+#include "support/error.h"
+
+// For one thread at a time.
+typedef struct Solver Solver;
+
+Solver *solver_new(Error *error);
+void solver_free(Solver *solver);
+
+// `deadline` is a clock_seconds() time, or 0 for none. Fails with ERROR_TIMEOUT past it.
+bool solver_check(Solver *solver, const Terms *terms, Term condition, double deadline,
+                  bool *satisfiable, Error *error);
+
+// After a satisfiable check: the model's value of a variable or application. False for one that
+// the condition does not contain, which may have any value.
+bool solver_value(Solver *solver, Term term, uint64_t *value);
+
+#endif

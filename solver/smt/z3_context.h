@@ -1,0 +1,21 @@
+// What the solver/z3_*.c files share: contexts that report errors, and checks with a deadline.
+#ifndef VSHUF_SOLVER_SMT_Z3_CONTEXT_H
+#define VSHUF_SOLVER_SMT_Z3_CONTEXT_H
+
+#include "support/error.h"
+
+#include <z3.h>
+
+// Expressions live until Z3_del_context; solvers, models and the like need their inc_ref. Errors
+// do not exit: a call that fails returns NULL, and z3_succeeded tells why.
+Z3_context z3_open(Error *error);
+
+// False, with an error of that kind, if the last call failed. Clears Z3's error.
+bool z3_succeeded(Z3_context context, ErrorKind kind, Error *error);
+
+// `deadline` is a clock_seconds() time, or 0 for none. Fails with ERROR_TIMEOUT past it, and with
+// ERROR_UNSUPPORTED if Z3 gives up for another reason.
+bool z3_check(Z3_context context, Z3_solver solver, double deadline, bool *satisfiable,
+              Error *error);
+
+#endif

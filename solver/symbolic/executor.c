@@ -1,0 +1,328 @@
+// Executes a function on symbolic state, and hands each access to its kind of memory.
+#include "solver/symbolic/executor.h"
+
+#include "support/clock.h"
+
+enum { INSTRUCTIONS_PER_CLOCK_CHECK = 256 };
+
+Term term_is_misaligned(Terms *terms, Term address, uint64_t alignment) {
+    Term residue = term_and(terms, address, term_constant(terms, 64, alignment - 1));
+    return term_not(terms, term_eq(terms, residue, term_constant(terms, 64, 0)));
+}
+
+Term obligation_violation(Terms *terms, const Obligation *obligation, bool firmly) {
+    Term care = obligation->care;
+    if (firmly && obligation->undecided != NO_TERM)
+        care = term_and(terms, care, term_not(terms, obligation->undecided));
+    Term wrong = term_and(terms, term_xor(terms, obligation->wanted, obligation->actual), care);
+    return term_not(terms, term_eq(terms, wrong, term_like(terms, wrong, 0)));
+}
+
+void run_oblige(SymbolicRun *run, Obligation obligation) {
+    run->out_of_memory |= !ARRAY_PUSH(&run->obligations, obligation);
+}
+
+void run_assume(SymbolicRun *run, Term condition) {
+    run->assumed = term_and(run->terms, run->assumed, condition);
+}
+
+void run_note_shortcut(SymbolicRun *run, Term impossible) {
+    run->out_of_memory |= !ARRAY_PUSH(&run->shortcuts, impossible);
+}
+
+static void note_equal(SymbolicRun *run, Term a, Term b) {
+    if (run->given.record_shortcuts && a != b)
+        run_note_shortcut(run, term_not(run->terms, term_eq(run->terms, a, b)));
+}
+
+Term access_enabled(Terms *terms, const Access *access, unsigned byte) {
+    return access->enabled ? access->enabled[byte] : term_constant(terms, 1, 1);
+}
+
+static Obligation fault(SymbolicRun *run, const Access *access, ObligationKind kind, Term happens) {
+    return (Obligation){.kind = kind,
+                        .wanted = term_constant(run->terms, 1, 0),
+                        .actual = happens,
+                        .care = term_constant(run->terms, 1, 1),
+                        .address = access->address,
+                        .instruction = run->instruction->address,
+                        .size = access->size,
+                        .alignment = access->alignment};
+}
+
+void run_forbid(SymbolicRun *run, const Access *access, unsigned byte, bool writing, Term happens,
+                Term suspected, const char *complaint) {
+    Obligation obligation =
+        fault(run, access, writing ? MUST_BE_WRITABLE : MUST_BE_READABLE, happens);
+    obligation.address = term_add(run->terms, access->address, term_constant(run->terms, 64, byte));
+    obligation.suspected = suspected;
+    obligation.complaint = complaint;
+    run_oblige(run, obligation);
+}
+
+bool run_confine(SymbolicRun *run, const Access *access, Location location, int64_t low,
+                 int64_t high, bool writing, const char *complaint, Starts *starts, Error *error) {
+    Terms *terms = run->terms;
+    uint64_t size = (uint64_t)(high - low);
+    Location inside = {NO_TERM, location.index, location.offset - (uint64_t)low};
+    starts->origin = (int64_t)location.offset;
+    bool few = index_values(terms, location.index, &starts->values);
+    if (few && size >= access->size && inside.offset <= size - access->size &&
+        starts->values.bits <= size - access->size - inside.offset)
+        return true;
+    for (unsigned i = 0; i < access->size; i++) {
+        Term within =
+            term_ult(terms, location_address(terms, inside, i), term_constant(terms, 64, size));
+        Term strays = term_and(terms, access_enabled(terms, access, i), term_not(terms, within));
+        run_forbid(run, access, i, writing, strays, NO_TERM, complaint);
+    }
+    if (few)
+        return true;
+    // An access that stays inside is told apart by the low bits of its offset.
+    if (access->enabled || size > 1 << INDEX_MAX_BITS)
+        return FAIL(error, ERROR_UNSUPPORTED, "the index of this access may have too many values");
+    unsigned bits = 64 - (unsigned)__builtin_clzll(MAXIMUM(size, 2) - 1);
+    starts->origin = low;
+    return index_values(terms, term_extract(terms, location_address(terms, inside, 0), 0, bits),
+                        &starts->values);
+}
+
+static bool is_surely_aligned(SymbolicRun *run, Location location, uint64_t alignment) {
+    uint64_t residue, known = caller_memory_alignment(run, location, &residue);
+    if (known >= alignment)
+        return residue % alignment == 0;
+    if (location.index != NO_TERM && possible_bits(run->terms, location.index) % alignment != 0)
+        return false;
+    location.index = NO_TERM;
+    if (role_of(run->terms, location.base, NULL) == ROLE_STACK)
+        return (run->given.stack_residue + location.offset) % alignment == 0;
+    return caller_memory_alignment(run, location, &residue) >= alignment &&
+           residue % alignment == 0;
+}
+
+static void check_alignment(SymbolicRun *run, const Access *access, Location location) {
+    Terms *terms = run->terms;
+    if (role_of(terms, location.base, NULL) == ROLE_STACK)
+        run->stack_modulus = MAXIMUM(run->stack_modulus, access->alignment);
+    bool sure = is_surely_aligned(run, location, access->alignment);
+    if (sure && !run->given.record_shortcuts)
+        return;
+    Term faults = term_is_misaligned(terms, access->address, access->alignment);
+    Obligation obligation = fault(run, access, MUST_BE_ALIGNED, faults);
+    // Under an empty mask, Intel's manual has the fault and processors are reported not to.
+    if (access->enabled)
+        obligation.undecided = term_not(terms, term_any(terms, access->enabled, access->size));
+    if (sure)
+        run_note_shortcut(run, faults);
+    else
+        run_oblige(run, obligation);
+}
+
+static bool field_is_pointer(const SymbolicRun *run, unsigned offset, unsigned bits) {
+    return bits > 0 &&
+           image_memory_hold_pointer(run->given.image, run->instruction->address + offset);
+}
+
+// The image's addresses are made up, so the `target` in a sum becomes symbolic.
+static bool relocate(SymbolicRun *run, uint64_t target, Term *address, Error *error) {
+    Term symbolic;
+    if (!image_memory_relocate(run, target, &symbolic, error))
+        return false;
+    Term rest = term_sub(run->terms, *address, term_constant(run->terms, 64, target));
+    *address = term_add(run->terms, rest, symbolic);
+    return true;
+}
+
+static bool relocate_operand(SymbolicRun *run, Term *address, Error *error) {
+    const ZydisDecodedInstruction *decoded = &run->instruction->decoded;
+    uint64_t target = (uint64_t)decoded->raw.disp.value;
+    if (decoded->attributes & ZYDIS_ATTRIB_IS_RELATIVE)
+        target += run->instruction->address + decoded->length;
+    else if (!field_is_pointer(run, decoded->raw.disp.offset, decoded->raw.disp.size))
+        return true;
+    if (decoded->address_width != 64)
+        return FAIL(error, ERROR_UNSUPPORTED, "a symbol in a 32-bit address is not modelled");
+    return relocate(run, target, address, error);
+}
+
+// Where a linker has fixed the addresses, or the distances between sections, a plain number can
+// lead into a section. Gives the image's address then, else 0.
+static uint64_t fixed_target(const SymbolicRun *run, Location location) {
+    const Image *image = run->given.image;
+    const Section *own = NULL;
+    uint32_t number;
+    if (image->fixed_distances && role_of(run->terms, location.base, &number) == ROLE_SECTION)
+        own = &image->sections.items[number];
+    else if (!image->fixed_addresses || location.base != NO_TERM)
+        return 0;
+    uint64_t target = (own ? own->address : 0) + location.offset;
+    const Section *reached = image_section_at(image, target);
+    return reached && reached != own ? target : 0;
+}
+
+// p + (q - p) is not based on p, and may reach what p cannot.
+static void drop_cancelled_base(SymbolicRun *run, Location *location) {
+    Role role = role_of(run->terms, location->base, NULL);
+    if (location->index == NO_TERM || (role != ROLE_POINTER && role != ROLE_OBJECT))
+        return;
+    TermMap seen = {0};
+    term_visit(run->terms, location->index, &seen, NULL, NULL);
+    if (term_map_get(&seen, location->base) || seen.failed) {
+        location->index = location_address(run->terms, *location, -location->offset);
+        location->base = NO_TERM;
+    }
+    term_map_free(&seen);
+}
+
+static bool locate(SymbolicRun *run, Access *access, Location *location, Error *error) {
+    // The stack accesses of push and pop are not the ones that their operands name.
+    bool is_implicit =
+        role_of(run->terms, location_of(run->terms, access->address).base, NULL) == ROLE_STACK;
+    if (!is_implicit && !relocate_operand(run, &access->address, error))
+        return false;
+    *location = location_of(run->terms, access->address);
+    uint64_t target = fixed_target(run, *location);
+    if (target) {
+        Location rest = {NO_TERM, location->index, target};
+        access->address = location_address(run->terms, rest, 0);
+        if (!relocate(run, target, &access->address, error))
+            return false;
+        *location = location_of(run->terms, access->address);
+    }
+    drop_cancelled_base(run, location);
+    if (role_of(run->terms, location->base, NULL) <= ROLE_OBJECT)
+        caller_memory_match_source(run, location);
+    if (run->given.record_shortcuts)
+        note_equal(run, access->address, location_address(run->terms, *location, 0));
+    if (access->alignment > 1)
+        check_alignment(run, access, *location);
+    return true;
+}
+
+static bool load(void *context, const Access *named, Term *bytes, Error *error) {
+    SymbolicRun *run = context;
+    Access access = *named;
+    Location location;
+    if (!locate(run, &access, &location, error))
+        return false;
+    Role role = role_of(run->terms, location.base, NULL);
+    return (role == ROLE_STACK     ? stack_memory_load
+            : role == ROLE_SECTION ? image_memory_load
+                                   : caller_memory_load)(run, &access, location, bytes, error);
+}
+
+static bool store(void *context, const Access *named, const Term *bytes, Error *error) {
+    SymbolicRun *run = context;
+    Access access = *named;
+    Location location;
+    if (!locate(run, &access, &location, error))
+        return false;
+    Write write = {run->instruction->address, access.address, access.size};
+    run->out_of_memory |= !ARRAY_PUSH(&run->writes, write);
+    Role role = role_of(run->terms, location.base, NULL);
+    if (!image_memory_forbid_writing(run, location.base))
+        return (role == ROLE_STACK ? stack_memory_store
+                                   : caller_memory_store)(run, &access, location, bytes, error);
+    for (unsigned i = 0; i < access.size; i++)
+        run_forbid(run, &access, i, true, access_enabled(run->terms, &access, i), NO_TERM,
+                   role == ROLE_SECTION ? "in the program's own data" : "which is read-only");
+    return true;
+}
+
+// What the instruction leaves in its register if that is an address in the image; else NO_TERM.
+static bool image_address_result(SymbolicRun *run, Term *result, Error *error) {
+    const Instruction *instruction = run->instruction;
+    const ZydisDecodedInstruction *decoded = &instruction->decoded;
+    const ZydisDecodedOperand *operands = instruction->operands;
+    if (decoded->mnemonic == ZYDIS_MNEMONIC_LEA) {
+        Term named = machine_address(&run->machine, instruction, &operands[1]), address = named;
+        if (!relocate_operand(run, &address, error))
+            return false;
+        *result = address == named ? NO_TERM : address;
+        if (*result == NO_TERM || operands[0].size == 64)
+            return true;
+    } else if (!field_is_pointer(run, decoded->raw.imm[0].offset, decoded->raw.imm[0].size)) {
+        return true;
+    } else if (decoded->mnemonic == ZYDIS_MNEMONIC_MOV && operands[0].size >= 32 &&
+               operands[0].type == ZYDIS_OPERAND_TYPE_REGISTER) {
+        return image_memory_relocate(run, operands[1].imm.value.u, result, error);
+    }
+    return FAIL(error, ERROR_UNSUPPORTED, "this use of a symbol's address is not modelled");
+}
+
+static bool step(SymbolicRun *run, Error *error) {
+    Machine *machine = &run->machine;
+    Term stack_pointer = machine->general[RSP], in_image = NO_TERM;
+    if (run->instruction->definition && !image_address_result(run, &in_image, error))
+        return false;
+    Term in_frame = stack_memory_address_result(run);
+    if (!machine_execute(machine, run->instruction, error))
+        return false;
+    if (in_image != NO_TERM || in_frame != NO_TERM) {
+        ZydisRegister name = ZydisRegisterGetLargestEnclosing(
+            ZYDIS_MACHINE_MODE_LONG_64, run->instruction->operands[0].reg.value);
+        if (in_frame != NO_TERM)
+            note_equal(run, machine_get(machine, name), in_frame);
+        machine_set(machine, name, in_frame != NO_TERM ? in_frame : in_image);
+    }
+    return machine->general[RSP] == stack_pointer || stack_memory_moved(run, stack_pointer, error);
+}
+
+static bool execute(SymbolicRun *run, Error *error) {
+    const RunCase *given = &run->given;
+    run->stepper = (Stepper){.image = given->image, .pc = given->entry};
+    for (size_t i = 1; stepper_fetch(&run->stepper, error); i++) {
+        run->instruction = &run->stepper.instruction;
+        if (run->stepper.transfer == TRANSFER_RETURN)
+            return true;
+        run->out_of_memory |= !ARRAY_PUSH(&run->executed, run->instruction->address);
+        if (!step(run, error))
+            return false;
+        if (i % INSTRUCTIONS_PER_CLOCK_CHECK == 0 && given->deadline > 0 &&
+            clock_seconds() > given->deadline)
+            return FAIL(error, ERROR_TIMEOUT, "time ran out");
+    }
+    return false;
+}
+
+bool run_function(SymbolicRun *run, const RunCase *given, Error *error) {
+    Terms *terms = given->spec->terms;
+    *run = (SymbolicRun){.given = *given,
+                         .spec = given->spec,
+                         .terms = terms,
+                         .convention = given->spec->convention,
+                         .assumed = given->spec->defined,
+                         .stack_modulus = given->placement->stack_alignment};
+    machine_init(&run->machine, terms, (Memory){run, load, store});
+    caller_memory_open(run);
+    stack_memory_open(run);
+    if (run->out_of_memory)
+        return FAIL_OUT_OF_MEMORY(error);
+    run_enter(run);
+    run->entry = run->machine;
+    if (!execute(run, error))
+        return false;
+    run_leave(run);
+    run->instruction = NULL;
+    Term aligned =
+        term_sub(terms, run->entry.general[RSP], term_constant(terms, 64, given->stack_residue));
+    run_assume(run, term_not(terms, term_is_misaligned(terms, aligned, run->stack_modulus)));
+    if (run->out_of_memory || run->plain_terms.failed)
+        return FAIL_OUT_OF_MEMORY(error);
+    return spec_complete(run->spec, error);
+}
+
+void run_free(SymbolicRun *run) {
+    free(run->obligations.items);
+    free(run->shortcuts.items);
+    free(run->writes.items);
+    free(run->executed.items);
+    free(run->frame.items);
+    free(run->stack_arguments.items);
+    free(run->ranges.items);
+    free(run->alignments.items);
+    free(run->sections_used.items);
+    free(run->witnesses.items);
+    stores_free(&run->stores);
+    term_map_free(&run->plain_terms);
+}
