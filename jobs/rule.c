@@ -4,7 +4,6 @@
 #include "formats/text/mask_text.h"
 #include "solver/rules/prelude.h"
 #include "solver/rules/z3_rule.h"
-#include "support/clock.h"
 #include "support/file.h"
 #include "support/text.h"
 
@@ -217,9 +216,9 @@ static void explain_bad_script(const Rule *rule, const RuleClaim *claim, Error *
 static bool decide(const char *script, Constants *constants, double timeout, ClaimResult *result,
                    Error *error) {
     RuleVerdict verdict;
-    double deadline = timeout > 0 ? clock_seconds() + timeout : 0;
-    if (!z3_decide_rule(script, constants->values.items, constants->values.count, deadline,
-                        &verdict, error)) {
+    Budget budget = budget_of_seconds(CLOCK_MONOTONIC, timeout);
+    if (!z3_decide_rule(script, constants->values.items, constants->values.count, &budget, &verdict,
+                        error)) {
         result->verdict = error->kind == ERROR_TIMEOUT ? CLAIM_TIMEOUT : CLAIM_UNSUPPORTED;
         result->reason = *error;
         return error->kind == ERROR_TIMEOUT || error->kind == ERROR_UNSUPPORTED;

@@ -3,7 +3,7 @@
 #define VSHUF_SOLVER_CODEGEN_ALLOCATE_H
 
 #include "semantics/program/routine.h"
-#include "solver/search/search.h"
+#include "solver/request.h"
 
 // An instruction may give way to its mirror image, as vpermt2ps to vpermi2ps, unless `rules` (which
 // may be NULL) exclude that. On success the caller frees the routine.

@@ -2,7 +2,7 @@
 #ifndef VSHUF_SOLVER_CODEGEN_COMMUTE_H
 #define VSHUF_SOLVER_CODEGEN_COMMUTE_H
 
-#include "solver/search/search.h"
+#include "solver/request.h"
 
 enum { MAX_SPELLINGS = 3 };
 

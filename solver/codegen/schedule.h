@@ -5,7 +5,7 @@
 #ifndef VSHUF_SOLVER_CODEGEN_SCHEDULE_H
 #define VSHUF_SOLVER_CODEGEN_SCHEDULE_H
 
-#include "solver/search/search.h"
+#include "solver/request.h"
 
 typedef struct {
     int step;
@@ -26,9 +26,9 @@ bool first_register_matters(const Program *program);
 
 enum { SCHEDULE_EXACT_STEPS = 64 };
 
-// The fewest copies, given enough registers, if `budget` states suffice to find them. The program
-// has at most SCHEDULE_EXACT_STEPS steps. These are false when memory runs out.
-bool schedule_exactly(const Program *program, const SearchRules *rules, unsigned budget,
+// The fewest copies, given enough registers, if `state_limit` states suffice to find them. The
+// program has at most SCHEDULE_EXACT_STEPS steps. These are false when memory runs out.
+bool schedule_exactly(const Program *program, const SearchRules *rules, unsigned state_limit,
                       Schedule *schedule);
 
 typedef enum {

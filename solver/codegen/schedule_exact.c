@@ -43,7 +43,7 @@ typedef struct {
 
     Turn path[SCHEDULE_EXACT_STEPS];
     Schedule *best;
-    unsigned budget;
+    unsigned states_left;
     Visit *memo; // absent during the first descent, which often ends the search
 } Scheduler;
 
@@ -141,7 +141,7 @@ static void try_step(Scheduler *scheduler, ScheduleState state, unsigned depth, 
 
 static bool can_improve(const Scheduler *scheduler, unsigned copies) {
     return copies < scheduler->best->copies &&
-           (scheduler->budget > 0 || scheduler->best->copies == UINT_MAX);
+           (scheduler->states_left > 0 || scheduler->best->copies == UINT_MAX);
 }
 
 static void explore(Scheduler *scheduler, ScheduleState state, unsigned depth, unsigned copies) {
@@ -152,7 +152,7 @@ static void explore(Scheduler *scheduler, ScheduleState state, unsigned depth, u
         finish(scheduler, state, depth, copies);
         return;
     }
-    scheduler->budget -= scheduler->budget > 0;
+    scheduler->states_left -= scheduler->states_left > 0;
     for (unsigned price = 0; price <= MOST_COPIES_IN_A_TURN; price++)
         for (uint64_t rest = waiting; rest && can_improve(scheduler, copies + price);
              rest &= rest - 1)
@@ -187,7 +187,7 @@ bool first_register_matters(const Program *program) {
     return matters;
 }
 
-bool schedule_exactly(const Program *program, const SearchRules *rules, unsigned budget,
+bool schedule_exactly(const Program *program, const SearchRules *rules, unsigned state_limit,
                       Schedule *schedule) {
     *schedule = (Schedule){.copies = UINT_MAX};
     if (!ARRAY_RESERVE(&schedule->turns, program->steps.count))
@@ -214,7 +214,7 @@ bool schedule_exactly(const Program *program, const SearchRules *rules, unsigned
         return true;
     Visit memo[MEMO_SIZE] = {0};
     scheduler.memo = memo;
-    scheduler.budget = budget;
+    scheduler.states_left = state_limit;
     explore(&scheduler, start, 0, 0);
     return true;
 }

@@ -4,10 +4,10 @@
 #include "solver/cpu/tuning.h"
 
 #include "semantics/program/constants.h"
-#include "solver/allowance.h"
 #include "solver/cpu/cpu_model.h"
 #include "solver/cpu/tuning_respell.h"
 #include "solver/sat/moves.h"
+#include "solver/search/search.h"
 #include "support/bits.h"
 
 #include <math.h>
@@ -120,7 +120,7 @@ static Search *tier_search(Tuner *tuner, double slowness, unsigned width) {
 typedef struct {
     Tuner *tuner;
     SearchEffort effort;
-    Allowance clock;
+    Budget budget;
     uint64_t work;
 } Tuning;
 
@@ -163,7 +163,7 @@ static double slowest_step(const Tuner *tuner, const Program *program, double be
 
 static bool ask(Tuning *tuning, Search *search, const Mask *mask, double share, unsigned ceiling,
                 Program *program) {
-    if (!search || allowance_stopped(&tuning->clock))
+    if (!search || !budget_look(&tuning->budget))
         return false;
     SearchEffort effort = tuning->effort;
     effort.scale = share * (effort.scale > 0 ? effort.scale : 1);
@@ -284,7 +284,7 @@ bool tuner_mask(Tuner *tuner, const Mask *mask, const SearchEffort *effort, Answ
                 Error *error) {
     if (tuner->objective.kind == OBJECTIVE_OPS)
         return search_mask(tuner->search, mask, effort, answer, error);
-    Tuning tuning = {tuner, effort ? *effort : (SearchEffort){0}, allowance_of(effort, 0), 0};
+    Tuning tuning = {tuner, effort ? *effort : (SearchEffort){0}, effort_budget(effort, 0), 0};
     tuning.effort.rate = rate;
     tuning.effort.context = tuner;
     SearchEffort first = tuning.effort;

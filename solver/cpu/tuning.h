@@ -3,7 +3,7 @@
 #define VSHUF_SOLVER_CPU_TUNING_H
 
 #include "solver/cpu/estimate.h"
-#include "solver/search/search.h"
+#include "solver/request.h"
 
 // Searches for one objective. For one thread at a time.
 typedef struct Tuner Tuner;

@@ -3,7 +3,7 @@
 #define VSHUF_SOLVER_CPU_TUNING_RESPELL_H
 
 #include "solver/cpu/estimate.h"
-#include "solver/search/search.h"
+#include "solver/request.h"
 
 // objective_rate, with ties going to fewer copies and to the type's own domain.
 double tuning_rate(Objective objective, const Program *program, const SearchRules *rules);

@@ -11,12 +11,12 @@ typedef struct {
     uint64_t bits, care;
 } CircuitGoal;
 
-static int solve(CircuitSearch *search, GateTable *table, CircuitGoal goal, unsigned budget);
+static int solve(CircuitSearch *search, GateTable *table, CircuitGoal goal, unsigned cost_limit);
 
 // Solves for the gate's one operand that is NO_GATE, then adds the gate.
 static int solve_operand(CircuitSearch *search, GateTable *table, Gate gate, CircuitGoal goal,
-                         unsigned budget) {
-    int operand = solve(search, table, goal, budget);
+                         unsigned cost_limit) {
+    int operand = solve(search, table, goal, cost_limit);
     if (operand == NO_GATE)
         return NO_GATE;
     for (int k = 0; k < 3; k++)
@@ -36,7 +36,7 @@ static int solve_constant(CircuitSearch *search, GateTable *table, CircuitGoal g
 }
 
 static int solve_binary(CircuitSearch *search, GateTable *table, CircuitGoal goal, int known,
-                        unsigned budget) {
+                        unsigned cost_limit) {
     uint64_t a = table->gates.items[known].bits;
     uint64_t ones = goal.bits & goal.care;
     uint64_t zeros = ~goal.bits & goal.care;
@@ -57,7 +57,7 @@ static int solve_binary(CircuitSearch *search, GateTable *table, CircuitGoal goa
             continue;
         Gate gate = {.kind = ways[i].kind, .operand = {NO_GATE, NO_GATE}};
         gate.operand[ways[i].known_second] = known;
-        int found = solve_operand(search, table, gate, ways[i].rest, budget);
+        int found = solve_operand(search, table, gate, ways[i].rest, cost_limit);
         if (found != NO_GATE)
             return found;
     }
@@ -65,7 +65,7 @@ static int solve_binary(CircuitSearch *search, GateTable *table, CircuitGoal goa
 }
 
 static int solve_select(CircuitSearch *search, GateTable *table, CircuitGoal goal, int i, int j,
-                        unsigned budget) {
+                        unsigned cost_limit) {
     uint64_t a = table->gates.items[i].bits;
     uint64_t b = table->gates.items[j].bits;
     uint64_t wrong = (a ^ goal.bits) & goal.care;
@@ -73,22 +73,22 @@ static int solve_select(CircuitSearch *search, GateTable *table, CircuitGoal goa
     if (!(wrong & b))
         found =
             solve_operand(search, table, (Gate){.kind = GATE_SELECT, .operand = {i, NO_GATE, j}},
-                          (CircuitGoal){goal.bits, goal.care & ~b}, budget);
+                          (CircuitGoal){goal.bits, goal.care & ~b}, cost_limit);
     if (found == NO_GATE && !(wrong & ~b))
         found =
             solve_operand(search, table, (Gate){.kind = GATE_SELECT, .operand = {NO_GATE, i, j}},
-                          (CircuitGoal){goal.bits, goal.care & b}, budget);
+                          (CircuitGoal){goal.bits, goal.care & b}, cost_limit);
     if (found == NO_GATE && !(wrong & ~(a ^ b)))
         found =
             solve_operand(search, table, (Gate){.kind = GATE_SELECT, .operand = {i, j, NO_GATE}},
-                          (CircuitGoal){~wrong, goal.care & (a ^ b)}, budget);
+                          (CircuitGoal){~wrong, goal.care & (a ^ b)}, cost_limit);
     return found;
 }
 
 // Within each minterm of the known operands, the result is constant, or the third operand, or its
 // complement.
 static int solve_ternary(CircuitSearch *search, GateTable *table, CircuitGoal goal, int i, int j,
-                         unsigned budget) {
+                         unsigned cost_limit) {
     uint64_t part[4];
     unsigned mixed = 0;
     for (unsigned m = 0; m < 4; m++) {
@@ -109,7 +109,7 @@ static int solve_ternary(CircuitSearch *search, GateTable *table, CircuitGoal go
             }
             gate.table |= pair << 2 * m;
         }
-        int found = solve_operand(search, table, gate, rest, budget);
+        int found = solve_operand(search, table, gate, rest, cost_limit);
         if (found != NO_GATE)
             return found;
     }
@@ -117,15 +117,15 @@ static int solve_ternary(CircuitSearch *search, GateTable *table, CircuitGoal go
 }
 
 static int solve_triples(CircuitSearch *search, GateTable *table, CircuitGoal goal,
-                         unsigned budget) {
+                         unsigned cost_limit) {
     int found = NO_GATE;
-    for (int j = 0; found == NO_GATE && j < table->table_count && 2 * cost_at(table, j) < budget;
-         j++) {
+    for (int j = 0;
+         found == NO_GATE && j < table->table_count && 2 * cost_at(table, j) < cost_limit; j++) {
         for (int i = 0; found == NO_GATE && i <= j; i++) {
             unsigned known = cost_at(table, i) + cost_at(table, j);
-            if (known + cost_at(table, j) >= budget || !allowance_spend(search->allowance, 8))
+            if (known + cost_at(table, j) >= cost_limit || !budget_spend(search->budget, 8))
                 break;
-            unsigned rest = budget - 1 - known;
+            unsigned rest = cost_limit - 1 - known;
             if (may_use(search, GATE_TERNARY))
                 found = solve_ternary(search, table, goal, i, j, rest);
             else if ((found = solve_select(search, table, goal, i, j, rest)) == NO_GATE)
@@ -135,21 +135,21 @@ static int solve_triples(CircuitSearch *search, GateTable *table, CircuitGoal go
     return found;
 }
 
-// A tree that costs at most `budget`.
-static int solve(CircuitSearch *search, GateTable *table, CircuitGoal goal, unsigned budget) {
-    if (!allowance_spend(search->allowance, 4 + table->free_count))
+// A tree that costs at most `cost_limit`.
+static int solve(CircuitSearch *search, GateTable *table, CircuitGoal goal, unsigned cost_limit) {
+    if (!budget_spend(search->budget, 4 + table->free_count))
         return NO_GATE;
     for (int i = 0; i < table->free_count; i++)
         if (!((table->gates.items[i].bits ^ goal.bits) & goal.care))
             return i;
-    if (budget == 0)
+    if (cost_limit == 0)
         return NO_GATE;
     int found = may_use(search, GATE_CONSTANT) ? solve_constant(search, table, goal) : NO_GATE;
-    for (int i = 0; found == NO_GATE && i < table->table_count && 2 * cost_at(table, i) < budget;
-         i++)
-        found = solve_binary(search, table, goal, i, budget - 1 - cost_at(table, i));
+    for (int i = 0;
+         found == NO_GATE && i < table->table_count && 2 * cost_at(table, i) < cost_limit; i++)
+        found = solve_binary(search, table, goal, i, cost_limit - 1 - cost_at(table, i));
     if (found == NO_GATE && (may_use(search, GATE_SELECT) || may_use(search, GATE_TERNARY)))
-        found = solve_triples(search, table, goal, budget);
+        found = solve_triples(search, table, goal, cost_limit);
     return found;
 }
 
@@ -196,7 +196,8 @@ static bool try_prefixes(CircuitSearch *search, unsigned length, unsigned wanted
     next->free_count = table->free_count + 1;
     for (int i = 0; i < next->free_count; i++)
         table_push(search, next, i < table->free_count ? table->gates.items[i] : (Gate){0});
-    for (int i = table->free_count; i < table->table_count && !search->allowance->spent; i++) {
+    for (int i = table->free_count; i < table->table_count && !budget_exhausted(search->budget);
+         i++) {
         if (length > 0 && !is_in_order(table, &table->gates.items[i]))
             continue;
         next->gates.items[table->free_count] = table->gates.items[i];
@@ -238,35 +239,35 @@ static bool try_shared(CircuitSearch *search, unsigned cost) {
 
 // Trees are quick to find and seldom beaten, so they get half of the budget first.
 static void deepen(CircuitSearch *search, unsigned limit) {
-    Allowance *allowance = search->allowance;
-    double whole = allowance->limit;
-    allowance->limit /= 2;
+    Budget *budget = search->budget;
+    uint64_t whole = budget->limit;
+    budget->limit /= 2;
     unsigned no_tree_below = 0;
-    while (no_tree_below < limit && !try_prefixes(search, 0, 0, no_tree_below) && !allowance->spent)
+    while (no_tree_below < limit && !try_prefixes(search, 0, 0, no_tree_below) &&
+           !budget_exhausted(budget))
         no_tree_below++;
-    allowance->limit = whole;
-    allowance->spent = search->out_of_memory;
+    budget->limit = whole;
+    budget->stopped = budget->out_of_memory; // low costs are refuted before the next look;
     unsigned cost = 0;
-    while (cost < no_tree_below && !try_shared(search, cost) && !allowance->spent)
+    while (cost < no_tree_below && !try_shared(search, cost) && !budget_exhausted(budget))
         cost++;
     search->circuit->lower_bound = cost;
 }
 
-bool circuit_search(const CircuitProblem *problem, unsigned limit, Allowance *allowance,
+bool circuit_search(const CircuitProblem *problem, unsigned limit, Budget *budget,
                     Circuit *circuit) {
     CircuitSearch *search = calloc(1, sizeof *search);
     if (!search)
         return false;
     *circuit = (Circuit){.output = NO_GATE};
     search->problem = problem;
-    search->allowance = allowance;
+    search->budget = budget;
     search->circuit = circuit;
     search->rows = low_bits(problem->classes << problem->variables);
     add_free_values(search);
     deepen(search, MINIMUM(limit, CIRCUIT_MAX_COST + 1U));
-    bool enough_memory = !search->out_of_memory;
     for (size_t i = 0; i < LENGTH(search->table); i++)
         free(search->table[i].gates.items);
     free(search);
-    return enough_memory;
+    return !budget->out_of_memory;
 }

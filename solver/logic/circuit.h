@@ -2,9 +2,8 @@
 #ifndef VSHUF_SOLVER_LOGIC_CIRCUIT_H
 #define VSHUF_SOLVER_LOGIC_CIRCUIT_H
 
-#include "solver/allowance.h"
-
-#include <stdint.h>
+#include "support/array.h"
+#include "support/budget.h"
 
 typedef enum {
     GATE_INPUT,
@@ -49,7 +48,7 @@ typedef struct {
 } Circuit;
 
 // Looks for the cheapest circuit that costs less than `limit`. False when memory runs out.
-bool circuit_search(const CircuitProblem *problem, unsigned limit, Allowance *allowance,
+bool circuit_search(const CircuitProblem *problem, unsigned limit, Budget *budget,
                     Circuit *circuit);
 
 #endif

@@ -6,19 +6,19 @@
 int table_push(CircuitSearch *search, GateTable *table, Gate gate) {
     if (ARRAY_PUSH(&table->gates, gate))
         return (int)table->gates.count - 1;
-    search->out_of_memory = search->allowance->spent = true;
+    budget_out_of_memory(search->budget);
     return NO_GATE;
 }
 
 void table_offer(CircuitSearch *search, GateTable *table, Gate gate) {
-    search->allowance->work += 4;
+    search->budget->spent += 4;
     gate.bits &= search->rows;
     size_t slot = scramble(gate.bits) % SLOTS;
     for (; search->seen[slot].stamp == search->stamp; slot = (slot + 1) % SLOTS)
         if (search->seen[slot].bits == gate.bits)
             return;
     if (table->gates.count >= TABLE_LIMIT) {
-        search->allowance->spent = true;
+        search->budget->limit = 0;
         return;
     }
     search->seen[slot].bits = gate.bits;
@@ -82,7 +82,7 @@ static void offer_trees(CircuitSearch *search, GateTable *table, uint8_t cost) {
         table_offer_constants(search, table, 1);
     for (int k = 0; k < count; k++) {
         for (int j = 0; j < k && cost_at(table, j) + cost_at(table, k) < cost; j++) {
-            if (!allowance_spend(search->allowance, 1))
+            if (!budget_spend(search->budget, 1))
                 return;
             unsigned rest = cost - 1 - cost_at(table, j) - cost_at(table, k);
             if (rest == 0)

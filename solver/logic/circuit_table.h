@@ -15,7 +15,7 @@ typedef struct {
 
 typedef struct {
     const CircuitProblem *problem;
-    Allowance *allowance;
+    Budget *budget;
     Circuit *circuit;
     uint64_t rows;
     GateTable table[CIRCUIT_MAX_COST + 1]; // for each length of prefix
@@ -24,7 +24,6 @@ typedef struct {
         uint32_t stamp;
     } seen[SLOTS];
     uint32_t stamp;
-    bool out_of_memory;
 } CircuitSearch;
 
 static inline bool may_use(const CircuitSearch *search, GateKind kind) {

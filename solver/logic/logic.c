@@ -58,15 +58,15 @@ static void find_classes(LogicJob *job) {
 // With one class and the four binary gates, constants need no search. A circuit for a function that
 // is 0 on zeros can do without them. Any other needs ones, and a gate that uses them and so is
 // unary; without those two, it is a circuit for the complement, give or take negations.
-static bool solve(CircuitProblem problem, unsigned limit, Allowance *allowance, Circuit *circuit) {
+static bool solve(CircuitProblem problem, unsigned limit, Budget *budget, Circuit *circuit) {
     uint64_t rows = low_bits(1U << problem.variables);
     if (problem.classes > 1 || problem.kinds != (GATES_BINARY | 1U << GATE_CONSTANT) ||
         problem.target == 0 || problem.target == rows)
-        return circuit_search(&problem, limit, allowance, circuit);
+        return circuit_search(&problem, limit, budget, circuit);
     unsigned extra = problem.target & 1 ? 2 - problem.free_constants : 0;
     problem.kinds = GATES_BINARY;
     problem.target ^= extra ? rows : 0;
-    if (!circuit_search(&problem, limit - MINIMUM(limit, extra), allowance, circuit))
+    if (!circuit_search(&problem, limit - MINIMUM(limit, extra), budget, circuit))
         return false;
     circuit->lower_bound += extra;
     if (extra && circuit->output >= 0) {
@@ -126,9 +126,9 @@ static int build_cut(LogicJob *job, Cut cut, Program *program) {
     CircuitProblem problem = {cut.count, 1, cut.table, job->forms.kinds, false};
     Circuit **circuit = &job->small[cut.count][cut.table];
     if (!*circuit) {
-        Allowance allowance = allowance_of(NULL, default_work / 100);
+        Budget budget = effort_budget(NULL, default_work / 100);
         *circuit = calloc(1, sizeof **circuit);
-        job->out_of_memory |= !*circuit || !solve(problem, UINT_MAX, &allowance, *circuit);
+        job->out_of_memory |= !*circuit || !solve(problem, UINT_MAX, &budget, *circuit);
     }
     if (job->out_of_memory || (*circuit)->output < 0)
         return NO_STEP;
@@ -243,9 +243,9 @@ static void try_exact(LogicJob *job, const SearchEffort *effort) {
         problem.target |= (uint64_t)job->table[class] << (class << problem.variables);
     unsigned limit = job->answer->cost;
     bool is_plain = problem.classes == 1 && problem.kinds == (GATES_BINARY | 1U << GATE_CONSTANT);
-    Allowance allowance = allowance_of(effort, is_plain ? ample_work : default_work);
+    Budget budget = effort_budget(effort, is_plain ? ample_work : default_work);
     Circuit circuit;
-    if (!solve(problem, limit + (limit < UINT_MAX), &allowance, &circuit)) {
+    if (!solve(problem, limit + (limit < UINT_MAX), &budget, &circuit)) {
         job->out_of_memory = true;
         return;
     }

@@ -3,7 +3,7 @@
 #define VSHUF_SOLVER_LOGIC_LOGIC_H
 
 #include "semantics/spec/logic_function.h"
-#include "solver/search/search.h"
+#include "solver/request.h"
 
 // `effort` may be NULL. The answer has not been proved yet.
 bool logic_synthesize(const LogicFunction *function, const SearchRules *rules,

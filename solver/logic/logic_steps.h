@@ -3,6 +3,7 @@
 #define VSHUF_SOLVER_LOGIC_LOGIC_STEPS_H
 
 #include "solver/logic/circuit.h"
+#include "solver/request.h"
 
 typedef struct {
     const SearchRules *rules;

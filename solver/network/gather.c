@@ -227,7 +227,7 @@ static bool add_levels(const Gather *gather, const Routing *routing, OutputSplit
         return true;
     }
     split_outputs(gather, split, &level);
-    allowance_spend(&gather->planner->allowance, (double)routing_size(routing) * routing->outputs);
+    budget_spend(&gather->planner->budget, (uint64_t)routing_size(routing) * routing->outputs);
     int middle[NETWORK_MAX_VECTORS] = {inputs[0]};
     return add_levels(gather, &level.below, split == SPLIT_IN_PLACE ? SPLIT_SOURCES : split, inputs,
                       middle) &&

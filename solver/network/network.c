@@ -86,7 +86,7 @@ static void try_as_mask(NetworkJob *job, const Network *network, const SearchEff
 
 static void run(NetworkJob *job, const Network *network, const SearchEffort *effort) {
     Planner *planner = &job->planner;
-    planner->allowance = allowance_of(effort, default_work);
+    planner->budget = effort_budget(effort, default_work);
     routing_of_network(network, &job->routing);
     job->answer->lower_bound =
         routing_lower_bound(&job->routing, reach_of(planner->type, planner->rules.isa));
@@ -101,8 +101,7 @@ static void run(NetworkJob *job, const Network *network, const SearchEffort *eff
     bool is_poor = network->output_count <= FEW_OUTPUTS && planner->type.lanes <= 16 &&
                    job->answer->cost > (USUAL_CEILING + 2) * network->output_count;
     if (job->rating == INFINITY || is_poor) {
-        planner->allowance.work = planner->allowance.next_check = 0;
-        planner->allowance.spent = false;
+        planner->budget.spent = planner->budget.next_look = 0;
         try_scope(job, (Scope){1, 2, 0});
     }
 }

@@ -3,7 +3,7 @@
 #define VSHUF_SOLVER_NETWORK_NETWORK_H
 
 #include "solver/cpu/estimate.h"
-#include "solver/search/search.h"
+#include "solver/request.h"
 
 // `effort` may be NULL. The answer has not been proved yet; its cost and lower bound are in `ops`.
 bool network_synthesize(const Network *network, const SearchRules *rules, Objective objective,

@@ -49,7 +49,7 @@ void planner_free(Planner *planner) {
 }
 
 bool planner_out_of_memory(Planner *planner) {
-    planner->allowance.spent = true;
+    budget_out_of_memory(&planner->budget);
     return FAIL_OUT_OF_MEMORY(&planner->error);
 }
 
@@ -99,11 +99,11 @@ static const Program *find_mask(Planner *planner, const Routing *routing, unsign
     bool is_new = false;
     Memo *memo = recall(planner, shared ? MEMO_SHARED_MASK : MEMO_MASK, routing,
                         (Scope){.ceiling = (uint8_t)ceiling}, &is_new);
-    if (!is_new || (ceiling && !allowance_spend(&planner->allowance, 0)))
+    if (!is_new || (ceiling && !budget_spend(&planner->budget, 0)))
         return memo ? memo->program : NULL;
     Mask mask = routing_mask(routing, 0, planner->type);
     SearchEffort effort = {.scale = ceiling ? stage_effort : last_resort_effort,
-                           .interrupted = planner->allowance.interrupted,
+                           .interrupted = planner->budget.interrupted,
                            .ceiling = ceiling};
     Answer answer = {0};
     Error error;
@@ -111,7 +111,7 @@ static const Program *find_mask(Planner *planner, const Routing *routing, unsign
         remember(planner, memo, &answer.program);
     else if (error.kind != ERROR_LIMIT || !ceiling)
         planner->error = error;
-    allowance_spend(&planner->allowance, (double)answer.work);
+    budget_spend(&planner->budget, answer.work);
     return memo->program;
 }
 
@@ -119,7 +119,7 @@ static bool add_program(Planner *planner, const Program *part, const int *inputs
                         Program *program) {
     if (!part)
         return false;
-    allowance_spend(&planner->allowance, (double)(part->steps.count * program->steps.count) / 16);
+    budget_spend(&planner->budget, part->steps.count * program->steps.count / 16);
     return program_inline(program, part, inputs, outputs) || planner_out_of_memory(planner);
 }
 
@@ -175,7 +175,7 @@ double planner_finish(Planner *planner, Program *program, unsigned copies) {
 
 bool attempt_is_open(const Attempt *attempt) {
     const Planner *planner = attempt->planner;
-    if (planner->allowance.spent)
+    if (budget_exhausted(&planner->budget))
         return false;
     return attempt->price == INFINITY || planner->objective.kind != OBJECTIVE_OPS ||
            program_cost(&attempt->best, planner->rules.free_constants) > attempt->lower_bound;
@@ -291,7 +291,7 @@ bool planner_add(Planner *planner, const Routing *routing, Scope scope, const in
     Component components[NETWORK_MAX_VECTORS];
     uint64_t hashes[NETWORK_MAX_VECTORS];
     unsigned count = routing_components(routing, components);
-    allowance_spend(&planner->allowance, routing_size(routing));
+    budget_spend(&planner->budget, routing_size(routing));
     Routing part;
     for (unsigned i = 0; i < count; i++) {
         routing_extract(routing, components[i], &part);

@@ -3,7 +3,6 @@
 #ifndef VSHUF_SOLVER_NETWORK_PLANNER_H
 #define VSHUF_SOLVER_NETWORK_PLANNER_H
 
-#include "solver/allowance.h"
 #include "solver/cpu/tuning.h"
 #include "solver/network/routing.h"
 
@@ -16,7 +15,7 @@ typedef struct {
     SearchRules rules;
     Objective objective;
     Tuner *tuner[2]; // by whether constants count as shared, and so as free
-    Allowance allowance;
+    Budget budget;
     Memo *bucket[PLANNER_BUCKETS];
     Error error; // of a failure other than finding nothing
 } Planner;

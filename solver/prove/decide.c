@@ -59,7 +59,7 @@ static bool another_choice_serves(Decision *decision) {
     bool possible = true;
     Error ignored;
     return !term_is(terms, serves, 0) &&
-           (!solver_check(decision->decider->solver, terms, serves, decision->run->given.deadline,
+           (!solver_check(decision->decider->solver, terms, serves, decision->run->given.budget,
                           &possible, &ignored) ||
             possible);
 }
@@ -132,7 +132,7 @@ static bool try_shapes(Decision *decision) {
         }
         if (state == CACHED_UNASKED &&
             !obligation_cache_decide(decider->cache, decider->solver, run->terms, demand,
-                                     run->given.deadline, &state, decision->error))
+                                     run->given.budget, &state, decision->error))
             return false;
         if (state != CACHED_HOLDS && !ARRAY_PUSH(&decision->open, i))
             return FAIL_OUT_OF_MEMORY(decision->error);
@@ -144,7 +144,7 @@ static bool try_shapes(Decision *decision) {
 static bool find_model(Decision *decision, Term condition, bool *found) {
     Solver *solver = solver_new(decision->error);
     bool decided = solver && solver_check(solver, decision->terms, condition,
-                                          decision->run->given.deadline, found, decision->error);
+                                          decision->run->given.budget, found, decision->error);
     if (decided && *found) {
         valuation_reset(&decision->decider->valuation, decision->run, 0);
         valuation_adopt(&decision->decider->valuation, solver, condition);
@@ -206,7 +206,7 @@ static bool try_exactly(Decision *decision) {
     if (failure == NO_TERM)
         return FAIL_OUT_OF_MEMORY(decision->error);
     if (!solver_check(decision->decider->solver, decision->terms, failure,
-                      decision->run->given.deadline, &possible, decision->error))
+                      decision->run->given.budget, &possible, decision->error))
         return false;
     if (!possible)
         return true;
@@ -247,7 +247,7 @@ static bool make_choices(Decider *decider, SymbolicRun *run, Error *error) {
     TermMap done = {0};
     bool made = demands && ARRAY_RESERVE(&run->witnesses, choices) &&
                 witness_guess(decider->solver, run->terms, run->spec->choices.items, choices,
-                              demands, count, run->given.deadline, run->witnesses.items);
+                              demands, count, run->given.budget, run->witnesses.items);
     if (made) {
         run->witnesses.count = choices;
         replace_choices(run, run->witnesses.items, &done);

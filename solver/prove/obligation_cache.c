@@ -127,18 +127,18 @@ static Term disagreement(Terms *terms, Term wanted, Term actual, Term care) {
     return term_not(terms, equal);
 }
 
-static bool ask(ObligationCache *cache, Solver *solver, Term violation, double deadline,
-                bool *holds, Error *error) {
+static bool ask(ObligationCache *cache, Solver *solver, Term violation, Budget *budget, bool *holds,
+                Error *error) {
     bool satisfiable;
     if (terms_failed(cache->scratch))
         return FAIL(error, ERROR_UNSUPPORTED, "the function is too large or too deeply nested");
-    if (!solver_check(solver, cache->scratch, violation, deadline, &satisfiable, error))
+    if (!solver_check(solver, cache->scratch, violation, budget, &satisfiable, error))
         return false;
     *holds = !satisfiable;
     return true;
 }
 
-static bool ask_about_shape(ObligationCache *cache, Solver *solver, double deadline, bool *holds,
+static bool ask_about_shape(ObligationCache *cache, Solver *solver, Budget *budget, bool *holds,
                             Error *error) {
     Terms *terms = fresh_scratch(cache);
     if (!ARRAY_RESERVE(&cache->rebuilt, cache->nodes.count))
@@ -155,10 +155,10 @@ static bool ask_about_shape(ObligationCache *cache, Solver *solver, double deadl
             rebuilt[i + 1] = term_rebuild(terms, operation, argument);
     }
     Term violation = disagreement(terms, argument[0], argument[1], argument[2]);
-    return ask(cache, solver, violation, deadline, holds, error);
+    return ask(cache, solver, violation, budget, holds, error);
 }
 
-static bool decide_shape(ObligationCache *cache, Solver *solver, double deadline,
+static bool decide_shape(ObligationCache *cache, Solver *solver, Budget *budget,
                          CachedAnswer *state, Error *error) {
     uint64_t hash = hash_of_shape(cache);
     size_t count = cache->nodes.count, size = count * sizeof(ShapeNode);
@@ -168,7 +168,7 @@ static bool decide_shape(ObligationCache *cache, Solver *solver, double deadline
         shape = shape->next;
     if (!shape && solver) {
         bool holds;
-        if (!ask_about_shape(cache, solver, deadline, &holds, error))
+        if (!ask_about_shape(cache, solver, budget, &holds, error))
             return false;
         if (cache->stored_nodes > MAX_STORED_NODES)
             forget_shapes(cache);
@@ -184,14 +184,14 @@ static bool decide_shape(ObligationCache *cache, Solver *solver, double deadline
 }
 
 // Nearly every lane has one of two shapes: both sides are the same term, or nothing is demanded.
-static bool decide_identity(ObligationCache *cache, Solver *solver, double deadline,
+static bool decide_identity(ObligationCache *cache, Solver *solver, Budget *budget,
                             CachedAnswer *state, Error *error) {
     if (!cache->identity_proved && solver) {
         Terms *terms = fresh_scratch(cache);
         Term x = term_variable(terms, 64, 0), y = term_variable(terms, 64, 1);
         Term violation = term_or(terms, disagreement(terms, x, x, y),
                                  disagreement(terms, x, y, term_constant(terms, 64, 0)));
-        if (!ask(cache, solver, violation, deadline, &cache->identity_proved, error))
+        if (!ask(cache, solver, violation, budget, &cache->identity_proved, error))
             return false;
     }
     *state = cache->identity_proved ? CACHED_HOLDS : solver ? CACHED_FAILS : CACHED_UNASKED;
@@ -200,9 +200,9 @@ static bool decide_identity(ObligationCache *cache, Solver *solver, double deadl
 
 // The subterms that both sides share become variables first, which leaves a far smaller problem.
 bool obligation_cache_decide(ObligationCache *cache, Solver *solver, const Terms *terms,
-                             Demand demand, double deadline, CachedAnswer *state, Error *error) {
+                             Demand demand, Budget *budget, CachedAnswer *state, Error *error) {
     if (demand.wanted == demand.actual || term_is(terms, demand.care, 0))
-        return decide_identity(cache, solver, deadline, state, error);
+        return decide_identity(cache, solver, budget, state, error);
     cache->terms = terms;
     term_map_clear(&cache->in_wanted);
     term_map_clear(&cache->in_actual);
@@ -211,7 +211,7 @@ bool obligation_cache_decide(ObligationCache *cache, Solver *solver, const Terms
     for (bool cut_common = true;; cut_common = false) {
         if (!take_shape(cache, demand, cut_common))
             return FAIL_OUT_OF_MEMORY(error);
-        if (!decide_shape(cache, solver, deadline, state, error))
+        if (!decide_shape(cache, solver, budget, state, error))
             return false;
         if (*state != CACHED_FAILS || !cache->any_cut)
             return true;

@@ -23,6 +23,6 @@ typedef enum { CACHED_UNASKED, CACHED_HOLDS, CACHED_FAILS } CachedAnswer;
 
 // With no solver, only earlier answers are looked up.
 bool obligation_cache_decide(ObligationCache *cache, Solver *solver, const Terms *terms,
-                             Demand demand, double deadline, CachedAnswer *state, Error *error);
+                             Demand demand, Budget *budget, CachedAnswer *state, Error *error);
 
 #endif

@@ -7,7 +7,6 @@
 #include "solver/prove/evidence/test_input.h"
 #include "solver/prove/obligation_text.h"
 #include "solver/symbolic/lift.h"
-#include "support/clock.h"
 
 struct Prover {
     Terms *terms;
@@ -156,7 +155,7 @@ static bool are_equal(void *context, Term a, Term b) {
     CachedAnswer state;
     return obligation_cache_decide(decider->cache, decider->solver, terms,
                                    (Demand){a, b, term_like(terms, a, UINT64_MAX)},
-                                   attempt->run_case.deadline, &state, &attempt->error) &&
+                                   attempt->run_case.budget, &state, &attempt->error) &&
            state == CACHED_HOLDS;
 }
 
@@ -269,13 +268,13 @@ static bool assumes_disjoint(const Spec *spec) {
 
 void prover_prove(Prover *prover, const Spec *spec, const Image *image, const char *function,
                   const ProofOptions *options, Proof *proof) {
-    ProofAttempt attempt = {
-        .prover = prover,
-        .options = options,
-        .run_case = {.spec = spec,
-                     .image = image,
-                     .deadline = options->seconds > 0 ? clock_seconds() + options->seconds : 0,
-                     .record_shortcuts = options->obligation != NULL}};
+    Budget budget = budget_of_seconds(CLOCK_MONOTONIC, options->seconds);
+    ProofAttempt attempt = {.prover = prover,
+                            .options = options,
+                            .run_case = {.spec = spec,
+                                         .image = image,
+                                         .budget = &budget,
+                                         .record_shortcuts = options->obligation != NULL}};
     *proof = (Proof){0};
     if (!spec_complete(spec, &attempt.error) || !survey(&attempt, function)) {
         give_up(&attempt, proof);
@@ -319,9 +318,11 @@ static bool lift(ProofAttempt *attempt, Spec *spec, const char *function) {
 
 bool prover_read_code(Prover *prover, Spec *spec, const Image *image, const char *function,
                       const ProofOptions *options, Error *error) {
-    ProofAttempt attempt = {.prover = prover,
-                            .options = options,
-                            .run_case = {.spec = spec, .image = image, .lifted = spec}};
+    Budget unlimited = budget_of_seconds(CLOCK_MONOTONIC, 0);
+    ProofAttempt attempt = {
+        .prover = prover,
+        .options = options,
+        .run_case = {.spec = spec, .image = image, .budget = &unlimited, .lifted = spec}};
     Proof proof = {0};
     // Lifting ignored the frame and the calling convention; holding the code to itself does not.
     if (lift(&attempt, spec, function)) {

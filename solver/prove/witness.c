@@ -20,7 +20,7 @@ typedef struct {
 typedef struct {
     Terms *terms;
     Solver *solver;
-    double deadline;
+    Budget *budget;
     const Term *variables;
     OpenChoice *choices;
     size_t count;
@@ -176,7 +176,7 @@ static bool is_satisfiable(Guess *guess, Term condition) {
     bool satisfiable = false;
     return !term_is(guess->terms, condition, 0) &&
            solver_check(guess->solver, guess->terms, term_folded(guess->terms, condition),
-                        guess->deadline, &satisfiable, &(Error){0}) &&
+                        guess->budget, &satisfiable, &(Error){0}) &&
            satisfiable;
 }
 
@@ -261,10 +261,10 @@ static void guess_all(Guess *guess, const Demand *demands, size_t count, Demand 
 }
 
 bool witness_guess(Solver *solver, Terms *terms, const Term *choices, size_t choice_count,
-                   const Demand *demands, size_t demand_count, double deadline, Term *witness) {
+                   const Demand *demands, size_t demand_count, Budget *budget, Term *witness) {
     Guess guess = {terms,
                    solver,
-                   deadline,
+                   budget,
                    choices,
                    .count = choice_count,
                    .choices = calloc(choice_count + 1, sizeof(OpenChoice))};

@@ -6,6 +6,6 @@
 
 // Gives one witness for each choice. Clobbers the solver's model. False when memory runs out.
 bool witness_guess(Solver *solver, Terms *terms, const Term *choices, size_t choice_count,
-                   const Demand *demands, size_t demand_count, double deadline, Term *witness);
+                   const Demand *demands, size_t demand_count, Budget *budget, Term *witness);
 
 #endif

@@ -3,9 +3,10 @@
 
 #include "solver/smt/z3_context.h"
 #include "support/array.h"
-#include "support/clock.h"
 
 #include <string.h>
+
+enum { LABEL_SECONDS = 5 };
 
 typedef struct {
     Z3_context z3;
@@ -13,7 +14,7 @@ typedef struct {
     Z3_ast_vector assertions; // keeps the script's terms alive
     ARRAY(Z3_ast) assumed;
     ARRAY(Z3_ast) shown; // the term of each RuleConstant, and perhaps more
-    double deadline;
+    Budget *budget;
     Z3_model model; // of the last satisfiable check
     Error *error;
 } RuleSession;
@@ -71,7 +72,7 @@ static bool check(RuleSession *session, bool *satisfiable) {
     Z3_solver_inc_ref(z3, solver);
     for (size_t i = 0; i < session->assumed.count; i++)
         Z3_solver_assert(z3, solver, session->assumed.items[i]);
-    bool ok = z3_check(z3, solver, session->deadline, satisfiable, session->error);
+    bool ok = z3_check(z3, solver, session->budget, satisfiable, session->error);
     if (ok && *satisfiable) {
         if (session->model)
             Z3_model_dec_ref(z3, session->model);
@@ -164,8 +165,8 @@ static Z3_ast labels(Z3_context z3, Z3_ast vector, unsigned lane_bits, unsigned 
 static void label_vectors(RuleSession *session, const Z3_ast *terms, const RuleConstant *constants,
                           size_t count) {
     Z3_context z3 = session->z3;
-    double soon = clock_seconds() + 5;
-    session->deadline = session->deadline > 0 ? MINIMUM(session->deadline, soon) : soon;
+    if (budget_seconds_left(session->budget) > LABEL_SECONDS)
+        *session->budget = budget_of_seconds(session->budget->clock, LABEL_SECONDS);
     unsigned number = 0;
     for (size_t i = 0; i < count; i++) {
         if (!constants[i].label_bits)
@@ -212,8 +213,7 @@ static bool read_counterexample(RuleSession *session, RuleConstant *constants, s
 
 static bool simplify(RuleSession *session, Z3_ast *term) {
     Z3_context z3 = session->z3;
-    double milliseconds =
-        session->deadline > 0 ? 1000 * (session->deadline - clock_seconds()) : 2e9;
+    double milliseconds = 1000 * budget_seconds_left(session->budget);
     Z3_params params = Z3_mk_params(z3);
     Z3_params_inc_ref(z3, params);
     Z3_params_set_uint(z3, params, Z3_mk_string_symbol(z3, "timeout"),
@@ -221,7 +221,7 @@ static bool simplify(RuleSession *session, Z3_ast *term) {
     *term = Z3_simplify_ex(z3, *term, params);
     bool ok = z3_succeeded(z3, ERROR_UNSUPPORTED, session->error);
     Z3_params_dec_ref(z3, params);
-    if (session->deadline > 0 && clock_seconds() >= session->deadline)
+    if (budget_seconds_left(session->budget) <= 0)
         return FAIL(session->error, ERROR_TIMEOUT, "time ran out");
     return ok;
 }
@@ -275,12 +275,11 @@ static bool decide(RuleSession *session, const char *script, RuleConstant *const
 const char z3_body_opening[] = "(select (lambda ((|,| Bool)) ", z3_body_closing[] = ") true)";
 
 bool z3_decide_rule(const char *script, RuleConstant *constants, size_t constant_count,
-                    double deadline, RuleVerdict *verdict, Error *error) {
+                    Budget *budget, RuleVerdict *verdict, Error *error) {
     Z3_context z3 = z3_open(error);
     if (!z3)
         return false;
-    RuleSession session = {
-        .z3 = z3, .tactic = make_tactic(z3), .deadline = deadline, .error = error};
+    RuleSession session = {.z3 = z3, .tactic = make_tactic(z3), .budget = budget, .error = error};
     bool ok = decide(&session, script, constants, constant_count, verdict);
     if (session.model)
         Z3_model_dec_ref(z3, session.model);

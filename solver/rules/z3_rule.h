@@ -2,6 +2,7 @@
 #ifndef VSHUF_SOLVER_RULES_Z3_RULE_H
 #define VSHUF_SOLVER_RULES_Z3_RULE_H
 
+#include "support/budget.h"
 #include "support/error.h"
 
 #include <stddef.h>
@@ -25,6 +26,6 @@ extern const char z3_body_opening[], z3_body_closing[];
 // that is not bound. Values are the caller's to free. Fails with ERROR_INPUT and Z3's own message
 // on a bad script, and with ERROR_TIMEOUT or ERROR_UNSUPPORTED if Z3 cannot decide.
 bool z3_decide_rule(const char *script, RuleConstant *constants, size_t constant_count,
-                    double deadline, RuleVerdict *verdict, Error *error);
+                    Budget *budget, RuleVerdict *verdict, Error *error);
 
 #endif

@@ -3,7 +3,7 @@
 #define VSHUF_SOLVER_SAT_MOVES_H
 
 #include "solver/catalog/catalog.h"
-#include "solver/search/search.h"
+#include "solver/request.h"
 
 // A route is kind * 128 + operand * 64 + cell, or one of the last three. Some kinds copy the cell
 // only while others are zero.

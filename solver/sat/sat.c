@@ -1,16 +1,15 @@
 // Asks Z3 the query for one cost after another.
 #include "solver/sat/sat.h"
 
-#include "solver/allowance.h"
 #include "solver/sat/query.h"
 
 static const double default_seconds = 60;
 
-static Allowance clock_of(const SearchEffort *effort) {
-    Allowance allowance = allowance_of(effort, 0);
-    if (allowance.deadline == 0)
-        allowance.deadline = clock_seconds() + default_seconds;
-    return allowance;
+// Z3's work is not counted, so there is always a clock.
+static Budget timed_budget(const SearchEffort *effort) {
+    SearchEffort timed = effort ? *effort : (SearchEffort){0};
+    timed.seconds = timed.seconds > 0 ? timed.seconds : default_seconds;
+    return effort_budget(&timed, 0);
 }
 
 static bool list_moves(const Mask *mask, const SearchRules *rules, CellMoves *moves, Error *error) {
@@ -38,7 +37,7 @@ static void write_query(const Query *query, FILE *out) {
 
 // `found` is left empty if nothing costs that little.
 static bool ask(const CellMoves *moves, const Mask *mask, const SearchRules *rules, unsigned cost,
-                const Allowance *clock, FILE *smt2, Program *found, Error *error) {
+                Budget *budget, FILE *smt2, Program *found, Error *error) {
     *found = (Program){0};
     Query query;
     query_build(&query, moves, mask, rules, cost);
@@ -48,10 +47,9 @@ static bool ask(const CellMoves *moves, const Mask *mask, const SearchRules *rul
         FAIL(error, ERROR_LIMIT, "the query for cost %u is too large for the Z3 engine", cost);
     if (ok && smt2)
         write_query(&query, smt2);
-    ok = ok && !allowance_stopped(clock) && cnf_solve(&query.cnf, clock->deadline, &model, error);
+    ok = ok && budget_look(budget) && cnf_solve(&query.cnf, budget, &model, error);
     // Z3 catches an interrupt itself while it runs, and gives up.
-    if (!ok && !query.cnf.overflowed &&
-        (allowance_stopped(clock) || error->kind == ERROR_UNSUPPORTED))
+    if (!ok && !query.cnf.overflowed && (!budget_look(budget) || error->kind == ERROR_UNSUPPORTED))
         error_set(error, ERROR_TIMEOUT,
                   "Z3 was stopped at cost %u; raise --timeout, or use --engine search", cost);
     if (model && !query_program(&query, model, found))
@@ -64,12 +62,12 @@ static bool ask(const CellMoves *moves, const Mask *mask, const SearchRules *rul
 bool sat_mask(const Mask *mask, const SearchRules *rules, const SearchEffort *effort,
               Answer *answer, Error *error) {
     *answer = (Answer){0};
-    Allowance clock = clock_of(effort);
+    Budget budget = timed_budget(effort);
     CellMoves moves;
     bool ok = list_moves(mask, rules, &moves, error);
     for (unsigned cost = 0; ok && !answer->program.output_count; cost++) {
         answer->lower_bound = cost;
-        ok = ask(&moves, mask, rules, cost, &clock, NULL, &answer->program, error);
+        ok = ask(&moves, mask, rules, cost, &budget, NULL, &answer->program, error);
     }
     answer->cost = program_cost(&answer->program, rules->free_constants);
     cell_moves_free(&moves);
@@ -85,11 +83,11 @@ bool sat_certify(const Mask *mask, const SearchRules *rules, const SearchEffort 
                   smt2);
         return true;
     }
-    Allowance clock = clock_of(effort);
+    Budget budget = timed_budget(effort);
     CellMoves moves;
     Program cheaper = {0};
     bool ok = list_moves(mask, rules, &moves, error) &&
-              ask(&moves, mask, rules, cost - 1, &clock, smt2, &cheaper, error);
+              ask(&moves, mask, rules, cost - 1, &budget, smt2, &cheaper, error);
     if (cheaper.output_count)
         *certificate = CERTIFICATE_REFUTED;
     if (!ok && (error->kind == ERROR_TIMEOUT || (error->kind == ERROR_LIMIT && !smt2))) {

@@ -2,7 +2,7 @@
 #ifndef VSHUF_SOLVER_SAT_SAT_H
 #define VSHUF_SOLVER_SAT_SAT_H
 
-#include "solver/search/search.h"
+#include "solver/request.h"
 
 #include <stdio.h>
 

@@ -3,7 +3,7 @@
 #ifndef VSHUF_SOLVER_SEARCH_COMPRESS_EXPAND_H
 #define VSHUF_SOLVER_SEARCH_COMPRESS_EXPAND_H
 
-#include "solver/search/search.h"
+#include "solver/request.h"
 
 // False if neither makes the mask, or memory runs out.
 bool packing_program(const Mask *mask, const SearchRules *rules, Program *program);

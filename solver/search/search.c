@@ -7,7 +7,6 @@
 
 #include "solver/search/compress_expand.h"
 #include "solver/search/exact/engine.h"
-#include "support/clock.h"
 
 #include <float.h>
 #include <string.h>
@@ -44,8 +43,8 @@ typedef struct {
     Search *search;
     const Mask *mask;
     SearchEffort effort;
-    Budget meter;
-    uint64_t budget;
+    Budget budget;
+    uint64_t total;
     MaskView views[MAX_VIEWS]; // from coarse to fine, each narrow and then wide
     unsigned view_count;
     MaskView *current;
@@ -103,13 +102,13 @@ static Engine *enter(MaskSearch *run, MaskView *view) {
         if (!search->engines[i] ||
             !engine_init(search->engines[i], &search->rules, view->geometry)) {
             free(search->engines[i]);
-            budget_out_of_memory(&run->meter);
+            budget_out_of_memory(&run->budget);
             return NULL;
         }
         search->engine_count++;
     }
     view->engine = search->engines[i];
-    engine_restart(view->engine, &run->meter);
+    engine_restart(view->engine, &run->budget);
     return view->engine;
 }
 
@@ -141,7 +140,7 @@ static bool accept(void *context, Plan *plan) {
     if (!view->best || price < view->best_cost) {
         view->best = view->best ? view->best : malloc(sizeof *view->best);
         if (!view->best)
-            return !budget_out_of_memory(&run->meter);
+            return !budget_out_of_memory(&run->budget);
         plan_copy(view->best, plan);
         view->best_cost = price;
     }
@@ -151,9 +150,9 @@ static bool accept(void *context, Plan *plan) {
     for (unsigned spelling = 0; spelling <= copies_matter; spelling++) {
         Program program;
         if (!plan_spell(plan, run->mask->type, spelling, &program))
-            return !budget_out_of_memory(&run->meter);
+            return !budget_out_of_memory(&run->budget);
         consider(run, &program);
-        run->meter.spent += 5000 * (uint64_t)(plan->count - FIRST_NODE);
+        run->budget.spent += 5000 * (uint64_t)(plan->count - FIRST_NODE);
     }
     return --run->plans_wanted == 0;
 }
@@ -165,7 +164,7 @@ static Finder finder_for(MaskSearch *run, unsigned plans_wanted) {
 
 // Lets what follows spend this share of the budget, or what is left of it.
 static void allow(MaskSearch *run, unsigned percent) {
-    run->meter.limit = MINIMUM(run->budget, run->meter.spent + run->budget / 100 * percent);
+    run->budget.limit = MINIMUM(run->total, run->budget.spent + run->total / 100 * percent);
 }
 
 static bool find_tree(MaskSearch *run, MaskView *view, unsigned cost) {
@@ -199,7 +198,7 @@ static bool settle_floor(MaskSearch *run, MaskView *view) {
     Finder first = {accept_and_stop, run};
     if (outline_search(engine, &view->goal, cost, most_moves, first) ||
         (cost > 2 && dag_search(engine, &view->goal, cost, first)) || engine->incomplete ||
-        budget_exhausted(&run->meter))
+        budget_exhausted(&run->budget))
         return false;
     view->floor++;
     return true;
@@ -253,7 +252,7 @@ static void search_deeper(MaskSearch *run) {
         // Far from the floor, exact search would not reach the answer anyway.
         bool far = run->cheapest > view->floor + 5 && view->engine && view->engine->set.lanes > 8;
         allow(run, (far || view->geometry.grain == 4 ? 8 : 75) / run->view_count);
-        for (unsigned cost = view->floor; cost < run->cheapest && !budget_exhausted(&run->meter);
+        for (unsigned cost = view->floor; cost < run->cheapest && !budget_exhausted(&run->budget);
              cost++)
             find_tree(run, view, cost);
         allow(run, far || (run->cheapest > view->floor + 3 && view->geometry.grain == 1) ? 10
@@ -276,30 +275,30 @@ static void search_alternatives(MaskSearch *run) {
     for (unsigned cost = MAXIMUM(run->cheapest, 1); engine && cost <= highest; cost++) {
         uint64_t share =
             run->effort.slack ? DEFAULT_BUDGET / 25 : DEFAULT_BUDGET / (copies_matter ? 200 : 1000);
-        run->meter.limit = run->meter.spent + share;
+        run->budget.limit = run->budget.spent + share;
         tree_search(engine, &view->goal, cost, finder_for(run, wanted));
         if (!run->effort.slack)
             break;
-        run->meter.limit = run->meter.spent + share;
+        run->budget.limit = run->budget.spent + share;
         dag_search(engine, &view->goal, cost, finder_for(run, wanted));
-        run->meter.limit = run->meter.spent + share;
+        run->budget.limit = run->budget.spent + share;
         outline_search(engine, &view->goal, cost, 4, finder_for(run, wanted));
     }
 }
 
 // An answer is owed even when the budget or the clock has run out.
 static void search_regardless(MaskSearch *run) {
-    Budget used = run->meter;
-    run->meter = (Budget){.spent = used.spent, .limit = used.spent + DEFAULT_BUDGET / 10};
+    Budget used = run->budget;
+    run->budget = (Budget){.spent = used.spent, .limit = used.spent + DEFAULT_BUDGET / 10};
     for (unsigned i = 0; i < run->view_count && run->cheapest == UNKNOWN_COST; i++) {
         Engine *engine = enter(run, &run->views[i]);
         if (engine && !engine_can_permute(engine))
             reuse_search(engine, &run->views[i].goal, &engine->start, finder_for(run, 1));
-        run->meter.limit = run->meter.spent + DEFAULT_BUDGET / 2;
+        run->budget.limit = run->budget.spent + DEFAULT_BUDGET / 2;
         if (engine && run->cheapest == UNKNOWN_COST)
             divide_search(engine, &run->views[i].goal, UNKNOWN_COST, finder_for(run, 1));
     }
-    run->meter.stopped |= used.stopped;
+    run->budget.stopped |= used.stopped;
 }
 
 // Reads of memory multiply the moves, so hard masks do better by loading their inputs first.
@@ -307,7 +306,7 @@ static void search_loaded(MaskSearch *run) {
     Search *search = run->search;
     SearchRules rules = search->rules;
     rules.memory_inputs = 0;
-    SearchEffort effort = {.scale = (double)run->budget / DEFAULT_BUDGET / 3 + DBL_MIN,
+    SearchEffort effort = {.scale = (double)run->total / DEFAULT_BUDGET / 3 + DBL_MIN,
                            .interrupted = run->effort.interrupted};
     Answer answer = {0};
     Error error;
@@ -316,7 +315,7 @@ static void search_loaded(MaskSearch *run) {
         answer.program.memory_inputs = search->rules.memory_inputs;
         consider(run, &answer.program);
     }
-    run->meter.spent += answer.work;
+    run->budget.spent += answer.work;
 }
 
 static void search_all(MaskSearch *run) {
@@ -337,7 +336,7 @@ static void search_all(MaskSearch *run) {
         search_loaded(run);
     if (!is_minimal(run))
         search_deeper(run);
-    if (run->cheapest == UNKNOWN_COST && !run->meter.out_of_memory)
+    if (run->cheapest == UNKNOWN_COST && !run->budget.out_of_memory)
         search_regardless(run);
     if (run->cheapest != UNKNOWN_COST)
         search_alternatives(run);
@@ -368,8 +367,8 @@ static unsigned proven_bound(MaskSearch *run) {
 }
 
 static bool conclude(MaskSearch *run, Answer *answer, Error *error) {
-    answer->work = run->meter.spent;
-    if (run->meter.out_of_memory)
+    answer->work = run->budget.spent;
+    if (run->budget.out_of_memory)
         return FAIL_OUT_OF_MEMORY(error);
     if (run->effort.ceiling && run->cheapest > run->effort.ceiling)
         return FAIL(error, ERROR_LIMIT, "found no sequence of cost %u or less",
@@ -398,15 +397,11 @@ bool search_mask(Search *search, const Mask *mask, const SearchEffort *effort, A
                       .cheapest = UNKNOWN_COST,
                       .chosen_cost = 2 * UNKNOWN_COST};
     run.effort = effort ? *effort : run.effort;
-    run.budget =
-        (uint64_t)(DEFAULT_BUDGET * (run.effort.scale > 0 ? MINIMUM(run.effort.scale, 1e6) : 1));
-    run.meter.interrupted = run.effort.interrupted;
-    if (run.effort.seconds > 0) {
-        // The phases share out the work that the time should allow, with some to spare.
-        run.meter.clock = CLOCK_MONOTONIC,
-        run.meter.deadline = clock_seconds() + run.effort.seconds;
-        run.budget = (uint64_t)(1.5 * DEFAULT_BUDGET * MINIMUM(run.effort.seconds, 1e6));
-    }
+    run.budget = effort_budget(effort, DEFAULT_BUDGET);
+    // The steps share out the work that a clock should allow, with some to spare.
+    run.total = run.effort.seconds > 0
+                    ? (uint64_t)(1.5 * DEFAULT_BUDGET * MINIMUM(run.effort.seconds, 1e6))
+                    : run.budget.limit;
     add_views(&run);
     search_all(&run);
     bool ok = conclude(&run, answer, error);

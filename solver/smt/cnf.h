@@ -3,6 +3,7 @@
 #define VSHUF_SOLVER_SMT_CNF_H
 
 #include "support/array.h"
+#include "support/budget.h"
 #include "support/error.h"
 
 #include <stdio.h>
@@ -45,7 +46,7 @@ void cnf_at_most(Cnf *cnf, const Literal *literals, size_t count, unsigned bound
 void cnf_write_smt2(const Cnf *cnf, FILE *out);
 
 // Solves with Z3. If satisfiable, `*model` is a truth value for each variable's number, which the
-// caller frees; otherwise it is NULL. Fails with ERROR_TIMEOUT past the deadline.
-bool cnf_solve(const Cnf *cnf, double deadline, bool **model, Error *error);
+// caller frees; otherwise it is NULL. Fails with ERROR_TIMEOUT once the budget is stopped.
+bool cnf_solve(const Cnf *cnf, Budget *budget, bool **model, Error *error);
 
 #endif

@@ -138,7 +138,7 @@ static bool open_context(Solver *solver, Error *error) {
     return solver->simplifier || FAIL_OUT_OF_MEMORY(error);
 }
 
-static bool check_with(Solver *solver, Z3_solver check, Z3_ast formula, double deadline,
+static bool check_with(Solver *solver, Z3_solver check, Z3_ast formula, Budget *budget,
                        bool *satisfiable, Error *error) {
     Z3_context context = solver->context;
     if (!check)
@@ -147,7 +147,7 @@ static bool check_with(Solver *solver, Z3_solver check, Z3_ast formula, double d
     solver->checked = check;
     Z3_solver_assert(context, check, formula);
     bool decided = z3_succeeded(context, ERROR_INTERNAL, error) &&
-                   z3_check(context, check, deadline, satisfiable, error);
+                   z3_check(context, check, budget, satisfiable, error);
     if (!decided || !*satisfiable)
         forget_model(solver);
     return decided;
@@ -155,7 +155,7 @@ static bool check_with(Solver *solver, Z3_solver check, Z3_ast formula, double d
 
 // Setting a solver up costs more than most queries do. The simplifier takes 0.04 ms and settles
 // many; the finite-domain solver takes 1 ms, and the default one 6 ms.
-bool solver_check(Solver *solver, const Terms *terms, Term condition, double deadline,
+bool solver_check(Solver *solver, const Terms *terms, Term condition, Budget *budget,
                   bool *satisfiable, Error *error) {
     forget_model(solver);
     if (!open_context(solver, error))
@@ -176,7 +176,7 @@ bool solver_check(Solver *solver, const Terms *terms, Term condition, double dea
                    satisfiable, error))
         return true;
     Z3_symbol logic = Z3_mk_string_symbol(context, solver->has_functions ? "QF_UFBV" : "QF_FD");
-    if (check_with(solver, Z3_mk_solver_for_logic(context, logic), holds, deadline, satisfiable,
+    if (check_with(solver, Z3_mk_solver_for_logic(context, logic), holds, budget, satisfiable,
                    error))
         return true;
     close_context(solver); // an interrupted context misbehaves

@@ -3,6 +3,7 @@
 #define VSHUF_SOLVER_SMT_Z3_BRIDGE_H
 
 #include "semantics/term/term.h"
+#include "support/budget.h"
 #include "support/error.h"
 
 // For one thread at a time.
@@ -11,8 +12,8 @@ typedef struct Solver Solver;
 Solver *solver_new(Error *error);
 void solver_free(Solver *solver);
 
-// `deadline` is a clock_seconds() time, or 0 for none. Fails with ERROR_TIMEOUT past it.
-bool solver_check(Solver *solver, const Terms *terms, Term condition, double deadline,
+// Fails with ERROR_TIMEOUT once the budget's clock runs out.
+bool solver_check(Solver *solver, const Terms *terms, Term condition, Budget *budget,
                   bool *satisfiable, Error *error);
 
 // After a satisfiable check: the model's value of a variable or application. False for one that

@@ -2,7 +2,6 @@
 #include "solver/smt/cnf.h"
 
 #include "solver/smt/z3_context.h"
-#include "support/clock.h"
 
 typedef struct {
     Z3_context context;
@@ -11,7 +10,7 @@ typedef struct {
     Z3_ast *clause;
 } CnfSession;
 
-static bool assert_clauses(CnfSession *session, const Cnf *cnf, double deadline, Error *error) {
+static bool assert_clauses(CnfSession *session, const Cnf *cnf, Budget *budget, Error *error) {
     Z3_context context = session->context;
     Z3_sort boolean = Z3_mk_bool_sort(context);
     for (size_t variable = 0; variable < (size_t)cnf->variable_count; variable++) {
@@ -24,7 +23,7 @@ static bool assert_clauses(CnfSession *session, const Cnf *cnf, double deadline,
     unsigned size = 0;
     for (size_t i = 0; i < cnf->literals.count; i++) {
         Literal literal = cnf->literals.items[i];
-        if (deadline > 0 && i % 65536 == 0 && clock_seconds() > deadline)
+        if (!budget_spend(budget, 1))
             return FAIL(error, ERROR_TIMEOUT, "time ran out");
         if (literal) {
             session->clause[size++] = session->atom[2 * abs(literal) + (literal < 0)];
@@ -88,25 +87,25 @@ static bool make_solver(CnfSession *session, Error *error) {
     return ok;
 }
 
-static bool run(CnfSession *session, const Cnf *cnf, double deadline, bool **model, Error *error) {
+static bool run(CnfSession *session, const Cnf *cnf, Budget *budget, bool **model, Error *error) {
     Z3_context context = session->context;
     if (!make_solver(session, error))
         return false;
     bool satisfiable = false;
-    bool ok = assert_clauses(session, cnf, deadline, error) &&
-              z3_check(context, session->solver, deadline, &satisfiable, error) &&
+    bool ok = assert_clauses(session, cnf, budget, error) &&
+              z3_check(context, session->solver, budget, &satisfiable, error) &&
               (!satisfiable || read_model(session, cnf, model, error));
     Z3_solver_dec_ref(context, session->solver);
     return ok;
 }
 
-bool cnf_solve(const Cnf *cnf, double deadline, bool **model, Error *error) {
+bool cnf_solve(const Cnf *cnf, Budget *budget, bool **model, Error *error) {
     *model = NULL;
     CnfSession session = {.context = z3_open(error),
                           .atom = calloc(2 * (size_t)cnf->variable_count + 1, sizeof(Z3_ast)),
                           .clause = calloc(longest_clause(cnf), sizeof(Z3_ast))};
     bool ok = session.context && ((session.atom && session.clause) || FAIL_OUT_OF_MEMORY(error)) &&
-              run(&session, cnf, deadline, model, error);
+              run(&session, cnf, budget, model, error);
     if (session.context)
         Z3_del_context(session.context);
     free(session.atom);

@@ -1,8 +1,7 @@
-// What the solver/z3_*.c files share: contexts that report errors, and checks with a deadline.
+// What the files that call Z3 share: contexts that report errors, and checks within a budget.
 #include "solver/smt/z3_context.h"
 
 #include "support/array.h"
-#include "support/clock.h"
 
 #include <string.h>
 
@@ -34,17 +33,17 @@ static void configure(Z3_context context, Z3_solver solver, double seconds) {
     Z3_params params = Z3_mk_params(context);
     Z3_params_inc_ref(context, params);
     Z3_params_set_bool(context, params, Z3_mk_string_symbol(context, "ctrl_c"), false);
-    if (seconds > 0)
+    if (seconds < INFINITY)
         Z3_params_set_uint(context, params, Z3_mk_string_symbol(context, "timeout"),
                            (unsigned)MINIMUM(seconds * 1000 + 1, 2e9));
     Z3_solver_set_params(context, solver, params);
     Z3_params_dec_ref(context, params);
 }
 
-bool z3_check(Z3_context context, Z3_solver solver, double deadline, bool *satisfiable,
+bool z3_check(Z3_context context, Z3_solver solver, Budget *budget, bool *satisfiable,
               Error *error) {
-    double seconds = deadline > 0 ? deadline - clock_seconds() : 0;
-    if (deadline > 0 && seconds <= 0)
+    double seconds = budget_seconds_left(budget);
+    if (seconds <= 0)
         return FAIL(error, ERROR_TIMEOUT, "time ran out");
     configure(context, solver, seconds);
     Z3_lbool answer = Z3_solver_check(context, solver);
@@ -53,7 +52,7 @@ bool z3_check(Z3_context context, Z3_solver solver, double deadline, bool *satis
         *satisfiable = answer == Z3_L_TRUE;
         return true;
     }
-    if (deadline > 0 && clock_seconds() >= deadline)
+    if (budget_seconds_left(budget) <= 0)
         return FAIL(error, ERROR_TIMEOUT, "time ran out");
     if (!succeeded)
         return false;

@@ -1,7 +1,8 @@
-// What the solver/z3_*.c files share: contexts that report errors, and checks with a deadline.
+// What the files that call Z3 share: contexts that report errors, and checks within a budget.
 #ifndef VSHUF_SOLVER_SMT_Z3_CONTEXT_H
 #define VSHUF_SOLVER_SMT_Z3_CONTEXT_H
 
+#include "support/budget.h"
 #include "support/error.h"
 
 #include <z3.h>
@@ -13,9 +14,9 @@ Z3_context z3_open(Error *error);
 // False, with an error of that kind, if the last call failed. Clears Z3's error.
 bool z3_succeeded(Z3_context context, ErrorKind kind, Error *error);
 
-// `deadline` is a clock_seconds() time, or 0 for none. Fails with ERROR_TIMEOUT past it, and with
+// Only the budget's clock counts. Fails with ERROR_TIMEOUT once that runs out, and with
 // ERROR_UNSUPPORTED if Z3 gives up for another reason.
-bool z3_check(Z3_context context, Z3_solver solver, double deadline, bool *satisfiable,
+bool z3_check(Z3_context context, Z3_solver solver, Budget *budget, bool *satisfiable,
               Error *error);
 
 #endif

@@ -1,9 +1,7 @@
 // Executes a function on symbolic state, and hands each access to its kind of memory.
 #include "solver/symbolic/executor.h"
 
-#include "support/clock.h"
-
-enum { INSTRUCTIONS_PER_CLOCK_CHECK = 256 };
+enum { WORK_PER_INSTRUCTION = 256 };
 
 Term term_is_misaligned(Terms *terms, Term address, uint64_t alignment) {
     Term residue = term_and(terms, address, term_constant(terms, 64, alignment - 1));
@@ -271,15 +269,14 @@ static bool step(SymbolicRun *run, Error *error) {
 static bool execute(SymbolicRun *run, Error *error) {
     const RunCase *given = &run->given;
     run->stepper = (Stepper){.image = given->image, .pc = given->entry};
-    for (size_t i = 1; stepper_fetch(&run->stepper, error); i++) {
+    while (stepper_fetch(&run->stepper, error)) {
         run->instruction = &run->stepper.instruction;
         if (run->stepper.transfer == TRANSFER_RETURN)
             return true;
         run->out_of_memory |= !ARRAY_PUSH(&run->executed, run->instruction->address);
         if (!step(run, error))
             return false;
-        if (i % INSTRUCTIONS_PER_CLOCK_CHECK == 0 && given->deadline > 0 &&
-            clock_seconds() > given->deadline)
+        if (!budget_spend(given->budget, WORK_PER_INSTRUCTION))
             return FAIL(error, ERROR_TIMEOUT, "time ran out");
     }
     return false;

@@ -10,6 +10,7 @@
 #include "semantics/spec/stores.h"
 #include "semantics/term/rewrite.h"
 #include "semantics/x86/machine.h"
+#include "support/budget.h"
 
 enum { PAGE_BYTES = 4096 };
 
@@ -73,7 +74,7 @@ typedef struct {
     uint64_t entry;
     const Placement *placement;
     unsigned stack_residue; // the stack pointer at entry, modulo `stack_modulus`
-    double deadline;
+    Budget *budget;
     // May be NULL. True only if the two folded terms are proved equal.
     bool (*are_equal)(void *context, Term a, Term b);
     void *context;

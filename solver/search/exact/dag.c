@@ -15,7 +15,7 @@ typedef struct {
     Goal goal[MAX_OPEN_GOALS];
     uint8_t name[MAX_OPEN_GOALS];
     uint8_t floor[MAX_OPEN_GOALS]; // a proven floor on the goal's own cost
-    unsigned count, budget, next_name, depth;
+    unsigned count, cost_limit, next_name, depth;
     unsigned frozen, exact; // a bit per goal; `exact` where the floor is the cost
 } DagState;
 
@@ -40,20 +40,20 @@ typedef struct {
 
 typedef struct {
     GoalId goal[MAX_OPEN_GOALS - 1]; // sorted, doubled, plus 1 if frozen
-    uint32_t budget;
+    uint32_t cost_limit;
 } StateKey;
 
 static bool solve(Dag *dag, DagState *state);
 
 // Goals end in some order, and the i-th to end has all the later ones still to pay for. So at least
-// i + 1 goals must cost no more than i + 1 plus the spare budget.
-static bool floors_fit(const uint8_t *floor, unsigned count, unsigned budget) {
-    if (count > budget)
+// i + 1 goals must cost no more than i + 1 plus the cost to spare.
+static bool floors_fit(const uint8_t *floor, unsigned count, unsigned cost_limit) {
+    if (count > cost_limit)
         return false;
     for (unsigned i = 0; i < count; i++) {
         unsigned within = 0;
         for (unsigned k = 0; k < count; k++)
-            within += floor[k] <= budget - count + 1 + i;
+            within += floor[k] <= cost_limit - count + 1 + i;
         if (within <= i)
             return false;
     }
@@ -70,14 +70,14 @@ static bool dag_fits(const Inversion *inversion, unsigned move_cost, NeedLevel f
         floor[count++] = (uint8_t)first;
     if (second != NEED_NOTHING)
         floor[count++] = (uint8_t)second;
-    return move_cost <= rest->budget && floors_fit(floor, count, rest->budget - move_cost);
+    return move_cost <= rest->cost_limit && floors_fit(floor, count, rest->cost_limit - move_cost);
 }
 
 // Raises floors, cheapest test first, for as long as they might rule the state out.
 static bool may_fit(Engine *engine, DagState *state) {
-    if (!floors_fit(state->floor, state->count, state->budget))
+    if (!floors_fit(state->floor, state->count, state->cost_limit))
         return false;
-    unsigned spare = state->budget - state->count;
+    unsigned spare = state->cost_limit - state->count;
     for (unsigned level = 1; level <= 2; level++) {
         if (level == 2 && (spare >= 2 || (state->count == 1 && spare == 0)))
             break;
@@ -90,14 +90,14 @@ static bool may_fit(Engine *engine, DagState *state) {
                 continue;
             }
             state->floor[i]++;
-            if (!floors_fit(state->floor, state->count, state->budget))
+            if (!floors_fit(state->floor, state->count, state->cost_limit))
                 return false;
         }
     }
     return true;
 }
 
-// Every open goal is a tree within the budget, so the plan is complete.
+// Every open goal is a tree within the limit, so the plan is complete.
 static bool offer(const Dag *dag, const DagState *state) {
     Plan plan;
     plan_copy(&plan, &dag->engine->start);
@@ -150,11 +150,11 @@ static bool dag_visit(Inversion *inversion, const Move *move, const Goal operand
     const Expansion *expansion = inversion->context;
     const DagState *rest = &expansion->rest;
     Dag *dag = expansion->dag;
-    unsigned budget = rest->budget - move->cost;
+    unsigned cost_limit = rest->cost_limit - move->cost;
     FOR_EACH_BIT(first, choices_of(bindings[0])) {
         FOR_EACH_BIT(second, choices_of(bindings[1])) {
             unsigned count = rest->count + (first == NEW_GOAL) + (second == NEW_GOAL);
-            if (count > budget ||
+            if (count > cost_limit ||
                 (move->operand_count == 2 && first == second && first != NEW_GOAL))
                 continue;
             if (count >= MAX_OPEN_GOALS || rest->depth == MAX_DEPTH) {
@@ -163,7 +163,7 @@ static bool dag_visit(Inversion *inversion, const Move *move, const Goal operand
             }
             DagState next;
             copy_state(&next, rest);
-            next.budget = budget;
+            next.cost_limit = cost_limit;
             Placed *placed = &dag->placed[next.depth++];
             *placed = (Placed){move, inversion->goal, expansion->name, {0, 0}};
             placed->operand[0] = bind_operand(&next, &operand[0], first);
@@ -203,7 +203,7 @@ static bool place_last(Dag *dag, const DagState *state, unsigned last) {
 
 static bool key_of(Engine *engine, const DagState *state, StateKey *key) {
     memset(key, 0xFF, sizeof *key);
-    key->budget = state->budget;
+    key->cost_limit = state->cost_limit;
     for (unsigned i = 0; i < state->count; i++) {
         GoalId id;
         if (!engine_goal_id(engine, &state->goal[i], &id))
@@ -220,19 +220,19 @@ static bool key_of(Engine *engine, const DagState *state, StateKey *key) {
 static bool solve(Dag *dag, DagState *state) {
     Engine *engine = dag->engine;
     unsigned all = (1U << state->count) - 1, total = 0;
-    if ((state->count > 0 && state->frozen == all) || !budget_spend(engine->meter, 3) ||
+    if ((state->count > 0 && state->frozen == all) || !budget_spend(engine->budget, 3) ||
         !may_fit(engine, state))
         return false;
     for (unsigned i = 0; i < state->count; i++)
         total += state->floor[i];
-    if (state->exact == all && total <= state->budget) {
+    if (state->exact == all && total <= state->cost_limit) {
         // A sequence exists here, so the level is not refuted, whatever becomes of its plan.
         engine->incomplete = true;
         return offer(dag, state);
     }
 
     StateKey key;
-    bool remembered = state->budget >= REMEMBER_FROM;
+    bool remembered = state->cost_limit >= REMEMBER_FROM;
     if (remembered && (!key_of(engine, state, &key) ||
                        key_table_find(&engine->dead_ends, &key, sizeof key, NULL)))
         return false;
@@ -240,15 +240,16 @@ static bool solve(Dag *dag, DagState *state) {
         if (!(state->frozen >> last & 1) && place_last(dag, state, last))
             return true;
     uint32_t ignored;
-    if (remembered && !budget_exhausted(engine->meter) && engine->dead_ends.count < MAX_DEAD_ENDS &&
+    if (remembered && !budget_exhausted(engine->budget) &&
+        engine->dead_ends.count < MAX_DEAD_ENDS &&
         !key_table_add(&engine->dead_ends, &key, sizeof key, &ignored))
-        budget_out_of_memory(engine->meter);
+        budget_out_of_memory(engine->budget);
     return false;
 }
 
-bool dag_search(Engine *engine, const Goal *goal, unsigned budget, Finder finder) {
+bool dag_search(Engine *engine, const Goal *goal, unsigned cost_limit, Finder finder) {
     Dag dag = {.engine = engine, .finder = finder};
-    DagState state = {.budget = budget, .next_name = FIRST_NODE};
+    DagState state = {.cost_limit = cost_limit, .next_name = FIRST_NODE};
     bind_operand(&state, goal, NEW_GOAL);
     return solve(&dag, &state);
 }

@@ -1,4 +1,4 @@
-// Sets up an engine, and keeps its meter and its memory of goals.
+// Sets up an engine, and keeps its budget and its memory of goals.
 #include "solver/search/exact/engine.h"
 
 #include <string.h>
@@ -37,8 +37,8 @@ void engine_free(Engine *engine) {
     free(engine->holders);
 }
 
-void engine_restart(Engine *engine, Budget *meter) {
-    engine->meter = meter;
+void engine_restart(Engine *engine, Budget *budget) {
+    engine->budget = budget;
     key_table_free(&engine->goals);
     key_table_free(&engine->dead_ends);
     engine->facts.count = 0;
@@ -54,15 +54,15 @@ void holders_toggle(Holders *holders, unsigned node, const Goal *value) {
 
 bool engine_goal_id(Engine *engine, const Goal *goal, GoalId *id) {
     if (engine->goals.count * (goal_bytes(engine) + sizeof(GoalFacts)) > MAX_GOAL_BYTES) {
-        engine->meter->limit = engine->meter->spent;
+        engine->budget->limit = engine->budget->spent;
         return false;
     }
     if (!ARRAY_RESERVE(&engine->facts, engine->facts.count + 1) ||
         !key_table_add(&engine->goals, goal->label, goal_bytes(engine), id))
-        return budget_out_of_memory(engine->meter);
+        return budget_out_of_memory(engine->budget);
     if (*id == engine->facts.count)
         engine->facts.items[engine->facts.count++] = (GoalFacts){.tree_cost = UNKNOWN_COST};
-    budget_spend(engine->meter, 4);
+    budget_spend(engine->budget, 4);
     return true;
 }
 

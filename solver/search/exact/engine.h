@@ -67,7 +67,7 @@ typedef struct {
     OneSteps one_steps;
 
     // Forgotten between masks, as what is remembered changes how far a budget goes.
-    Budget *meter;
+    Budget *budget;
     KeyTable goals, dead_ends;
     ARRAY(GoalFacts) facts;
     bool incomplete; // part of the space was passed over
@@ -75,9 +75,9 @@ typedef struct {
 
 bool engine_init(Engine *engine, const SearchRules *rules, Geometry geometry);
 void engine_free(Engine *engine);
-void engine_restart(Engine *engine, Budget *meter);
+void engine_restart(Engine *engine, Budget *budget);
 
-// False when memory runs out, which stops the meter.
+// False when memory runs out, which stops the budget.
 bool engine_goal_id(Engine *engine, const Goal *goal, GoalId *id);
 Goal engine_goal(const Engine *engine, GoalId id);
 
@@ -101,20 +101,20 @@ typedef struct {
     void *context;
 } Finder;
 
-// The cost of a cheap tree without constants, or UNKNOWN_COST if none is found within `budget`. Up
-// to a cost of 2 this is exact, and sharing cannot help.
-unsigned tree_cost(Engine *engine, const Goal *goal, unsigned budget);
+// The cost of a cheap tree without constants, or UNKNOWN_COST if none is found within `cost_limit`.
+// Up to a cost of 2 this is exact, and sharing cannot help.
+unsigned tree_cost(Engine *engine, const Goal *goal, unsigned cost_limit);
 
 // Adds the tree that tree_cost found.
 bool tree_add(Engine *engine, const Goal *goal, Plan *plan);
 
 // The searches that give a bool are true if the finder ended them.
 
-// A tree within the budget for each last instruction that has one.
-bool tree_search(Engine *engine, const Goal *goal, unsigned budget, Finder finder);
+// A tree within the cost limit for each last instruction that has one.
+bool tree_search(Engine *engine, const Goal *goal, unsigned cost_limit, Finder finder);
 
-// Any sequence without constants, within the budget.
-bool dag_search(Engine *engine, const Goal *goal, unsigned budget, Finder finder);
+// Any sequence without constants, within the cost limit.
+bool dag_search(Engine *engine, const Goal *goal, unsigned cost_limit, Finder finder);
 
 enum { OUTLINE_MAX_MOVES = 5, OUTLINE_MAX_GIVEN = 12 };
 
@@ -129,7 +129,7 @@ bool outline_search_from(Engine *engine, const Plan *base, uint64_t nodes, const
 // Whether there is a permute of single bytes. Without one, splitting by recipe gets nowhere.
 bool engine_can_permute(const Engine *engine);
 
-// Ever cheaper plans below `limit`, by splitting the goal, until the meter or the ideas run out.
+// Ever cheaper plans below `limit`, by splitting the goal, until the budget or the ideas run out.
 void divide_search(Engine *engine, const Goal *goal, unsigned limit, Finder finder);
 
 // Ever cheaper plans, by rebuilding parts of one from the values that the rest has. The plan may be

@@ -87,7 +87,7 @@ static void finish(Walk *walk, const Prospects *prospects) {
         if ((!walk->operand[k].demanded && move->wiring.form->memory_slot == NO_SLOT) ||
             goal_implies(&walk->operand[k], walk->inversion->goal))
             return;
-    walk->inversion->engine->meter->spent += 3;
+    walk->inversion->engine->budget->spent += 3;
     walk->stopped =
         walk->inversion->visit(walk->inversion, move, walk->operand, prospects->bindings);
 }
@@ -173,7 +173,7 @@ static void walk_guarded_lanes(Walk *walk, uint64_t lanes, const Prospects *pros
     const Option *end = &move->options[move->first_option[lane + 1]];
     if (is_or && (label == LABEL_ZERO || !sided))
         end = MINIMUM(end, option + 1);
-    if (!budget_spend(walk->inversion->engine->meter, 4))
+    if (!budget_spend(walk->inversion->engine->budget, 4))
         return;
     uint64_t demanded[2] = {walk->operand[0].demanded, walk->operand[1].demanded};
     for (; option < end && !walk->stopped; option++) {
@@ -212,7 +212,7 @@ bool invert(Inversion *inversion) {
     }
     unsigned fitting[MAX_MOVE_COST + 1] = {0};
     bool known[MAX_MOVE_COST + 1] = {false};
-    engine->meter->spent += 8;
+    engine->budget->spent += 8;
 
     const Move *end = engine->set.moves.items + engine->set.moves.count;
     for (walk.move = engine->set.moves.items; walk.move < end && !walk.stopped; walk.move++) {
@@ -240,7 +240,7 @@ bool invert(Inversion *inversion) {
             walk_guarded_lanes(&walk, goal->demanded, &prospects, false);
         else
             walk_lanes(&walk, goal->demanded, variants, &prospects);
-        if (!budget_spend(engine->meter, walk.steps / 2))
+        if (!budget_spend(engine->budget, walk.steps / 2))
             break;
         walk.steps = 0;
     }

@@ -28,8 +28,9 @@ struct Inversion {
     // loses a way, but may.
     bool hasty;
 
-    // Whether operands with these needs could fit the caller's budget after a move of this cost. A
-    // missing operand needs nothing, and a greater need never fits where a lesser one does not.
+    // Whether operands with these needs could fit the caller's cost limit after a move of this
+    // cost. A missing operand needs nothing, and a greater need never fits where a lesser one does
+    // not.
     bool (*fits)(const Inversion *inversion, unsigned move_cost, NeedLevel first, NeedLevel second);
 
     // Returns true to stop.

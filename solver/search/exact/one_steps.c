@@ -87,7 +87,7 @@ void one_steps_build_row(Engine *engine, unsigned lane, Label label) {
     OneStepRow *row = &table->rows[256 * lane + label];
     row->words = calloc(64 * table->block_words, sizeof *row->words);
     if (!row->words) {
-        budget_out_of_memory(engine->meter);
+        budget_out_of_memory(engine->budget);
         row->words = table->no_values;
         return;
     }
@@ -112,7 +112,7 @@ const OneStepValue *one_steps_find(Engine *engine, const Goal *goal) {
     const uint64_t *rows[64];
     unsigned count = 0;
     uint64_t blocks = UINT64_MAX;
-    engine->meter->spent += 2;
+    engine->budget->spent += 2;
     FOR_EACH_BIT(lane, goal->demanded) {
         const OneStepRow *row = one_steps_row(engine, lane, goal->label[lane]);
         rows[count++] = row->words;
@@ -121,7 +121,7 @@ const OneStepValue *one_steps_find(Engine *engine, const Goal *goal) {
             return NULL;
     }
     FOR_EACH_BIT(block, blocks) {
-        engine->meter->spent++;
+        engine->budget->spent++;
         for (size_t word = block * table->block_words; word < (block + 1) * table->block_words;
              word++) {
             uint64_t values = UINT64_MAX;

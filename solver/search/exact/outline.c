@@ -15,7 +15,7 @@ typedef struct {
 
 // How far an outline has got.
 typedef struct {
-    unsigned budget;
+    unsigned cost_limit;
     unsigned unused; // a bit for each node that has no user yet
     bool has_control;
     bool idle_zeros; // a move is there only for zeros, and nothing has needed any yet
@@ -32,14 +32,14 @@ uint64_t outline_work_out(Outline *outline, unsigned node, Label label) {
             reached |= move->to[k][source];
         }
         lanes |= reached & at->passable[k];
-        outline->engine->meter->spent += 1 + count_bits(sources) / 8;
+        outline->engine->budget->spent += 1 + count_bits(sources) / 8;
     }
     if (move->wiring.form && move->wiring.form->memory_slot != NO_SLOT) {
         for (unsigned lane = 0; lane < outline->engine->set.lanes; lane++) {
             VariantSet variants = move_variants_for(move, lane, SOURCE_LITERAL + label);
             lanes |= (uint64_t)variants_any(&variants) << lane;
         }
-        outline->engine->meter->spent += outline->engine->set.lanes;
+        outline->engine->budget->spent += outline->engine->set.lanes;
     }
     at->known[label / 64] |= (uint64_t)1 << label % 64;
     return at->where[label] = lanes;
@@ -85,7 +85,7 @@ static bool try_complete(Enumeration *enumeration) {
     OutlineNode *last = &outline->node[outline->count - 1];
     for (unsigned position = 0; position < outline->demand_count; position++) {
         if (!could_supply(outline, last, outline->order[position])) {
-            outline->engine->meter->spent += position / 2;
+            outline->engine->budget->spent += position / 2;
             outline_blame(outline, position);
             return false;
         }
@@ -101,19 +101,20 @@ static bool extend(Enumeration *enumeration, OutlineProgress progress);
 static bool descend(Enumeration *enumeration, OutlineProgress progress, unsigned control,
                     unsigned cost) {
     Outline *outline = &enumeration->outline;
-    if (cost > progress.budget)
+    if (cost > progress.cost_limit)
         return false;
-    progress.budget -= cost;
+    progress.cost_limit -= cost;
     unsigned room = enumeration->max_nodes - outline->count - 1;
     unsigned loose = count_bits(progress.unused) - 1;
     bool free_controls = outline->engine->set.rules.free_constants;
     bool complete =
-        progress.budget == 0 && loose == 0 && progress.has_control && !progress.idle_zeros;
+        progress.cost_limit == 0 && loose == 0 && progress.has_control && !progress.idle_zeros;
     // Each further move ties up at most one more loose end; a free write mask costs nothing.
-    bool may_grow = room > 0 && loose <= room &&
-                    (free_controls ||
-                     (progress.budget >= MAXIMUM(loose, 1) + (!progress.has_control &&
-                                                              enumeration->cheapest_control > 1)));
+    bool may_grow =
+        room > 0 && loose <= room &&
+        (free_controls ||
+         (progress.cost_limit >=
+          MAXIMUM(loose, 1) + (!progress.has_control && enumeration->cheapest_control > 1)));
     OutlineNode *node = &outline->node[outline->count];
     if ((!complete && !may_grow) || !find_passable(outline, node))
         return false;
@@ -197,7 +198,7 @@ static bool try_operands(Enumeration *enumeration, OutlineProgress progress, uns
         unsigned seconds =
             missing ? (missing & (missing - 1) ? 0 : missing) : available & ~used_first;
         FOR_EACH_BIT(second, move->operand_count == 2 ? seconds : 1) {
-            outline->engine->meter->spent++;
+            outline->engine->budget->spent++;
             if (ends && !might_finish(outline, move, first, second))
                 continue;
             unsigned used = used_first | (move->operand_count == 2 ? 1U << second : 0);
@@ -212,7 +213,7 @@ static bool try_operands(Enumeration *enumeration, OutlineProgress progress, uns
                 continue;
             node->operand[0] = (uint8_t)first;
             node->operand[1] = (uint8_t)second;
-            outline->engine->meter->spent += 2;
+            outline->engine->budget->spent += 2;
             if (try_controls(enumeration, next))
                 return true;
         }
@@ -225,8 +226,8 @@ static bool extend(Enumeration *enumeration, OutlineProgress progress) {
     const MoveSet *set = &outline->engine->set;
     unsigned available = available_nodes(enumeration);
     bool no_more_room = outline->count + 1 == enumeration->max_nodes;
-    bool is_last = no_more_room || (!set->rules.free_constants && progress.budget == 1);
-    if (!budget_spend(outline->engine->meter, (unsigned)set->moves.count / 2))
+    bool is_last = no_more_room || (!set->rules.free_constants && progress.cost_limit == 1);
+    if (!budget_spend(outline->engine->budget, (unsigned)set->moves.count / 2))
         return false;
     for (unsigned rank = 0; rank < set->moves.count; rank++) {
         const Move *move = &set->moves.items[rank];
@@ -235,15 +236,16 @@ static bool extend(Enumeration *enumeration, OutlineProgress progress) {
                                  (progress.has_control || enumeration->cheapest_control == 1)
                              ? 1
                              : move->cost;
-        // With a control still to come, a move must leave the budget for it.
+        // With a control still to come, a move must leave enough to pay for it.
         unsigned reserve = controlled || progress.has_control ? 0 : enumeration->cheapest_control;
-        if (least + reserve > progress.budget || (is_last && !controlled && !progress.has_control))
+        if (least + reserve > progress.cost_limit ||
+            (is_last && !controlled && !progress.has_control))
             continue;
         OutlineProgress next = progress;
         next.has_control |= controlled;
         next.idle_zeros = (progress.idle_zeros && !move_is_guarded(move)) ||
                           (!enumeration->wants_zeros && !variants_any(&move->plain));
-        bool ends = is_last || (least == progress.budget && !set->rules.free_constants);
+        bool ends = is_last || (least == progress.cost_limit && !set->rules.free_constants);
         if (ends && next.idle_zeros)
             continue;
         outline->node[outline->count].move = move;
@@ -297,9 +299,9 @@ bool outline_search_from(Engine *engine, const Plan *base, uint64_t nodes, const
     enumeration.wants_zeros = goal_lanes_with(goal, LABEL_ZERO) != 0;
     enumeration.router = router_new(outline);
     if (!enumeration.router)
-        return budget_out_of_memory(engine->meter);
-    engine->meter->spent += 100;
-    bool found = extend(&enumeration, (OutlineProgress){.budget = cost});
+        return budget_out_of_memory(engine->budget);
+    engine->budget->spent += 100;
+    bool found = extend(&enumeration, (OutlineProgress){.cost_limit = cost});
     free(enumeration.router);
     return found;
 }

@@ -186,8 +186,8 @@ bool router_route(Router *router, Plan *plan) {
     Engine *engine = router->outline->engine;
     router->plan = plan;
     router->steps = 0;
-    bool found = !budget_exhausted(engine->meter) && route_next_demand(router);
+    bool found = !budget_exhausted(engine->budget) && route_next_demand(router);
     engine->incomplete |= !found && router->steps > MAX_STEPS;
-    budget_spend(engine->meter, 9 * router->steps);
+    budget_spend(engine->budget, 9 * router->steps);
     return found;
 }

@@ -4,22 +4,22 @@
 enum { HALVE_FROM = 6, HALVE_UP_TO = 3 };
 
 typedef struct {
-    unsigned budget;
+    unsigned cost_limit;
     const Finder *finder; // gets every tree; if NULL, the first is noted below
     GoalFacts found;
 } TreeAttempt;
 
 static bool tree_fits(const Inversion *inversion, unsigned move_cost, NeedLevel first,
                       NeedLevel second) {
-    return move_cost + first + second <= ((const TreeAttempt *)inversion->context)->budget;
+    return move_cost + first + second <= ((const TreeAttempt *)inversion->context)->cost_limit;
 }
 
 // Tries small costs on both sides first, as one of them must have at most half.
-static bool both_within(Engine *engine, const Goal operand[2], unsigned budget) {
-    for (unsigned cost = 0; 2 * cost <= budget; cost++)
+static bool both_within(Engine *engine, const Goal operand[2], unsigned cost_limit) {
+    for (unsigned cost = 0; 2 * cost <= cost_limit; cost++)
         for (unsigned k = 0; k < 2; k++)
             if (tree_cost(engine, &operand[k], cost) <= cost)
-                return tree_cost(engine, &operand[1 - k], budget - cost) <= budget - cost;
+                return tree_cost(engine, &operand[1 - k], cost_limit - cost) <= cost_limit - cost;
     return false;
 }
 
@@ -47,7 +47,7 @@ static bool tree_visit(Inversion *inversion, const Move *move, const Goal operan
     (void)bindings;
     Engine *engine = inversion->engine;
     TreeAttempt *attempt = inversion->context;
-    unsigned rest = attempt->budget - move->cost;
+    unsigned rest = attempt->cost_limit - move->cost;
     if (move->operand_count == 2
             ? !both_within(engine, operand, rest)
             : move->operand_count == 1 && tree_cost(engine, operand, rest) > rest)
@@ -59,10 +59,10 @@ static bool tree_visit(Inversion *inversion, const Move *move, const Goal operan
            engine_goal_id(engine, &operand[1], &attempt->found.operand[1]);
 }
 
-static bool try_budget(Engine *engine, const Goal *goal, TreeAttempt *attempt) {
+static bool try_cost(Engine *engine, const Goal *goal, TreeAttempt *attempt) {
     Inversion inversion = {.engine = engine,
                            .goal = goal,
-                           .hasty = attempt->budget > 2,
+                           .hasty = attempt->cost_limit > 2,
                            .fits = tree_fits,
                            .visit = tree_visit,
                            .context = attempt};
@@ -70,7 +70,7 @@ static bool try_budget(Engine *engine, const Goal *goal, TreeAttempt *attempt) {
 }
 
 // A part costs no more than the whole, and the same halves turn up in many goals.
-static bool halves_within(Engine *engine, const Goal *goal, unsigned budget) {
+static bool halves_within(Engine *engine, const Goal *goal, unsigned cost_limit) {
     if (count_bits(goal->demanded) < HALVE_FROM)
         return true;
     unsigned first = (unsigned)__builtin_ctzll(goal->demanded);
@@ -79,36 +79,36 @@ static bool halves_within(Engine *engine, const Goal *goal, unsigned budget) {
     uint64_t low = ((uint64_t)1 << (last & ~(size - 1))) - 1;
     for (unsigned k = 0; k < 2; k++) {
         Goal half = goal_part(goal, k ? ~low : low);
-        if (tree_cost(engine, &half, budget) > budget)
+        if (tree_cost(engine, &half, cost_limit) > cost_limit)
             return false;
     }
     return true;
 }
 
-unsigned tree_cost(Engine *engine, const Goal *goal, unsigned budget) {
+unsigned tree_cost(Engine *engine, const Goal *goal, unsigned cost_limit) {
     if (holders_of(engine->holders, goal))
         return 0;
-    if (budget >= 1 && one_steps_find(engine, goal))
+    if (cost_limit >= 1 && one_steps_find(engine, goal))
         return 1;
     GoalId id;
-    if (budget < 2 || (budget <= HALVE_UP_TO && !halves_within(engine, goal, budget)) ||
+    if (cost_limit < 2 || (cost_limit <= HALVE_UP_TO && !halves_within(engine, goal, cost_limit)) ||
         !engine_goal_id(engine, goal, &id))
         return UNKNOWN_COST;
     GoalFacts facts = engine->facts.items[id];
     for (unsigned cost = MAXIMUM(facts.tree_bound, 2);
-         cost <= budget && facts.tree_cost == UNKNOWN_COST; cost++) {
-        TreeAttempt attempt = {.budget = cost, .found = facts};
-        if (try_budget(engine, goal, &attempt)) {
+         cost <= cost_limit && facts.tree_cost == UNKNOWN_COST; cost++) {
+        TreeAttempt attempt = {.cost_limit = cost, .found = facts};
+        if (try_cost(engine, goal, &attempt)) {
             facts = attempt.found;
             facts.tree_cost = (uint8_t)cost;
-        } else if (budget_exhausted(engine->meter)) {
+        } else if (budget_exhausted(engine->budget)) {
             break;
         } else {
             facts.tree_bound = (uint8_t)(cost + 1);
         }
         engine->facts.items[id] = facts;
     }
-    return facts.tree_cost <= budget ? facts.tree_cost : UNKNOWN_COST;
+    return facts.tree_cost <= cost_limit ? facts.tree_cost : UNKNOWN_COST;
 }
 
 bool tree_add(Engine *engine, const Goal *goal, Plan *plan) {
@@ -130,7 +130,7 @@ bool tree_add(Engine *engine, const Goal *goal, Plan *plan) {
     return add_move(engine, &engine->set.moves.items[facts.move], operand, goal, plan);
 }
 
-bool tree_search(Engine *engine, const Goal *goal, unsigned budget, Finder finder) {
-    TreeAttempt attempt = {.budget = budget, .finder = &finder};
-    return try_budget(engine, goal, &attempt);
+bool tree_search(Engine *engine, const Goal *goal, unsigned cost_limit, Finder finder) {
+    TreeAttempt attempt = {.cost_limit = cost_limit, .finder = &finder};
+    return try_cost(engine, goal, &attempt);
 }

@@ -118,7 +118,7 @@ static bool shortlist(Inversion *inversion, const Move *move, const Goal operand
         if (!bindings[k] && count_bits(operand[k].demanded) >= ways->demands)
             guess += GUESS_UNIT / 2;
     }
-    builder->engine->meter->spent += ways->demands / 2;
+    builder->engine->budget->spent += ways->demands / 2;
     unsigned position = ways->count;
     if (position == SHORTLIST && ways->way[--position].guess <= guess)
         return false;

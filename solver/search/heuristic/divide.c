@@ -44,7 +44,7 @@ static bool find_target(Divider *divider, const Goal *goal, DivisionTarget *targ
         return false;
     if (!engine->facts.items[id].division) {
         if (!ARRAY_PUSH(&divider->divisions, (Division){.cost = UNKNOWN_COST}))
-            return budget_out_of_memory(engine->meter);
+            return budget_out_of_memory(engine->budget);
         engine->facts.items[id].division = (uint32_t)divider->divisions.count;
     }
     *target = (DivisionTarget){divider, goal, engine->facts.items[id].division - 1};
@@ -56,12 +56,12 @@ static bool keep_if_cheaper(void *context, Plan *plan) {
     Division *division = division_of(target);
     plan_trim(plan, target->goal);
     unsigned cost = plan_price(plan), count = plan->count - FIRST_NODE;
-    target->divider->engine->meter->spent += 40 * (uint64_t)count;
+    target->divider->engine->budget->spent += 40 * (uint64_t)count;
     if (cost >= division->cost)
         return true;
     PlanNode *nodes = reallocarray(division->nodes, count + 1, sizeof *nodes);
     if (!nodes)
-        return !budget_out_of_memory(target->divider->engine->meter);
+        return !budget_out_of_memory(target->divider->engine->budget);
     memcpy(nodes, plan->node + FIRST_NODE, count * sizeof *nodes);
     division->nodes = nodes;
     division->count = count;
@@ -82,7 +82,7 @@ static void search_exactly(DivisionTarget *target, unsigned limit) {
     Engine *engine = divider->engine;
     Division *division = division_of(target);
     Finder finder = {keep_if_cheaper, target};
-    uint64_t outer_limit = engine->meter->limit;
+    uint64_t outer_limit = engine->budget->limit;
     if (division->gave_up && division->gave_up < divider->breadth) {
         division->floor = 3;
         division->gave_up = 0;
@@ -97,11 +97,11 @@ static void search_exactly(DivisionTarget *target, unsigned limit) {
         }
         uint64_t work = (uint64_t)EXACT_WORK * divider->breadth;
         if (cost > 2)
-            engine->meter->limit = MINIMUM(outer_limit, engine->meter->spent + work);
+            engine->budget->limit = MINIMUM(outer_limit, engine->budget->spent + work);
         bool found = !division->gave_up && tree_cost(engine, target->goal, cost) <= cost;
-        if (!found && budget_exhausted(engine->meter))
+        if (!found && budget_exhausted(engine->budget))
             division->gave_up = divider->breadth;
-        engine->meter->limit = outer_limit;
+        engine->budget->limit = outer_limit;
         Plan plan;
         plan_copy(&plan, &engine->start);
         if (found && tree_add(engine, target->goal, &plan) && keep_if_cheaper(target, &plan))
@@ -169,7 +169,7 @@ static void try_splits(DivisionTarget *target, unsigned limit) {
     Divider *divider = target->divider;
     Splits *lists = malloc(3 * sizeof *lists), *rough = lists + 2;
     if (!lists) {
-        budget_out_of_memory(divider->engine->meter);
+        budget_out_of_memory(divider->engine->budget);
         return;
     }
     for (unsigned kind = 0; kind < 2; kind++) {
@@ -191,7 +191,7 @@ static void try_splits(DivisionTarget *target, unsigned limit) {
         const Division *division = division_of(target);
         bool hurried = divider->breadth == 1 && division->cost != UNKNOWN_COST;
         if (hurried || division->floor >= division->cost ||
-            budget_exhausted(divider->engine->meter))
+            budget_exhausted(divider->engine->budget))
             break;
         try_split(target, &lists[kind].split[next[kind]++], limit);
     }
@@ -221,8 +221,8 @@ void divide_search(Engine *engine, const Goal *goal, unsigned limit, Finder find
     Divider divider = {.engine = engine, .breadth = 1, .truncated = true};
     bool incomplete = engine->incomplete;
     DivisionTarget target;
-    for (; divider.truncated && divider.breadth <= MAX_SPLITS && !budget_exhausted(engine->meter) &&
-           find_target(&divider, goal, &target);
+    for (; divider.truncated && divider.breadth <= MAX_SPLITS &&
+           !budget_exhausted(engine->budget) && find_target(&divider, goal, &target);
          divider.breadth *= 2) {
         divider.truncated = false;
         unsigned before = division_of(&target)->cost;

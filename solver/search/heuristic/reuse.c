@@ -59,7 +59,7 @@ static unsigned settle(Builder *builder, const Goal *goal, Plan *settled) {
     plan_copy(&trimmed, plan);
     plan_trim(&trimmed, goal);
     plan_copy(settled, &builder->engine->start);
-    builder->engine->meter->spent += 30 * (uint64_t)plan->count;
+    builder->engine->budget->spent += 30 * (uint64_t)plan->count;
     if (!plan_add_nodes(settled, trimmed.node + FIRST_NODE, trimmed.count - FIRST_NODE,
                         trimmed.result))
         return UINT_MAX;
@@ -85,10 +85,10 @@ static bool climb(Climb *state, const Goal *goal, Finder finder) {
                 return true;
         }
         unsigned nodes = state->current.count - FIRST_NODE;
-        if (idle >= patience * nodes || budget_exhausted(builder->engine->meter) ||
+        if (idle >= patience * nodes || budget_exhausted(builder->engine->budget) ||
             (builder->uses_constants && state->cost > state->best_cost + 3))
             return false;
-        builder->engine->meter->spent += 10 * (uint64_t)nodes;
+        builder->engine->budget->spent += 10 * (uint64_t)nodes;
         if (!rebuild(builder, &state->current, state->current.count - 1 - state->turn++ % nodes))
             continue;
         unsigned cost = settle(builder, goal, &state->candidate);
@@ -103,7 +103,7 @@ static bool climb(Climb *state, const Goal *goal, Finder finder) {
 static void climb_repeatedly(Engine *engine, const Goal *goal, const Plan *plan, Finder finder) {
     Climb *state = calloc(1, sizeof *state);
     if (!state) {
-        budget_out_of_memory(engine->meter);
+        budget_out_of_memory(engine->budget);
         return;
     }
     Builder *builder = &state->builder;
@@ -117,7 +117,7 @@ static void climb_repeatedly(Engine *engine, const Goal *goal, const Plan *plan,
     Isa isa = engine->set.rules.isa;
     bool halves_first = engine->set.geometry.grain < 4 &&
                         !(isa & (engine->set.geometry.input_bytes == 64 ? ISA_AVX512BW : ISA_AVX2));
-    for (unsigned start = 0; start < MAX_STARTS && !done && !budget_exhausted(engine->meter);
+    for (unsigned start = 0; start < MAX_STARTS && !done && !budget_exhausted(engine->budget);
          start++) {
         if (start > 0 || !ready) {
             builder_clear(builder);
@@ -149,19 +149,19 @@ static void climb_by_halves(Engine *engine, const Goal *goal, Finder finder) {
         Plan half, whole;
     } *work = calloc(1, sizeof *work);
     if (!work) {
-        budget_out_of_memory(engine->meter);
+        budget_out_of_memory(engine->budget);
         return;
     }
     work->splits.capacity = 1;
     splits_by_halves(engine, goal, &work->splits);
     const Split *split = &work->splits.split[0];
     plan_copy(&work->whole, &engine->start);
-    Budget *meter = engine->meter;
-    uint64_t limit = meter->limit;
+    Budget *budget = engine->budget;
+    uint64_t limit = budget->limit;
     unsigned node[2] = {0, 0};
     bool ok = work->splits.count > 0;
     for (unsigned k = 0; ok && k < split->move->operand_count; k++) {
-        meter->limit = k == 0 && meter->spent < limit ? (meter->spent + limit) / 2 : limit;
+        budget->limit = k == 0 && budget->spent < limit ? (budget->spent + limit) / 2 : limit;
         work->half.count = 0;
         reuse_search(engine, &split->operand[k], &engine->start,
                      (Finder){keep_latest, &work->half});
@@ -170,7 +170,7 @@ static void climb_by_halves(Engine *engine, const Goal *goal, Finder finder) {
                             work->half.count - FIRST_NODE, work->half.result);
         node[k] = work->whole.result;
     }
-    meter->limit = limit;
+    budget->limit = limit;
     if (ok && plan_add(&work->whole, split->move, node[0], node[1], goal))
         finder.accept(finder.context, &work->whole);
     free(work);

@@ -52,7 +52,7 @@ unsigned goal_guess(Engine *engine, const Goal *goal) {
         per_word[trip.to / 4]++;
         most_per_word = MAXIMUM(most_per_word, per_word[trip.to / 4]);
     }
-    engine->meter->spent += 2 + count_bits(moving);
+    engine->budget->spent += 2 + count_bits(moving);
     unsigned pieces = count_bits(shifts[0]) + count_bits(shifts[1]);
     bool zeros = moving != goal->demanded;
     unsigned by_shifts = GUESS_UNIT + 12 * pieces + 4 * count_bits(phases & 0xEE) +
@@ -109,7 +109,7 @@ static unsigned propose(Engine *engine, Splits *splits, const Goal *goal, const 
         for (unsigned swap = 0; move->operand_count == operands && swap < operands; swap++) {
             if (move->cost == 0 || (best && best->cost <= move->cost))
                 break;
-            engine->meter->spent += 6;
+            engine->budget->spent += 6;
             if (move_match(move, goal, swap ? second : first, swap ? first : second, choice)) {
                 best = move;
                 swapped = swap;

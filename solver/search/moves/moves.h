@@ -4,7 +4,7 @@
 #define VSHUF_SOLVER_SEARCH_MOVES_MOVES_H
 
 #include "solver/catalog/catalog.h"
-#include "solver/search/search.h"
+#include "solver/request.h"
 #include "support/bits.h"
 
 // What a lane holds: a lane of the inputs laid end to end, or one of these.
