@@ -273,7 +273,7 @@ static unsigned immediate_value(const Match *match, char style) {
 
 // Puts the write mask among the arguments, at the separator that ends `argument` of them.
 static const char *mask_arguments(const Step *step, unsigned argument) {
-    bool over_index = strstr(ZydisMnemonicGetString(step->mnemonic), "permi2");
+    bool over_index = mnemonic_role(step->mnemonic) == ROLE_INDEX_FIRST;
     if (step->write_mask == NO_STEP)
         return "";
     if (step->merge == NO_STEP)
@@ -288,7 +288,7 @@ static const char *mask_infix(const Step *step) {
         return "";
     if (step_zeroes(step))
         return "maskz_";
-    return strstr(ZydisMnemonicGetString(step->mnemonic), "permi2") ? "mask2_" : "mask_";
+    return mnemonic_role(step->mnemonic) == ROLE_INDEX_FIRST ? "mask2_" : "mask_";
 }
 
 static void expand(const Match *match, const char *pattern, char call[INTRINSIC_TEXT_SIZE]) {
@@ -332,7 +332,7 @@ bool intrinsic_call(const Step *step, char call[INTRINSIC_TEXT_SIZE], unsigned *
     if (!row || !row->call)
         return false;
     // A truncation has as many lanes as its source.
-    bool truncates = starts_with(row->call, "cvt") && match.letter_bits > match.lane_bits;
+    bool truncates = mnemonic_role(step->mnemonic) == ROLE_NARROW;
     *mask_lanes = truncates ? 8 * match.width / match.letter_bits : step_lanes(step);
     bool is_plain_move = match.conditions & UNMASKED && starts_with(row->call, "mov_");
     expand(&match, is_plain_move ? "$0" : row->call, call);

@@ -2,34 +2,6 @@
 #include "semantics/code/cost.h"
 
 #include "semantics/code/stepper.h"
-#include "support/text.h"
-
-#include <string.h>
-
-// Legacy and VEX forms are named alike but for the leading v.
-static bool is_named(const Instruction *instruction, const char *const *prefixes) {
-    const char *name = instruction_name(instruction);
-    name += name[0] == 'v';
-    for (; *prefixes; prefixes++)
-        if (starts_with(name, *prefixes))
-            return true;
-    return false;
-}
-
-static bool is_whole_move(const Instruction *instruction, unsigned vector_bytes) {
-    static const char *const moves[] = {"movap", "movup", "movdqa", "movdqu", "lddqu", NULL};
-    return is_named(instruction, moves) && !has_write_mask(&instruction->decoded) &&
-           instruction->operands[0].size >= 8 * vector_bytes;
-}
-
-// Compilers shrink constants, and widen them again as they load.
-static bool is_load(const Instruction *instruction) {
-    static const char *const loads[] = {"mov",    "lddqu",  "broadcast", "pbroadcast",
-                                        "pmovsx", "pmovzx", NULL};
-    static const char *const merges[] = {"movlp", "movhp", NULL};
-    return is_named(instruction, loads) && !is_named(instruction, merges) &&
-           !has_write_mask(&instruction->decoded);
-}
 
 static const ZydisDecodedOperand *memory_operand(const Instruction *instruction) {
     for (unsigned i = 0; i < instruction->decoded.operand_count_visible; i++) {
@@ -71,19 +43,23 @@ static bool count(void *context, const Instruction *instruction, Error *error) {
     Pricing *pricing = context;
     CostRules rules = pricing->rules;
     CodeCost *cost = &pricing->cost;
-    static const char *const always_free[] = {"zeroupper", "nop", "endbr64", NULL};
-    static const char *const mask_moves[] = {"kmov", NULL};
+    RowRole role = mnemonic_role(instruction->decoded.mnemonic);
+    bool unmasked = !has_write_mask(&instruction->decoded);
+    // Compilers shrink constants, and widen them again as they load.
+    bool is_load = unmasked && (role == ROLE_COPY || role == ROLE_LOAD);
+    bool is_whole_move =
+        unmasked && role == ROLE_COPY && instruction->operands[0].size >= 8 * rules.vector_bytes;
     bool moves_scalar =
-        is_named(instruction, mask_moves) || instruction->decoded.mnemonic == ZYDIS_MNEMONIC_MOV;
+        role == ROLE_MASK_COPY || instruction->decoded.mnemonic == ZYDIS_MNEMONIC_MOV;
     const ZydisDecodedOperand *memory = memory_operand(instruction);
-    if (is_named(instruction, always_free))
+    if (role == ROLE_FREE)
         return true;
     if (is_constant(pricing->image, instruction, memory)) {
-        cost->ops += is_load(instruction) ? 1 : 2;
-    } else if (!memory && is_whole_move(instruction, rules.vector_bytes)) {
+        cost->ops += is_load ? 1 : 2;
+    } else if (!memory && is_whole_move) {
         cost->copies++;
     } else {
-        bool is_transfer = is_whole_move(instruction, rules.vector_bytes) ||
+        bool is_transfer = is_whole_move ||
                            (moves_scalar && memory && memory->mem.base == ZYDIS_REGISTER_RSP) ||
                            shapes_frame(instruction);
         cost->ops += !(rules.is_network && is_transfer);

@@ -1,19 +1,13 @@
 // Answers questions about one Step.
 #include "semantics/program/step.h"
 
-#include "semantics/x86/definition.h"
-#include "support/text.h"
-
-#include <string.h>
-
 int step_tied(const Step *step) {
     return step->overwrites_first ? step->source[0].step : step->merge;
 }
 
 int step_selector(const Step *step) {
-    bool has_one = step->mnemonic == ZYDIS_MNEMONIC_BLENDVPS ||
-                   step->mnemonic == ZYDIS_MNEMONIC_BLENDVPD ||
-                   step->mnemonic == ZYDIS_MNEMONIC_PBLENDVB;
+    const Definition *row = definition_find(step->mnemonic);
+    bool has_one = row && row->role == ROLE_SIGN_BLEND && step->mnemonic != row->vex_mnemonic;
     return has_one ? step->source[2].step : NO_STEP;
 }
 
@@ -43,7 +37,7 @@ unsigned step_immediates(const Step *step, uint8_t immediates[2]) {
 
 bool step_zeroes(const Step *step) {
     return step->write_mask != NO_STEP && step->merge == NO_STEP &&
-           !strstr(ZydisMnemonicGetString(step->mnemonic), "blendm");
+           mnemonic_role(step->mnemonic) != ROLE_MASK_BLEND;
 }
 
 unsigned step_lanes(const Step *step) {
@@ -52,9 +46,8 @@ unsigned step_lanes(const Step *step) {
 
 unsigned step_control_bits(const Program *program, const Step *step) {
     const Definition *definition = definition_find(step->mnemonic);
-    const char *name = ZydisMnemonicGetString(step->mnemonic);
-    bool is_bitwise = strstr(name, "or") || strstr(name, "cmov") || strstr(name, "ternlog") ||
-                      (strstr(name, "and") && !strstr(name, "expand"));
+    RowRole role = mnemonic_role(step->mnemonic);
+    bool is_bitwise = role == ROLE_BITWISE || role == ROLE_OR || role == ROLE_XOR;
     if (is_bitwise || !definition || definition->lane_bits < 8 || definition->lane_bits > 64)
         return program->type.lane_bits;
     return definition->lane_bits;
@@ -67,19 +60,8 @@ Domain type_domain(VectorType type) {
 }
 
 Domain step_domain(const Step *step) {
-    const char *name = ZydisMnemonicGetString(step->mnemonic);
-    const char *ending = name + strlen(name) - 2;
-    name += name[0] == 'v';
-    // A leading p means packed integers, except in the permutes.
-    if (name[0] == 'p' && !starts_with(name, "perm"))
-        return DOMAIN_INTEGER;
-    if (!strcmp(ending, "pd") || !strcmp(ending, "sd") || strstr(name, "f64x") ||
-        !strcmp(name, "movddup"))
-        return DOMAIN_DOUBLE;
-    if (!strcmp(ending, "ps") || !strcmp(ending, "ss") || strstr(name, "f32x") ||
-        strstr(name, "f128") || strstr(name, "dup"))
-        return DOMAIN_SINGLE;
-    return DOMAIN_INTEGER;
+    const Definition *row = definition_find(step->mnemonic);
+    return row ? row->domain : DOMAIN_INTEGER;
 }
 
 bool step_is_register_input(const Program *program, int step) {

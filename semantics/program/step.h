@@ -3,6 +3,7 @@
 #define VSHUF_SEMANTICS_PROGRAM_STEP_H
 
 #include "semantics/program/program.h"
+#include "semantics/x86/definition.h"
 
 enum { STEP_MAX_READS = STEP_MAX_SOURCES + 1 };
 
@@ -36,8 +37,6 @@ unsigned step_lanes(const Step *step);
 
 // The grain in which a constant operand of the instruction reads best.
 unsigned step_control_bits(const Program *program, const Step *step);
-
-typedef enum { DOMAIN_INTEGER, DOMAIN_SINGLE, DOMAIN_DOUBLE } Domain;
 
 Domain type_domain(VectorType type);
 Domain step_domain(const Step *step);

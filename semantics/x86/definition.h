@@ -2,7 +2,7 @@
 //
 // A family file holds short functions over an Operation, and one row per instruction:
 //
-//     {SSE(SHUFPS), shufps, .lane_bits = 32, .inputs = 3}
+//     {SSE(SHUFPS), shufps, SINGLES, .inputs = 3}
 //
 // SSE(X) names both X and VX, and ONLY(X) one mnemonic. `inputs` counts sources and immediates; a
 // form that spells out fewer has its destination register as the first. So the legacy, VEX and EVEX
@@ -56,14 +56,37 @@ typedef enum {
     ROW_SIGN_MASKED = 1 << 4, // the first source's sign bits are a zeroing write mask
     ROW_FLAGS_ONLY = 1 << 5,  // the first operand is only read, and the result is in the flags
     ROW_READS_ALL = 1 << 6,   // no write mask suppresses a fault, whatever class Zydis gives it
+    ROW_CROSSES = 1 << 7,     // moves lanes between 128-bit blocks, which takes longer
+    ROW_UNSEARCHED = 1 << 8,  // left out of the synthesizer's catalog
 } RowFlag;
+
+// What the cost, the synthesizer and the printers must know beyond the meaning.
+typedef enum {
+    ROLE_PLAIN,
+    ROLE_FREE,      // costs nothing
+    ROLE_COPY,      // of a whole vector
+    ROLE_LOAD,      // from memory it only loads, though it may widen or repeat
+    ROLE_MASK_COPY, // to or from a mask register
+    ROLE_BITWISE,   // has no lanes but for its write mask, as the next two
+    ROLE_OR,
+    ROLE_XOR,
+    ROLE_SIGN_BLEND,    // the legacy form takes its selector in xmm0
+    ROLE_MASK_BLEND,    // the write mask picks between the sources
+    ROLE_INDEX_FIRST,   // a permute that overwrites its indices
+    ROLE_NARROW,        // makes, and masks, fewer lanes than its destination has
+    ROLE_UNSIGNED_PACK, // moves the lanes whose top halves are zero
+} RowRole;
+
+typedef enum { DOMAIN_INTEGER, DOMAIN_SINGLE, DOMAIN_DOUBLE } Domain;
 
 struct Definition {
     ZydisMnemonic mnemonic, vex_mnemonic;
     void (*meaning)(Operation *operation);
     uint16_t lane_bits; // of the result, and so of the write mask
     uint8_t inputs;
-    uint8_t flags;    // RowFlag
+    uint16_t flags; // RowFlag
+    RowRole role;
+    Domain domain;
     uint32_t variant; // tells apart rows that share a function
 
     // Instead of `meaning`, for the general-purpose instructions.
@@ -73,6 +96,8 @@ struct Definition {
 
 #define SSE(name) ZYDIS_MNEMONIC_##name, ZYDIS_MNEMONIC_V##name
 #define ONLY(name) ZYDIS_MNEMONIC_##name, ZYDIS_MNEMONIC_INVALID
+#define SINGLES .lane_bits = 32, .domain = DOMAIN_SINGLE
+#define DOUBLES .lane_bits = 64, .domain = DOMAIN_DOUBLE
 
 typedef struct {
     const char *name;
@@ -88,6 +113,9 @@ const Family *family_at(size_t index);
 
 // NULL for a mnemonic that is not modelled.
 const Definition *definition_find(ZydisMnemonic mnemonic);
+
+// ROLE_PLAIN for a mnemonic that is not modelled.
+RowRole mnemonic_role(ZydisMnemonic mnemonic);
 
 // An unmasked operation with a vector result, whose sources the caller then adds. This is how IR
 // intrinsics and rules apply a meaning without a machine.

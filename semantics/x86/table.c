@@ -53,3 +53,8 @@ const Definition *definition_find(ZydisMnemonic mnemonic) {
     pthread_once(&once, index_rows);
     return row_of_mnemonic[mnemonic];
 }
+
+RowRole mnemonic_role(ZydisMnemonic mnemonic) {
+    const Definition *row = definition_find(mnemonic);
+    return row ? row->role : ROLE_PLAIN;
+}

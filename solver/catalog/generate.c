@@ -197,9 +197,9 @@ static void add_with_prelude(Generator *generator, CatalogForm form) {
 
 // A form that exists may move bytes in several ways.
 static void add_form(Generator *generator, CatalogForm form, const Instruction *instruction) {
-    const char *name = instruction_name(instruction);
+    const Definition *row = generator->row;
     form.isa = isa_required(&instruction->decoded);
-    form.domain = step_domain(&(Step){.mnemonic = form.mnemonic});
+    form.domain = row->domain;
     // A scalar move masks its low lane only.
     bool scalar = form.mnemonic == ZYDIS_MNEMONIC_VMOVSS ||
                   form.mnemonic == ZYDIS_MNEMONIC_VMOVSD || form.mnemonic == ZYDIS_MNEMONIC_VMOVSH;
@@ -210,24 +210,25 @@ static void add_form(Generator *generator, CatalogForm form, const Instruction *
         return;
 
     CatalogForm other = form;
-    if (form.mask_element &&
-        (strstr(name, "blendm") || strstr(name, "vmova") || strstr(name, "vmovdq"))) {
+    // Under a write mask, an unaligned float copy does nothing that the aligned one does not.
+    bool copies =
+        row->role == ROLE_COPY && (row->flags & ROW_ALIGNED || row->domain == DOMAIN_INTEGER);
+    if (form.mask_element && (copies || row->role == ROLE_MASK_BLEND)) {
         other.control = CONTROL_WRITE_MASK;
         other.element = form.mask_element;
         other.mask_element = 0;
         add_if_it_moves(generator, other);
-    } else if (generator->family == &logic_family && form.slot_count == 2 && !strstr(name, "xor")) {
+    } else if (row->role == ROLE_OR && form.slot_count == 2) {
         other.control = CONTROL_ZEROS;
         other.element = 1;
-        if (strstr(name, "or"))
-            add_if_it_moves(generator, other);
+        add_if_it_moves(generator, other);
     }
-    if (strstr(name, "packus"))
+    if (row->role == ROLE_UNSIGNED_PACK)
         form.guard = generator->row->lane_bits / 4;
     if (generator->family != &logic_family)
         add_if_it_moves(generator, form);
     if (generator->family != &move_family && generator->family != &shuffle_family && !form.guard &&
-        !form.broadcasts && !strstr(name, "xor"))
+        !form.broadcasts && row->role != ROLE_XOR)
         add_with_constant(generator, form);
 }
 
@@ -281,13 +282,6 @@ static void try_mnemonic(Generator *generator, ZydisMnemonic mnemonic) {
     }
 }
 
-// Masks that pack or that come from sign bits are no lane maps; hinted moves add nothing.
-static bool is_candidate(const Definition *row) {
-    const char *name = ZydisMnemonicGetString(row->mnemonic);
-    return row->meaning && !(row->flags & (ROW_PACKED | ROW_SIGN_MASKED)) &&
-           !strstr(name, "movnt") && !strstr(name, "lddqu") && !strstr(name, "gf2");
-}
-
 int main(void) {
     // Where two instructions do the same, the search meets the earlier one first.
     const Family *const families[] = {&blend_family, &logic_family,    &shuffle_family,
@@ -302,7 +296,8 @@ int main(void) {
         generator->family = families[f];
         for (size_t r = 0; r < families[f]->count; r++) {
             generator->row = &families[f]->rows[r];
-            if (!is_candidate(generator->row))
+            // Masks that pack or that come from sign bits are no lane maps.
+            if (generator->row->flags & (ROW_PACKED | ROW_SIGN_MASKED | ROW_UNSEARCHED))
                 continue;
             try_mnemonic(generator, generator->row->mnemonic);
             if (generator->row->vex_mnemonic != ZYDIS_MNEMONIC_INVALID)

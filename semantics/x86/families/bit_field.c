@@ -108,8 +108,9 @@ static const Definition rows[] = {
     {ONLY(VPSHAW), vpshl, .lane_bits = 16, .inputs = 2, .variant = TERM_ASHR},
     {ONLY(VPSHAD), vpshl, .lane_bits = 32, .inputs = 2, .variant = TERM_ASHR},
     {ONLY(VPSHAQ), vpshl, .lane_bits = 64, .inputs = 2, .variant = TERM_ASHR},
-    {SSE(GF2P8AFFINEQB), gf2p8affineqb, .lane_bits = 8, .inputs = 3, .flags = ROW_READS_ALL},
-    {SSE(GF2P8MULB), gf2p8mulb, .lane_bits = 8, .inputs = 2},
+    {SSE(GF2P8AFFINEQB), gf2p8affineqb, .lane_bits = 8, .inputs = 3,
+     .flags = ROW_READS_ALL | ROW_UNSEARCHED},
+    {SSE(GF2P8MULB), gf2p8mulb, .lane_bits = 8, .inputs = 2, .flags = ROW_UNSEARCHED},
     {ONLY(VPSHUFBITQMB), vpshufbitqmb, .lane_bits = 8, .inputs = 2},
 };
 

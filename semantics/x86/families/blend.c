@@ -23,19 +23,19 @@ static void blend_by_mask(Operation *op) {
 }
 
 static const Definition rows[] = {
-    {SSE(BLENDPS), blend_by_immediate, .lane_bits = 32, .inputs = 3},
-    {SSE(BLENDPD), blend_by_immediate, .lane_bits = 64, .inputs = 3},
+    {SSE(BLENDPS), blend_by_immediate, SINGLES, .inputs = 3},
+    {SSE(BLENDPD), blend_by_immediate, DOUBLES, .inputs = 3},
     {SSE(PBLENDW), blend_by_immediate, .lane_bits = 16, .inputs = 3},
     {ONLY(VPBLENDD), blend_by_immediate, .lane_bits = 32, .inputs = 3},
-    {SSE(BLENDVPS), blend_by_sign, .lane_bits = 32, .inputs = 3},
-    {SSE(BLENDVPD), blend_by_sign, .lane_bits = 64, .inputs = 3},
-    {SSE(PBLENDVB), blend_by_sign, .lane_bits = 8, .inputs = 3},
-    {ONLY(VPBLENDMB), blend_by_mask, .lane_bits = 8, .inputs = 2},
-    {ONLY(VPBLENDMW), blend_by_mask, .lane_bits = 16, .inputs = 2},
-    {ONLY(VPBLENDMD), blend_by_mask, .lane_bits = 32, .inputs = 2},
-    {ONLY(VPBLENDMQ), blend_by_mask, .lane_bits = 64, .inputs = 2},
-    {ONLY(VBLENDMPS), blend_by_mask, .lane_bits = 32, .inputs = 2},
-    {ONLY(VBLENDMPD), blend_by_mask, .lane_bits = 64, .inputs = 2},
+    {SSE(BLENDVPS), blend_by_sign, SINGLES, .inputs = 3, .role = ROLE_SIGN_BLEND},
+    {SSE(BLENDVPD), blend_by_sign, DOUBLES, .inputs = 3, .role = ROLE_SIGN_BLEND},
+    {SSE(PBLENDVB), blend_by_sign, .lane_bits = 8, .inputs = 3, .role = ROLE_SIGN_BLEND},
+    {ONLY(VPBLENDMB), blend_by_mask, .lane_bits = 8, .inputs = 2, .role = ROLE_MASK_BLEND},
+    {ONLY(VPBLENDMW), blend_by_mask, .lane_bits = 16, .inputs = 2, .role = ROLE_MASK_BLEND},
+    {ONLY(VPBLENDMD), blend_by_mask, .lane_bits = 32, .inputs = 2, .role = ROLE_MASK_BLEND},
+    {ONLY(VPBLENDMQ), blend_by_mask, .lane_bits = 64, .inputs = 2, .role = ROLE_MASK_BLEND},
+    {ONLY(VBLENDMPS), blend_by_mask, SINGLES, .inputs = 2, .role = ROLE_MASK_BLEND},
+    {ONLY(VBLENDMPD), blend_by_mask, DOUBLES, .inputs = 2, .role = ROLE_MASK_BLEND},
 };
 
 FAMILY(blend_family, "blend", rows);

@@ -60,23 +60,22 @@ static void fused(Operation *op) {
 
 // clang-format off
 #define FOUR_FORMS(name, function, scalar_inputs, packed_inputs, operator)                         \
-    {SSE(name##PS), function, .lane_bits = 32, .inputs = (packed_inputs), .variant = (operator)},  \
-    {SSE(name##PD), function, .lane_bits = 64, .inputs = (packed_inputs), .variant = (operator)},  \
-    {SSE(name##SS), function, .lane_bits = 32, .inputs = (scalar_inputs),                          \
-     .variant = (operator) | SCALAR},                                                              \
-    {SSE(name##SD), function, .lane_bits = 64, .inputs = (scalar_inputs),                          \
-     .variant = (operator) | SCALAR}
+    {SSE(name##PS), function, SINGLES, .inputs = (packed_inputs), .variant = (operator)},          \
+    {SSE(name##PD), function, DOUBLES, .inputs = (packed_inputs), .variant = (operator)},          \
+    {SSE(name##SS), function, SINGLES, .inputs = (scalar_inputs), .variant = (operator) | SCALAR}, \
+    {SSE(name##SD), function, DOUBLES, .inputs = (scalar_inputs), .variant = (operator) | SCALAR}
 
 // FMA's three orders, then FMA4.
-#define FUSED(name, form, bits, options)                                                           \
-    {ONLY(name##132##form), fused, bits, .inputs = 3, .variant = (options) | FACTORS(1, 3)},       \
-    {ONLY(name##213##form), fused, bits, .inputs = 3, .variant = (options) | FACTORS(2, 1)},       \
-    {ONLY(name##231##form), fused, bits, .inputs = 3, .variant = (options) | FACTORS(2, 3)},       \
-    {ONLY(name##form), fused, bits, .inputs = 3, .variant = (options) | FACTORS(1, 2) | CLEARS_REST}
-#define FUSED_PACKED(name, options) FUSED(name, PS, 32, options), FUSED(name, PD, 64, options)
+#define FUSED(name, form, type, options)                                                           \
+    {ONLY(name##132##form), fused, type, .inputs = 3, .variant = (options) | FACTORS(1, 3)},       \
+    {ONLY(name##213##form), fused, type, .inputs = 3, .variant = (options) | FACTORS(2, 1)},       \
+    {ONLY(name##231##form), fused, type, .inputs = 3, .variant = (options) | FACTORS(2, 3)},       \
+    {ONLY(name##form), fused, type, .inputs = 3, .variant = (options) | FACTORS(1, 2) | CLEARS_REST}
+#define FUSED_PACKED(name, options)                                                                \
+    FUSED(name, PS, SINGLES, options), FUSED(name, PD, DOUBLES, options)
 #define FUSED_ALL(name, options)                                                                   \
     FUSED_PACKED(name, options),                                                                   \
-    FUSED(name, SS, 32, (options) | SCALAR), FUSED(name, SD, 64, (options) | SCALAR)
+    FUSED(name, SS, SINGLES, (options) | SCALAR), FUSED(name, SD, DOUBLES, (options) | SCALAR)
 // clang-format on
 
 static const Definition rows[] = {
@@ -87,12 +86,12 @@ static const Definition rows[] = {
     FOUR_FORMS(MIN, binary, 2, 2, SMALLER),
     FOUR_FORMS(MAX, binary, 2, 2, LARGER),
     FOUR_FORMS(SQRT, square_root, 2, 1, 0),
-    {SSE(HADDPS), horizontal, .lane_bits = 32, .inputs = 2, .variant = ADD},
-    {SSE(HADDPD), horizontal, .lane_bits = 64, .inputs = 2, .variant = ADD},
-    {SSE(HSUBPS), horizontal, .lane_bits = 32, .inputs = 2, .variant = SUBTRACT},
-    {SSE(HSUBPD), horizontal, .lane_bits = 64, .inputs = 2, .variant = SUBTRACT},
-    {SSE(ADDSUBPS), addsub, .lane_bits = 32, .inputs = 2},
-    {SSE(ADDSUBPD), addsub, .lane_bits = 64, .inputs = 2},
+    {SSE(HADDPS), horizontal, SINGLES, .inputs = 2, .variant = ADD},
+    {SSE(HADDPD), horizontal, DOUBLES, .inputs = 2, .variant = ADD},
+    {SSE(HSUBPS), horizontal, SINGLES, .inputs = 2, .variant = SUBTRACT},
+    {SSE(HSUBPD), horizontal, DOUBLES, .inputs = 2, .variant = SUBTRACT},
+    {SSE(ADDSUBPS), addsub, SINGLES, .inputs = 2},
+    {SSE(ADDSUBPD), addsub, DOUBLES, .inputs = 2},
     FUSED_ALL(VFMADD, 0),
     FUSED_ALL(VFMSUB, EVEN_SUBTRACTS | ODD_SUBTRACTS),
     FUSED_ALL(VFNMADD, NEGATED),

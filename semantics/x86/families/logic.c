@@ -42,30 +42,34 @@ static void vpternlog(Operation *op) {
     }
 }
 
+#define AND bitwise, .inputs = 2, .variant = TERM_AND, .role = ROLE_BITWISE
+#define OR bitwise, .inputs = 2, .variant = TERM_OR, .role = ROLE_OR
+#define XOR bitwise, .inputs = 2, .variant = TERM_XOR, .role = ROLE_XOR
+
 static const Definition rows[] = {
-    {SSE(ANDPS), bitwise, .lane_bits = 32, .inputs = 2, .variant = TERM_AND},
-    {SSE(ANDPD), bitwise, .lane_bits = 64, .inputs = 2, .variant = TERM_AND},
-    {SSE(PAND), bitwise, .lane_bits = 32, .inputs = 2, .variant = TERM_AND},
-    {ONLY(VPANDD), bitwise, .lane_bits = 32, .inputs = 2, .variant = TERM_AND},
-    {ONLY(VPANDQ), bitwise, .lane_bits = 64, .inputs = 2, .variant = TERM_AND},
-    {SSE(ORPS), bitwise, .lane_bits = 32, .inputs = 2, .variant = TERM_OR},
-    {SSE(ORPD), bitwise, .lane_bits = 64, .inputs = 2, .variant = TERM_OR},
-    {SSE(POR), bitwise, .lane_bits = 32, .inputs = 2, .variant = TERM_OR},
-    {ONLY(VPORD), bitwise, .lane_bits = 32, .inputs = 2, .variant = TERM_OR},
-    {ONLY(VPORQ), bitwise, .lane_bits = 64, .inputs = 2, .variant = TERM_OR},
-    {SSE(XORPS), bitwise, .lane_bits = 32, .inputs = 2, .variant = TERM_XOR},
-    {SSE(XORPD), bitwise, .lane_bits = 64, .inputs = 2, .variant = TERM_XOR},
-    {SSE(PXOR), bitwise, .lane_bits = 32, .inputs = 2, .variant = TERM_XOR},
-    {ONLY(VPXORD), bitwise, .lane_bits = 32, .inputs = 2, .variant = TERM_XOR},
-    {ONLY(VPXORQ), bitwise, .lane_bits = 64, .inputs = 2, .variant = TERM_XOR},
-    {SSE(ANDNPS), and_not, .lane_bits = 32, .inputs = 2},
-    {SSE(ANDNPD), and_not, .lane_bits = 64, .inputs = 2},
-    {SSE(PANDN), and_not, .lane_bits = 32, .inputs = 2},
-    {ONLY(VPANDND), and_not, .lane_bits = 32, .inputs = 2},
-    {ONLY(VPANDNQ), and_not, .lane_bits = 64, .inputs = 2},
-    {ONLY(VPCMOV), vpcmov, .lane_bits = 32, .inputs = 3},
-    {ONLY(VPTERNLOGD), vpternlog, .lane_bits = 32, .inputs = 4},
-    {ONLY(VPTERNLOGQ), vpternlog, .lane_bits = 64, .inputs = 4},
+    {SSE(ANDPS), AND, SINGLES},
+    {SSE(ANDPD), AND, DOUBLES},
+    {SSE(PAND), AND, .lane_bits = 32},
+    {ONLY(VPANDD), AND, .lane_bits = 32},
+    {ONLY(VPANDQ), AND, .lane_bits = 64},
+    {SSE(ORPS), OR, SINGLES},
+    {SSE(ORPD), OR, DOUBLES},
+    {SSE(POR), OR, .lane_bits = 32},
+    {ONLY(VPORD), OR, .lane_bits = 32},
+    {ONLY(VPORQ), OR, .lane_bits = 64},
+    {SSE(XORPS), XOR, SINGLES},
+    {SSE(XORPD), XOR, DOUBLES},
+    {SSE(PXOR), XOR, .lane_bits = 32},
+    {ONLY(VPXORD), XOR, .lane_bits = 32},
+    {ONLY(VPXORQ), XOR, .lane_bits = 64},
+    {SSE(ANDNPS), and_not, SINGLES, .inputs = 2, .role = ROLE_BITWISE},
+    {SSE(ANDNPD), and_not, DOUBLES, .inputs = 2, .role = ROLE_BITWISE},
+    {SSE(PANDN), and_not, .lane_bits = 32, .inputs = 2, .role = ROLE_BITWISE},
+    {ONLY(VPANDND), and_not, .lane_bits = 32, .inputs = 2, .role = ROLE_BITWISE},
+    {ONLY(VPANDNQ), and_not, .lane_bits = 64, .inputs = 2, .role = ROLE_BITWISE},
+    {ONLY(VPCMOV), vpcmov, .lane_bits = 32, .inputs = 3, .role = ROLE_BITWISE},
+    {ONLY(VPTERNLOGD), vpternlog, .lane_bits = 32, .inputs = 4, .role = ROLE_BITWISE},
+    {ONLY(VPTERNLOGQ), vpternlog, .lane_bits = 64, .inputs = 4, .role = ROLE_BITWISE},
 };
 
 FAMILY(logic_family, "logic", rows);

@@ -69,10 +69,10 @@ static void vpbroadcastm(Operation *op) {
 }
 
 static const Definition rows[] = {
-    {ONLY(KMOVB), kmov, .lane_bits = 8, .inputs = 1},
-    {ONLY(KMOVW), kmov, .lane_bits = 16, .inputs = 1},
-    {ONLY(KMOVD), kmov, .lane_bits = 32, .inputs = 1},
-    {ONLY(KMOVQ), kmov, .lane_bits = 64, .inputs = 1},
+    {ONLY(KMOVB), kmov, .lane_bits = 8, .inputs = 1, .role = ROLE_MASK_COPY},
+    {ONLY(KMOVW), kmov, .lane_bits = 16, .inputs = 1, .role = ROLE_MASK_COPY},
+    {ONLY(KMOVD), kmov, .lane_bits = 32, .inputs = 1, .role = ROLE_MASK_COPY},
+    {ONLY(KMOVQ), kmov, .lane_bits = 64, .inputs = 1, .role = ROLE_MASK_COPY},
     {ONLY(KNOTB), knot, .lane_bits = 8, .inputs = 1},
     {ONLY(KNOTW), knot, .lane_bits = 16, .inputs = 1},
     {ONLY(KNOTD), knot, .lane_bits = 32, .inputs = 1},
@@ -121,8 +121,8 @@ static const Definition rows[] = {
     {ONLY(KTESTD), ktest, .lane_bits = 32, .inputs = 2, .flags = ROW_FLAGS_ONLY},
     {ONLY(KTESTQ), ktest, .lane_bits = 64, .inputs = 2, .flags = ROW_FLAGS_ONLY},
     {SSE(PMOVMSKB), movmsk, .lane_bits = 8, .inputs = 1},
-    {SSE(MOVMSKPS), movmsk, .lane_bits = 32, .inputs = 1},
-    {SSE(MOVMSKPD), movmsk, .lane_bits = 64, .inputs = 1},
+    {SSE(MOVMSKPS), movmsk, SINGLES, .inputs = 1},
+    {SSE(MOVMSKPD), movmsk, DOUBLES, .inputs = 1},
     {ONLY(VPMOVB2M), movmsk, .lane_bits = 8, .inputs = 1},
     {ONLY(VPMOVW2M), movmsk, .lane_bits = 16, .inputs = 1},
     {ONLY(VPMOVD2M), movmsk, .lane_bits = 32, .inputs = 1},

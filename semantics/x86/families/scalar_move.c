@@ -99,11 +99,11 @@ static void vzero(Scalar *s) {
 // clang-format on
 
 static const Definition rows[] = {
-    {SCALAR(MOV, mov)},
+    {SCALAR(MOV, mov), .role = ROLE_LOAD},
     {SCALAR(MOVNTI, mov)},
-    {SCALAR(MOVZX, mov)},
-    {SCALAR(MOVSX, mov), .variant = SIGNED},
-    {SCALAR(MOVSXD, mov), .variant = SIGNED},
+    {SCALAR(MOVZX, mov), .role = ROLE_LOAD},
+    {SCALAR(MOVSX, mov), .variant = SIGNED, .role = ROLE_LOAD},
+    {SCALAR(MOVSXD, mov), .variant = SIGNED, .role = ROLE_LOAD},
     {SCALAR(CBW, mov), .variant = SIGNED},
     {SCALAR(CWDE, mov), .variant = SIGNED},
     {SCALAR(CDQE, mov), .variant = SIGNED},
@@ -112,7 +112,7 @@ static const Definition rows[] = {
     {SCALAR(CQO, cwd)},
     {SCALAR(XCHG, xchg)},
     {SCALAR(BSWAP, bswap)},
-    {SCALAR(MOVBE, movbe)},
+    {SCALAR(MOVBE, movbe), .role = ROLE_LOAD},
     {SCALAR(LEA, lea)},
     CONDITIONAL(O),
     CONDITIONAL(NO),
@@ -133,13 +133,13 @@ static const Definition rows[] = {
     {SCALAR(PUSH, push)},
     {SCALAR(POP, pop)},
     {SCALAR(LEAVE, leave)},
-    {SCALAR(NOP, nop)},
-    {SCALAR(ENDBR64, nop)},
+    {SCALAR(NOP, nop), .role = ROLE_FREE},
+    {SCALAR(ENDBR64, nop), .role = ROLE_FREE},
     {SCALAR(PREFETCHT0, nop)},
     {SCALAR(PREFETCHT1, nop)},
     {SCALAR(PREFETCHT2, nop)},
     {SCALAR(PREFETCHNTA, nop)},
-    {SCALAR(VZEROUPPER, vzero), .variant = 16},
+    {SCALAR(VZEROUPPER, vzero), .variant = 16, .role = ROLE_FREE},
     {SCALAR(VZEROALL, vzero)},
 };
 
