@@ -15,10 +15,8 @@ vshuf_context *vshuf_context_new(void) {
 void vshuf_context_free(vshuf_context *context) {
     if (!context)
         return;
-    if (context->prover)
-        prover_free(context->prover);
-    if (context->synthesizer)
-        synthesizer_free(context->synthesizer);
+    pipeline_free(context->pipeline);
+    synthesizer_free(context->synthesizer);
     free(context);
 }
 

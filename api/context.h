@@ -3,8 +3,8 @@
 #define VSHUF_API_CONTEXT_H
 
 #include "formats/text/mask_text.h"
+#include "jobs/prove/pipeline.h"
 #include "jobs/synthesize.h"
-#include "solver/prove/prover.h"
 
 #include <vshuf/vshuf.h>
 
@@ -12,7 +12,7 @@ struct vshuf_context {
     Error error;
     double seconds;
     // Both are made on first use, and the synthesizer anew when its options change.
-    Prover *prover;
+    Pipeline *pipeline;
     Synthesizer *synthesizer;
     SynthesisOptions options;
 };

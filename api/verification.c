@@ -2,12 +2,11 @@
 #include "api/context.h"
 
 #include "formats/code/code.h"
-#include "jobs/prove/replay.h"
 
-static bool prepare_prover(vshuf_context *context) {
-    if (!context->prover)
-        context->prover = prover_new(&context->error);
-    return context->prover != NULL;
+static bool prepare_pipeline(vshuf_context *context) {
+    if (!context->pipeline)
+        context->pipeline = pipeline_new(&context->error);
+    return context->pipeline != NULL;
 }
 
 vshuf_status vshuf_verify(vshuf_context *context, const vshuf_mask *mask, const char *isa,
@@ -19,16 +18,18 @@ vshuf_status vshuf_verify(vshuf_context *context, const vshuf_mask *mask, const 
     ProofOptions options = {.seconds = context->seconds};
     Image image;
     if (!CONTEXT_REQUIRE(context, mask) ||
-        (isa && !isa_parse(isa, &options.isa, &context->error)) || !prepare_prover(context) ||
+        (isa && !isa_parse(isa, &options.isa, &context->error)) || !prepare_pipeline(context) ||
         !context_read_code(context, code, size, alignment, &image))
         return context_status(context, false);
     Proof proof;
-    prover_prove_mask(context->prover, &mask->mask, 0, &image, CODE_DEFAULT_FUNCTION, &options,
-                      &proof);
-    replay_counterexample(&image, CODE_DEFAULT_FUNCTION, &proof);
+    ProofSource source = source_of_mask(&mask->mask, 0);
+    bool judged = pipeline_prove(context->pipeline, &source, &image, CODE_DEFAULT_FUNCTION,
+                                 &options, &proof, &context->error);
+    image_free(&image);
+    if (!judged)
+        return context_status(context, false);
     error_set(&context->error, ERROR_NONE, "%s", proof.reason);
     vshuf_status status = statuses[proof.verdict];
     proof_free(&proof);
-    image_free(&image);
     return status;
 }

@@ -2,18 +2,18 @@
 #include "jobs/synthesize.h"
 
 #include "formats/text/mask_text.h"
+#include "jobs/prove/pipeline.h"
 #include "semantics/code/cost.h"
 #include "solver/codegen/allocate.h"
 #include "solver/cpu/tuning.h"
 #include "solver/logic/logic.h"
 #include "solver/network/network.h"
-#include "solver/prove/prover.h"
 #include "solver/sat/sat.h"
 
 struct Synthesizer {
     SynthesisOptions options;
     Tuner *tuner; // made for the first mask
-    Prover *prover;
+    Pipeline *pipeline;
 };
 
 void synthesis_free(Synthesis *synthesis) {
@@ -30,8 +30,8 @@ Synthesizer *synthesizer_new(const SynthesisOptions *options, Error *error) {
     synthesizer->options = *options;
     synthesizer->options.effort.rate = allocate_rate;
     synthesizer->options.effort.context = &synthesizer->options.rules;
-    synthesizer->prover = prover_new(error);
-    if (synthesizer->prover)
+    synthesizer->pipeline = pipeline_new(error);
+    if (synthesizer->pipeline)
         return synthesizer;
     free(synthesizer);
     return NULL;
@@ -42,7 +42,7 @@ void synthesizer_free(Synthesizer *synthesizer) {
         return;
     if (synthesizer->tuner)
         tuner_free(synthesizer->tuner);
-    prover_free(synthesizer->prover);
+    pipeline_free(synthesizer->pipeline);
     free(synthesizer);
 }
 
@@ -78,9 +78,8 @@ static bool check_fits(VectorType type, Isa isa, Error *error) {
 }
 
 // The cost that is reported is that of the bytes. Outside a network, a spill adds to it.
-static bool measure(const Answer *answer, Synthesis *synthesis, Error *error) {
+static bool measure(const Answer *answer, CostRules rules, Synthesis *synthesis, Error *error) {
     const Program *program = &answer->program;
-    CostRules rules = {type_bytes(program->type), program->signature == SIGNATURE_BUFFERS};
     CodeCost cost;
     if (!code_cost(&synthesis->image, synthesis->image.symbols.items, rules, &cost, error))
         return false;
@@ -94,20 +93,21 @@ static bool measure(const Answer *answer, Synthesis *synthesis, Error *error) {
     return true;
 }
 
-static bool prove(Synthesizer *synthesizer, const Spec *spec, Synthesis *synthesis, Error *error) {
-    bool native = synthesizer->options.native;
+static bool prove(Synthesizer *synthesizer, const ProofSource *source, Synthesis *synthesis,
+                  Error *error) {
     ProofOptions options = {.isa = synthesizer->options.rules.isa,
-                            .test_inputs = native ? NATIVE_TEST_INPUTS : 0};
+                            .native = synthesizer->options.native};
     Proof proof;
-    prover_prove(synthesizer->prover, spec, &synthesis->image, SYNTHESIS_FUNCTION, &options,
-                 &proof);
+    if (!pipeline_prove(synthesizer->pipeline, source, &synthesis->image, SYNTHESIS_FUNCTION,
+                        &options, &proof, error))
+        return false;
     bool proved = proof.verdict == VERDICT_PROVED;
     if (!proved)
         error_set(error, ERROR_INTERNAL,
                   "the sequence found is withheld, as its proof ended %s: %s",
                   verdict_name(proof.verdict), proof.reason);
-    else if (native)
-        replay_natively(&synthesis->image, SYNTHESIS_FUNCTION, &proof, &synthesis->native);
+    else
+        synthesis->native = proof.native;
     proof_free(&proof);
     if (synthesis->native.outcome == NATIVE_DISAGREES)
         return FAIL(error, ERROR_INTERNAL, "the sequence was proved, but this CPU disagrees: %s",
@@ -115,26 +115,22 @@ static bool prove(Synthesizer *synthesizer, const Spec *spec, Synthesis *synthes
     return proved;
 }
 
-// Releases the answer and the spec.
-static bool finish(Synthesizer *synthesizer, Answer *answer, Spec *spec, Synthesis *synthesis,
-                   Error *error) {
+// Releases the answer.
+static bool finish(Synthesizer *synthesizer, Answer *answer, ProofSource source,
+                   Synthesis *synthesis, Error *error) {
     *synthesis = (Synthesis){0};
-    bool ok = allocate_routine(&answer->program, &synthesizer->options.rules, &synthesis->routine,
-                               error) &&
-              routine_image(&synthesis->routine, SYNTHESIS_FUNCTION, &synthesis->image, error) &&
-              measure(answer, synthesis, error) && spec_complete(spec, error) &&
-              prove(synthesizer, spec, synthesis, error);
+    bool ok =
+        allocate_routine(&answer->program, &synthesizer->options.rules, &synthesis->routine,
+                         error) &&
+        routine_image(&synthesis->routine, SYNTHESIS_FUNCTION, &synthesis->image, error) &&
+        prove(synthesizer, &source, synthesis, error) &&
+        measure(answer,
+                cost_rules(pipeline_spec(synthesizer->pipeline), synthesizer->options.rules.isa),
+                synthesis, error);
     if (!ok)
         synthesis_free(synthesis);
     program_free(&answer->program);
-    spec_free(spec);
     return ok;
-}
-
-static Spec empty_spec(Synthesizer *synthesizer) {
-    Spec spec;
-    spec_init(&spec, prover_fresh_terms(synthesizer->prover));
-    return spec;
 }
 
 static bool find_mask(Synthesizer *synthesizer, const Mask *mask, Answer *answer, Error *error) {
@@ -176,9 +172,8 @@ bool synthesize_mask(Synthesizer *synthesizer, const Mask *mask, Synthesis *synt
     if (!check_fits(mask->type, options->rules.isa, error) ||
         !find_mask(synthesizer, mask, &answer, error))
         return false;
-    Spec spec = empty_spec(synthesizer);
-    spec_of_mask(&spec, mask, options->rules.memory_inputs);
-    if (!finish(synthesizer, &answer, &spec, synthesis, error))
+    if (!finish(synthesizer, &answer, source_of_mask(mask, options->rules.memory_inputs), synthesis,
+                error))
         return false;
     if (!options->certify || certify(options, mask, synthesis, error))
         return true;
@@ -209,9 +204,12 @@ bool synthesize_shape(Synthesizer *synthesizer, const Shape *shape, Synthesis *s
         answer.lower_bound = MINIMUM(answer.lower_bound, 1);
 
     // The proof is against the shape itself, not against the network that was derived from it.
-    Spec spec = empty_spec(synthesizer);
-    spec_of_shape(&spec, shape);
-    return finish(synthesizer, &answer, &spec, synthesis, error);
+    return finish(synthesizer, &answer, source_of_shape(shape), synthesis, error);
+}
+
+static bool read_network(const ProofSource *source, Spec *spec, Error *error) {
+    spec_of_network(spec, source->data);
+    return spec_complete(spec, error);
 }
 
 bool synthesize_network(Synthesizer *synthesizer, const Network *network, Synthesis *synthesis,
@@ -220,12 +218,12 @@ bool synthesize_network(Synthesizer *synthesizer, const Network *network, Synthe
     if (!check_fits(network->type, synthesizer->options.rules.isa, error) ||
         !find_network(&synthesizer->options, network, &answer, error))
         return false;
-    Spec spec = empty_spec(synthesizer);
-    spec_of_network(&spec, network);
-    return finish(synthesizer, &answer, &spec, synthesis, error);
+    return finish(synthesizer, &answer, (ProofSource){read_network, .data = network}, synthesis,
+                  error);
 }
 
-static void spec_of_logic(Spec *spec, const LogicFunction *function) {
+static bool read_logic(const ProofSource *source, Spec *spec, Error *error) {
+    const LogicFunction *function = source->data;
     VectorType type = function->type;
     Vector result = vector_zero(spec->terms, type_bytes(type));
     spec_add_vector_parameters(spec, type, function->variable_count);
@@ -236,6 +234,7 @@ static void spec_of_logic(Spec *spec, const LogicFunction *function) {
         vector_set_lane(spec->terms, &result, lane, logic_lane(spec->terms, function, arguments));
     }
     spec_add_vector_result(spec, type, result.byte);
+    return spec_complete(spec, error);
 }
 
 bool synthesize_logic(Synthesizer *synthesizer, const LogicFunction *function, Synthesis *synthesis,
@@ -245,7 +244,6 @@ bool synthesize_logic(Synthesizer *synthesizer, const LogicFunction *function, S
     if (!check_fits(function->type, options->rules.isa, error) ||
         !logic_synthesize(function, &options->rules, &options->effort, &answer, error))
         return false;
-    Spec spec = empty_spec(synthesizer);
-    spec_of_logic(&spec, function);
-    return finish(synthesizer, &answer, &spec, synthesis, error);
+    return finish(synthesizer, &answer, (ProofSource){read_logic, .data = function}, synthesis,
+                  error);
 }

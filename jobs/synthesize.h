@@ -2,10 +2,10 @@
 #ifndef VSHUF_JOBS_SYNTHESIZE_H
 #define VSHUF_JOBS_SYNTHESIZE_H
 
-#include "jobs/prove/replay.h"
 #include "semantics/program/routine.h"
 #include "semantics/spec/logic_function.h"
 #include "semantics/spec/network.h"
+#include "semantics/spec/proof.h"
 #include "solver/cpu/estimate.h"
 #include "solver/search/search.h"
 

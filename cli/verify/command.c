@@ -185,7 +185,7 @@ static bool follow_run_line(Invocation *invocation, const char *path, const Buff
         return false;
     VerifyOptions options = arguments->job;
     options.proof.isa = line->isa;
-    options.attributes_widen_isa = true;
+    options.proof.attributes_widen_isa = true;
     Buffer command = {0};
     Image code = {0};
     bool done = (buffer_print(&command, "%s%s", llc, line->options) || FAIL_OUT_OF_MEMORY(error)) &&

@@ -81,12 +81,12 @@ static void assess(Report *report, const Verification *verification, ReportedVer
                  verdict_name(proof->verdict), proof->reason);
     if (report->arguments->update_baseline)
         finding->status = STATUS_DONE;
-    if (proof->past_limit)
+    if (proof->cause == ERROR_LIMIT)
         finding->status = STATUS_BAD_INPUT;
-    if (verification->native.outcome == NATIVE_DISAGREES) {
+    if (proof->native.outcome == NATIVE_DISAGREES) {
         finding->status = STATUS_REFUTED;
         snprintf(finding->complaint, sizeof finding->complaint,
-                 "this CPU disagrees with the verdict: %s", verification->native.detail);
+                 "this CPU disagrees with the verdict: %s", proof->native.detail);
     }
 }
 
@@ -98,7 +98,7 @@ static void print_details(FILE *out, const Report *report, const ReportedVerdict
                                                  : COLOUR_WARNING;
     proof_print(out, finding->function, finding->proof, report->group.code,
                 coloured ? cli_colour(colour) : "", coloured ? cli_colour(COLOUR_NONE) : "");
-    const NativeCheck *native = &finding->verification->native;
+    const NativeCheck *native = &finding->proof->native;
     if (native->outcome != NATIVE_NOT_ASKED) {
         fprintf(out, "  native   %s: ", native_outcome_name(native->outcome));
         escape_controls(out, native->detail);
@@ -170,7 +170,7 @@ static bool print_record(const Report *report, json_t *record, json_t *more, Err
 
 static bool print_json(const Report *report, const ReportedVerdict *finding, Error *error) {
     const Verification *verification = finding->verification;
-    const NativeCheck *check = &verification->native;
+    const NativeCheck *check = &finding->proof->native;
     json_t *native = check->outcome == NATIVE_NOT_ASKED
                          ? NULL
                          : json_pack("{ss so}", "outcome", native_outcome_name(check->outcome),

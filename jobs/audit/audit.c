@@ -87,24 +87,19 @@ static bool build(const Program *found, const Recognized *shuffle, Routine *rout
     return ok;
 }
 
-static CostRules pricing(const Audit *audit) {
-    return (CostRules){.vector_bytes = audit->is_shuffle ? audit->shuffle.result_bytes : 16};
-}
-
 // The search takes memory as whole and aligned vectors, so the proof may well fail.
-static bool judge(Prover *prover, const Spec *spec, const ProofOptions *options, bool is_wrong,
-                  Audit *audit, Error *error) {
+static bool judge(Pipeline *pipeline, const ProofOptions *options, bool is_wrong, Audit *audit,
+                  Error *error) {
     Image image;
     CodeCost cost;
     if (!routine_image(&audit->replacement, "f", &image, error))
         return false;
-    bool ok = code_cost(&image, image.symbols.items, pricing(audit), &cost, error);
+    CostRules rules = cost_rules(pipeline_spec(pipeline), options->isa);
+    bool ok = code_cost(&image, image.symbols.items, rules, &cost, error);
     bool is_kept = ok && (is_wrong || cost.ops < audit->cost);
     if (is_kept) {
         Proof proof;
-        ProofOptions plain = {
-            .isa = options->isa, .abi = options->abi, .seconds = options->seconds};
-        prover_prove(prover, spec, &image, "f", &plain, &proof);
+        ok = pipeline_prove(pipeline, NULL, &image, "f", options, &proof, error);
         is_kept = proof.verdict == VERDICT_PROVED;
         if (!is_kept)
             error_set(&audit->note, ERROR_UNSUPPORTED, "a sequence of cost %u does not fit it: %s",
@@ -121,15 +116,16 @@ static bool judge(Prover *prover, const Spec *spec, const ProofOptions *options,
     return ok;
 }
 
-bool audit_function(Auditor *auditor, Prover *prover, const Spec *spec, const Image *image,
-                    const char *function, const ProofOptions *options, bool is_wrong, Audit *audit,
-                    Error *error) {
+bool audit_function(Auditor *auditor, Pipeline *pipeline, const Image *image, const char *function,
+                    const ProofOptions *options, bool is_wrong, Audit *audit, Error *error) {
+    const Spec *spec = pipeline_spec(pipeline);
+    CostRules rules = cost_rules(spec, options->isa);
     *audit = (Audit){0};
     audit->is_shuffle =
         recognize_shuffle(spec, options->abi, options->isa, &audit->shuffle, &audit->note);
     const Symbol *symbol = image_symbol(image, function);
     CodeCost cost = {0};
-    audit->has_cost = symbol && code_cost(image, symbol, pricing(audit), &cost, &audit->note);
+    audit->has_cost = symbol && code_cost(image, symbol, rules, &cost, &audit->note);
     audit->cost = audit->best = cost.ops;
     if (!audit->is_shuffle || !audit->has_cost)
         return true;
@@ -144,8 +140,10 @@ bool audit_function(Auditor *auditor, Prover *prover, const Spec *spec, const Im
         }
         bool is_retry = audit->note.kind != ERROR_NONE;
         bool ok = build(&answer.program, &audit->shuffle, &audit->replacement, error) &&
-                  judge(prover, spec, options, is_wrong, audit, error);
-        audit->is_minimal = !is_retry && audit->best <= answer.lower_bound;
+                  judge(pipeline, options, is_wrong, audit, error);
+        // The bound charges for a copy narrower than the result, which is free before a wide store.
+        audit->is_minimal = !is_retry && audit->shuffle.result_bytes <= rules.vector_bytes &&
+                            audit->best <= answer.lower_bound;
         program_free(&answer.program);
         if (!ok)
             audit_free(audit);

@@ -2,8 +2,8 @@
 #ifndef VSHUF_JOBS_AUDIT_AUDIT_H
 #define VSHUF_JOBS_AUDIT_AUDIT_H
 
+#include "jobs/prove/pipeline.h"
 #include "semantics/program/routine.h"
-#include "solver/prove/prover.h"
 #include "solver/prove/recognize.h"
 #include "solver/search/search.h"
 
@@ -29,10 +29,9 @@ typedef struct Auditor Auditor;
 Auditor *auditor_new(const SearchEffort *effort);
 void auditor_free(Auditor *auditor);
 
-// `spec` is in the prover's terms, and `options->isa` is set. `is_wrong` says that the code was
+// The source is that of pipeline_spec, and `options->isa` is set. `is_wrong` says that the code was
 // refuted. Fails only when memory runs out or the search breaks.
-bool audit_function(Auditor *auditor, Prover *prover, const Spec *spec, const Image *image,
-                    const char *function, const ProofOptions *options, bool is_wrong, Audit *audit,
-                    Error *error);
+bool audit_function(Auditor *auditor, Pipeline *pipeline, const Image *image, const char *function,
+                    const ProofOptions *options, bool is_wrong, Audit *audit, Error *error);
 
 #endif

@@ -1,7 +1,7 @@
 // Spreads a module's functions over threads, each with its own prover and searches.
 #include "jobs/audit/audit_module.h"
 
-#include "jobs/prove/replay.h"
+#include "jobs/prove/ir_source.h"
 #include "support/parallel.h"
 
 #include <string.h>
@@ -16,14 +16,13 @@ typedef struct {
 } AuditJob;
 
 typedef struct {
-    Prover *prover;
+    Pipeline *pipeline;
     Auditor *auditor;
 } AuditWorker;
 
 static void stop(void *state) {
     AuditWorker *worker = state;
-    if (worker->prover)
-        prover_free(worker->prover);
+    pipeline_free(worker->pipeline);
     auditor_free(worker->auditor);
     free(worker);
 }
@@ -35,7 +34,7 @@ static void *start(void *context, Error *error) {
         worker->auditor = auditor_new(&job->options->effort);
     if (!worker || !worker->auditor)
         (void)FAIL_OUT_OF_MEMORY(error);
-    else if ((worker->prover = prover_new(error)))
+    else if ((worker->pipeline = pipeline_new(error)))
         return worker;
     if (worker)
         stop(worker);
@@ -49,21 +48,18 @@ static void work(void *context, void *state, size_t index, void *result) {
     *finding = (Finding){job->functions.items[index], index, .count = job->functions.count};
     const char *name = ir_function_name(job->module, finding->function);
     const ProofOptions *options = &job->options->proof;
-    Spec spec;
+    ProofSource source = source_of_ir(job->module, finding->function);
     Error error;
-    if (ir_translate(job->module, finding->function, prover_fresh_terms(worker->prover), &spec,
-                     &error)) {
-        prover_prove(worker->prover, &spec, job->code, name, options, &finding->proof);
-        replay_counterexample(job->code, name, &finding->proof);
-        if (!audit_function(worker->auditor, worker->prover, &spec, job->code, name, options,
-                            finding->proof.verdict == VERDICT_REFUTED, &finding->audit, &error)) {
-            finding->error = error;
-            error_locate(&finding->error, "%s", name);
-        }
-    } else {
-        proof_give_up(&finding->proof, &error);
+    if (!pipeline_prove(worker->pipeline, &source, job->code, name, options, &finding->proof,
+                        &error)) {
+        finding->error = error;
+    } else if (pipeline_spec(worker->pipeline) &&
+               !audit_function(worker->auditor, worker->pipeline, job->code, name, options,
+                               finding->proof.verdict == VERDICT_REFUTED, &finding->audit,
+                               &error)) {
+        finding->error = error;
+        error_locate(&finding->error, "%s", name);
     }
-    spec_free(&spec);
 }
 
 static bool deliver(void *context, size_t index, void *result, Error *error) {

@@ -62,8 +62,9 @@ void replay_counterexample(const Image *image, const char *function, Proof *proo
     if (fails)
         return;
     Error doubt;
-    error_set(&doubt, ERROR_UNSUPPORTED, "the emulator does not confirm that %s%s%s", proof->reason,
-              ran ? "" : ": ", ran ? "" : error.message);
+    error_set(&doubt, !ran && error.kind == ERROR_SYSTEM ? ERROR_SYSTEM : ERROR_UNSUPPORTED,
+              "the emulator does not confirm that %s%s%s", proof->reason, ran ? "" : ": ",
+              ran ? "" : error.message);
     proof_give_up(proof, &doubt);
 }
 
@@ -122,13 +123,4 @@ void replay_natively(const Image *image, const char *function, const Proof *proo
         state_free(&states[i]);
     free(states);
     free(faults);
-}
-
-const char *native_outcome_name(NativeOutcome outcome) {
-    static const char *const name[] = {[NATIVE_NOT_ASKED] = "not asked",
-                                       [NATIVE_SKIPPED] = "skipped",
-                                       [NATIVE_AGREES] = "agrees",
-                                       [NATIVE_INCONCLUSIVE] = "inconclusive",
-                                       [NATIVE_DISAGREES] = "disagrees"};
-    return name[outcome];
 }

@@ -1,10 +1,9 @@
 // Runs the compiler on a batch of cases, and the prover on each.
 #include "jobs/sweep/judge.h"
 
-#include "formats/ir/ir.h"
 #include "formats/report/proof_report.h"
 #include "jobs/compiler.h"
-#include "jobs/prove/replay.h"
+#include "jobs/prove/ir_source.h"
 
 #include <string.h>
 
@@ -70,18 +69,16 @@ static bool prove_all(Judge *judge, const Buffer *source, const Image *image, Ju
     IrModule *module = ir_read_generated("<sweep>", source->data, error);
     bool ok = module != NULL;
     for (size_t i = 0; ok && i < ir_function_count(module); i++) {
-        Spec spec;
-        ok = ir_translate(module, i, prover_fresh_terms(judge->prover), &spec, error);
+        const char *name = ir_function_name(module, i);
+        ProofSource function = source_of_ir(module, i);
+        Proof proof;
+        ok =
+            pipeline_prove(judge->pipeline, &function, image, name, &judge->options, &proof, error);
         if (ok) {
-            const char *name = ir_function_name(module, i);
-            Proof proof;
-            prover_prove(judge->prover, &spec, image, name, &judge->options, &proof);
-            replay_counterexample(image, name, &proof);
             judgements[i] = (Judgement){outcome_of(proof.verdict), proof_json(name, &proof, image)};
             ok = judgements[i].record || FAIL_OUT_OF_MEMORY(error);
             proof_free(&proof);
         }
-        spec_free(&spec);
     }
     ir_free(module);
     return ok;

@@ -2,8 +2,8 @@
 #ifndef VSHUF_JOBS_SWEEP_JUDGE_H
 #define VSHUF_JOBS_SWEEP_JUDGE_H
 
+#include "jobs/prove/pipeline.h"
 #include "jobs/sweep/case.h"
-#include "solver/prove/prover.h"
 
 #include <jansson.h>
 
@@ -32,7 +32,7 @@ void judgement_free(Judgement *judgement);
 typedef struct {
     const char *compiler;
     ProofOptions options; // its seconds also limit each run of the compiler
-    Prover *prover;
+    Pipeline *pipeline;
     uint64_t unpinned; // counts batches that crashed the compiler, though no part of them did
 } Judge;
 

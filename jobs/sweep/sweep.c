@@ -89,11 +89,11 @@ static bool save_failure(SweepProgress *progress, const SweepCase *original, Swe
 
 static void *start_worker(void *context, Error *error) {
     (void)context;
-    return prover_new(error);
+    return pipeline_new(error);
 }
 
 static void stop_worker(void *worker) {
-    prover_free(worker);
+    pipeline_free(worker);
 }
 
 static void judge_batch(void *context, void *worker, size_t index, void *result) {
@@ -206,13 +206,13 @@ bool sweep_run(const Sweep *sweep, SweepReport *report, Error *error) {
         progress.batch = MINIMUM(MAX_BATCH, BATCH_LANES / sweep->plan.type.lanes);
     const char *path = sweep->report_path;
     CaseStream stream = {0};
-    bool ok = sweep_report_init(report, &sweep->plan, &progress.reducer, error) &&
-              (!path || sweep_report_resume(report, path, error)) &&
-              stream_open(&stream, &sweep->plan, sweep_report_done(report), error) &&
-              (progress.reducer.prover = prover_new(error)) && check_compiler(&progress, error) &&
-              (!path || sweep_report_write(report, path, error)) &&
-              run_rounds(&progress, &stream, error);
-    prover_free(progress.reducer.prover);
+    bool ok =
+        sweep_report_init(report, &sweep->plan, &progress.reducer, error) &&
+        (!path || sweep_report_resume(report, path, error)) &&
+        stream_open(&stream, &sweep->plan, sweep_report_done(report), error) &&
+        (progress.reducer.pipeline = pipeline_new(error)) && check_compiler(&progress, error) &&
+        (!path || sweep_report_write(report, path, error)) && run_rounds(&progress, &stream, error);
+    pipeline_free(progress.reducer.pipeline);
     stream_free(&stream);
     return ok;
 }

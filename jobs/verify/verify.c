@@ -4,6 +4,7 @@
 #include "formats/code/code.h"
 #include "formats/text/scan.h"
 #include "formats/text/signature.h"
+#include "jobs/prove/ir_source.h"
 #include "semantics/code/cost.h"
 #include "support/file.h"
 #include "support/parallel.h"
@@ -34,7 +35,7 @@ typedef struct {
 
 void verifier_free(Verifier *verifier) {
     for (size_t i = 0; i < verifier->count; i++)
-        prover_free(verifier->items[i]);
+        pipeline_free(verifier->items[i]);
     free(verifier->items);
     *verifier = (Verifier){0};
 }
@@ -43,35 +44,28 @@ static void *start(void *context, Error *error) {
     VerifyJob *job = context;
     Verifier *verifier = job->verifier;
     pthread_mutex_lock(&job->lock);
-    Prover *prover = job->workers_started < verifier->count ? verifier->items[job->workers_started]
-                                                            : prover_new(error);
-    if (prover && job->workers_started++ == verifier->count)
-        verifier->items[verifier->count++] = prover;
+    Pipeline *pipeline = job->workers_started < verifier->count
+                             ? verifier->items[job->workers_started]
+                             : pipeline_new(error);
+    if (pipeline && job->workers_started++ == verifier->count)
+        verifier->items[verifier->count++] = pipeline;
     pthread_mutex_unlock(&job->lock);
-    return prover;
+    return pipeline;
 }
 
-static bool spec_of_reference(const VerifyJob *job, Prover *prover, const char *function,
-                              Spec *spec, Error *error) {
+static bool read_signature(const ProofSource *source, Spec *spec, Error *error) {
+    const VerifyJob *job = source->data;
     spec->buffers_disjoint = job->options->assume_noalias;
-    return signature_parse(job->source->signature, spec, error) &&
-           prover_read_code(prover, spec, job->source->reference, function, &job->options->proof,
-                            error);
+    return signature_parse(job->source->signature, spec, error);
 }
 
-static bool build_spec(const VerifyJob *job, Prover *prover, const VerifyTask *task, Spec *spec,
-                       Error *error) {
+static ProofSource source_of_task(const VerifyJob *job, const VerifyTask *task) {
     const VerifySource *source = job->source;
-    Terms *terms = prover_fresh_terms(prover);
-    terms_set_folding(terms, !job->options->obligation_directory);
     if (source->module)
-        return ir_translate(source->module, task->number, terms, spec, error);
-    spec_init(spec, terms);
-    if (source->mask)
-        spec_of_mask(spec, source->mask, 0);
-    else if (source->shape)
-        spec_of_shape(spec, source->shape);
-    return !source->reference || spec_of_reference(job, prover, task->name.in_source, spec, error);
+        return source_of_ir(source->module, task->number);
+    if (source->reference)
+        return (ProofSource){read_signature, job, 0, source->reference, task->name.in_source};
+    return source->mask ? source_of_mask(source->mask, 0) : source_of_shape(source->shape);
 }
 
 // Any name gives a file of its own inside the directory.
@@ -91,50 +85,38 @@ static bool obligation_path(Buffer *path, const char *directory, const char *fun
            buffer_print(path, ".smt2");
 }
 
-static void prove_and_record(const VerifyJob *job, Prover *prover, const Spec *spec,
-                             ProofOptions options, Verification *result) {
+static bool prove(const VerifyJob *job, Pipeline *pipeline, const VerifyTask *task, Proof *proof,
+                  Error *error) {
+    const char *directory = job->options->obligation_directory;
+    ProofSource source = source_of_task(job, task);
+    ProofOptions options = job->options->proof;
+    options.native = job->options->native;
     char *text = NULL;
     size_t size = 0;
+    if (directory && !(options.obligation = open_memstream(&text, &size)))
+        return FAIL_OUT_OF_MEMORY(error);
+    bool done =
+        pipeline_prove(pipeline, &source, job->code, task->name.in_code, &options, proof, error);
+    if (!directory)
+        return done;
     Buffer path = {0};
-    if ((options.obligation = open_memstream(&text, &size)))
-        prover_prove(prover, spec, job->code, result->name.in_code, &options, &result->proof);
-    bool failed = !options.obligation || ferror(options.obligation);
-    if ((options.obligation && fclose(options.obligation) != 0) || failed ||
-        !obligation_path(&path, job->options->obligation_directory, result->name.in_source))
-        error_set(&result->error, ERROR_SYSTEM, "out of memory");
-    else if (size > 0)
-        file_write(path.data, text, size, &result->error);
+    bool failed = ferror(options.obligation);
+    if (fclose(options.obligation) != 0 || failed ||
+        !obligation_path(&path, directory, task->name.in_source))
+        done = FAIL_OUT_OF_MEMORY(error);
+    done = done && (size == 0 || file_write(path.data, text, size, error));
     buffer_free(&path);
     free(text);
+    return done;
 }
 
 static int cost_of(const VerifyJob *job, const Spec *spec, const char *function) {
-    CostRules rules = {.vector_bytes = 16, .is_network = job->source->shape != NULL};
-    for (size_t i = 0; i < spec->results.count; i++)
-        rules.vector_bytes = MAXIMUM(rules.vector_bytes, value_bytes(spec->results.items[i].type));
-    if (job->options->proof.isa)
-        rules.vector_bytes = MINIMUM(rules.vector_bytes, isa_vector_bytes(job->options->proof.isa));
-    const Symbol *symbol = image_symbol(job->code, function);
+    CostRules rules = cost_rules(spec, job->options->proof.isa);
     CodeCost cost;
     Error ignored;
-    return symbol && code_cost(job->code, symbol, rules, &cost, &ignored) ? (int)cost.ops : -1;
-}
-
-static void prove(const VerifyJob *job, Prover *prover, const Spec *spec, Verification *result) {
-    const char *function = result->name.in_code;
-    ProofOptions options = job->options->proof;
-    options.test_inputs = job->options->native ? NATIVE_TEST_INPUTS : 0;
-    if (options.isa && job->options->attributes_widen_isa)
-        options.isa |= spec->features;
-    if (job->options->obligation_directory)
-        prove_and_record(job, prover, spec, options, result);
-    else
-        prover_prove(prover, spec, job->code, function, &options, &result->proof);
-    replay_counterexample(job->code, function, &result->proof);
-    if (job->options->native)
-        replay_natively(job->code, function, &result->proof, &result->native);
-    if (job->options->costs && result->proof.verdict == VERDICT_PROVED)
-        result->cost = cost_of(job, spec, function);
+    return code_cost(job->code, image_symbol(job->code, function), rules, &cost, &ignored)
+               ? (int)cost.ops
+               : -1;
 }
 
 static void work(void *context, void *worker, size_t index, void *slot) {
@@ -147,13 +129,11 @@ static void work(void *context, void *worker, size_t index, void *slot) {
     result->cost = -1;
     if (job->source->module)
         result->source_line = ir_function_line(job->source->module, task->number);
-    Spec spec;
     Error error;
-    if (build_spec(job, worker, task, &spec, &error))
-        prove(job, worker, &spec, result);
-    else
-        proof_give_up(&result->proof, &error);
-    spec_free(&spec);
+    if (!prove(job, worker, task, &result->proof, &error))
+        result->error = error;
+    else if (job->options->costs && result->proof.verdict == VERDICT_PROVED)
+        result->cost = cost_of(job, pipeline_spec(worker), task->name.in_code);
 }
 
 static bool deliver(void *context, size_t index, void *slot, Error *error) {

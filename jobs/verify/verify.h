@@ -3,9 +3,8 @@
 #define VSHUF_JOBS_VERIFY_VERIFY_H
 
 #include "formats/ir/ir.h"
-#include "jobs/prove/replay.h"
+#include "jobs/prove/pipeline.h"
 #include "semantics/spec/network.h"
-#include "solver/prove/prover.h"
 
 // What the code must do: exactly one of the first four is set.
 typedef struct {
@@ -21,13 +20,12 @@ typedef struct {
 } FunctionName;
 
 typedef struct {
-    ProofOptions proof; // without `trials` and `obligation`
+    ProofOptions proof; // without `native` and `obligation`
     // None means all of the source's, or the code's only one. Those not in the source are passed
     // over.
     const FunctionName *functions;
     size_t function_count;
     bool assume_noalias, native, costs;
-    bool attributes_widen_isa;        // a function may use its own "target-features" too
     const char *obligation_directory; // or NULL
     unsigned threads;
 } VerifyOptions;
@@ -37,19 +35,19 @@ typedef struct {
     unsigned source_line; // or 0
     size_t index, count;  // among this call's functions
     Proof proof;
-    NativeCheck native;
     int cost;    // in `ops`; -1 if not asked for, or not known
-    Error error; // from writing the obligation
+    Error error; // a tool's failure, which the sink never sees
 } Verification;
 
 typedef bool VerificationSink(void *context, const Verification *verification, Error *error);
 
-// Keeps provers between files. Empty when zeroed.
-typedef ARRAY(Prover *) Verifier;
+// Keeps pipelines between files. Empty when zeroed.
+typedef ARRAY(Pipeline *) Verifier;
 
 void verifier_free(Verifier *verifier);
 
-// Delivers the verdicts in the source's order. Fails only on bad input, or if the sink does.
+// Delivers the verdicts in the source's order. Fails only on bad input, or if a tool or the sink
+// does.
 bool verify_functions(Verifier *verifier, const VerifySource *source, const Image *code,
                       const VerifyOptions *options, VerificationSink *sink, void *context,
                       Error *error);

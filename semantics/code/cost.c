@@ -67,6 +67,14 @@ static bool count(void *context, const Instruction *instruction, Error *error) {
     return true;
 }
 
+CostRules cost_rules(const Spec *spec, Isa isa) {
+    unsigned bytes = MAXIMUM(16, spec->network_bytes);
+    for (size_t i = 0; i < spec->results.count; i++)
+        bytes = MAXIMUM(bytes, value_bytes(spec->results.items[i].type));
+    return (CostRules){isa ? MINIMUM(bytes, isa_vector_bytes(isa)) : bytes,
+                       spec->network_bytes > 0};
+}
+
 bool code_cost(const Image *image, const Symbol *function, CostRules rules, CodeCost *cost,
                Error *error) {
     Pricing pricing = {image, rules, {0}};

@@ -3,7 +3,7 @@
 #define VSHUF_SEMANTICS_CODE_COST_H
 
 #include "semantics/code/image.h"
-#include "support/error.h"
+#include "semantics/spec/spec.h"
 
 typedef struct {
     // An unmasked register copy of at least this many bytes is free.
@@ -11,6 +11,10 @@ typedef struct {
     // So are whole-vector loads and stores, other than of constants, and the frame for spills.
     bool is_network;
 } CostRules;
+
+// The rules for any code that implements the spec; `isa` may be 0. Stored baselines hold costs by
+// these rules, so to change them takes a new version of that format.
+CostRules cost_rules(const Spec *spec, Isa isa);
 
 typedef struct {
     unsigned ops;

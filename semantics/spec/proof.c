@@ -25,7 +25,7 @@ void proof_free(Proof *proof) {
 void proof_give_up(Proof *proof, const Error *error) {
     proof_free(proof);
     proof->verdict = error->kind == ERROR_TIMEOUT ? VERDICT_TIMEOUT : VERDICT_UNSUPPORTED;
-    proof->past_limit = error->kind == ERROR_LIMIT;
+    proof->cause = error->kind;
     snprintf(proof->reason, sizeof proof->reason, "%s", error->message);
 }
 
@@ -35,4 +35,13 @@ const char *verdict_name(Verdict verdict) {
                                        [VERDICT_REFUTED] = "refuted",
                                        [VERDICT_TIMEOUT] = "timeout"};
     return name[verdict];
+}
+
+const char *native_outcome_name(NativeOutcome outcome) {
+    static const char *const name[] = {[NATIVE_NOT_ASKED] = "not asked",
+                                       [NATIVE_SKIPPED] = "skipped",
+                                       [NATIVE_AGREES] = "agrees",
+                                       [NATIVE_INCONCLUSIVE] = "inconclusive",
+                                       [NATIVE_DISAGREES] = "disagrees"};
+    return name[outcome];
 }

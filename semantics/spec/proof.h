@@ -1,9 +1,22 @@
-// The outcome of verifying one function.
+// The options and the outcome of verifying one function.
 #ifndef VSHUF_SEMANTICS_SPEC_PROOF_H
 #define VSHUF_SEMANTICS_SPEC_PROOF_H
 
+#include "semantics/convention/placement.h"
 #include "semantics/x86/machine.h"
 #include "support/array.h"
+
+#include <stdio.h>
+
+// All zeros is the default.
+typedef struct {
+    Isa isa;                   // 0 if not given: any instruction is allowed
+    bool attributes_widen_isa; // a function may use its own "target-features" too
+    Abi abi;
+    double seconds;   // for all work on the function; 0 for no limit
+    bool native;      // also runs the code on this processor
+    FILE *obligation; // may be NULL; gets the obligation, unfolded, in SMT-LIB
+} ProofOptions;
 
 typedef enum {
     VERDICT_UNSUPPORTED,
@@ -69,14 +82,28 @@ typedef struct {
     bool is_repeatable;
 } Counterexample;
 
+typedef enum {
+    NATIVE_NOT_ASKED,
+    NATIVE_SKIPPED,
+    NATIVE_AGREES,
+    NATIVE_INCONCLUSIVE, // the stray access did not reach an unmapped page
+    NATIVE_DISAGREES,
+} NativeOutcome;
+
+typedef struct {
+    NativeOutcome outcome;
+    char detail[1024];
+} NativeCheck;
+
 typedef struct {
     Verdict verdict;
     char reason[1024];              // one line; empty if proved
     uint64_t address;               // of the instruction to blame, or 0
     unsigned assumptions;           // Assumption
-    bool past_limit;                // unsupported for the function's length
+    ErrorKind cause;                // of giving up; ERROR_LIMIT is for the function's length
     Counterexample *counterexample; // NULL unless refuted by inputs
-    ARRAY(TestInput) test_inputs;   // if proved, and asked for
+    ARRAY(TestInput) test_inputs;   // if proved, for the native check
+    NativeCheck native;
 } Proof;
 
 void proof_free(Proof *proof);
@@ -84,7 +111,15 @@ void proof_free(Proof *proof);
 // Replaces the proof with `timeout` or `unsupported`, for the error's reason.
 void proof_give_up(Proof *proof, const Error *error);
 
+// Whether it was given up because memory, Z3 or the system failed, which is no verdict.
+static inline bool proof_failed(const Proof *proof) {
+    return proof->cause == ERROR_SYSTEM || proof->cause == ERROR_INTERNAL;
+}
+
 // "proved", "refuted", "unsupported" or "timeout".
 const char *verdict_name(Verdict verdict);
+
+// "skipped", "agrees", "inconclusive" or "disagrees".
+const char *native_outcome_name(NativeOutcome outcome);
 
 #endif

@@ -62,6 +62,7 @@ void spec_of_network(Spec *spec, const Network *network) {
         source[i] = network->output[i / type.lanes].lane[i % type.lanes];
     spec_of_permutation(spec, type.kind, type.lane_bits, network->input_count * type.lanes, source,
                         network->output_count * type.lanes);
+    spec->network_bytes = type_bytes(type);
 }
 
 void spec_of_shape(Spec *spec, const Shape *shape) {
@@ -70,6 +71,7 @@ void spec_of_shape(Spec *spec, const Shape *shape) {
     for (unsigned i = 0; i < count; i++)
         source[i] = (int)shape_source(shape, i);
     spec_of_permutation(spec, shape->type.kind, shape->type.lane_bits, count, source, count);
+    spec->network_bytes = 16; // a shape leaves the width to the code
 }
 
 void spec_add_vector_parameters(Spec *spec, VectorType type, unsigned count) {

@@ -109,6 +109,7 @@ typedef struct {
     ARRAY(Term) choices;
     Stores stores;
     unsigned stored_lane_bits; // for reports: the lane width of what is stored, or 0
+    unsigned network_bytes;    // for the cost of a network: the width of its vectors; else 0
     Term defined; // where the source has no undefined behaviour, besides what its accesses imply
 
     // The function's own target, which bears on where arguments are placed. Set by the reader.

@@ -8,6 +8,8 @@
 #include "solver/prove/obligation_text.h"
 #include "solver/symbolic/lift.h"
 
+enum { NATIVE_TEST_INPUTS = 16 };
+
 struct Prover {
     Terms *terms;
     Decider decider;
@@ -97,7 +99,7 @@ static bool stays_in_isa(const ProofAttempt *attempt, Proof *proof) {
 
 static bool add_test_inputs(ProofAttempt *attempt, const SymbolicRun *run, Proof *proof) {
     Valuation *valuation = &attempt->prover->decider.valuation;
-    size_t wanted = attempt->options->test_inputs;
+    size_t wanted = attempt->options->native ? NATIVE_TEST_INPUTS : 0;
     for (uint64_t seed = 0; seed < 4 * wanted && proof->test_inputs.count < wanted; seed++) {
         valuation_reset(valuation, run, seed);
         if (!valuation_holds(valuation, run->assumed) ||
@@ -267,13 +269,12 @@ static bool assumes_disjoint(const Spec *spec) {
 }
 
 void prover_prove(Prover *prover, const Spec *spec, const Image *image, const char *function,
-                  const ProofOptions *options, Proof *proof) {
-    Budget budget = budget_of_seconds(CLOCK_MONOTONIC, options->seconds);
+                  const ProofOptions *options, Budget *budget, Proof *proof) {
     ProofAttempt attempt = {.prover = prover,
                             .options = options,
                             .run_case = {.spec = spec,
                                          .image = image,
-                                         .budget = &budget,
+                                         .budget = budget,
                                          .record_shortcuts = options->obligation != NULL}};
     *proof = (Proof){0};
     if (!spec_complete(spec, &attempt.error) || !survey(&attempt, function)) {
@@ -317,12 +318,11 @@ static bool lift(ProofAttempt *attempt, Spec *spec, const char *function) {
 }
 
 bool prover_read_code(Prover *prover, Spec *spec, const Image *image, const char *function,
-                      const ProofOptions *options, Error *error) {
-    Budget unlimited = budget_of_seconds(CLOCK_MONOTONIC, 0);
+                      const ProofOptions *options, Budget *budget, Error *error) {
     ProofAttempt attempt = {
         .prover = prover,
         .options = options,
-        .run_case = {.spec = spec, .image = image, .budget = &unlimited, .lifted = spec}};
+        .run_case = {.spec = spec, .image = image, .budget = budget, .lifted = spec}};
     Proof proof = {0};
     // Lifting ignored the frame and the calling convention; holding the code to itself does not.
     if (lift(&attempt, spec, function)) {
@@ -330,7 +330,7 @@ bool prover_read_code(Prover *prover, Spec *spec, const Image *image, const char
         Isa targets[4];
         possible_targets(&attempt, targets);
         spec->features = targets[0];
-        prover_prove(prover, spec, image, function, &own, &proof);
+        prover_prove(prover, spec, image, function, &own, budget, &proof);
         spec->features = 0;
     } else {
         give_up(&attempt, &proof);
@@ -341,20 +341,10 @@ bool prover_read_code(Prover *prover, Spec *spec, const Image *image, const char
         snprintf(place, sizeof place, "%s", image->path);
         if (proof.address)
             image_place(image, proof.address, place);
-        error_set(error, proof.verdict == VERDICT_TIMEOUT ? ERROR_TIMEOUT : ERROR_UNSUPPORTED,
-                  "%s: in the reference, %s", place, proof.reason);
+        bool stands = proof.cause == ERROR_TIMEOUT || proof_failed(&proof);
+        error_set(error, stands ? proof.cause : ERROR_UNSUPPORTED, "%s: in the reference, %s",
+                  place, proof.reason);
     }
     proof_free(&proof);
     return sound;
-}
-
-void prover_prove_mask(Prover *prover, const Mask *mask, unsigned memory_inputs, const Image *image,
-                       const char *function, const ProofOptions *options, Proof *proof) {
-    Terms *terms = prover_fresh_terms(prover);
-    terms_set_folding(terms, !options->obligation);
-    Spec spec;
-    spec_init(&spec, terms);
-    spec_of_mask(&spec, mask, memory_inputs);
-    prover_prove(prover, &spec, image, function, options, proof);
-    spec_free(&spec);
 }

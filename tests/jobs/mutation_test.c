@@ -6,9 +6,8 @@
 #include "emu/model/emulate.h"
 #include "emu/native/native.h"
 #include "formats/code/code.h"
-#include "formats/ir/ir.h"
+#include "jobs/prove/ir_source.h"
 #include "jobs/sweep/case.h"
-#include "solver/prove/prover.h"
 #include "support/process.h"
 #include "tests/helpers/harness.h"
 #include "tests/jobs/mutate.h"
@@ -231,29 +230,29 @@ static unsigned try_batch(Isa isa, unsigned count, Random *random, MutantTally *
     Error error = {0};
     Image image;
     IrModule *module = ir_read_generated("cases.ll", source.data, &error);
-    Prover *prover = prover_new(&error);
+    Pipeline *pipeline = pipeline_new(&error);
     bool ready = code_read_memory("mutants.s", mutated.data, mutated.size, &image, &error);
     fputs(error.message, stdout);
-    CU_ASSERT_FATAL(ready && module && prover);
+    CU_ASSERT_FATAL(ready && module && pipeline);
     bool native = isa_includes(isa_of_host(), isa);
     unsigned tried = 0;
     for (unsigned i = 0; i < count; i++) {
         if (!*mutations[i].line)
             continue;
         const char *name = ir_function_name(module, i);
-        Spec spec;
+        ProofSource function = source_of_ir(module, i);
         Proof proof;
-        CU_ASSERT_FATAL(ir_translate(module, i, prover_fresh_terms(prover), &spec, &error));
-        prover_prove(prover, &spec, &image, name, &(ProofOptions){.isa = isa}, &proof);
+        CU_ASSERT_FATAL(pipeline_prove(pipeline, &function, &image, name,
+                                       &(ProofOptions){.isa = isa}, &proof, &error) &&
+                        pipeline_spec(pipeline));
         bool right = runs_right(&cases[i], &image, name, native, FIRST_RUNS, random);
         if (right && proof.verdict != VERDICT_PROVED)
             right = runs_right(&cases[i], &image, name, native, MORE_RUNS, random);
         record(tally, &proof, right, &cases[i], &mutations[i]);
         proof_free(&proof);
-        spec_free(&spec);
         tried++;
     }
-    prover_free(prover);
+    pipeline_free(pipeline);
     ir_free(module);
     image_free(&image);
     buffer_free(&source);

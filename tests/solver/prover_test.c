@@ -1,7 +1,6 @@
 // Proves small kernels against masks and networks, each beside a wrong twin.
 #include "formats/code/code.h"
-#include "jobs/prove/replay.h"
-#include "solver/prove/prover.h"
+#include "jobs/prove/pipeline.h"
 #include "tests/helpers/harness.h"
 
 #include <string.h>
@@ -18,16 +17,16 @@ static void check_cases(const Mask *mask, unsigned memory_inputs, const char *le
                         const KernelCase *cases, size_t count) {
     Error error;
     ProofOptions options = {0};
-    Prover *prover = prover_new(&error);
-    CU_ASSERT_FATAL(prover && (!level || isa_parse(level, &options.isa, &error)));
+    Pipeline *pipeline = pipeline_new(&error);
+    CU_ASSERT_FATAL(pipeline && (!level || isa_parse(level, &options.isa, &error)));
     for (size_t i = 0; i < count; i++) {
         char text[1024];
         snprintf(text, sizeof text, ".text\n.globl f\nf: %s\n", cases[i].code);
         Image image;
         Proof proof;
         CU_ASSERT_FATAL(code_read_memory("test.s", text, strlen(text), &image, &error));
-        prover_prove_mask(prover, mask, memory_inputs, &image, "f", &options, &proof);
-        replay_counterexample(&image, "f", &proof);
+        ProofSource source = source_of_mask(mask, memory_inputs);
+        CU_ASSERT_FATAL(pipeline_prove(pipeline, &source, &image, "f", &options, &proof, &error));
         bool right = proof.verdict == cases[i].verdict && strstr(proof.reason, cases[i].reason);
         if (!right)
             printf("\n%s\n  gave %s: %s\n", cases[i].code, verdict_name(proof.verdict),
@@ -36,7 +35,7 @@ static void check_cases(const Mask *mask, unsigned memory_inputs, const char *le
         proof_free(&proof);
         image_free(&image);
     }
-    prover_free(prover);
+    pipeline_free(pipeline);
 }
 
 #define PROVED(code)                                                                               \

@@ -1,0 +1,39 @@
+// The one way to a verdict: reads a source, proves a function against it, and replays the result.
+#ifndef VSHUF_JOBS_PROVE_PIPELINE_H
+#define VSHUF_JOBS_PROVE_PIPELINE_H
+
+#include "semantics/code/image.h"
+#include "semantics/spec/proof.h"
+#include "semantics/spec/spec.h"
+
+// What the code must do. `read` fills a spec fresh from spec_init; if it fails for want of a model,
+// the verdict is `unsupported`.
+typedef struct ProofSource {
+    bool (*read)(const struct ProofSource *source, Spec *spec, Error *error);
+    const void *data; // for `read`, like the number
+    size_t number;
+    // May be NULL. Otherwise `read` gives only a signature, and this function gives the meaning.
+    const Image *reference;
+    const char *reference_function;
+} ProofSource;
+
+// These point to their argument. See spec_of_mask and spec_of_shape.
+ProofSource source_of_mask(const Mask *mask, unsigned memory_inputs);
+ProofSource source_of_shape(const Shape *shape);
+
+// Holds Z3 and what it has proved so far, so keep one for many proofs. For one thread at a time.
+typedef struct Pipeline Pipeline;
+
+Pipeline *pipeline_new(Error *error);
+void pipeline_free(Pipeline *pipeline);
+
+// Gives a verdict, which the caller releases with proof_free: whatever is amiss with the source or
+// the code, a missing function included, is `unsupported`. Fails, with nothing to release, only if
+// memory, Z3 or the system does. A NULL source stands for that of pipeline_spec.
+bool pipeline_prove(Pipeline *pipeline, const ProofSource *source, const Image *image,
+                    const char *function, const ProofOptions *options, Proof *proof, Error *error);
+
+// What the last source means, or NULL if it could not be read.
+const Spec *pipeline_spec(const Pipeline *pipeline);
+
+#endif
