@@ -5,6 +5,8 @@
 
 #include <string.h>
 
+enum { FEWEST_SLOTS = 256 };
+
 static uint64_t hash_of(const uint8_t *key, size_t size) {
     uint64_t hash = size, word;
     for (; size >= sizeof word; key += sizeof word, size -= sizeof word) {
@@ -29,7 +31,7 @@ static uint64_t *find_slot(const KeyTable *table, const void *key, size_t size, 
 }
 
 static bool grow(KeyTable *table) {
-    size_t count = MAXIMUM(2 * table->slot_count, 256);
+    size_t count = MAXIMUM(2 * table->slot_count, FEWEST_SLOTS);
     uint64_t *slots = calloc(count, sizeof *slots);
     if (!slots)
         return false;
@@ -67,6 +69,14 @@ bool key_table_find(const KeyTable *table, const void *key, size_t size, uint32_
     if (slot && number)
         *number = (uint32_t)slot - 1;
     return slot != 0;
+}
+
+void key_table_clear(KeyTable *table) {
+    if (table->slot_count > MAXIMUM(16 * table->count, FEWEST_SLOTS))
+        key_table_free(table);
+    else if (table->slots)
+        memset(table->slots, 0, table->slot_count * sizeof *table->slots);
+    table->count = table->bytes.count = 0;
 }
 
 void key_table_free(KeyTable *table) {

@@ -26,6 +26,9 @@ static inline const void *key_table_key(const KeyTable *table, uint32_t number) 
     return table->bytes.items + table->starts.items[number];
 }
 
+// Forgets the keys, in time proportional to their number.
+void key_table_clear(KeyTable *table);
+
 // Leaves the table empty, and fit for use.
 void key_table_free(KeyTable *table);
 

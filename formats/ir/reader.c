@@ -1,8 +1,6 @@
 // The reader's memory, its table of names, and its way of giving up.
 #include "formats/ir/reader.h"
 
-#include "support/random.h"
-
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -19,6 +17,8 @@ bool reader_run(Reader *reader, void (*translate)(Reader *reader)) {
         free(reader->blocks.items[i]);
     free((void *)reader->blocks.items);
     free(reader->tagged.items);
+    free(reader->bindings.items);
+    key_table_free(&reader->names);
     term_map_free(&reader->fixed);
     term_map_free(&reader->rewritten);
     if (reader->folder)
@@ -60,30 +60,18 @@ void *reader_allocate(Reader *reader, size_t count, size_t size) {
     refuse_for_memory(reader);
 }
 
-static Binding *slot_of(const Reader *reader, LLVMValueRef name) {
-    for (size_t probe = scramble((uintptr_t)name);; probe++) {
-        Binding *slot = &reader->bindings[probe & (reader->binding_capacity - 1)];
-        if (!slot->name || slot->name == name)
-            return slot;
-    }
-}
-
 void reader_bind(Reader *reader, LLVMValueRef name, Value value) {
-    if (2 * ++reader->binding_count > reader->binding_capacity) {
-        const Binding *old = reader->bindings;
-        size_t old_capacity = reader->binding_capacity;
-        reader->binding_capacity = MAXIMUM(16, 4 * old_capacity);
-        reader->bindings = reader_allocate(reader, reader->binding_capacity, sizeof *old);
-        for (size_t i = 0; i < old_capacity; i++)
-            if (old[i].name)
-                *slot_of(reader, old[i].name) = old[i];
-    }
-    *slot_of(reader, name) = (Binding){name, NULL, value};
+    uint32_t number;
+    if (!ARRAY_RESERVE(&reader->bindings, reader->names.count + 1) ||
+        !key_table_add(&reader->names, &(uintptr_t){(uintptr_t)name}, sizeof(uintptr_t), &number))
+        refuse_for_memory(reader);
+    reader->bindings.items[number] = (Binding){NULL, value};
 }
 
 Binding *reader_find(const Reader *reader, LLVMValueRef name) {
-    Binding *slot = reader->bindings ? slot_of(reader, name) : NULL;
-    return slot && slot->name ? slot : NULL;
+    uint32_t number;
+    return key_table_find(&reader->names, &(uintptr_t){(uintptr_t)name}, sizeof(uintptr_t), &number)
+               ? &reader->bindings.items[number] : NULL;
 }
 
 const char *symbol_of_global(LLVMValueRef global, size_t *size) {

@@ -7,6 +7,7 @@
 
 #include "formats/ir/bits.h"
 #include "semantics/term/rewrite.h"
+#include "support/key_table.h"
 
 #include <llvm-c/Core.h>
 #include <llvm-c/Target.h>
@@ -22,7 +23,6 @@ typedef struct Value {
 } Value;
 
 typedef struct {
-    LLVMValueRef name;
     LLVMValueRef last_user;
     Value value;
 } Binding;
@@ -50,8 +50,8 @@ typedef struct {
     bool relaxed_floats; // the function's attributes allow other results than IEEE's
     Term doubt;          // where the source may promise more than was modelled
 
-    Binding *bindings; // a hash table
-    size_t binding_count, binding_capacity;
+    KeyTable names;
+    ARRAY(Binding) bindings; // of each name
     TermMap fixed, rewritten;
     ARRAY(TaggedAccess) tagged;
     ARRAY(void *) blocks;
@@ -68,6 +68,7 @@ _Noreturn void refuse(Reader *reader, const char *format, ...)
 _Noreturn void refuse_for_memory(Reader *reader);
 void *reader_allocate(Reader *reader, size_t count, size_t size); // zeroed
 void reader_bind(Reader *reader, LLVMValueRef name, Value value);
+// Valid until the next name is bound.
 Binding *reader_find(const Reader *reader, LLVMValueRef name);
 
 // None of these strings ends in a NUL. An absent setting is empty.

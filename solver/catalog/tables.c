@@ -1,27 +1,14 @@
 // Collects the catalog's tables without repeats, and prints them as C.
 #include "solver/catalog/tables.h"
 
-#include "support/array.h"
-#include "support/random.h"
-
 #include <assert.h>
 #include <inttypes.h>
-#include <string.h>
 
 static uint16_t add_map(Tables *tables, const ByteMap map) {
-    uint64_t hash = 0;
-    for (unsigned i = 0; i < 64; i++)
-        hash = scramble(hash + map[i]);
-    for (;; hash++) {
-        uint32_t *slot = &tables->map_slots[hash % LENGTH(tables->map_slots)];
-        if (*slot == 0) {
-            assert(tables->map_count < MAX_MAPS);
-            memcpy(tables->maps[tables->map_count], map, 64);
-            *slot = ++tables->map_count;
-        }
-        if (memcmp(tables->maps[*slot - 1], map, 64) == 0)
-            return (uint16_t)(*slot - 1);
-    }
+    uint32_t number;
+    if (!key_table_add(&tables->maps, map, sizeof(ByteMap), &number) || number >= MAX_MAPS)
+        abort();
+    return (uint16_t)number;
 }
 
 static bool moves_whole(const ByteMap map, unsigned grain) {
@@ -81,16 +68,17 @@ static void print_form(const CatalogForm *form, FILE *out) {
             ZydisMnemonicGetString(form->mnemonic));
 }
 
-void tables_print(const Tables *tables, FILE *out) {
+void tables_print(Tables *tables, FILE *out) {
     fputs("// Generated from the semantics by solver/generator.\n"
           "#include \"solver/catalog/catalog.h\"\n"
           "const ByteMap catalog_maps[] = {\n",
           out);
     // Strings compile many times faster than lists of numbers.
-    for (unsigned i = 0; i < tables->map_count; i++) {
+    for (unsigned i = 0; i < tables->maps.count; i++) {
+        const uint8_t *map = key_table_key(&tables->maps, i);
         fputc('"', out);
         for (unsigned k = 0; k < 64; k++)
-            fprintf(out, "\\%o", tables->maps[i][k]);
+            fprintf(out, "\\%o", map[k]);
         fputs("\",\n", out);
     }
     fputs("};\nconst CatalogVariant catalog_variants[] = {\n", out);
@@ -100,6 +88,7 @@ void tables_print(const Tables *tables, FILE *out) {
     fputs("};\nconst CatalogForm catalog_forms[] = {\n", out);
     for (unsigned i = 0; i < tables->form_count; i++)
         print_form(&tables->forms[i], out);
-    fprintf(out, "};\nconst size_t catalog_form_count = %u, catalog_map_count = %u;\n",
-            tables->form_count, tables->map_count);
+    fprintf(out, "};\nconst size_t catalog_form_count = %u, catalog_map_count = %zu;\n",
+            tables->form_count, tables->maps.count);
+    key_table_free(&tables->maps);
 }

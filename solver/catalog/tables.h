@@ -3,17 +3,17 @@
 #define VSHUF_SOLVER_CATALOG_TABLES_H
 
 #include "solver/catalog/catalog.h"
+#include "support/key_table.h"
 
 #include <stdio.h>
 
 enum { MAX_MAPS = 1 << 16, MAX_VARIANTS = 1 << 17, MAX_FORMS = 1 << 13 };
 
 typedef struct {
-    ByteMap maps[MAX_MAPS];
-    uint32_t map_slots[2 * MAX_MAPS]; // a hash set of map numbers plus one
+    KeyTable maps;
     CatalogVariant variants[MAX_VARIANTS];
     CatalogForm forms[MAX_FORMS];
-    unsigned map_count, variant_count, form_count;
+    unsigned variant_count, form_count;
 } Tables;
 
 // A form's distinct maps, with the first value that gives each.
@@ -25,6 +25,8 @@ typedef struct {
 
 void tables_add(Tables *tables, CatalogForm form, const Variants *variants);
 void tables_add_twin(Tables *tables, CatalogForm form, const CatalogForm *twin);
-void tables_print(const Tables *tables, FILE *out);
+
+// Also releases the maps.
+void tables_print(Tables *tables, FILE *out);
 
 #endif

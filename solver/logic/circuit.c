@@ -211,7 +211,6 @@ static bool try_prefixes(CircuitSearch *search, unsigned length, unsigned wanted
 static void add_free_values(CircuitSearch *search) {
     const CircuitProblem *problem = search->problem;
     GateTable *table = &search->table[0];
-    search->stamp++;
     for (unsigned variable = 0; variable < problem->variables; variable++) {
         Gate input = {.kind = GATE_INPUT};
         for (unsigned row = 0; row < problem->classes << problem->variables; row++)
@@ -268,6 +267,7 @@ bool circuit_search(const CircuitProblem *problem, unsigned limit, Budget *budge
     deepen(search, MINIMUM(limit, CIRCUIT_MAX_COST + 1U));
     for (size_t i = 0; i < LENGTH(search->table); i++)
         free(search->table[i].gates.items);
+    key_table_free(&search->seen);
     free(search);
     return !budget->out_of_memory;
 }

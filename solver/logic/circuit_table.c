@@ -1,8 +1,6 @@
 // Enumerates small trees of gates in order of cost, keeping one for each value.
 #include "solver/logic/circuit_table.h"
 
-#include "support/random.h"
-
 int table_push(CircuitSearch *search, GateTable *table, Gate gate) {
     if (ARRAY_PUSH(&table->gates, gate))
         return (int)table->gates.count - 1;
@@ -13,17 +11,14 @@ int table_push(CircuitSearch *search, GateTable *table, Gate gate) {
 void table_offer(CircuitSearch *search, GateTable *table, Gate gate) {
     search->budget->spent += 4;
     gate.bits &= search->rows;
-    size_t slot = scramble(gate.bits) % SLOTS;
-    for (; search->seen[slot].stamp == search->stamp; slot = (slot + 1) % SLOTS)
-        if (search->seen[slot].bits == gate.bits)
-            return;
-    if (table->gates.count >= TABLE_LIMIT) {
-        search->budget->limit = 0;
-        return;
-    }
-    search->seen[slot].bits = gate.bits;
-    search->seen[slot].stamp = search->stamp;
-    table_push(search, table, gate);
+    size_t known = search->seen.count;
+    uint32_t number;
+    if (!key_table_add(&search->seen, &gate.bits, sizeof gate.bits, &number))
+        budget_out_of_memory(search->budget);
+    else if (number == known && table->gates.count < TABLE_LIMIT)
+        table_push(search, table, gate);
+    else if (number == known)
+        search->budget->limit = 0; // a table with gaps refutes nothing
 }
 
 void table_offer_constants(CircuitSearch *search, GateTable *table, uint8_t cost) {
@@ -95,7 +90,7 @@ static void offer_trees(CircuitSearch *search, GateTable *table, uint8_t cost) {
 }
 
 void table_fill(CircuitSearch *search, GateTable *table, unsigned max_cost) {
-    search->stamp++;
+    key_table_clear(&search->seen);
     table->gates.count = 0;
     for (int i = 0; i < table->free_count; i++)
         table_offer(search, table, table->gates.items[i]);

@@ -4,8 +4,9 @@
 
 #include "solver/logic/circuit.h"
 #include "support/bits.h"
+#include "support/key_table.h"
 
-enum { NO_GATE = -1, TABLE_LIMIT = 1 << 16, SLOTS = 1 << 18 };
+enum { NO_GATE = -1, TABLE_LIMIT = 1 << 16 };
 
 // Free values, then distinct trees over them in order of cost.
 typedef struct {
@@ -19,11 +20,7 @@ typedef struct {
     Circuit *circuit;
     uint64_t rows;
     GateTable table[CIRCUIT_MAX_COST + 1]; // for each length of prefix
-    struct {
-        uint64_t bits;
-        uint32_t stamp;
-    } seen[SLOTS];
-    uint32_t stamp;
+    KeyTable seen; // the values in the table being filled
 } CircuitSearch;
 
 static inline bool may_use(const CircuitSearch *search, GateKind kind) {
@@ -46,7 +43,7 @@ static inline unsigned cost_at(const GateTable *table, int index) {
 // The gate's index, or NO_GATE when memory runs out.
 int table_push(CircuitSearch *search, GateTable *table, Gate gate);
 
-// These add only values that were not seen under the search's current stamp.
+// These add only values that the search has not `seen`.
 void table_offer(CircuitSearch *search, GateTable *table, Gate gate);
 void table_offer_constants(CircuitSearch *search, GateTable *table, uint8_t cost);
 

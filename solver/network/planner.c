@@ -2,7 +2,6 @@
 #include "solver/network/planner.h"
 
 #include "semantics/program/constants.h"
-#include "support/random.h"
 
 #include <limits.h>
 #include <math.h>
@@ -13,14 +12,12 @@ static const double stage_effort = 0.003, last_resort_effort = 0.01;
 
 typedef enum { MEMO_MASK, MEMO_SHARED_MASK, MEMO_PLAN } MemoKind;
 
-struct Memo {
-    Memo *next;
-    MemoKind kind;
+typedef struct {
+    uint32_t routing;
+    uint8_t kind; // a MemoKind
     Scope scope;
-    Program *program; // NULL if nothing was found
-    size_t size;
-    char routing[];
-};
+} MemoKey;
+_Static_assert(sizeof(MemoKey) == 5 + sizeof(Scope), "a key has no padding");
 
 bool planner_init(Planner *planner, VectorType type, const SearchRules *rules, Objective objective,
                   Error *error) {
@@ -34,16 +31,14 @@ bool planner_init(Planner *planner, VectorType type, const SearchRules *rules, O
 }
 
 void planner_free(Planner *planner) {
-    for (size_t i = 0; i < PLANNER_BUCKETS; i++) {
-        while (planner->bucket[i]) {
-            Memo *memo = planner->bucket[i];
-            planner->bucket[i] = memo->next;
-            if (memo->program)
-                program_free(memo->program);
-            free(memo->program);
-            free(memo);
-        }
+    for (size_t i = 0; i < planner->answers.count; i++) {
+        if (planner->answers.items[i])
+            program_free(planner->answers.items[i]);
+        free(planner->answers.items[i]);
     }
+    free((void *)planner->answers.items);
+    key_table_free(&planner->routings);
+    key_table_free(&planner->questions);
     tuner_free(planner->tuner[0]);
     tuner_free(planner->tuner[1]);
 }
@@ -53,54 +48,47 @@ bool planner_out_of_memory(Planner *planner) {
     return FAIL_OUT_OF_MEMORY(&planner->error);
 }
 
-static uint64_t hash_routing(const Routing *routing) {
-    uint64_t hash = (uint64_t)routing->lanes << 16 | routing->repeat << 8 | routing->inputs;
-    for (unsigned i = 0; i < routing_size(routing); i++)
-        hash = hash * 0x100000001B3U + (uint16_t)routing->label[i];
-    return scramble(hash);
+static bool number_routing(Planner *planner, const Routing *routing, uint32_t *number) {
+    return key_table_add(&planner->routings, routing, routing_bytes(routing), number) ||
+           planner_out_of_memory(planner);
 }
 
-// Finds or adds an entry. NULL when memory runs out.
-static Memo *recall(Planner *planner, MemoKind kind, const Routing *routing, Scope scope,
-                    bool *is_new) {
-    size_t size = routing_bytes(routing);
-    Memo **bucket = &planner->bucket[hash_routing(routing) % PLANNER_BUCKETS];
-    *is_new = false;
-    for (Memo *memo = *bucket; memo; memo = memo->next)
-        if (memo->kind == kind && memo->size == size &&
-            memcmp(&memo->scope, &scope, sizeof scope) == 0 &&
-            memcmp(memo->routing, routing, size) == 0)
-            return memo;
-    Memo *memo = malloc(sizeof *memo + size);
-    if (!memo) {
-        planner_out_of_memory(planner);
-        return NULL;
-    }
-    *memo = (Memo){.next = *bucket, .kind = kind, .scope = scope, .size = size};
-    memcpy(memo->routing, routing, size);
-    *is_new = true;
-    return *bucket = memo;
+// True if the question is new. Otherwise `known` is its answer, or NULL if memory ran out.
+static bool is_new(Planner *planner, MemoKind kind, const Routing *routing, Scope scope,
+                   uint32_t *question, const Program **known) {
+    MemoKey key = {.kind = (uint8_t)kind, .scope = scope};
+    *known = NULL;
+    if (!number_routing(planner, routing, &key.routing) ||
+        !ARRAY_RESERVE(&planner->answers, planner->answers.count + 1) ||
+        !key_table_add(&planner->questions, &key, sizeof key, question))
+        return planner_out_of_memory(planner);
+    if (*question == planner->answers.count)
+        return ARRAY_PUSH(&planner->answers, NULL);
+    *known = planner->answers.items[*question];
+    return false;
 }
 
 // Takes the program.
-static void remember(Planner *planner, Memo *memo, Program *program) {
-    memo->program = malloc(sizeof *program);
-    if (memo->program) {
-        *memo->program = *program;
+static const Program *remember(Planner *planner, uint32_t question, Program *program) {
+    Program *kept = planner->answers.items[question] = malloc(sizeof *program);
+    if (kept) {
+        *kept = *program;
     } else {
         program_free(program);
         planner_out_of_memory(planner);
     }
+    return kept;
 }
 
 // Without a ceiling the search always answers, so that a spent budget still leaves a last resort.
 static const Program *find_mask(Planner *planner, const Routing *routing, unsigned ceiling,
                                 bool shared) {
-    bool is_new = false;
-    Memo *memo = recall(planner, shared ? MEMO_SHARED_MASK : MEMO_MASK, routing,
-                        (Scope){.ceiling = (uint8_t)ceiling}, &is_new);
-    if (!is_new || (ceiling && !budget_spend(&planner->budget, 0)))
-        return memo ? memo->program : NULL;
+    uint32_t question;
+    const Program *found;
+    if (!is_new(planner, shared ? MEMO_SHARED_MASK : MEMO_MASK, routing,
+                (Scope){.ceiling = (uint8_t)ceiling}, &question, &found) ||
+        (ceiling && !budget_spend(&planner->budget, 0)))
+        return found;
     Mask mask = routing_mask(routing, 0, planner->type);
     SearchEffort effort = {.scale = ceiling ? stage_effort : last_resort_effort,
                            .interrupted = planner->budget.interrupted,
@@ -108,11 +96,11 @@ static const Program *find_mask(Planner *planner, const Routing *routing, unsign
     Answer answer = {0};
     Error error;
     if (tuner_mask(planner->tuner[shared], &mask, &effort, &answer, &error))
-        remember(planner, memo, &answer.program);
+        found = remember(planner, question, &answer.program);
     else if (error.kind != ERROR_LIMIT || !ceiling)
         planner->error = error;
     budget_spend(&planner->budget, answer.work);
-    return memo->program;
+    return found;
 }
 
 static bool add_program(Planner *planner, const Program *part, const int *inputs, int *outputs,
@@ -274,33 +262,32 @@ static void try_strategies(Attempt *attempt) {
 }
 
 static const Program *find_plan(Planner *planner, const Routing *routing, Scope scope) {
-    bool is_new = false;
-    Memo *memo = recall(planner, MEMO_PLAN, routing, scope, &is_new);
-    if (!is_new)
-        return memo ? memo->program : NULL;
+    uint32_t question;
+    const Program *known;
+    if (!is_new(planner, MEMO_PLAN, routing, scope, &question, &known))
+        return known;
     Attempt attempt = {planner, scope, routing, .price = INFINITY};
     attempt.lower_bound = routing_lower_bound(routing, TWO_VECTORS);
     try_strategies(&attempt);
-    if (attempt.price < INFINITY)
-        remember(planner, memo, &attempt.best);
-    return memo->program;
+    return attempt.price < INFINITY ? remember(planner, question, &attempt.best) : NULL;
 }
 
 bool planner_add(Planner *planner, const Routing *routing, Scope scope, const int *inputs,
                  int *outputs, Program *program) {
     Component components[NETWORK_MAX_VECTORS];
-    uint64_t hashes[NETWORK_MAX_VECTORS];
+    uint32_t numbers[NETWORK_MAX_VECTORS];
     unsigned count = routing_components(routing, components);
     budget_spend(&planner->budget, routing_size(routing));
     Routing part;
     for (unsigned i = 0; i < count; i++) {
         routing_extract(routing, components[i], &part);
-        hashes[i] = hash_routing(&part);
+        if (!number_routing(planner, &part, &numbers[i]))
+            return false;
     }
     for (unsigned i = 0; i < count; i++) {
         unsigned alike = 0;
         for (unsigned k = 0; k < count; k++)
-            alike += hashes[k] == hashes[i];
+            alike += numbers[k] == numbers[i];
         Scope own = scope;
         own.copies = (uint8_t)MINIMUM(scope.copies * alike, 64U);
         int own_inputs[NETWORK_MAX_VECTORS] = {inputs[0]};

@@ -5,10 +5,7 @@
 
 #include "solver/cpu/tuning.h"
 #include "solver/network/routing.h"
-
-typedef struct Memo Memo;
-
-enum { PLANNER_BUCKETS = 1 << 13 };
+#include "support/key_table.h"
 
 typedef struct {
     VectorType type;
@@ -16,7 +13,8 @@ typedef struct {
     Objective objective;
     Tuner *tuner[2]; // by whether constants count as shared, and so as free
     Budget budget;
-    Memo *bucket[PLANNER_BUCKETS];
+    KeyTable routings, questions;
+    ARRAY(Program *) answers; // to each question; NULL if nothing was found
     Error error; // of a failure other than finding nothing
 } Planner;
 

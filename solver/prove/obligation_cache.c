@@ -3,11 +3,9 @@
 
 #include "semantics/spec/spec.h"
 #include "semantics/term/rewrite.h"
-#include "support/random.h"
+#include "support/key_table.h"
 
-#include <string.h>
-
-enum { BUCKETS = 1 << 12, MAX_STORED_NODES = 1 << 20 };
+enum { MAX_STORED_NODES = 1 << 20 };
 
 // Arguments are 1 + a position in the shape. There is no padding, so shapes compare as bytes.
 typedef struct {
@@ -16,17 +14,9 @@ typedef struct {
     uint16_t kind, width;
 } ShapeNode;
 
-typedef struct LaneShape {
-    struct LaneShape *next;
-    uint64_t hash;
-    bool holds;
-    size_t count;
-    ShapeNode node[]; // the last one only lists wanted, actual and care
-} LaneShape;
-
 struct ObligationCache {
-    LaneShape *bucket[BUCKETS];
-    size_t stored_nodes;
+    KeyTable shapes; // each a list of nodes, of which the last only lists wanted, actual and care
+    ARRAY(bool) holds;
     bool identity_proved;
 
     // The shape being worked on.
@@ -46,21 +36,11 @@ ObligationCache *obligation_cache_new(void) {
     return NULL;
 }
 
-static void forget_shapes(ObligationCache *cache) {
-    for (size_t i = 0; i < BUCKETS; i++) {
-        while (cache->bucket[i]) {
-            LaneShape *shape = cache->bucket[i];
-            cache->bucket[i] = shape->next;
-            free(shape);
-        }
-    }
-    cache->stored_nodes = 0;
-}
-
 void obligation_cache_free(ObligationCache *cache) {
     if (!cache)
         return;
-    forget_shapes(cache);
+    key_table_free(&cache->shapes);
+    free(cache->holds.items);
     term_map_free(&cache->in_wanted);
     term_map_free(&cache->in_actual);
     term_map_free(&cache->position);
@@ -102,18 +82,6 @@ static bool take_shape(ObligationCache *cache, Demand demand, bool cut_common) {
     roots.argument[1] = add_node(cache, demand.actual);
     roots.argument[2] = add_node(cache, demand.care);
     return !cache->failed && ARRAY_PUSH(&cache->nodes, roots);
-}
-
-static uint64_t hash_of_shape(const ObligationCache *cache) {
-    uint64_t hash = 0;
-    for (size_t i = 0; i < cache->nodes.count; i++) {
-        const ShapeNode *node = &cache->nodes.items[i];
-        uint64_t links = node->argument[0] ^ (uint64_t)node->argument[1] << 16 ^
-                         (uint64_t)node->argument[2] << 32 ^ (uint64_t)node->kind << 48 ^
-                         (uint64_t)node->width << 56;
-        hash = scramble(hash + links) + node->value;
-    }
-    return scramble(hash);
 }
 
 static Terms *fresh_scratch(ObligationCache *cache) {
@@ -160,26 +128,23 @@ static bool ask_about_shape(ObligationCache *cache, Solver *solver, Budget *budg
 
 static bool decide_shape(ObligationCache *cache, Solver *solver, Budget *budget,
                          CachedAnswer *state, Error *error) {
-    uint64_t hash = hash_of_shape(cache);
-    size_t count = cache->nodes.count, size = count * sizeof(ShapeNode);
-    LaneShape *shape = cache->bucket[hash % BUCKETS];
-    while (shape && (shape->hash != hash || shape->count != count ||
-                     memcmp(shape->node, cache->nodes.items, size) != 0))
-        shape = shape->next;
-    if (!shape && solver) {
+    size_t size = cache->nodes.count * sizeof(ShapeNode);
+    uint32_t shape;
+    *state = CACHED_UNASKED;
+    if (!key_table_find(&cache->shapes, cache->nodes.items, size, &shape)) {
+        if (!solver)
+            return true;
         bool holds;
         if (!ask_about_shape(cache, solver, budget, &holds, error))
             return false;
-        if (cache->stored_nodes > MAX_STORED_NODES)
-            forget_shapes(cache);
-        if (!(shape = malloc(sizeof *shape + size)))
+        if (cache->shapes.bytes.count > MAX_STORED_NODES * sizeof(ShapeNode))
+            key_table_clear(&cache->shapes);
+        if (!ARRAY_RESERVE(&cache->holds, cache->shapes.count + 1) ||
+            !key_table_add(&cache->shapes, cache->nodes.items, size, &shape))
             return FAIL_OUT_OF_MEMORY(error);
-        *shape = (LaneShape){cache->bucket[hash % BUCKETS], hash, holds, count};
-        memcpy(shape->node, cache->nodes.items, size);
-        cache->bucket[hash % BUCKETS] = shape;
-        cache->stored_nodes += count;
+        cache->holds.items[shape] = holds;
     }
-    *state = !shape ? CACHED_UNASKED : shape->holds ? CACHED_HOLDS : CACHED_FAILS;
+    *state = cache->holds.items[shape] ? CACHED_HOLDS : CACHED_FAILS;
     return true;
 }
 

@@ -1,54 +1,36 @@
 // Builds a MoveSet. Each lane map of an immediate form is kept once, in the first move that has it.
 #include "solver/search/moves/move_index.h"
 
-#include "support/random.h"
+#include "support/key_table.h"
 
-#include <assert.h>
 #include <string.h>
 
 typedef struct {
-    uint16_t move; // plus one
-    uint8_t variant, check;
-} Seen;
+    uint16_t move;
+    uint8_t variant;
+} MapOwner;
 
 typedef struct {
     MoveSet *set;
-    Seen *seen; // a hash set of the maps kept
-    size_t seen_count, slot_count;
+    KeyTable maps; // those kept
+    ARRAY(MapOwner) owners;
+    bool out_of_memory;
 } MoveSetBuilder;
 
 static size_t map_size(const MoveSet *set) {
     return set->lanes * sizeof(Source);
 }
 
-// The map's slot, or the empty one where it belongs.
-static Seen *find_map(const MoveSetBuilder *builder, const Source *map, uint8_t *check) {
-    const MoveSet *set = builder->set;
-    uint64_t hash = 0;
-    for (unsigned lane = 0; lane < set->lanes; lane += 4) {
-        uint64_t word;
-        memcpy(&word, map + lane, sizeof word);
-        hash = (hash ^ hash >> 29 ^ word) * 0x9E3779B97F4A7C15U;
-    }
-    hash = scramble(hash);
-    *check = (uint8_t)(hash >> 56);
-    for (;; hash++) {
-        Seen *seen = &builder->seen[hash & (builder->slot_count - 1)];
-        if (!seen->move || (seen->check == *check && memcmp(set->moves.items[seen->move - 1].maps +
-                                                                (size_t)seen->variant * set->lanes,
-                                                            map, map_size(set)) == 0))
-            return seen;
-    }
-}
-
-// Also finds the map with its operands swapped.
-static const Seen *find_either(const MoveSetBuilder *builder, const Source *map) {
-    uint8_t check;
-    const Seen *seen = find_map(builder, map, &check);
+// Also finds the map with its operands swapped. NULL if neither is kept.
+static const MapOwner *find_either(const MoveSetBuilder *builder, const Source *map) {
+    size_t size = map_size(builder->set);
+    uint32_t number;
+    bool found = key_table_find(&builder->maps, map, size, &number);
     Source swapped[64];
-    for (unsigned lane = 0; !seen->move && lane < builder->set->lanes; lane++)
+    for (unsigned lane = 0; !found && lane < builder->set->lanes; lane++)
         swapped[lane] = source_swapped(map[lane]);
-    return seen->move ? seen : find_map(builder, swapped, &check);
+    found = found || key_table_find(&builder->maps, swapped, size, &number);
+    return found ? &builder->owners.items[number] : NULL;
 }
 
 // False if the variant splits lanes. Where a lane has several control elements, only the first
@@ -102,16 +84,14 @@ static bool keep_fixed_map(MoveSetBuilder *builder, Move *move, const Source *ma
     unsigned needed = ((1U << move->operand_count) - 1) | (form->memory_slot != NO_SLOT ? 4 : 0);
     if (sources_read(set, map) != needed || is_copy(set, map))
         return false;
-    const Seen *known = find_either(builder, map);
-    if (known->move) {
-        note_maskable(set, form, &set->moves.items[known->move - 1], known->variant);
+    const MapOwner *known = find_either(builder, map);
+    if (known) {
+        note_maskable(set, form, &set->moves.items[known->move], known->variant);
         return false;
     }
-    uint8_t check;
-    Seen *slot = find_map(builder, map, &check);
-    *slot = (Seen){(uint16_t)set->moves.count, (uint8_t)move->variant_count, check};
-    builder->seen_count++;
-    assert(builder->seen_count < builder->slot_count);
+    MapOwner owner = {(uint16_t)(set->moves.count - 1), (uint8_t)move->variant_count};
+    builder->out_of_memory |= !ARRAY_PUSH(&builder->owners, owner) ||
+        !key_table_add(&builder->maps, map, map_size(set), &(uint32_t){0});
     return true;
 }
 
@@ -131,9 +111,9 @@ static bool immediates_suffice(const MoveSetBuilder *builder, const Move *move) 
         unsigned read = sources_read(set, map);
         for (unsigned lane = 0; read == 2 && lane < set->lanes; lane++)
             map[lane] = source_swapped(map[lane]);
-        const Seen *seen = find_either(builder, map);
+        const MapOwner *seen = find_either(builder, map);
         if (read && !is_copy(set, map) &&
-            !(seen->move && set->moves.items[seen->move - 1].cost == 1))
+            !(seen && set->moves.items[seen->move].cost == 1))
             return false;
     }
     return combinations <= 256;
@@ -261,11 +241,11 @@ bool move_set_init(MoveSet *set, const SearchRules *rules, Geometry geometry) {
                      .geometry = geometry,
                      .lanes = geometry.width / geometry.grain,
                      .input_lanes = geometry.input_bytes / geometry.grain};
-    MoveSetBuilder builder = {.set = set, .slot_count = rules->memory_inputs ? 1 << 18 : 1 << 15};
-    builder.seen = calloc(builder.slot_count, sizeof(Seen));
+    MoveSetBuilder builder = {.set = set};
     const CatalogForm **forms = calloc(catalog_form_count, sizeof(const CatalogForm *));
-    bool ok = builder.seen && forms && add_zeroing(set) && add_forms(&builder, forms);
-    free(builder.seen);
+    bool ok = forms && add_zeroing(set) && add_forms(&builder, forms) && !builder.out_of_memory;
+    key_table_free(&builder.maps);
+    free(builder.owners.items);
     free(forms);
     if (ok)
         move_set_prune(set);
