@@ -2,8 +2,7 @@
 //
 // Sequences without constants are searched backwards from the goal: tree.c quickly, and dag.c
 // completely. Inverting a constant's many settings would explode, so sequences with one are
-// searched forwards in outline.c. Past the reach of both, divide.c splits the goal and reuse.c
-// improves the outcome.
+// searched forwards in outline.c.
 #ifndef VSHUF_SOLVER_SEARCH_EXACT_ENGINE_H
 #define VSHUF_SOLVER_SEARCH_EXACT_ENGINE_H
 
@@ -125,15 +124,5 @@ bool outline_search(Engine *engine, const Goal *goal, unsigned cost, unsigned ma
 // The same on top of a plan, with some of its nodes and their constants free to use.
 bool outline_search_from(Engine *engine, const Plan *base, uint64_t nodes, const Goal *goal,
                          unsigned cost, unsigned max_moves, Finder finder);
-
-// Whether there is a permute of single bytes. Without one, splitting by recipe gets nowhere.
-bool engine_can_permute(const Engine *engine);
-
-// Ever cheaper plans below `limit`, by splitting the goal, until the budget or the ideas run out.
-void divide_search(Engine *engine, const Goal *goal, unsigned limit, Finder finder);
-
-// Ever cheaper plans, by rebuilding parts of one from the values that the rest has. The plan may be
-// a fresh one, which is then built first.
-void reuse_search(Engine *engine, const Goal *goal, const Plan *plan, Finder finder);
 
 #endif

@@ -219,7 +219,6 @@ static void solve(DivisionTarget *target, unsigned limit) {
 
 void divide_search(Engine *engine, const Goal *goal, unsigned limit, Finder finder) {
     Divider divider = {.engine = engine, .breadth = 1, .truncated = true};
-    bool incomplete = engine->incomplete;
     DivisionTarget target;
     for (; divider.truncated && divider.breadth <= MAX_SPLITS &&
            !budget_exhausted(engine->budget) && find_target(&divider, goal, &target);
@@ -238,5 +237,4 @@ void divide_search(Engine *engine, const Goal *goal, unsigned limit, Finder find
     free(divider.divisions.items);
     for (size_t i = 0; i < engine->facts.count; i++)
         engine->facts.items[i].division = 0;
-    engine->incomplete = incomplete;
 }

@@ -2,7 +2,7 @@
 #ifndef VSHUF_SOLVER_SEARCH_HEURISTIC_SPLITS_H
 #define VSHUF_SOLVER_SEARCH_HEURISTIC_SPLITS_H
 
-#include "solver/search/exact/engine.h"
+#include "solver/search/heuristic/heuristic.h"
 
 // Guesses are in fractions of an instruction.
 enum { GUESS_UNIT = 16, MAX_SPLITS = 64 };
