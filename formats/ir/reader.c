@@ -71,7 +71,8 @@ void reader_bind(Reader *reader, LLVMValueRef name, Value value) {
 Binding *reader_find(const Reader *reader, LLVMValueRef name) {
     uint32_t number;
     return key_table_find(&reader->names, &(uintptr_t){(uintptr_t)name}, sizeof(uintptr_t), &number)
-               ? &reader->bindings.items[number] : NULL;
+               ? &reader->bindings.items[number]
+               : NULL;
 }
 
 const char *symbol_of_global(LLVMValueRef global, size_t *size) {

@@ -20,7 +20,7 @@ typedef struct {
     Circuit *circuit;
     uint64_t rows;
     GateTable table[CIRCUIT_MAX_COST + 1]; // for each length of prefix
-    KeyTable seen; // the values in the table being filled
+    KeyTable seen;                         // the values in the table being filled
 } CircuitSearch;
 
 static inline bool may_use(const CircuitSearch *search, GateKind kind) {

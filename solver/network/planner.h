@@ -15,7 +15,7 @@ typedef struct {
     Budget budget;
     KeyTable routings, questions;
     ARRAY(Program *) answers; // to each question; NULL if nothing was found
-    Error error; // of a failure other than finding nothing
+    Error error;              // of a failure other than finding nothing
 } Planner;
 
 typedef struct {

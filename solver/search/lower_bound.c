@@ -48,11 +48,13 @@ static bool find_with_constants(MaskSearch *run, MaskView *view, unsigned cost) 
     unsigned most_moves =
         rules->free_constants ? cost * (rules->isa & ISA_AVX512F ? 2 : 1) : cost - 1;
     view->engine->incomplete |= cost > 0 && most_moves > OUTLINE_MAX_MOVES && !rules->no_constants;
-    return outline_search(view->engine, &view->goal, cost, most_moves, (Finder){offer_and_stop, run});
+    return outline_search(view->engine, &view->goal, cost, most_moves,
+                          (Finder){offer_and_stop, run});
 }
 
 static bool find_with_sharing(MaskSearch *run, MaskView *view, unsigned cost) {
-    return cost > TREES_SUFFICE && dag_search(view->engine, &view->goal, cost, (Finder){offer_and_stop, run});
+    return cost > TREES_SUFFICE &&
+           dag_search(view->engine, &view->goal, cost, (Finder){offer_and_stop, run});
 }
 
 // True only if no sequence has the floor's cost. One that does is offered as the answer.
@@ -93,7 +95,8 @@ void settle_low_costs(MaskSearch *run) {
 // Every sequence of another view is also one of the final view, but not the other way round.
 void inherit_floor(MaskSearch *run, MaskView *view) {
     const MaskView *final = final_view(run);
-    assert(view->geometry.grain >= final->geometry.grain && view->geometry.width <= final->geometry.width);
+    assert(view->geometry.grain >= final->geometry.grain &&
+           view->geometry.width <= final->geometry.width);
     view->floor = MAXIMUM(view->floor, final->floor);
 }
 
@@ -104,11 +107,14 @@ void close_gap(MaskSearch *run) {
                        view->engine->set.lanes > FEW_LANES;
         bool unlikely = distant || view->geometry.grain == 4;
         allow_share(run, (unlikely ? SHARE_UNLIKELY_TREES : SHARE_TREES) / run->view_count);
-        for (unsigned cost = view->floor; cost < run->cheapest && !budget_exhausted(&run->budget); cost++)
+        for (unsigned cost = view->floor; cost < run->cheapest && !budget_exhausted(&run->budget);
+             cost++)
             find_tree(run, view, cost);
 
         distant |= run->cheapest > view->floor + BYTE_REACH && view->geometry.grain == 1;
-        allow_share(run, distant ? SHARE_DISTANT_FLOOR : view == final_view(run) ? SHARE_REST : SHARE_OTHER_FLOOR);
+        allow_share(run, distant                   ? SHARE_DISTANT_FLOOR
+                         : view == final_view(run) ? SHARE_REST
+                                                   : SHARE_OTHER_FLOOR);
         raise_floor(run, view, UNKNOWN_COST);
     }
 }

@@ -35,7 +35,7 @@ typedef struct {
     const Mask *mask;
     SearchEffort effort;
     Budget budget;
-    uint64_t total; // of work, from which each step takes its share
+    uint64_t total;            // of work, from which each step takes its share
     MaskView views[MAX_VIEWS]; // from coarse to fine, each narrow and then wide
     unsigned view_count;
     MaskView *current;

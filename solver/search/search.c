@@ -77,7 +77,8 @@ static void guess_in_each_view(MaskSearch *run) {
     for (unsigned i = 0; i < run->view_count && !is_minimal(run); i++) {
         MaskView *view = &run->views[i];
         inherit_floor(run, view);
-        guess(run, view, view->geometry.grain == 4 ? SHARE_COARSE_GUESS : SHARE_GUESSES / run->view_count);
+        guess(run, view,
+              view->geometry.grain == 4 ? SHARE_COARSE_GUESS : SHARE_GUESSES / run->view_count);
     }
 }
 
@@ -92,7 +93,9 @@ static void search_alternatives(MaskSearch *run) {
     unsigned wanted = run->effort.slack ? ALTERNATIVES_TO_RATE : copies_matter ? TIES_TO_RATE : 1;
     unsigned highest = run->cheapest + run->effort.slack;
     for (unsigned cost = MAXIMUM(run->cheapest, 1); engine && cost <= highest; cost++) {
-        uint64_t share = run->effort.slack ? WORK_ALTERNATIVES : copies_matter ? WORK_TIES : WORK_FEWER_CONSTANTS;
+        uint64_t share = run->effort.slack ? WORK_ALTERNATIVES
+                         : copies_matter   ? WORK_TIES
+                                           : WORK_FEWER_CONSTANTS;
         run->budget.limit = run->budget.spent + share;
         tree_search(engine, &view->goal, cost, finder_for(run, wanted));
         if (!run->effort.slack)

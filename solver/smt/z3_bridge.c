@@ -171,8 +171,9 @@ bool solver_check(Solver *solver, const Terms *terms, Term condition, Budget *bu
     if (!holds)
         return FAIL_OUT_OF_MEMORY(error);
 
+    Budget unlimited = budget_of_seconds(budget->clock, 0); // a timer would cost more than this
     if (solver->expressions.count <= SIMPLIFIER_MAX_NODES &&
-        check_with(solver, Z3_mk_solver_from_tactic(context, solver->simplifier), holds, 0,
+        check_with(solver, Z3_mk_solver_from_tactic(context, solver->simplifier), holds, &unlimited,
                    satisfiable, error))
         return true;
     Z3_symbol logic = Z3_mk_string_symbol(context, solver->has_functions ? "QF_UFBV" : "QF_FD");

@@ -91,7 +91,7 @@ static bool keep_fixed_map(MoveSetBuilder *builder, Move *move, const Source *ma
     }
     MapOwner owner = {(uint16_t)(set->moves.count - 1), (uint8_t)move->variant_count};
     builder->out_of_memory |= !ARRAY_PUSH(&builder->owners, owner) ||
-        !key_table_add(&builder->maps, map, map_size(set), &(uint32_t){0});
+                              !key_table_add(&builder->maps, map, map_size(set), &(uint32_t){0});
     return true;
 }
 
@@ -112,8 +112,7 @@ static bool immediates_suffice(const MoveSetBuilder *builder, const Move *move) 
         for (unsigned lane = 0; read == 2 && lane < set->lanes; lane++)
             map[lane] = source_swapped(map[lane]);
         const MapOwner *seen = find_either(builder, map);
-        if (read && !is_copy(set, map) &&
-            !(seen && set->moves.items[seen->move].cost == 1))
+        if (read && !is_copy(set, map) && !(seen && set->moves.items[seen->move].cost == 1))
             return false;
     }
     return combinations <= 256;
