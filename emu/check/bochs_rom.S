@@ -141,13 +141,13 @@ on_exception:
     move_general save
     mov LEVEL, %esi
     move_vectors save
-    copy_vectors (AT_MEMORY-AT_FLAGS)/32, TRIAL+AT_FLAGS, AT_FLAGS(%rdi)
+    copy_vectors (AT_MEMORY-AT_RFLAGS)/32, TRIAL+AT_RFLAGS, AT_RFLAGS(%rdi)
     mov SAVED_RDI, %rax
     mov %rax, AT_GENERAL+8*7(%rdi)
     mov STACK-16, %rax
     mov %rax, AT_GENERAL+8*4(%rdi)
     mov STACK-24, %rax
-    mov %rax, AT_FLAGS(%rdi)
+    mov %rax, AT_RFLAGS(%rdi)
     mov STACK-40, %rax
     mov %rax, AT_STOP(%rdi)
     mov AT_WINDOW(%rdi), %rax

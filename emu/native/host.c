@@ -19,7 +19,7 @@
 static_assert(offsetof(Registers, vector) == AT_VECTOR, "layout.h");
 static_assert(offsetof(Registers, general) == AT_GENERAL, "layout.h");
 static_assert(offsetof(Registers, mask) == AT_MASK, "layout.h");
-static_assert(offsetof(Registers, flags) == AT_FLAGS, "layout.h");
+static_assert(offsetof(Registers, flags) == AT_RFLAGS, "layout.h");
 
 enum { TIME_LIMIT_SECONDS = 30, SIGNAL_STACK_BYTES = 1 << 16, PAGE_FAULT_TRAP = 14 };
 

@@ -8,7 +8,7 @@
 #define AT_VECTOR 0
 #define AT_GENERAL 2048
 #define AT_MASK 2176
-#define AT_FLAGS 2240
+#define AT_RFLAGS 2240
 
 // Which registers a processor has.
 #define REGISTERS_SSE 0

@@ -59,7 +59,7 @@
     mov %ss, %eax
     push %rax
     pushq AT_GENERAL+8*4(%rdi)
-    mov AT_FLAGS(%rdi), %rax
+    mov AT_RFLAGS(%rdi), %rax
     and $0x8C5, %eax // OF, SF, ZF, PF and CF
     push %rax
     mov %cs, %eax

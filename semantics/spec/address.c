@@ -4,7 +4,7 @@
 #include "semantics/spec/spec.h"
 #include "support/bits.h"
 
-enum { MAX_ADDENDS = 8, KNOWN_BITS_DEPTH = 8 };
+enum { MAX_ADDENDS = 8 };
 
 Term role_variable(Terms *terms, unsigned width, Role role, uint32_t number) {
     return term_variable(terms, width, SPEC_NAMES + ((uint64_t)role << 32) + number);
@@ -61,40 +61,6 @@ Location location_of(Terms *terms, Term address) {
 Term location_address(Terms *terms, Location location, uint64_t distance) {
     Term offset = term_constant(terms, 64, location.offset + distance);
     return plus(terms, plus(terms, location.base, location.index), offset);
-}
-
-static uint64_t possible_sum(uint64_t a, uint64_t b) {
-    if (!(a & b))
-        return a | b;
-    uint64_t largest = a + b;
-    unsigned top = largest < a ? 64 : 64 - (unsigned)__builtin_clzll(largest);
-    return low_bits(top) & ~low_bits((unsigned)__builtin_ctzll(a | b));
-}
-
-static uint64_t possible_within(const Terms *terms, Term term, unsigned depth) {
-    TermNode node = term_node(terms, term);
-    uint64_t all = low_bits(node.width);
-    if (node.kind == TERM_CONSTANT)
-        return node.value;
-    if (depth == 0)
-        return all;
-    // Concatenations are chains, which would use up the depth without branching.
-    if (node.kind == TERM_CONCAT)
-        return possible_within(terms, node.argument[0], depth - 1)
-                   << term_width(terms, node.argument[1]) |
-               possible_within(terms, node.argument[1], depth);
-    if (node.kind == TERM_EXTRACT)
-        return possible_within(terms, node.argument[0], depth - 1) >> node.value & all;
-    bool is_choice = node.kind == TERM_ITE;
-    if (!is_choice && (node.kind < TERM_AND || node.kind > TERM_ADD))
-        return all;
-    uint64_t a = possible_within(terms, node.argument[is_choice], depth - 1);
-    uint64_t b = possible_within(terms, node.argument[is_choice + 1], depth - 1);
-    return node.kind == TERM_AND ? a & b : node.kind == TERM_ADD ? possible_sum(a, b) & all : a | b;
-}
-
-uint64_t possible_bits(const Terms *terms, Term term) {
-    return possible_within(terms, term_folded(terms, term), KNOWN_BITS_DEPTH);
 }
 
 bool index_values(Terms *terms, Term index, IndexValues *values) {

@@ -39,9 +39,6 @@ static inline bool location_comparable(Location a, Location b) {
     return a.base == b.base && a.index == b.index;
 }
 
-// The bits of the term that may be set.
-uint64_t possible_bits(const Terms *terms, Term term);
-
 enum { INDEX_MAX_BITS = 12 };
 
 // The values that an index can take, if they are few: the i-th is index_value(values, i), and

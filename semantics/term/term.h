@@ -80,6 +80,9 @@ Term term_folded(const Terms *terms, Term term);
 bool term_value(const Terms *terms, Term term, uint64_t *value);
 bool term_is(const Terms *terms, Term term, uint64_t value);
 
+// The bits of the term that may be set.
+uint64_t possible_bits(const Terms *terms, Term term);
+
 // The value is cut to the width.
 Term term_constant(Terms *terms, unsigned width, uint64_t value);
 
