@@ -3,7 +3,7 @@
 #define VSHUF_SOLVER_PROVE_DECIDE_H
 
 #include "solver/prove/obligation_cache.h"
-#include "solver/prove/valuation.h"
+#include "solver/prove/evidence/valuation.h"
 
 typedef struct {
     Solver *solver;

@@ -1,6 +1,7 @@
 // Child processes keep to their limits, files to their content, and escaped text to being text.
 #include "formats/report/escape.h"
 #include "support/file.h"
+#include "support/key_table.h"
 #include "support/process.h"
 #include "tests/helpers/expect.h"
 
@@ -85,5 +86,18 @@ static void text_stays_text(void) {
     json_decref(string);
 }
 
+// Both ways of clearing: a full table is wiped, and a sparse one released.
+static void cleared_keys_are_numbered_afresh(void) {
+    KeyTable table = {0};
+    for (uint32_t count = 5000, number; count > 0; count /= 50) {
+        for (uint32_t key = count; key > 0; key--)
+            CU_ASSERT(key_table_add(&table, &key, sizeof key, &number) && number == count - key);
+        CU_ASSERT(key_table_find(&table, &count, sizeof count, &number) && number == 0);
+        key_table_clear(&table);
+        CU_ASSERT_FALSE(key_table_find(&table, &count, sizeof count, NULL));
+    }
+    key_table_free(&table);
+}
+
 RUN_TESTS(TEST(streams_and_status_come_back), TEST(limits_stop_a_child),
-          TEST(files_are_replaced_whole), TEST(text_stays_text))
+          TEST(files_are_replaced_whole), TEST(text_stays_text), TEST(cleared_keys_are_numbered_afresh))

@@ -3,7 +3,7 @@
 #define VSHUF_SOLVER_PROVE_EVIDENCE_LANE_ORIGINS_H
 
 #include "semantics/spec/proof.h"
-#include "solver/prove/valuation.h"
+#include "solver/prove/evidence/valuation.h"
 
 // A label keeps this much of a name, to leave room for an index.
 enum { SHOWN_NAME_LENGTH = 32 };

@@ -3,7 +3,7 @@
 #define VSHUF_SOLVER_PROVE_EVIDENCE_TEST_INPUT_H
 
 #include "semantics/spec/proof.h"
-#include "solver/prove/valuation.h"
+#include "solver/prove/evidence/valuation.h"
 
 // If `failed` forbids an access, its byte is left out of memory. The caller frees the trial, even
 // when memory runs out and this is false.

@@ -1,5 +1,5 @@
 // Concrete values for everything that a run leaves open.
-#include "solver/prove/valuation.h"
+#include "solver/prove/evidence/valuation.h"
 
 #include "support/random.h"
 

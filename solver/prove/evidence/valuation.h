@@ -1,6 +1,6 @@
 // Concrete values for everything that a run leaves open.
-#ifndef VSHUF_SOLVER_PROVE_VALUATION_H
-#define VSHUF_SOLVER_PROVE_VALUATION_H
+#ifndef VSHUF_SOLVER_PROVE_EVIDENCE_VALUATION_H
+#define VSHUF_SOLVER_PROVE_EVIDENCE_VALUATION_H
 
 #include "solver/smt/z3_bridge.h"
 #include "solver/symbolic/executor.h"
