@@ -21,16 +21,18 @@ static size_t map_size(const MoveSet *set) {
     return set->lanes * sizeof(Source);
 }
 
-// Also finds the map with its operands swapped. NULL if neither is kept.
-static const MapOwner *find_either(const MoveSetBuilder *builder, const Source *map) {
+// Also finds the map with its operands swapped.
+static bool find_either(const MoveSetBuilder *builder, const Source *map, MapOwner *owner) {
     size_t size = map_size(builder->set);
     uint32_t number;
     bool found = key_table_find(&builder->maps, map, size, &number);
     Source swapped[64];
     for (unsigned lane = 0; !found && lane < builder->set->lanes; lane++)
         swapped[lane] = source_swapped(map[lane]);
-    found = found || key_table_find(&builder->maps, swapped, size, &number);
-    return found ? &builder->owners.items[number] : NULL;
+    if (!found && !key_table_find(&builder->maps, swapped, size, &number))
+        return false;
+    *owner = builder->owners.items[number];
+    return true;
 }
 
 // False if the variant splits lanes. Where a lane has several control elements, only the first
@@ -84,9 +86,9 @@ static bool keep_fixed_map(MoveSetBuilder *builder, Move *move, const Source *ma
     unsigned needed = ((1U << move->operand_count) - 1) | (form->memory_slot != NO_SLOT ? 4 : 0);
     if (sources_read(set, map) != needed || is_copy(set, map))
         return false;
-    const MapOwner *known = find_either(builder, map);
-    if (known) {
-        note_maskable(set, form, &set->moves.items[known->move], known->variant);
+    MapOwner known;
+    if (find_either(builder, map, &known)) {
+        note_maskable(set, form, &set->moves.items[known.move], known.variant);
         return false;
     }
     MapOwner owner = {(uint16_t)(set->moves.count - 1), (uint8_t)move->variant_count};
@@ -111,8 +113,8 @@ static bool immediates_suffice(const MoveSetBuilder *builder, const Move *move) 
         unsigned read = sources_read(set, map);
         for (unsigned lane = 0; read == 2 && lane < set->lanes; lane++)
             map[lane] = source_swapped(map[lane]);
-        const MapOwner *seen = find_either(builder, map);
-        if (read && !is_copy(set, map) && !(seen && set->moves.items[seen->move].cost == 1))
+        MapOwner seen;
+        if (read && !is_copy(set, map) && !(find_either(builder, map, &seen) && set->moves.items[seen.move].cost == 1))
             return false;
     }
     return combinations <= 256;
