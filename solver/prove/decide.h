@@ -2,8 +2,8 @@
 #ifndef VSHUF_SOLVER_PROVE_DECIDE_H
 #define VSHUF_SOLVER_PROVE_DECIDE_H
 
-#include "solver/prove/obligation_cache.h"
 #include "solver/prove/evidence/valuation.h"
+#include "solver/prove/obligation_cache.h"
 
 typedef struct {
     Solver *solver;

@@ -100,4 +100,5 @@ static void cleared_keys_are_numbered_afresh(void) {
 }
 
 RUN_TESTS(TEST(streams_and_status_come_back), TEST(limits_stop_a_child),
-          TEST(files_are_replaced_whole), TEST(text_stays_text), TEST(cleared_keys_are_numbered_afresh))
+          TEST(files_are_replaced_whole), TEST(text_stays_text),
+          TEST(cleared_keys_are_numbered_afresh))

@@ -114,7 +114,8 @@ static bool immediates_suffice(const MoveSetBuilder *builder, const Move *move) 
         for (unsigned lane = 0; read == 2 && lane < set->lanes; lane++)
             map[lane] = source_swapped(map[lane]);
         MapOwner seen;
-        if (read && !is_copy(set, map) && !(find_either(builder, map, &seen) && set->moves.items[seen.move].cost == 1))
+        if (read && !is_copy(set, map) &&
+            !(find_either(builder, map, &seen) && set->moves.items[seen.move].cost == 1))
             return false;
     }
     return combinations <= 256;
