@@ -99,15 +99,9 @@ static Origin memory_origin(Tracker *tracker, LabelledAddress location) {
     return input_origin(tracker, source, position);
 }
 
-static Origin origin_of(Tracker *tracker, Term term) {
-    TermNode node = term_node(tracker->machine.terms, term);
-    uint64_t byte = 0;
-    if (node.kind == TERM_CONSTANT)
-        return (Origin){.kind = ORIGIN_CONSTANT, .value = node.value};
-    if (node.kind == TERM_EXTRACT && node.value % 8 == 0) {
-        byte = node.value / 8;
-        node = term_node(tracker->machine.terms, node.argument[0]);
-    }
+static Origin leaf_origin(void *context, Term leaf, unsigned byte) {
+    Tracker *tracker = context;
+    TermNode node = term_node(tracker->machine.terms, leaf);
     if (node.kind != TERM_VARIABLE)
         return (Origin){.kind = ORIGIN_COMPUTED};
     LabelledAddress location;
@@ -128,10 +122,11 @@ static Origin origin_of(Tracker *tracker, Term term) {
 }
 
 static FlowValue value_of(Tracker *tracker, const char *name, const Term *bytes, unsigned size) {
+    OriginTracer tracer = {tracker->machine.terms, tracker, leaf_origin, NULL};
     FlowValue value = {.size = size};
     (void)snprintf(value.name, sizeof value.name, "%s", name);
     for (unsigned i = 0; i < size; i++)
-        value.byte[i] = origin_of(tracker, bytes[i]);
+        value.byte[i] = origin_trace(&tracer, bytes[i], 0, 8);
     return value;
 }
 

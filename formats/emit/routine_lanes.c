@@ -3,6 +3,7 @@
 
 #include "semantics/program/evaluate.h"
 #include "semantics/program/step.h"
+#include "semantics/term/origin.h"
 #include "support/buffer.h"
 
 #include <inttypes.h>
@@ -30,10 +31,17 @@ static void trace(RoutineTracer *tracer) {
                 : step_run(tracer->terms, &program->steps.items[i], tracer->values);
 }
 
-// The input byte that a term is, or -1.
-static int input_byte(const RoutineTracer *tracer, Term term) {
-    TermNode node = term_node(tracer->terms, term);
-    return node.kind == TERM_VARIABLE && node.value < TERM_FRESH_NAMES ? (int)node.value : -1;
+static Origin leaf_origin(void *terms, Term leaf, unsigned byte) {
+    TermNode node = term_node(terms, leaf);
+    bool is_input = node.kind == TERM_VARIABLE && node.value < TERM_FRESH_NAMES;
+    return (Origin){is_input ? ORIGIN_INPUT : ORIGIN_COMPUTED, 0, node.value + byte};
+}
+
+static Origin trace_bytes(Terms *terms, const Term *bytes, unsigned size) {
+    Origin origins[sizeof(uint64_t)];
+    for (unsigned i = 0; i < size; i++)
+        origins[i] = origin_trace(&(OriginTracer){terms, terms, leaf_origin, NULL}, bytes[i], 0, 8);
+    return origin_of_lane(origins, size, size);
 }
 
 // A value, cut into pieces of `grain` bytes: the type's lanes, or parts of them.
@@ -43,26 +51,20 @@ typedef struct {
     unsigned grain, pieces;
 } RoutineView;
 
-// The piece of the inputs that a piece of the value is, or -1.
-static int input_piece(const RoutineView *view, unsigned piece) {
-    int size = (int)view->grain;
-    const Term *bytes = &view->value->byte[(size_t)piece * view->grain];
-    int first = input_byte(view->tracer, bytes[0]);
-    for (int i = 0; i < size; i++)
-        if (first < 0 || first % size || input_byte(view->tracer, bytes[i]) != first + i)
-            return -1;
-    return first / size;
+static Origin piece_origin(const RoutineView *view, size_t piece) {
+    return trace_bytes(view->tracer->terms, &view->value->byte[piece * view->grain], view->grain);
 }
 
-static bool constant_piece(const RoutineView *view, unsigned piece, uint64_t *number) {
-    Terms *terms = view->tracer->terms;
-    return term_value(terms, vector_lane(terms, view->value, 8 * view->grain, piece), number);
+// The piece of the inputs that a piece of the value is, or -1.
+static int input_piece(const RoutineView *view, unsigned piece) {
+    Origin origin = piece_origin(view, piece);
+    return origin.kind == ORIGIN_INPUT ? (int)origin.value : -1;
 }
 
 static bool name_piece(const RoutineView *view, unsigned index, Buffer *text) {
     const Program *program = view->tracer->program;
     unsigned parts = program->type.lane_bits / 8 / view->grain, lane = index / parts;
-    unsigned input = lane / program->type.lanes;
+    unsigned input = (unsigned)program->steps.items[lane / program->type.lanes].value;
     bool ok = program->input_count > 'z' - 'a' ? buffer_print(text, "%u:", input)
                                                : buffer_print(text, "%c", 'a' + input);
     return ok && buffer_print(text, "%u", lane % program->type.lanes) &&
@@ -72,12 +74,12 @@ static bool name_piece(const RoutineView *view, unsigned index, Buffer *text) {
 // Describes the piece, or a run that starts with it, and steps past that.
 static bool describe_run(const RoutineView *view, unsigned *piece, Buffer *text) {
     unsigned start = (*piece)++, per_input = type_bytes(view->tracer->program->type) / view->grain;
-    int first = input_piece(view, start);
-    uint64_t number;
-    if (first < 0)
-        return constant_piece(view, start, &number)
-                   ? buffer_print(text, number ? "0x%" PRIx64 : "z", number)
-                   : buffer_print(text, "?");
+    Origin origin = piece_origin(view, start);
+    if (origin.kind == ORIGIN_CONSTANT)
+        return buffer_print(text, origin.value ? "0x%" PRIx64 : "z", origin.value);
+    if (origin.kind != ORIGIN_INPUT)
+        return buffer_print(text, "?");
+    int first = (int)origin.value;
     unsigned run = 1;
     while (view->pieces > SPELLED_PIECES && start + run < view->pieces &&
            (first + run) % per_input && input_piece(view, start + run) == first + (int)run)
@@ -115,9 +117,11 @@ static bool describe_lanes(const RoutineTracer *tracer, const Vector *value, Buf
 // For bitwise programs, from a value's lowest byte. False if that is no short formula.
 static bool describe_formula(const RoutineTracer *tracer, Term term, unsigned depth, Buffer *text) {
     TermNode node = term_node(tracer->terms, term);
-    int byte = input_byte(tracer, term), width = (int)type_bytes(tracer->program->type);
-    if (byte >= 0)
-        return byte % width == 0 && buffer_print(text, "%s", tracer->inputs[byte / width]);
+    Origin byte = trace_bytes(tracer->terms, &term, 1);
+    unsigned width = type_bytes(tracer->program->type);
+    if (byte.kind == ORIGIN_INPUT)
+        return byte.value % width == 0 &&
+               buffer_print(text, "%s", tracer->inputs[byte.value / width]);
     if (node.kind == TERM_NOT)
         return buffer_print(text, "~") &&
                describe_formula(tracer, node.argument[0], depth + 1, text);

@@ -4,7 +4,6 @@
 
 #include "semantics/code/cost.h"
 #include "solver/codegen/allocate.h"
-#include "solver/codegen/prologue.h"
 #include "solver/network/network.h"
 
 // Most of a full budget goes on lower bounds, which an audit of thousands of functions can forgo.
@@ -41,7 +40,7 @@ void auditor_free(Auditor *auditor) {
 static unsigned foldable_inputs(const Recognized *shuffle) {
     unsigned in_memory = 0;
     for (unsigned i = 0; shuffle->input_count <= 2 && i < shuffle->input_count; i++)
-        in_memory |= (unsigned)(shuffle->port[i] >= VECTOR_PORTS) << i;
+        in_memory |= (unsigned)(shuffle->input[i].place != PLACE_VECTOR) << i;
     return in_memory;
 }
 
@@ -66,23 +65,36 @@ static bool find(Auditor *auditor, const Recognized *shuffle, Isa isa, unsigned 
     return network_synthesize(&network, rules, (Objective){0}, &effort, answer, error);
 }
 
-// A program whose inputs are all the ports, so that each stands in its own register.
+// Gives the program the function's own inputs. Any other that it reads is junk, and xmm0 will do.
 static bool fit(const Program *found, const Recognized *shuffle, Program *fitted) {
-    int inputs[PORTS] = {0};
-    for (unsigned i = 0; i < shuffle->input_count; i++)
-        inputs[i] = shuffle->port[i];
-    if (!program_init(fitted, found->type, found->isa, PORTS))
+    unsigned count = shuffle->input_count, junk = shuffle->port[0] == 0 ? 0 : count;
+    if (!program_init(fitted, found->type, found->isa, MAXIMUM(count, junk + 1)))
         return false;
-    fitted->memory_inputs = (1U << PORTS) - (1U << VECTOR_PORTS);
+    int inputs[PORTS];
+    for (unsigned i = 0; i < PORTS; i++)
+        inputs[i] = (int)(i < count ? i : junk);
+    for (unsigned i = 0; i < fitted->input_count; i++) {
+        fitted->steps.items[i].value = (uint64_t)shuffle->port[i];
+        fitted->memory_inputs |= (unsigned)(shuffle->port[i] >= VECTOR_PORTS) << i;
+    }
     fitted->output_count = 1;
     return program_inline(fitted, found, inputs, fitted->output);
 }
 
-static bool build(const Program *found, const Recognized *shuffle, Routine *routine, Error *error) {
+static bool build(const Program *found, const Recognized *shuffle, const Convention *convention,
+                  Routine *routine, Error *error) {
+    Linkage linkage = linkage_of_convention(convention);
+    for (unsigned i = 0; i < PORTS; i++)
+        linkage.input[i] =
+            i < shuffle->input_count ? shuffle->input[i] : (Piece){.place = PLACE_VECTOR};
+    linkage.output = shuffle->output;
+    linkage.output_bytes = shuffle->result_bytes;
+    linkage.is_stored = shuffle->output.place != PLACE_VECTOR;
+    for (unsigned i = 0; i < convention->argument_generals.count; i++)
+        linkage.scratch.generals &= ~(1U << convention->argument_generals.number[i]);
     Program fitted;
     bool ok = (fit(found, shuffle, &fitted) || FAIL_OUT_OF_MEMORY(error)) &&
-              allocate_routine(&fitted, NULL, routine, error) &&
-              convention_deliver(routine, shuffle->destination, shuffle->result_bytes, error);
+              allocate_linked(&fitted, NULL, &linkage, routine, error);
     program_free(&fitted);
     return ok;
 }
@@ -139,8 +151,9 @@ bool audit_function(Auditor *auditor, Pipeline *pipeline, const Image *image, co
             return error->kind != ERROR_SYSTEM && error->kind != ERROR_INTERNAL;
         }
         bool is_retry = audit->note.kind != ERROR_NONE;
-        bool ok = build(&answer.program, &audit->shuffle, &audit->replacement, error) &&
-                  judge(pipeline, options, is_wrong, audit, error);
+        bool ok =
+            build(&answer.program, &audit->shuffle, spec->convention, &audit->replacement, error) &&
+            judge(pipeline, options, is_wrong, audit, error);
         // The bound charges for a copy narrower than the result, which is free before a wide store.
         audit->is_minimal = !is_retry && audit->shuffle.result_bytes <= rules.vector_bytes &&
                             audit->best <= answer.lower_bound;

@@ -1,8 +1,6 @@
 // Reads a flow's bytes as lanes and masks.
 #include "semantics/code/flow.h"
 
-#include <assert.h>
-
 void flow_free(Flow *flow) {
     free(flow->inputs.items);
     free(flow->steps.items);
@@ -15,28 +13,10 @@ unsigned flow_lane_count(const FlowValue *value, unsigned lane_bits) {
 }
 
 Origin flow_lane(const FlowValue *value, unsigned lane_bits, unsigned lane) {
-    const Origin mixed = {.kind = ORIGIN_MIXED};
-    unsigned size = lane_bits / 8;
-    assert(size > 0);
-    const Origin *bytes = &value->byte[(size_t)lane * size];
-    Origin origin = bytes[0];
-    for (unsigned i = 1; i < MINIMUM(size, value->size - lane * size); i++) {
-        // Arithmetic may leave some bytes of a lane constant, or untouched.
-        if (bytes[i].kind == ORIGIN_COMPUTED || origin.kind == ORIGIN_COMPUTED)
-            origin = (Origin){.kind = ORIGIN_COMPUTED};
-        else if (bytes[i].kind != origin.kind ||
-                 (origin.kind == ORIGIN_INPUT &&
-                  (bytes[i].input != origin.input || bytes[i].value != origin.value + i)))
-            origin = mixed;
-        else if (origin.kind == ORIGIN_CONSTANT)
-            origin.value |= bytes[i].value << 8 * i;
-    }
-    if (origin.kind != ORIGIN_INPUT)
-        return origin;
-    if (origin.value % size != 0 || value->size < size)
-        return mixed;
-    origin.value /= size;
-    return origin;
+    unsigned size = lane_bits / 8, first = lane * size;
+    Origin origin = origin_of_lane(&value->byte[first], value->size - first, size);
+    return origin.kind == ORIGIN_INPUT && value->size < size ? (Origin){.kind = ORIGIN_MIXED}
+                                                             : origin;
 }
 
 bool flow_mask(const Flow *flow, const FlowValue *value, Mask *mask, unsigned *input_count) {

@@ -3,30 +3,16 @@
 #define VSHUF_SEMANTICS_CODE_FLOW_H
 
 #include "semantics/spec/mask.h"
+#include "semantics/term/origin.h"
 #include "semantics/x86/instruction.h"
 #include "support/array.h"
-
-typedef enum {
-    ORIGIN_INPUT,
-    ORIGIN_CONSTANT,
-    ORIGIN_UNDEFINED,
-    ORIGIN_COMPUTED, // depends on the inputs, but is no copy
-    ORIGIN_MIXED,    // only of a lane, whose bytes have different origins
-} OriginKind;
-
-// Of a byte or a lane.
-typedef struct {
-    OriginKind kind;
-    unsigned input; // indexes Flow.inputs
-    uint64_t value; // the constant, or the position in the input
-} Origin;
 
 enum { FLOW_NAME_SIZE = 32, FLOW_MAX_SOURCES = 4 };
 
 typedef struct {
-    char name[FLOW_NAME_SIZE]; // "ymm3" or "[rdi+16]"
-    unsigned size;             // in bytes; 0 for no value
-    Origin byte[VECTOR_MAX_BYTES];
+    char name[FLOW_NAME_SIZE];     // "ymm3" or "[rdi+16]"
+    unsigned size;                 // in bytes; 0 for no value
+    Origin byte[VECTOR_MAX_BYTES]; // their inputs index Flow.inputs
 } FlowValue;
 
 // Where in a step's sources a byte of its result was.

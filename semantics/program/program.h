@@ -9,7 +9,7 @@
 enum { NO_STEP = -1, STEP_MAX_SOURCES = 4 };
 
 typedef enum {
-    STEP_INPUT,      // argument or input vector number `value`
+    STEP_INPUT,      // listings call it by letter number `value`
     STEP_CONSTANT,   // the first `width` of `bytes`, in the constant pool; zeros above
     STEP_WRITE_MASK, // `value` in a mask register
     STEP_ZERO,       // a cleared register

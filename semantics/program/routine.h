@@ -1,4 +1,4 @@
-// A Program with its registers chosen: a whole SysV function, instruction by instruction.
+// A Program with its registers chosen: a function or a fragment, instruction by instruction.
 #ifndef VSHUF_SEMANTICS_PROGRAM_ROUTINE_H
 #define VSHUF_SEMANTICS_PROGRAM_ROUTINE_H
 
@@ -23,7 +23,7 @@ typedef struct {
     int step;     // the value that it computes, loads, copies or stores, or NO_STEP
 } RoutineLine;
 
-// Empty when zeroed. The last line is `ret`.
+// Empty when zeroed. A function's last line is `ret`.
 typedef struct {
     Program program; // with its steps commuted as they run
     ARRAY(RoutineLine) lines;

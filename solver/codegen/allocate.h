@@ -3,10 +3,15 @@
 #define VSHUF_SOLVER_CODEGEN_ALLOCATE_H
 
 #include "semantics/program/routine.h"
+#include "solver/codegen/linkage.h"
 #include "solver/request.h"
 
 // An instruction may give way to its mirror image, as vpermt2ps to vpermi2ps, unless `rules` (which
 // may be NULL) exclude that. On success the caller frees the routine.
+bool allocate_linked(const Program *program, const SearchRules *rules, const Linkage *linkage,
+                     Routine *routine, Error *error);
+
+// As the System V function that the program's signature stands for.
 bool allocate_routine(const Program *program, const SearchRules *rules, Routine *routine,
                       Error *error);
 

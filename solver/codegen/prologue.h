@@ -1,34 +1,33 @@
-// The calling convention of a Routine: where arguments are, its frame, and how it returns.
+// A Routine's frame: how it takes its inputs, where it spills, and how it hands over its result.
 #ifndef VSHUF_SOLVER_CODEGEN_PROLOGUE_H
 #define VSHUF_SOLVER_CODEGEN_PROLOGUE_H
 
 #include "solver/codegen/encode.h"
+#include "solver/codegen/linkage.h"
 
 typedef struct {
+    const Linkage *linkage;
+    // Once it is entered: the register of each input, or of the pointer to it, and the outputs'.
+    uint8_t input[NETWORK_MAX_VECTORS], output;
+    uint32_t free_generals;     // for values; rax is kept for making write masks
     unsigned slots, slot_bytes; // for spills
 } Frame;
 
-// The register that an argument is in once the routine has been entered.
-unsigned convention_input_register(const Program *program, int input);
-
-// A bit for each general register that may hold a value. rax is kept for making write masks.
-uint32_t convention_scratch_generals(const Program *program);
+// With no spill slots yet. Fails if the scratch registers cannot hold what arrives elsewhere.
+bool frame_plan(const Program *program, const Linkage *linkage, Frame *frame, Error *error);
 
 // Part of an input that is in memory.
-Operand convention_input(const Program *program, int input, unsigned offset, unsigned size);
+Operand frame_input(const Frame *frame, const Program *program, int input, unsigned offset,
+                    unsigned size);
 
-Operand convention_output(const Program *program, unsigned output);
+Operand frame_output(const Frame *frame, const Program *program, unsigned output);
 
 // The start of a spill slot, which is aligned.
-Operand convention_slot(Frame frame, unsigned slot, unsigned size);
+Operand frame_slot(const Frame *frame, unsigned slot, unsigned size);
 
-void convention_enter(Encoder *encoder, Frame frame);
+void frame_enter(const Frame *frame, Encoder *encoder);
 
-// With the result, if there is one, in register 0.
-void convention_leave(Encoder *encoder, Frame frame);
-
-// Makes a finished routine hand over only the low `size` bytes of its result: stored through the
-// pointer that is input `destination` or, if that is negative, returned.
-bool convention_deliver(Routine *routine, int destination, unsigned size, Error *error);
+// With the result in register 0, unless the program is a network, which has stored its own.
+void frame_leave(const Frame *frame, Encoder *encoder);
 
 #endif

@@ -104,7 +104,7 @@ static void move_with_slot(Assigner *assigner, int value, unsigned number, bool 
     uint64_t mask = step_at(assigner, value)->value;
     bool in_mask = is_mask(assigner, value);
     unsigned size = in_mask ? mask_bytes(mask) : copy_width(assigner, value);
-    Operand slot = convention_slot(assigner->frame, (unsigned)assigner->values[value].slot, size);
+    Operand slot = frame_slot(&assigner->frame, (unsigned)assigner->values[value].slot, size);
     Operand name =
         in_mask ? operand_register(ZYDIS_REGISTER_K0 + number) : operand_vector(number, size);
     assigner->encoder.step = value;
@@ -156,7 +156,10 @@ static unsigned take(Assigner *assigner, int value, int turn) {
             victim = number;
         }
     }
-    spill(assigner, bank->holder[victim]);
+    if (allowed & ~bank->pinned)
+        spill(assigner, bank->holder[victim]);
+    else
+        error_set(&assigner->encoder.error, ERROR_UNSUPPORTED, "too few scratch registers");
     return victim;
 }
 
@@ -171,7 +174,7 @@ static void bring(Assigner *assigner, int value, unsigned number) {
         move_with_slot(assigner, value, number, false);
     else if (step_at(assigner, value)->kind == STEP_INPUT)
         encode_move(&assigner->encoder, operand_vector(number, width),
-                    convention_input(program, value, 0, width), false);
+                    frame_input(&assigner->frame, program, value, 0, width), false);
     else
         encode_value(&assigner->encoder, value, number);
     settle(assigner, value, number);
@@ -222,7 +225,8 @@ static Operand source_operand(Assigner *assigner, const Step *step, StepSource s
     if (!source.in_memory)
         return operand_vector((unsigned)assigner->values[source.step].place, source.width);
     if (step_at(assigner, source.step)->kind == STEP_INPUT)
-        return convention_input(assigner->program, source.step, source.offset, source.width);
+        return frame_input(&assigner->frame, assigner->program, source.step, source.offset,
+                           source.width);
     return operand_constant(&assigner->encoder, source.step, source.offset, source.width,
                             step_control_bits(assigner->program, step));
 }
@@ -260,7 +264,7 @@ static void store_outputs(Assigner *assigner) {
         assigner->vectors.pinned = 0;
         unsigned number = fetch(assigner, value);
         assigner->encoder.step = value;
-        encode_move(&assigner->encoder, convention_output(program, i),
+        encode_move(&assigner->encoder, frame_output(&assigner->frame, program, i),
                     operand_vector(number, type_bytes(program->type)), false);
         assigner->values[value].outputs--;
     }
@@ -283,6 +287,7 @@ static void plan_outputs(Assigner *assigner) {
 }
 
 static void plan(Assigner *assigner, bool use_high_registers) {
+    const Scratch *scratch = &assigner->frame.linkage->scratch;
     const RegisterSet low = (1U << LOW_REGISTERS) - 1, write_masks = (1U << MASK_REGISTERS) - 2;
     const Program *program = assigner->program;
     for (unsigned number = 0; number < VECTOR_REGISTERS; number++)
@@ -291,12 +296,14 @@ static void plan(Assigner *assigner, bool use_high_registers) {
     for (int value = 0; value < (int)program->steps.count; value++) {
         bool may_be_high = use_high_registers &&
                            (step_at(assigner, value)->width == 64 || program->isa & ISA_AVX512VL);
-        RegisterSet allowed = is_mask(assigner, value) ? write_masks : may_be_high ? ~0U : low;
+        RegisterSet allowed = is_mask(assigner, value)
+                                  ? scratch->masks & write_masks
+                                  : scratch->vectors & (may_be_high ? ~0U : low);
         if (step_is_general(step_at(assigner, value)))
-            allowed = convention_scratch_generals(program);
+            allowed = assigner->frame.free_generals;
         assigner->values[value] = (LiveValue){NOWHERE, NOWHERE, -1, 0, allowed};
         if (step_is_register_input(program, value))
-            settle(assigner, value, convention_input_register(program, value));
+            settle(assigner, value, assigner->frame.input[value]);
     }
     for (int turn = 0; turn < (int)assigner->schedule->turns.count; turn++) {
         int made = assigner->schedule->turns.items[turn].step, operands[STEP_MAX_READS + 1];
@@ -313,7 +320,7 @@ static void plan(Assigner *assigner, bool use_high_registers) {
 }
 
 static void run_schedule(Assigner *assigner) {
-    convention_enter(&assigner->encoder, assigner->frame);
+    frame_enter(&assigner->frame, &assigner->encoder);
     for (; assigner->turn < (int)assigner->schedule->turns.count; assigner->turn++) {
         run_turn(assigner, assigner->schedule->turns.items[assigner->turn]);
         store_outputs(assigner);
@@ -321,7 +328,7 @@ static void run_schedule(Assigner *assigner) {
     store_outputs(assigner);
     if (assigner->program->signature == SIGNATURE_REGISTERS)
         bring_first(assigner, assigner->program->output[0]);
-    convention_leave(&assigner->encoder, assigner->frame);
+    frame_leave(&assigner->frame, &assigner->encoder);
 }
 
 bool registers_assign(Routine *routine, const Schedule *schedule, bool use_high_registers,

@@ -27,9 +27,10 @@ bool first_register_matters(const Program *program);
 enum { SCHEDULE_EXACT_STEPS = 64 };
 
 // The fewest copies, given enough registers, if `state_limit` states suffice to find them. The
-// program has at most SCHEDULE_EXACT_STEPS steps. These are false when memory runs out.
-bool schedule_exactly(const Program *program, const SearchRules *rules, unsigned state_limit,
-                      Schedule *schedule);
+// program has at most SCHEDULE_EXACT_STEPS steps, and input `first`, unless that is NO_STEP, starts
+// in xmm0. These are false when memory runs out.
+bool schedule_exactly(const Program *program, const SearchRules *rules, int first,
+                      unsigned state_limit, Schedule *schedule);
 
 typedef enum {
     ORDER_AS_WRITTEN,

@@ -187,8 +187,8 @@ bool first_register_matters(const Program *program) {
     return matters;
 }
 
-bool schedule_exactly(const Program *program, const SearchRules *rules, unsigned state_limit,
-                      Schedule *schedule) {
+bool schedule_exactly(const Program *program, const SearchRules *rules, int first,
+                      unsigned state_limit, Schedule *schedule) {
     *schedule = (Schedule){.copies = UINT_MAX};
     if (!ARRAY_RESERVE(&schedule->turns, program->steps.count))
         return false;
@@ -197,14 +197,12 @@ bool schedule_exactly(const Program *program, const SearchRules *rules, unsigned
         .first_matters = first_register_matters(program),
         .best = schedule,
     };
-    ScheduleState start = {.first = NO_STEP};
+    ScheduleState start = {.first = first};
     for (int i = 0; i < (int)program->steps.count; i++) {
         if (program->steps.items[i].kind == STEP_INSTRUCTION)
             describe(&scheduler, program, rules, i);
         else if (!step_is_register_input(program, i))
             scheduler.deferred |= bit(i);
-        else if (start.first == NO_STEP)
-            start.first = i;
     }
     if (!is_live(&scheduler, start.first, 0))
         start.first = NO_STEP;

@@ -1,6 +1,7 @@
 // Runs a spec on numbered bytes to guess its mask, and on random ones to test the guess.
 #include "solver/prove/recognize.h"
 
+#include "semantics/term/origin.h"
 #include "semantics/term/rewrite.h"
 #include "semantics/term/vector.h"
 #include "support/random.h"
@@ -11,6 +12,7 @@ enum { LABELS = 1 + PORTS * VECTOR_MAX_BYTES, LABEL_ANY = -1, NUMBERING_RUNS = 2
 typedef struct {
     const Spec *spec;
     Placement placement;
+    Piece piece[PORTS];
     Term source[LABELS]; // NO_TERM where the function has no such byte
     const SpecByte *result;
     int label[VECTOR_MAX_BYTES]; // of each result byte
@@ -18,16 +20,23 @@ typedef struct {
 
 #define REFUSE(error, reason) FAIL(error, ERROR_UNSUPPORTED, reason)
 
-static int pointer_port(const Piece *piece) {
-    static const unsigned numbers[] = {7, 6, 2, 1, 8, 9};
-    for (int i = 0; piece->place == PLACE_GENERAL && i < (int)LENGTH(numbers); i++)
-        if (numbers[i] == piece->number)
-            return VECTOR_PORTS + i;
+// Also notes the piece as what its port holds.
+static int port_of(SourceProbe *probe, const Piece *piece) {
+    const Convention *convention = probe->spec->convention;
+    bool is_vector = piece->place == PLACE_VECTOR;
+    RegisterOrder order = is_vector ? convention->argument_vectors : convention->argument_generals;
+    for (int i = 0; piece->place != PLACE_STACK && i < order.count; i++) {
+        int port = is_vector ? i : VECTOR_PORTS + i;
+        if (order.number[i] == piece->number) {
+            probe->piece[port] = *piece;
+            return port;
+        }
+    }
     return NO_PORT;
 }
 
 // The port whose pointer the address is less than a vector past.
-static int locate(const SourceProbe *probe, Term address, unsigned *offset) {
+static int locate(SourceProbe *probe, Term address, unsigned *offset) {
     const Spec *spec = probe->spec;
     for (size_t i = 0; i < probe->placement.arguments.count; i++) {
         const Piece *piece = &probe->placement.arguments.items[i];
@@ -36,7 +45,7 @@ static int locate(const SourceProbe *probe, Term address, unsigned *offset) {
         Term pointer = spec_argument(spec, piece->value, 0, 64);
         for (*offset = 0; *offset < VECTOR_MAX_BYTES; ++*offset)
             if (term_add(spec->terms, pointer, term_constant(spec->terms, 64, *offset)) == address)
-                return pointer_port(piece);
+                return piece->place == PLACE_GENERAL ? port_of(probe, piece) : NO_PORT;
     }
     return NO_PORT;
 }
@@ -45,9 +54,9 @@ static void find_sources(SourceProbe *probe) {
     const Spec *spec = probe->spec;
     for (size_t i = 0; i < probe->placement.arguments.count; i++) {
         const Piece *piece = &probe->placement.arguments.items[i];
-        for (unsigned k = 0;
-             piece->place == PLACE_VECTOR && piece->low % 8 == 0 && k < piece->width / 8; k++)
-            probe->source[1 + VECTOR_MAX_BYTES * piece->number + piece->byte + k] =
+        int port = piece->place == PLACE_VECTOR ? port_of(probe, piece) : NO_PORT;
+        for (unsigned k = 0; port != NO_PORT && piece->low % 8 == 0 && k < piece->width / 8; k++)
+            probe->source[1 + VECTOR_MAX_BYTES * port + piece->byte + k] =
                 spec_argument(spec, piece->value, piece->low + 8 * k, 8);
     }
     for (size_t i = 0; i < spec->accesses.count; i++) {
@@ -73,7 +82,7 @@ static bool find_result(SourceProbe *probe, Recognized *found, Error *error) {
         if (port != NO_PORT) {
             store = access;
             results += 1 + (offset != 0);
-            found->destination = port;
+            found->output = probe->piece[port];
         }
     }
     if (results != 1)
@@ -92,6 +101,8 @@ static bool find_result(SourceProbe *probe, Recognized *found, Error *error) {
     found->result_bytes = value_bytes(type);
     found->mask.type.lane_bits = type.lane_bits;
     found->mask.type.kind = type.kind == VALUE_FLOAT ? ELEMENT_FLOAT : ELEMENT_INTEGER;
+    if (pieces->count == 1)
+        found->output = pieces->items[0];
     return (pieces->count == 1 && pieces->items[0].place == PLACE_VECTOR &&
             pieces->items[0].width == 8 * found->result_bytes) ||
            REFUSE(error, "its result is not in one vector register");
@@ -133,44 +144,45 @@ static bool run_once(SourceProbe *probe, unsigned size, unsigned run, TermMap *d
 }
 
 // Numbers the inputs in the order of their ports, and returns the width that covers all bytes.
-static unsigned find_inputs(const SourceProbe *probe, Recognized *found, int input_of[PORTS]) {
+static unsigned find_inputs(const SourceProbe *probe, Recognized *found, Origin *bytes) {
     unsigned width = 16, used = 0;
+    for (unsigned i = 0; i < found->result_bytes; i++)
+        used |= probe->label[i] > 0 ? 1U << (probe->label[i] - 1) / VECTOR_MAX_BYTES : 0;
+    FOR_EACH_BIT(port, used) {
+        found->input[found->input_count] = probe->piece[port];
+        found->port[found->input_count++] = (int)port;
+    }
     for (unsigned i = 0; i < found->result_bytes; i++) {
         int label = probe->label[i];
-        used |= label > 0 ? 1U << (label - 1) / VECTOR_MAX_BYTES : 0;
-        while (i >= width || (label > 0 && (unsigned)(label - 1) % VECTOR_MAX_BYTES >= width))
+        bytes[i].kind = label == LABEL_ANY ? ORIGIN_ANY : label ? ORIGIN_INPUT : ORIGIN_CONSTANT;
+        if (label > 0) {
+            bytes[i].input = __builtin_popcountll(used & low_bits((label - 1) / VECTOR_MAX_BYTES));
+            bytes[i].value = (label - 1) % VECTOR_MAX_BYTES;
+        }
+        while (i >= width || bytes[i].value >= width)
             width *= 2;
-    }
-    for (int port = 0; port < PORTS; port++) {
-        input_of[port] = (int)found->input_count;
-        if (used >> port & 1)
-            found->port[found->input_count++] = port;
     }
     return width;
 }
 
 // False if some lane is not one whole lane of an input, or zero.
-static bool make_mask(const SourceProbe *probe, const int *input_of, unsigned size, Mask *mask) {
-    int grain = (int)mask->type.lane_bits / 8;
-    for (unsigned lane = 0; lane < mask->type.lanes; lane++)
-        mask->lane[lane] = MASK_ANY;
-    for (int i = 0; i < (int)size; i++) {
-        int label = probe->label[i], byte = (label - 1) % VECTOR_MAX_BYTES, lane = MASK_ZERO;
-        if (label == LABEL_ANY)
-            continue;
-        if (label > 0)
-            lane = input_of[(label - 1) / VECTOR_MAX_BYTES] * (int)mask->type.lanes + byte / grain;
-        if ((label > 0 && byte % grain != i % grain) ||
-            (mask->lane[i / grain] != MASK_ANY && mask->lane[i / grain] != lane))
+static bool make_mask(const Origin *bytes, Mask *mask) {
+    unsigned grain = mask->type.lane_bits / 8;
+    for (size_t i = 0; i < mask->type.lanes; i++) {
+        Origin lane = origin_of_lane(&bytes[i * grain], grain, grain);
+        if (lane.kind == ORIGIN_MIXED)
             return false;
-        mask->lane[i / grain] = (int16_t)lane;
+        int index = (int)(lane.input * mask->type.lanes) + (int)lane.value;
+        mask->lane[i] = (int16_t)(lane.kind == ORIGIN_INPUT ? index
+                                  : lane.kind == ORIGIN_ANY ? MASK_ANY
+                                                            : MASK_ZERO);
     }
     return true;
 }
 
 static bool describe(const SourceProbe *probe, Isa isa, Recognized *found, Error *error) {
-    int input_of[PORTS];
-    unsigned width = find_inputs(probe, found, input_of);
+    Origin bytes[VECTOR_MAX_BYTES] = {0};
+    unsigned width = find_inputs(probe, found, bytes);
     VectorType *type = &found->mask.type;
     if (width > isa_vector_bytes(isa))
         return REFUSE(error, "its vectors are wider than the level's registers");
@@ -180,7 +192,7 @@ static bool describe(const SourceProbe *probe, Isa isa, Recognized *found, Error
         type->lanes = 8 * width / type->lane_bits;
         if (type->lane_bits < 32)
             type->kind = ELEMENT_INTEGER;
-        if (make_mask(probe, input_of, found->result_bytes, &found->mask))
+        if (make_mask(bytes, &found->mask))
             break;
     }
     // SSE alone would take an integer vector for scalars.
@@ -192,7 +204,7 @@ static bool describe(const SourceProbe *probe, Isa isa, Recognized *found, Error
 bool recognize_shuffle(const Spec *spec, Abi abi, Isa isa, Recognized *recognized, Error *error) {
     SourceProbe probe = {.spec = spec};
     TermMap done = {0};
-    *recognized = (Recognized){.destination = NO_PORT};
+    *recognized = (Recognized){0};
     bool ok = abi_place(spec, abi, isa, &probe.placement, error) &&
               find_result(&probe, recognized, error);
     if (ok)

@@ -4,15 +4,16 @@
 
 #include "semantics/convention/placement.h"
 
-// A port is an argument register: first xmm0 to xmm7, then the pointers in rdi to r9.
-enum { VECTOR_PORTS = 8, PORTS = VECTOR_PORTS + 6, NO_PORT = -1 };
+// A port is an argument register, in the convention's order: the vectors, then the pointers.
+enum { VECTOR_PORTS = LENGTH((RegisterOrder){0}.number), PORTS = 2 * VECTOR_PORTS, NO_PORT = -1 };
 
 typedef struct {
     Mask mask; // as wide as the widest of the result and the inputs that it reads
     unsigned input_count;
-    int port[PORTS]; // of each input
+    int port[PORTS];    // of each input
+    Piece input[PORTS]; // where it is, or the pointer to it
+    Piece output;       // likewise
     unsigned result_bytes;
-    int destination; // the port that the result is stored through, or NO_PORT if it is returned
 } Recognized;
 
 // The answer rests on a few concrete runs, so prove whatever is built on it. Fails with

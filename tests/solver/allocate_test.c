@@ -99,6 +99,30 @@ static void blendv_costs_two_copies(void) {
     CU_ASSERT_EQUAL(copies_for(&program, add(&program, M(BLENDVPS), A, B, selector), NULL), 2);
 }
 
+// a is in xmm5 and b on the stack. Besides xmm0, only xmm5 and the result's xmm3 may change.
+static void a_fragment_keeps_to_its_linkage(void) {
+    Program program = start("sse2");
+    program.output[program.output_count++] = add(&program, M(UNPCKLPS), B, A, NO_STEP);
+    Linkage linkage = {.convention = &CONVENTION_SYSV,
+                       .input = {{.place = PLACE_VECTOR, .number = 5},
+                                 {.place = PLACE_STACK, .byte = 24, .width = 128}},
+                       .output = {.place = PLACE_VECTOR, .number = 3},
+                       .output_bytes = 16,
+                       .scratch.vectors = 1 << 0 | 1 << 3 | 1 << 5};
+    // movaps xmm0, [rsp+24]; unpcklps xmm0, xmm5; movaps xmm3, xmm0
+    static const char *const expected[] = {"\x0f\x28\x44\x24\x18", "\x0f\x14\xc5", "\x0f\x28\xd8"};
+    Routine routine;
+    Error error;
+    CU_ASSERT_FATAL(allocate_linked(&program, NULL, &linkage, &routine, &error));
+    CU_ASSERT_FATAL(routine.lines.count == LENGTH(expected));
+    for (size_t i = 0; i < LENGTH(expected); i++)
+        CU_ASSERT(memcmp(routine.lines.items[i].bytes, expected[i], strlen(expected[i])) == 0);
+    routine_free(&routine);
+    linkage.scratch.vectors = 1 << 5;
+    CU_ASSERT_FALSE(allocate_linked(&program, NULL, &linkage, &routine, &error));
+    program_free(&program);
+}
+
 // A constant that is only loaded would be priced as a folded one.
 static bool loads_from_memory(const Step *form) {
     const char *name = ZydisMnemonicGetString(form->mnemonic);
@@ -167,5 +191,6 @@ static void random_programs_keep_meaning_and_cost(void) {
     CU_ASSERT(check_random_programs("avx512vbmi", 32) > 0);
 }
 
-RUN_TESTS(TEST(commuting_saves_the_final_copy), TEST(a_value_is_overwritten_by_its_last_reader),
-          TEST(blendv_costs_two_copies), TEST(random_programs_keep_meaning_and_cost))
+RUN_TESTS(TEST(a_fragment_keeps_to_its_linkage), TEST(commuting_saves_the_final_copy),
+          TEST(a_value_is_overwritten_by_its_last_reader), TEST(blendv_costs_two_copies),
+          TEST(random_programs_keep_meaning_and_cost))

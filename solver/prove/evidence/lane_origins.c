@@ -1,6 +1,8 @@
 // Traces a wrong value's lanes back to the inputs that they copy.
 #include "solver/prove/evidence/lane_origins.h"
 
+#include "semantics/term/origin.h"
+
 #include <ctype.h>
 #include <inttypes.h>
 #include <stdio.h>
@@ -8,21 +10,14 @@
 
 enum { SHOWN_STORED_LANES = 16 };
 
-typedef enum { FROM_ELSEWHERE, FROM_CONSTANT, FROM_JUNK, FROM_INPUT } Provenance;
-
-typedef struct {
-    Provenance from;
-    const char *name;   // of the input
-    int64_t bit;        // in it
-    unsigned lane_bits; // its own; 0 for memory
-    bool is_scalar;
-} LaneOrigin;
+// An input is a parameter's number, or this plus the term that is the base of some memory.
+enum { MEMORY_INPUTS = SPEC_MAX_PARAMETERS };
 
 // One side of a lane, gathered bit by bit.
 typedef struct {
-    LaneOrigin origin; // of its lowest bit, if the others follow on
+    Origin origin; // of its lowest bit, if the others follow on
     uint64_t value;
-    bool started, rests_on_float;
+    bool rests_on_float;
 } Side;
 
 typedef struct {
@@ -39,79 +34,56 @@ const char *shown_base_name(const SymbolicRun *run, Term base) {
                                  : NULL;
 }
 
-static LaneOrigin origin_of_leaf(Valuation *valuation, Term term, unsigned bit) {
-    const SymbolicRun *run = valuation->run;
-    TermNode node = term_node(run->terms, term);
+static Origin leaf_origin(void *valuation, Term leaf, unsigned bit) {
+    const SymbolicRun *run = ((Valuation *)valuation)->run;
+    TermNode node = term_node(run->terms, leaf);
     unsigned number, byte;
-    if (spec_is_argument_byte(run->spec, term, &number, &byte)) {
-        const SpecParameter *parameter = &run->spec->parameters.items[number];
-        return (LaneOrigin){FROM_INPUT, parameter->name, 8 * byte + bit, parameter->type.lane_bits,
-                            !parameter->type.is_vector};
-    }
+    if (spec_is_argument_byte(run->spec, leaf, &number, &byte))
+        return (Origin){ORIGIN_INPUT, number, 8 * byte + bit};
     if (node.kind == TERM_APPLY && node.value == SPEC_MEMORY) {
         Location at = location_of(run->terms, node.argument[0]);
-        const char *name = at.index == NO_TERM ? shown_base_name(run, at.base) : NULL;
-        return (LaneOrigin){name ? FROM_INPUT : FROM_ELSEWHERE, name,
-                            (int64_t)(8 * at.offset + bit), 0, false};
+        if (at.index == NO_TERM && shown_base_name(run, at.base))
+            return (Origin){ORIGIN_INPUT, MEMORY_INPUTS + at.base, 8 * at.offset + bit};
     }
-    bool is_junk = node.kind == TERM_VARIABLE && role_of(run->terms, term, NULL) < ROLE_POINTER;
-    return (LaneOrigin){.from = node.kind == TERM_CONSTANT ? FROM_CONSTANT
-                                : is_junk                  ? FROM_JUNK
-                                                           : FROM_ELSEWHERE};
+    bool is_junk = node.kind == TERM_VARIABLE && role_of(run->terms, leaf, NULL) < ROLE_POINTER;
+    return (Origin){.kind = is_junk ? ORIGIN_UNDEFINED : ORIGIN_COMPUTED};
 }
 
 // Follows the choices that this counterexample makes, such as its write masks.
-static LaneOrigin origin_of(Valuation *valuation, Term term, unsigned bit) {
-    const Terms *terms = valuation->run->terms;
-    for (term = term_folded(terms, term);;) {
-        TermNode node = term_node(terms, term);
-        uint64_t condition;
-        if (node.kind == TERM_EXTRACT) {
-            bit += (unsigned)node.value;
-            term = node.argument[0];
-        } else if (node.kind == TERM_CONCAT) {
-            unsigned seam = term_width(terms, node.argument[1]);
-            term = node.argument[bit < seam];
-            bit -= bit < seam ? 0 : seam;
-        } else if (node.kind == TERM_ITE &&
-                   valuation_value(valuation, node.argument[0], &condition)) {
-            term = node.argument[condition ? 1 : 2];
-        } else {
-            return origin_of_leaf(valuation, term, bit);
-        }
-    }
+static bool decide(void *valuation, Term condition, uint64_t *value) {
+    return valuation_value(valuation, condition, value);
 }
 
 static void add_bit(Side *side, Valuation *valuation, Term term, unsigned bit, unsigned position) {
+    OriginTracer tracer = {valuation->run->terms, valuation, leaf_origin, decide};
     uint64_t value;
     side->rests_on_float |= !valuation_value(valuation, term, &value);
     side->value |= (value >> bit & 1) << position;
-    LaneOrigin origin = origin_of(valuation, term, bit);
-    origin.bit -= position;
-    if (!side->started)
-        side->origin = origin;
-    else if (origin.from != side->origin.from ||
-             (origin.from == FROM_INPUT &&
-              (origin.name != side->origin.name || origin.bit != side->origin.bit)))
-        side->origin.from = FROM_ELSEWHERE;
-    side->started = true;
+    origin_join(&side->origin, origin_trace(&tracer, term, bit, 1), position, 1);
 }
 
-static void label(char text[LABEL_SIZE], const Side *side, unsigned lane_bits, bool in_full) {
-    LaneOrigin origin = side->origin;
-    if (origin.from == FROM_INPUT && origin.bit % lane_bits == 0 &&
-        (origin.lane_bits == 0 || origin.lane_bits == lane_bits)) {
-        size_t length = strlen(origin.name);
-        bool brackets = in_full || origin.bit < 0 || length == 0 ||
-                        isdigit((unsigned char)origin.name[length - 1]);
-        if (origin.is_scalar)
-            snprintf(text, LABEL_SIZE, "%.*s", SHOWN_NAME_LENGTH, origin.name);
+static void label(char text[LABEL_SIZE], const SymbolicRun *run, const Side *side,
+                  unsigned lane_bits, bool in_full) {
+    Origin origin = side->origin;
+    int64_t bit = (int64_t)origin.value;
+    const SpecParameter *parameter = origin.kind == ORIGIN_INPUT && origin.input < MEMORY_INPUTS
+                                         ? &run->spec->parameters.items[origin.input]
+                                         : NULL;
+    if (origin.kind == ORIGIN_INPUT && bit % lane_bits == 0 &&
+        (!parameter || parameter->type.lane_bits == lane_bits)) {
+        const char *name =
+            parameter ? parameter->name : shown_base_name(run, origin.input - MEMORY_INPUTS);
+        size_t length = strlen(name);
+        bool brackets =
+            in_full || bit < 0 || length == 0 || isdigit((unsigned char)name[length - 1]);
+        if (parameter && !parameter->type.is_vector)
+            snprintf(text, LABEL_SIZE, "%.*s", SHOWN_NAME_LENGTH, name);
         else
-            snprintf(text, LABEL_SIZE, "%.*s%s%" PRId64 "%s", SHOWN_NAME_LENGTH, origin.name,
-                     brackets ? "[" : "", origin.bit / lane_bits, brackets ? "]" : "");
-    } else if (origin.from == FROM_JUNK || side->rests_on_float) {
+            snprintf(text, LABEL_SIZE, "%.*s%s%" PRId64 "%s", SHOWN_NAME_LENGTH, name,
+                     brackets ? "[" : "", bit / lane_bits, brackets ? "]" : "");
+    } else if (origin.kind == ORIGIN_UNDEFINED || side->rests_on_float) {
         snprintf(text, LABEL_SIZE, "%s", side->rests_on_float ? "float" : "junk");
-    } else if (lane_bits == 1 || (origin.from == FROM_CONSTANT && side->value == 0)) {
+    } else if (lane_bits == 1 || (origin.kind == ORIGIN_CONSTANT && side->value == 0)) {
         snprintf(text, LABEL_SIZE, "%" PRIu64, side->value);
     } else {
         snprintf(text, LABEL_SIZE, "0x%0*" PRIx64, (int)(lane_bits + 3) / 4, side->value);
@@ -180,7 +152,8 @@ static void gather(TracedLane *lanes, const Counterexample *picture, Valuation *
     }
 }
 
-static void show_lane(ShownLane *shown, const TracedLane *lane, unsigned lane_bits) {
+static void show_lane(ShownLane *shown, const SymbolicRun *run, const TracedLane *lane,
+                      unsigned lane_bits) {
     *shown = (ShownLane){.source = "u",
                          .code = "-",
                          .wanted = lane->wanted.value,
@@ -188,13 +161,13 @@ static void show_lane(ShownLane *shown, const TracedLane *lane, unsigned lane_bi
                          .is_free = lane->care == 0};
     shown->differs = !lane->wanted.rests_on_float && !lane->actual.rests_on_float &&
                      (shown->wanted ^ shown->actual) & lane->care;
-    if (!lane->wanted.started) {
+    if (lane->wanted.origin.kind == ORIGIN_ANY) {
         strcpy(shown->source, "-");
         return;
     }
     if (!shown->is_free)
-        label(shown->source, &lane->wanted, lane_bits, false);
-    label(shown->code, &lane->actual, lane_bits, false);
+        label(shown->source, run, &lane->wanted, lane_bits, false);
+    label(shown->code, run, &lane->actual, lane_bits, false);
 }
 
 void lane_origins_trace(Counterexample *counterexample, Valuation *valuation,
@@ -210,13 +183,13 @@ void lane_origins_trace(Counterexample *counterexample, Valuation *valuation,
     }
     unsigned wrong = (unsigned)(floor_divide(failed->low, lane_bits) - counterexample->first_lane);
     for (unsigned i = counterexample->lanes; i-- > 0;) {
-        show_lane(&counterexample->lane[i], &lanes[i], lane_bits);
+        show_lane(&counterexample->lane[i], run, &lanes[i], lane_bits);
         wrong = counterexample->lane[i].differs ? i : wrong;
     }
 
     char wanted[LABEL_SIZE], actual[LABEL_SIZE], place[2 * LABEL_SIZE];
-    label(wanted, &lanes[wrong].wanted, lane_bits, true);
-    label(actual, &lanes[wrong].actual, lane_bits, true);
+    label(wanted, run, &lanes[wrong].wanted, lane_bits, true);
+    label(actual, run, &lanes[wrong].actual, lane_bits, true);
     int64_t number = counterexample->first_lane + wrong;
     if (failed->kind == MUST_STORE || run->spec->results.count > 1)
         snprintf(place, sizeof place, "%s[%" PRId64 "]", counterexample->output, number);
