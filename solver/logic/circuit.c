@@ -255,19 +255,13 @@ static void deepen(CircuitSearch *search, unsigned limit) {
 
 bool circuit_search(const CircuitProblem *problem, unsigned limit, Budget *budget,
                     Circuit *circuit) {
-    CircuitSearch *search = calloc(1, sizeof *search);
-    if (!search)
-        return false;
     *circuit = (Circuit){.output = NO_GATE};
-    search->problem = problem;
-    search->budget = budget;
-    search->circuit = circuit;
-    search->rows = low_bits(problem->classes << problem->variables);
-    add_free_values(search);
-    deepen(search, MINIMUM(limit, CIRCUIT_MAX_COST + 1U));
-    for (size_t i = 0; i < LENGTH(search->table); i++)
-        free(search->table[i].gates.items);
-    key_table_free(&search->seen);
-    free(search);
+    CircuitSearch search = {problem, budget, circuit,
+                            .rows = low_bits(problem->classes << problem->variables)};
+    add_free_values(&search);
+    deepen(&search, MINIMUM(limit, CIRCUIT_MAX_COST + 1U));
+    for (size_t i = 0; i < LENGTH(search.table); i++)
+        free(search.table[i].gates.items);
+    key_table_free(&search.seen);
     return !budget->out_of_memory;
 }

@@ -32,8 +32,7 @@ bool planner_init(Planner *planner, VectorType type, const SearchRules *rules, O
 
 void planner_free(Planner *planner) {
     for (size_t i = 0; i < planner->answers.count; i++) {
-        if (planner->answers.items[i])
-            program_free(planner->answers.items[i]);
+        program_free(planner->answers.items[i]);
         free(planner->answers.items[i]);
     }
     free((void *)planner->answers.items);
@@ -53,42 +52,38 @@ static bool number_routing(Planner *planner, const Routing *routing, uint32_t *n
            planner_out_of_memory(planner);
 }
 
-// True if the question is new. Otherwise `known` is its answer, or NULL if memory ran out.
-static bool is_new(Planner *planner, MemoKind kind, const Routing *routing, Scope scope,
-                   uint32_t *question, const Program **known) {
+// Finds or adds the place for a question's answer. NULL when memory runs out.
+static Program *recall(Planner *planner, MemoKind kind, const Routing *routing, Scope scope,
+                       bool *is_new) {
     MemoKey key = {.kind = (uint8_t)kind, .scope = scope};
-    *known = NULL;
-    if (!number_routing(planner, routing, &key.routing) ||
-        !ARRAY_RESERVE(&planner->answers, planner->answers.count + 1) ||
-        !key_table_add(&planner->questions, &key, sizeof key, question))
-        return planner_out_of_memory(planner);
-    if (*question == planner->answers.count)
-        return ARRAY_PUSH(&planner->answers, NULL);
-    *known = planner->answers.items[*question];
-    return false;
+    uint32_t number;
+    *is_new = false;
+    if (!number_routing(planner, routing, &key.routing))
+        return NULL;
+    if (key_table_find(&planner->questions, &key, sizeof key, &number))
+        return planner->answers.items[number];
+    Program *answer = calloc(1, sizeof *answer);
+    *is_new = answer && ARRAY_RESERVE(&planner->answers, planner->answers.count + 1) &&
+              key_table_add(&planner->questions, &key, sizeof key, &number);
+    if (*is_new)
+        return planner->answers.items[planner->answers.count++] = answer;
+    free(answer);
+    planner_out_of_memory(planner);
+    return NULL;
 }
 
-// Takes the program.
-static const Program *remember(Planner *planner, uint32_t question, Program *program) {
-    Program *kept = planner->answers.items[question] = malloc(sizeof *program);
-    if (kept) {
-        *kept = *program;
-    } else {
-        program_free(program);
-        planner_out_of_memory(planner);
-    }
-    return kept;
+static const Program *if_found(const Program *answer) {
+    return answer && answer->steps.items ? answer : NULL;
 }
 
 // Without a ceiling the search always answers, so that a spent budget still leaves a last resort.
 static const Program *find_mask(Planner *planner, const Routing *routing, unsigned ceiling,
                                 bool shared) {
-    uint32_t question;
-    const Program *found;
-    if (!is_new(planner, shared ? MEMO_SHARED_MASK : MEMO_MASK, routing,
-                (Scope){.ceiling = (uint8_t)ceiling}, &question, &found) ||
-        (ceiling && !budget_spend(&planner->budget, 0)))
-        return found;
+    bool is_new;
+    Program *known = recall(planner, shared ? MEMO_SHARED_MASK : MEMO_MASK, routing,
+                            (Scope){.ceiling = (uint8_t)ceiling}, &is_new);
+    if (!is_new || (ceiling && !budget_spend(&planner->budget, 0)))
+        return if_found(known);
     Mask mask = routing_mask(routing, 0, planner->type);
     SearchEffort effort = {.scale = ceiling ? stage_effort : last_resort_effort,
                            .interrupted = planner->budget.interrupted,
@@ -96,11 +91,11 @@ static const Program *find_mask(Planner *planner, const Routing *routing, unsign
     Answer answer = {0};
     Error error;
     if (tuner_mask(planner->tuner[shared], &mask, &effort, &answer, &error))
-        found = remember(planner, question, &answer.program);
+        *known = answer.program;
     else if (error.kind != ERROR_LIMIT || !ceiling)
         planner->error = error;
     budget_spend(&planner->budget, answer.work);
-    return found;
+    return if_found(known);
 }
 
 static bool add_program(Planner *planner, const Program *part, const int *inputs, int *outputs,
@@ -262,14 +257,15 @@ static void try_strategies(Attempt *attempt) {
 }
 
 static const Program *find_plan(Planner *planner, const Routing *routing, Scope scope) {
-    uint32_t question;
-    const Program *known;
-    if (!is_new(planner, MEMO_PLAN, routing, scope, &question, &known))
-        return known;
+    bool is_new;
+    Program *known = recall(planner, MEMO_PLAN, routing, scope, &is_new);
+    if (!is_new)
+        return if_found(known);
     Attempt attempt = {planner, scope, routing, .price = INFINITY};
     attempt.lower_bound = routing_lower_bound(routing, TWO_VECTORS);
     try_strategies(&attempt);
-    return attempt.price < INFINITY ? remember(planner, question, &attempt.best) : NULL;
+    *known = attempt.best;
+    return if_found(known);
 }
 
 bool planner_add(Planner *planner, const Routing *routing, Scope scope, const int *inputs,

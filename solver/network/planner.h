@@ -14,7 +14,7 @@ typedef struct {
     Tuner *tuner[2]; // by whether constants count as shared, and so as free
     Budget budget;
     KeyTable routings, questions;
-    ARRAY(Program *) answers; // to each question; NULL if nothing was found
+    ARRAY(Program *) answers; // to each question; empty if nothing was found
     Error error;              // of a failure other than finding nothing
 } Planner;
 

@@ -191,9 +191,8 @@ static bool conclude(MaskSearch *run, Answer *answer, Error *error) {
 bool search_mask(Search *search, const Mask *mask, const SearchEffort *effort, Answer *answer,
                  Error *error) {
     *answer = (Answer){0};
-    if (type_bytes(mask->type) > isa_vector_bytes(search->rules.isa))
-        return FAIL(error, ERROR_INPUT, "a %u-bit vector does not fit this ISA's %u-bit registers",
-                    8 * type_bytes(mask->type), 8 * isa_vector_bytes(search->rules.isa));
+    if (!rules_admit_type(&search->rules, mask->type, error))
+        return false;
     if (search->engine_count + MAX_VIEWS > MAX_ENGINES)
         drop_engines(search);
     MaskSearch run = {.search = search,

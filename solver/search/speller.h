@@ -1,4 +1,4 @@
-// A plan with a form chosen for each node: what spelling.c hands to spelled_steps.c.
+// A plan with a form chosen for each node: what select_forms.c hands to emit_steps.c.
 #ifndef VSHUF_SOLVER_SEARCH_SPELLER_H
 #define VSHUF_SOLVER_SEARCH_SPELLER_H
 

@@ -52,12 +52,8 @@ bool z3_check(Z3_context context, Z3_solver solver, Budget *budget, bool *satisf
         *satisfiable = answer == Z3_L_TRUE;
         return true;
     }
-    if (budget_seconds_left(budget) <= 0)
+    const char *reason = succeeded ? Z3_solver_get_reason_unknown(context, solver) : "";
+    if (budget_seconds_left(budget) <= 0 || strstr(reason, "timeout"))
         return FAIL(error, ERROR_TIMEOUT, "time ran out");
-    if (!succeeded)
-        return false;
-    const char *reason = Z3_solver_get_reason_unknown(context, solver);
-    if (strstr(reason, "timeout"))
-        return FAIL(error, ERROR_TIMEOUT, "time ran out");
-    return FAIL(error, ERROR_UNSUPPORTED, "Z3 gave up: %s", reason);
+    return succeeded && FAIL(error, ERROR_UNSUPPORTED, "Z3 gave up: %s", reason);
 }
