@@ -4,7 +4,6 @@
 #include "semantics/x86/machine.h"
 
 #include <stdio.h>
-#include <string.h>
 
 static bool operand_is_modelled(const ZydisDecodedOperand *operand) {
     switch (operand->type) {
@@ -79,19 +78,6 @@ bool instruction_decode(Instruction *instruction, const uint8_t *bytes, size_t s
     instruction->address = address;
     instruction->definition =
         form_is_modelled(instruction) ? definition_find(instruction->decoded.mnemonic) : NULL;
-    return true;
-}
-
-bool instruction_encode(Instruction *instruction, const ZydisEncoderRequest *request,
-                        uint8_t bytes[ZYDIS_MAX_INSTRUCTION_LENGTH]) {
-    uint8_t encoded[ZYDIS_MAX_INSTRUCTION_LENGTH];
-    ZyanUSize size = sizeof encoded;
-    Error ignored;
-    if (!ZYAN_SUCCESS(ZydisEncoderEncodeInstruction(request, encoded, &size)) ||
-        !instruction_decode(instruction, encoded, size, 0, &ignored))
-        return false;
-    if (bytes)
-        memcpy(bytes, encoded, size);
     return true;
 }
 

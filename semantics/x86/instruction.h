@@ -1,4 +1,4 @@
-// Decodes and encodes one instruction, and ties it to its definition.
+// Decodes one instruction, and ties it to its definition.
 #ifndef VSHUF_SEMANTICS_X86_INSTRUCTION_H
 #define VSHUF_SEMANTICS_X86_INSTRUCTION_H
 
@@ -17,11 +17,6 @@ enum { INSTRUCTION_TEXT_SIZE = 128 };
 // Fails only on bytes that are no instruction.
 bool instruction_decode(Instruction *instruction, const uint8_t *bytes, size_t size,
                         uint64_t address, Error *error);
-
-// Encodes a request, then decodes it at address 0. `bytes` may be NULL. False if no such form
-// exists.
-bool instruction_encode(Instruction *instruction, const ZydisEncoderRequest *request,
-                        uint8_t bytes[ZYDIS_MAX_INSTRUCTION_LENGTH]);
 
 // In Intel syntax.
 void instruction_text(const Instruction *instruction, char text[INSTRUCTION_TEXT_SIZE]);

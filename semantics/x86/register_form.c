@@ -1,13 +1,14 @@
 // Finds an instruction's register forms by asking the encoder, and runs them on variables.
 #include "semantics/x86/register_form.h"
 
+#include "semantics/x86/draft.h"
 #include "semantics/x86/machine.h"
 #include "support/array.h"
 
 #include <stdio.h>
 #include <string.h>
 
-typedef enum { NO_MASK_OPERAND, UNMASKED, MERGING, ZEROING, MASKING_COUNT } Masking;
+typedef enum { BEFORE_EVEX, UNMASKED, MERGING, ZEROING, MASKING_COUNT } Masking;
 
 // Vectors first. Operand i takes the register i + 8 of its class (i + 1 for a mask), so that all
 // differ from each other and from the hidden xmm0 of the variable blends.
@@ -79,31 +80,16 @@ static void name_form(RegisterForm *form, bool mark_immediate) {
              mark_immediate && has_immediate(form) ? ".imm" : "", from, to, masking);
 }
 
-static void add_register(ZydisEncoderRequest *request, ZydisRegister name) {
-    request->operands[request->operand_count++] =
-        (ZydisEncoderOperand){.type = ZYDIS_OPERAND_TYPE_REGISTER, .reg.value = name};
-}
-
 // The digits of `classes` give the class of each register.
 static bool encode_form(RegisterForm *form, ZydisMnemonic mnemonic, unsigned registers,
                         unsigned classes, unsigned immediates, Masking masking) {
-    if (registers + immediates + (masking != NO_MASK_OPERAND) > ZYDIS_ENCODER_MAX_OPERANDS)
-        return false;
-    ZydisEncoderRequest request = {.machine_mode = ZYDIS_MACHINE_MODE_LONG_64,
-                                   .mnemonic = mnemonic,
-                                   .evex.zeroing_mask = masking == ZEROING};
-    if (masking != NO_MASK_OPERAND)
-        request.allowed_encodings = ZYDIS_ENCODABLE_ENCODING_EVEX;
-    for (unsigned i = 0; i < registers; i++, classes /= CLASSES) {
-        add_register(&request, first_register[classes % CLASSES] + i);
-        request.operands[request.operand_count - 1].reg.is4 = i == 3;
-        if (i == 0 && masking != NO_MASK_OPERAND)
-            add_register(&request, masking == UNMASKED ? ZYDIS_REGISTER_K0 : ZYDIS_REGISTER_K7);
-    }
+    Draft draft = {mnemonic, .mask = masking >= MERGING ? 7 : 0, .zeroes = masking == ZEROING};
+    for (unsigned i = 0; i < registers; i++, classes /= CLASSES)
+        draft_register(&draft, first_register[classes % CLASSES] + i);
     for (unsigned i = 0; i < immediates; i++)
-        request.operands[request.operand_count++].type = ZYDIS_OPERAND_TYPE_IMMEDIATE;
-    if (!instruction_encode(&form->instruction, &request, NULL) || !form->instruction.definition ||
-        form->instruction.decoded.mnemonic != mnemonic)
+        draft_immediate(&draft, 0);
+    if (!draft_encode(&draft, masking != BEFORE_EVEX, &form->instruction, NULL) ||
+        !form->instruction.definition || form->instruction.decoded.mnemonic != mnemonic)
         return false;
     list_parameters(form, immediates, masking);
     name_form(form, true);
@@ -115,8 +101,12 @@ static unsigned add_forms(RegisterForm *forms, unsigned count, ZydisMnemonic mne
     for (unsigned immediates = 0; immediates <= 2; immediates++) {
         for (Masking masking = 0; masking < MASKING_COUNT && count < MNEMONIC_MAX_FORMS;
              masking++) {
-            if (!encode_form(&forms[count], mnemonic, registers, classes, immediates, masking))
+            bool exists =
+                encode_form(&forms[count], mnemonic, registers, classes, immediates, masking);
+            if (!exists && masking == BEFORE_EVEX)
                 continue;
+            if (!exists) // nor then does it under the maskings that follow
+                break;
             unsigned same = 0;
             while (strcmp(forms[same].name, forms[count].name) != 0)
                 same++;

@@ -1,6 +1,8 @@
 // Slot i lives in register 1 + i, and the result in register 4 unless it overwrites the first slot.
 #include "solver/catalog/probe.h"
 
+#include "semantics/x86/draft.h"
+
 #include <string.h>
 
 enum { RESULT = 4, PRELUDE_SOURCE = 5 };
@@ -26,23 +28,6 @@ static unsigned result_number(const CatalogForm *form) {
     return form->overwrites_first ? slot_number(form, 0) : RESULT;
 }
 
-static ZydisEncoderOperand *add_register(ZydisEncoderRequest *request, ZydisRegister name) {
-    ZydisEncoderOperand *operand = &request->operands[request->operand_count++];
-    *operand = (ZydisEncoderOperand){.type = ZYDIS_OPERAND_TYPE_REGISTER, .reg.value = name};
-    return operand;
-}
-
-static void add_immediate(ZydisEncoderRequest *request, unsigned value) {
-    request->operands[request->operand_count++] =
-        (ZydisEncoderOperand){.type = ZYDIS_OPERAND_TYPE_IMMEDIATE, .imm.u = value & 0xFF};
-}
-
-static ZydisEncoderRequest request_for(const CatalogForm *form, ZydisMnemonic mnemonic) {
-    return (ZydisEncoderRequest){.machine_mode = ZYDIS_MACHINE_MODE_LONG_64,
-                                 .allowed_encodings = 1U << form->encoding,
-                                 .mnemonic = mnemonic};
-}
-
 // The encoder takes some sizes for others.
 static bool reads_stated_size(const CatalogForm *form, const Instruction *instruction) {
     for (unsigned i = 0; i < instruction->decoded.operand_count_visible; i++)
@@ -51,47 +36,30 @@ static bool reads_stated_size(const CatalogForm *form, const Instruction *instru
     return true;
 }
 
-static bool encode_with(const CatalogForm *form, unsigned immediates, bool spell_mask,
-                        Instruction *instruction) {
-    ZydisEncoderRequest request = request_for(form, form->mnemonic);
-    bool masked = form->control == CONTROL_WRITE_MASK;
-    unsigned spelled = is_legacy(form) && form->slot_count == 3 ? 2 : form->slot_count;
-    if (1U + spell_mask + spelled - form->overwrites_first + form->immediates >
-        ZYDIS_ENCODER_MAX_OPERANDS)
-        return false;
-    add_register(&request, register_of(form->width, result_number(form)));
-    if (spell_mask)
-        add_register(&request, masked ? ZYDIS_REGISTER_K1 : ZYDIS_REGISTER_K0);
-    request.evex.zeroing_mask = masked && form->slot_count == 1;
-    for (int i = form->overwrites_first; i < (int)spelled; i++) {
+bool probe_encode(const CatalogForm *form, unsigned immediates, Instruction *instruction) {
+    Draft draft = {form->mnemonic, .mask = form->control == CONTROL_WRITE_MASK};
+    draft.zeroes = draft.mask && form->slot_count == 1;
+    draft_register(&draft, register_of(form->width, result_number(form)));
+    int spelled = is_legacy(form) && form->slot_count == 3 ? 2 : form->slot_count;
+    for (int i = form->overwrites_first; i < spelled; i++) {
         unsigned width = form->slot[i].width;
-        ZydisEncoderOperand *operand =
-            add_register(&request, register_of(width, slot_number(form, (unsigned)i)));
-        // A fourth register is encoded in the immediate byte.
-        if (spelled == 3 && !form->overwrites_first)
-            operand->reg.is4 = i == (form->memory_slot == 2 ? 1 : 2);
         if (i == form->memory_slot)
-            *operand = (ZydisEncoderOperand){.type = ZYDIS_OPERAND_TYPE_MEMORY,
-                                             .mem = {.base = ZYDIS_REGISTER_RDI, .size = width}};
+            draft.operands[draft.count++] =
+                (ZydisEncoderOperand){.type = ZYDIS_OPERAND_TYPE_MEMORY,
+                                      .mem = {.base = ZYDIS_REGISTER_RDI, .size = width}};
+        else
+            draft_register(&draft, register_of(width, slot_number(form, (unsigned)i)));
     }
-    if (form->broadcasts) {
-        unsigned copies = form->width / form->slot[form->memory_slot].width;
-        request.evex.broadcast = ZYDIS_BROADCAST_MODE_1_TO_2 + __builtin_ctz(copies) - 1;
-    }
+    if (form->broadcasts)
+        draft.repeats = form->width / form->slot[form->memory_slot].width;
     for (unsigned i = 0; i < form->immediates; i++)
-        add_immediate(&request, immediates >> 8 * i);
-    return instruction_encode(instruction, &request, NULL) && instruction->definition &&
+        draft_immediate(&draft, (uint8_t)(immediates >> 8 * i));
+    bool evex = form->encoding == ZYDIS_INSTRUCTION_ENCODING_EVEX;
+    return draft_encode(&draft, evex, instruction, NULL) && instruction->definition &&
            instruction->decoded.encoding == form->encoding &&
            reads_stated_size(form, instruction) &&
            form->broadcasts == (instruction->decoded.avx.broadcast.mode &&
                                 !instruction->decoded.avx.broadcast.is_static);
-}
-
-bool probe_encode(const CatalogForm *form, unsigned immediates, Instruction *instruction) {
-    bool evex = form->encoding == ZYDIS_INSTRUCTION_ENCODING_EVEX;
-    return (evex && encode_with(form, immediates, true, instruction)) ||
-           (form->control != CONTROL_WRITE_MASK &&
-            encode_with(form, immediates, false, instruction));
 }
 
 static bool load(void *context, const Access *access, Term *bytes, Error *error) {
@@ -120,14 +88,14 @@ static bool run_prelude(Machine *machine, const CatalogForm *form, unsigned numb
     bool general = form->prelude_width < 16, in_place = is_legacy(form) && !general;
     ZydisRegister source = register_of(form->width, in_place ? number : PRELUDE_SOURCE);
     machine_write(machine, source, value);
-    ZydisEncoderRequest request = request_for(form, form->prelude);
-    add_register(&request, register_of(form->prelude_width, number));
+    Draft draft = {.mnemonic = form->prelude};
+    draft_register(&draft, register_of(form->prelude_width, number));
     if (!in_place)
-        add_register(&request, source);
-    add_immediate(&request, immediate);
+        draft_register(&draft, source);
+    draft_immediate(&draft, (uint8_t)immediate);
     Instruction instruction;
     Error error;
-    return instruction_encode(&instruction, &request, NULL) &&
+    return draft_encode(&draft, false, &instruction, NULL) &&
            machine_execute(machine, &instruction, &error);
 }
 

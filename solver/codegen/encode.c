@@ -2,20 +2,12 @@
 #include "solver/codegen/encode.h"
 
 #include "semantics/program/step.h"
+#include "semantics/x86/draft.h"
 #include "semantics/x86/machine.h"
 
 #include <string.h>
 
 #define M(name) ZYDIS_MNEMONIC_##name
-
-// An instruction before its encoding is picked. The mask operand is not among the operands.
-typedef struct {
-    ZydisMnemonic mnemonic;
-    Operand operands[ZYDIS_ENCODER_MAX_OPERANDS];
-    unsigned count, mask;
-    bool zeroes;
-    ZydisBroadcastMode broadcast;
-} Draft;
 
 Operand operand_register(ZydisRegister name) {
     return (Operand){{.type = ZYDIS_OPERAND_TYPE_REGISTER, .reg.value = name}, NO_CONSTANT};
@@ -101,53 +93,28 @@ static ZydisMnemonic evex_mnemonic(ZydisMnemonic mnemonic) {
     return mnemonic;
 }
 
-typedef enum { FORM_SHORT, FORM_EVEX, FORM_EVEX_MASKLESS } EncodedForm;
-
-static bool encode_form(const Draft *draft, EncodedForm form, Isa isa, RoutineLine *line) {
-    ZydisEncoderRequest request = {
-        .machine_mode = ZYDIS_MACHINE_MODE_LONG_64,
-        .allowed_encodings = ZYDIS_ENCODABLE_ENCODING_LEGACY | ZYDIS_ENCODABLE_ENCODING_VEX |
-                             ZYDIS_ENCODABLE_ENCODING_XOP,
-        .mnemonic = draft->mnemonic,
-    };
-    if (form != FORM_SHORT) {
-        request.allowed_encodings = ZYDIS_ENCODABLE_ENCODING_EVEX;
-        if (!draft->mask && !draft->broadcast)
-            request.mnemonic = evex_mnemonic(draft->mnemonic);
-        request.evex.broadcast = draft->broadcast;
-        request.evex.zeroing_mask = draft->zeroes;
-    }
-    line->constant = NO_CONSTANT;
-    for (unsigned i = 0; i < draft->count; i++) {
-        request.operands[request.operand_count++] = draft->operands[i].operand;
-        if (i == 0 && form == FORM_EVEX)
-            request.operands[request.operand_count++] =
-                operand_register(ZYDIS_REGISTER_K0 + draft->mask).operand;
-        if (draft->operands[i].constant != NO_CONSTANT)
-            line->constant = draft->operands[i].constant;
-    }
-    // A fourth register is named in the immediate byte.
-    if (form == FORM_SHORT && draft->count >= 4 &&
-        request.operands[3].type != ZYDIS_OPERAND_TYPE_IMMEDIATE)
-        request.operands[request.operands[3].type == ZYDIS_OPERAND_TYPE_MEMORY ? 2 : 3].reg.is4 =
-            true;
-    return instruction_encode(&line->instruction, &request, line->bytes) &&
+static bool encode_within(const Draft *draft, bool evex, Isa isa, RoutineLine *line) {
+    return draft_encode(draft, evex, &line->instruction, line->bytes) &&
            isa_includes(isa, isa_required(&line->instruction.decoded));
 }
 
 // Picks the shortest encoding, as an assembler would.
-static bool encode_draft(const Draft *draft, Isa isa, RoutineLine *line) {
-    bool plain = !draft->mask && !draft->broadcast;
-    return (plain && encode_form(draft, FORM_SHORT, isa, line)) ||
-           (draft->count < ZYDIS_ENCODER_MAX_OPERANDS &&
-            encode_form(draft, FORM_EVEX, isa, line)) ||
-           (plain && encode_form(draft, FORM_EVEX_MASKLESS, isa, line));
+static bool encode_draft(Draft *draft, Isa isa, RoutineLine *line) {
+    if (encode_within(draft, false, isa, line))
+        return true;
+    if (!draft->mask && !draft->repeats)
+        draft->mnemonic = evex_mnemonic(draft->mnemonic);
+    return encode_within(draft, true, isa, line);
 }
 
-static void append(Encoder *encoder, const Draft *draft) {
+// One of `operands`, from which the draft was made, may name a constant.
+static void append(Encoder *encoder, Draft *draft, const Operand *operands, unsigned count) {
     if (encoder->error.kind != ERROR_NONE)
         return;
-    RoutineLine line = {.step = encoder->step};
+    RoutineLine line = {.step = encoder->step, .constant = NO_CONSTANT};
+    for (unsigned i = 0; i < count; i++)
+        if (operands[i].constant != NO_CONSTANT)
+            line.constant = operands[i].constant;
     if (!encode_draft(draft, encoder->routine->program.isa, &line))
         error_set(&encoder->error, ERROR_INTERNAL, "the level has no such form of %s",
                   ZydisMnemonicGetString(draft->mnemonic));
@@ -159,8 +126,8 @@ void encode_plain(Encoder *encoder, ZydisMnemonic mnemonic, unsigned count,
                   const Operand *operands) {
     Draft draft = {.mnemonic = mnemonic, .count = count};
     for (unsigned i = 0; i < count; i++)
-        draft.operands[i] = operands[i];
-    append(encoder, &draft);
+        draft.operands[i] = operands[i].operand;
+    append(encoder, &draft, operands, count);
 }
 
 static bool uses_integer_forms(const Program *program) {
@@ -248,29 +215,24 @@ void encode_value(Encoder *encoder, int step, unsigned number) {
 
 static Draft draft_step(const Step *step, unsigned destination, const Operand *sources,
                         unsigned mask) {
-    static const ZydisBroadcastMode repeats[VECTOR_MAX_BYTES + 1] = {
-        [2] = ZYDIS_BROADCAST_MODE_1_TO_2,   [4] = ZYDIS_BROADCAST_MODE_1_TO_4,
-        [8] = ZYDIS_BROADCAST_MODE_1_TO_8,   [16] = ZYDIS_BROADCAST_MODE_1_TO_16,
-        [32] = ZYDIS_BROADCAST_MODE_1_TO_32,
-    };
     Draft draft = {.mnemonic = step->mnemonic, .mask = mask, .zeroes = step_zeroes(step)};
-    draft.operands[draft.count++] = operand_vector(destination, step->width);
+    draft.operands[draft.count++] = operand_vector(destination, step->width).operand;
     unsigned first, end = step_spelled_sources(step, &first);
     for (unsigned i = first; i < end; i++) {
-        draft.operands[draft.count++] = sources[i];
+        draft.operands[draft.count++] = sources[i].operand;
         if (step->source[i].broadcast)
-            draft.broadcast = repeats[step->width / step->source[i].width];
+            draft.repeats = step->width / step->source[i].width;
     }
     uint8_t immediates[2];
     for (unsigned i = 0, count = step_immediates(step, immediates); i < count; i++)
-        draft.operands[draft.count++] = operand_immediate(immediates[i]);
+        draft_immediate(&draft, immediates[i]);
     return draft;
 }
 
 void encode_step(Encoder *encoder, const Step *step, unsigned destination, const Operand *sources,
                  unsigned mask) {
     Draft draft = draft_step(step, destination, sources, mask);
-    append(encoder, &draft);
+    append(encoder, &draft, sources, step->source_count);
 }
 
 bool step_reaches_high_registers(const Step *step, Isa isa) {

@@ -2,26 +2,9 @@
 #include "solver/codegen/allocate.h"
 
 #include "semantics/program/step.h"
-
-#include <string.h>
+#include "solver/cpu/cpu_model.h"
 
 enum { RANK_LIMIT = 1000 };
-
-// What most CPUs take: three cycles across 128-bit blocks, two for a variable blend, else one.
-static unsigned usual_latency(const Step *step) {
-    static const char *const crossing[] = {"vperm",    "vinsertf",  "vinserti",
-                                           "vextract", "broadcast", "vshuff",
-                                           "vshufi",   "valign",    "vpmov"};
-    const char *name = ZydisMnemonicGetString(step->mnemonic);
-    if (strstr(name, "compress") || strstr(name, "expand"))
-        return 4;
-    bool is_wide = step->width > 16 || step->source[0].width > 16;
-    for (size_t i = 0; i < LENGTH(crossing) && !strstr(name, "permil"); i++)
-        if (strstr(name, crossing[i]) &&
-            (is_wide || step->encoding == ZYDIS_INSTRUCTION_ENCODING_EVEX))
-            return 3;
-    return strstr(name, "blendv") ? 2 : 1;
-}
 
 static unsigned critical_path(const Program *program) {
     unsigned *ready = calloc(program->steps.count + 1, sizeof *ready), longest = 0;
@@ -32,7 +15,7 @@ static unsigned critical_path(const Program *program) {
         int reads[STEP_MAX_READS];
         for (unsigned k = step_reads(step, reads); k-- > 0;)
             ready[i] = MAXIMUM(ready[i], ready[reads[k]]);
-        ready[i] += usual_latency(step);
+        ready[i] += cpu_usual_latency(step);
         longest = MAXIMUM(longest, ready[i]);
     }
     free(ready);

@@ -1,33 +1,22 @@
 #!/usr/bin/env python3
 """Prints solver/cpu/cpu_data.h from llvm-mca's scheduling models. Run it by `make cpu-data`."""
 
-import itertools
+import json
 import re
 import subprocess
-from collections.abc import Hashable, Iterator
+import sys
+from collections.abc import Hashable
 from dataclasses import dataclass
 
 MODELS = """sandybridge haswell broadwell skylake skylake-avx512 icelake-server sapphirerapids
     alderlake bdver2 znver1 znver2 znver3 znver4""".split()
 
-# Each name is tried with and without a leading v, and with each choice in braces.
-MNEMONICS = """
-    {and,andn,or,xor}p{s,d} p{and,andn,or,xor}{,d,q} pternlog{d,q} pcmov pcmpeqd
-    mov{a,u}p{s,d} movdq{a,u} movdqa{32,64} movdqu{8,16,32,64} movs{s,d,h} mov{w,d,q}
-    mov{lh,hl}ps mov{l,h}p{s,d} movs{l,h}dup movddup
-    shufp{s,d} unpck{l,h}p{s,d} punpck{l,h}{bw,wd,dq,qdq} pshuf{b,d,lw,hw} palignr align{d,q}
-    blend{,v,m}p{s,d} pblend{w,d,vb} pblendm{b,w,d,q} insertps pinsr{b,w,d,q} pextr{b,w}
-    extrq insertq psh{a,l}{b,w,d,q}
-    permilp{s,d} permil2p{s,d} pperm perm2{f,i}128 shuf{f,i}{32x4,64x2} perm{,t2,i2}{b,w,d,q,ps,pd}
-    {insert,extract,broadcast}{f,i}{128,32x4,32x8,64x2,64x4} broadcast{f,i}32x2 broadcasts{s,d}
-    pbroadcast{b,w,d,q} ps{l,r}l{w,d,q,dq} ps{l,r}lv{w,d,q} psra{,v}{w,d,q} pro{l,r}{,v}{d,q}
-    p{rot,shl}{b,w,d,q} psh{l,r}d{,v}{w,d,q} pmultishiftqb pack{ss,us}{wb,dw}
-    pmov{z,s}x{bw,bd,bq,wd,wq,dq} pmov{wb,db,qb,dw,qw,qd} p{compress,expand}{b,w,d,q}
-    {compress,expand}p{s,d}
-"""
+# Those that the synthesizer draws on.
+FAMILIES = {"move", "shuffle", "blend", "permute", "logic", "shift", "resize", "bit field"}
+# Forms that it never needs, such as stores, or that take the timing of another, as broadcasts do.
+UNUSED = r"^\S+ \S+ [mk]|1to|r64|r32(?!.*imm)|gf2|movnt|lddqu|maskmov|pmovu?s[wdq]|pextrd|extractps"
 
 WIDTHS = {"xmm": 16, "ymm": 32, "zmm": 64}
-MASKINGS = ["", " {%k1}", " {%k1} {z}"]
 MAX_USES = 6
 
 
@@ -45,42 +34,32 @@ class Model:
     timings: dict[tuple[str, int, bool, int], Timing]  # by form_key
 
 
-def llvm(tool: str, lines: list[str], *options: str) -> str:
+def llvm_mca(lines: list[str], *options: str) -> str:
     """Lines that are no instruction are dropped, so the status is not checked."""
-    command = [tool, "-mtriple=x86_64" if tool == "llvm-mca" else "-triple=x86_64", *options]
+    command = ["llvm-mca", "-mtriple=x86_64", *options]
     text = "\n".join(lines) + "\n"
     done = subprocess.run(command, input=text, text=True, capture_output=True, check=False)
     if not done.stdout:
-        raise SystemExit(f"{tool} failed: {done.stderr[-500:]}")
+        raise SystemExit(f"llvm-mca failed: {done.stderr[-500:]}")
     return done.stdout
 
 
-def mnemonics() -> Iterator[str]:
-    for pattern in MNEMONICS.split():
-        choices = [part.split(",") for part in re.split("[{}]", "{,v}" + pattern)]
-        yield from map("".join, itertools.product(*choices))
+def spell(form: str) -> str:
+    """A form's name, such as `evex vpermd zmm{k}{z}, zmm, m512`, in AT&T syntax."""
+    _, mnemonic, operands = form.split(" ", 2)
+    named = [re.sub("([xyz]mm)", rf"%\g<1>{i}", o) for i, o in enumerate(operands.split(", "), 1)]
+    text = re.sub(r"\bm\d+", "(%rdi)", ", ".join(reversed(named)))
+    for name, operand in ("imm8", "$1"), ("r32", "%eax"), ("{k}", " {%k1}"), ("{z}", " {z}"):
+        text = text.replace(name, operand)
+    return f"{mnemonic} {text}"
 
 
-def candidates(mnemonic: str) -> Iterator[str]:
-    for size, immediate in itertools.product(WIDTHS, ["", "$1, "]):
-        lasts = [*(f"%{other}3" for other in WIDTHS), "(%rdi)", f"%{size}4, %{size}3"]
-        for last, middle in itertools.product([*lasts, f"%{size}4, (%rdi)"], ["", f"%{size}2, "]):
-            yield f"{mnemonic} {immediate}{last}, {middle}%{size}1"
-    general = ["%xmm3, %eax", "%eax, %xmm1", "%eax, %xmm2, %xmm1"]
-    for operands in [*general, "$1, %xmm1", "$1, %xmm3, %xmm1", "%xmm1"]:
-        yield f"{mnemonic} $1, {operands}"
-
-
-def assemblable(lines: list[str]) -> list[str]:
-    listing = (line.split("#")[0].strip() for line in llvm("llvm-mc", lines).splitlines())
-    return [line for line in listing if line and not line.startswith(".")]
-
-
-def all_forms() -> list[str]:
-    plain = assemblable([line for mnemonic in mnemonics() for line in candidates(mnemonic)])
-    masked = assemblable([line + masking for line in plain for masking in MASKINGS[1:]])
+def all_forms(emulator: str) -> list[str]:
+    listed = map(json.loads, subprocess.check_output([emulator, "list", "--json"]).splitlines())
+    names = [f["form"] for f in listed if f["family"] in FAMILIES or "pcmpeqd" in f["mnemonic"]]
+    forms = [spell(n) for n in names if not re.search(UNUSED, n)]
     stores = [f"vmovups %{size}1, (%rsi)" for size in WIDTHS]
-    return [*plain, *masked, *stores, "kmovw %eax, %k1"]
+    return [*forms, *stores, "kmovw %eax, %k1"]
 
 
 def form_key(text: str) -> tuple[str, int, bool, int]:
@@ -122,14 +101,14 @@ def own_uses(text: str, ports: dict[str, int]) -> tuple[tuple[int, int], ...]:
 
 def read_model(name: str, forms: list[str]) -> Model:
     options = [f"-mcpu={name}", "-skip-unsupported-instructions=any", "-resource-pressure=0"]
-    report = llvm("llvm-mca", forms, *options, "-instruction-tables=full")
+    report = llvm_mca(forms, *options, "-instruction-tables=full")
     ports = read_resources(report)
     row = r"^ (\d+) +(\d+) +(?:[\d.]+|-) +[*U ]*?(\d+) +(\S*) +[A-Z]\w+ +([a-z].*)$"
     timings: dict[tuple[str, int, bool, int], Timing] = {}
     for micro_ops, _, latency, uses, text in re.findall(row, report, re.MULTILINE):
         timing = Timing(int(micro_ops), int(latency), own_uses(uses, ports))
         timings.setdefault(form_key(text), timing)
-    width = re.search(r"Dispatch Width: +(\d+)", llvm("llvm-mca", ["nop"], f"-mcpu={name}"))
+    width = re.search(r"Dispatch Width: +(\d+)", llvm_mca(["nop"], f"-mcpu={name}"))
     assert width and timings
     return Model(int(width[1]), list(ports.values()), timings)
 
@@ -157,7 +136,7 @@ def number(pool: dict[Hashable, int], item: Hashable) -> int:
 
 
 def main() -> None:
-    forms = all_forms()
+    forms = all_forms(sys.argv[1])
     models = [read_model(name, forms) for name in MODELS]
     timings: dict[Hashable, int] = {(0, 0, ()): 0}
     profiles: dict[Hashable, int] = {(0,) * len(MODELS): 0}
@@ -169,7 +148,7 @@ def main() -> None:
 
     stores = [str(rows.pop(("store", width, False))[1]) for width in WIDTHS.values()]
 
-    version = re.search(r"LLVM version (\d+)", llvm("llvm-mca", [], "--version"))
+    version = re.search(r"LLVM version (\d+)", llvm_mca([], "--version"))
     assert version
     print(f"// Generated from llvm-mca {version[1]} by `make cpu-data`. See solver/cpu/cpu_model.h.")
     print("// clang-format off")

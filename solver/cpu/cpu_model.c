@@ -1,6 +1,8 @@
 // Names CPUs, and looks forms up in the generated tables.
 #include "solver/cpu/cpu_model.h"
 
+#include "semantics/x86/definition.h"
+
 #include <cpuid.h>
 #include <stdio.h>
 #include <string.h>
@@ -110,6 +112,16 @@ const Timing *cpu_timing(const Cpu *cpu, const Step *step) {
         forms[step->mnemonic][width / 32][step->has_immediate][2 * masking + from_memory];
     unsigned timing = profiles[profile][cpu->model];
     return timing ? &timings[timing] : NULL;
+}
+
+unsigned cpu_usual_latency(const Step *step) {
+    const Definition *row = definition_find(step->mnemonic);
+    if (row->flags & ROW_PACKED)
+        return 4;
+    bool is_wide = step->width > 16 || step->source[0].width > 16;
+    if (row->flags & ROW_CROSSES && (is_wide || step->encoding == ZYDIS_INSTRUCTION_ENCODING_EVEX))
+        return 3;
+    return row->role == ROLE_SIGN_BLEND ? 2 : 1;
 }
 
 const Timing *cpu_store_timing(const Cpu *cpu, unsigned width) {

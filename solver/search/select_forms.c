@@ -100,9 +100,7 @@ static bool fit_write_mask(const FormChoice *choice, Spelled *spelled) {
         bool taken = need.byte[byte] == 64 * (uint64_t)choice->selected + byte;
         *(taken ? &spelled->write_mask : &cleared) |= (uint64_t)1 << byte / form->mask_element;
     }
-    // Truncations mask only the lanes that they make.
-    bool truncates = starts_with(ZydisMnemonicGetString(form->mnemonic), "vpmov") &&
-                     !strchr(ZydisMnemonicGetString(form->mnemonic), 'x');
+    bool truncates = mnemonic_role(form->mnemonic) == ROLE_NARROW;
     return !(spelled->write_mask & cleared) &&
            (spelled->merge < 0 || !(form->overwrites_first || truncates));
 }
