@@ -3,8 +3,6 @@
 // in.
 #include "solver/search/speller.h"
 
-#include "support/text.h"
-
 #include <limits.h>
 #include <string.h>
 
