@@ -1,12 +1,9 @@
-// What the three tools share: exit statuses, messages, colour, progress and option values.
+// What the three tools share: exit statuses, messages, colour and progress.
 #include "cli/common.h"
 
 #include "support/clock.h"
-#include "support/parallel.h"
-#include "support/text.h"
 
 #include <argp.h>
-#include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <malloc.h>
@@ -19,8 +16,6 @@
 
 #define Z3_TABLE_BYTES (16 << 20)
 #define HUGE_PAGE_BYTES (2 << 20)
-
-enum { MAX_JOBS = 1024, MAX_SECONDS = 1000000 };
 
 static bool output_failure_reported, progress_shown;
 
@@ -145,33 +140,4 @@ void cli_progress_clear(void) {
     if (progress_shown)
         fputs("\r\033[K", stderr);
     progress_shown = false;
-}
-
-bool cli_parse_number(const char *option, const char *text, uint64_t least, uint64_t most,
-                      uint64_t *number, Error *error) {
-    char *end;
-    errno = 0;
-    *number = strtoull(text, &end, starts_with_any_case(text, "0x") ? 16 : 10);
-    if (!isdigit((unsigned char)*text) || *end || errno || *number < least || *number > most)
-        return FAIL(error, ERROR_INPUT,
-                    "%s takes a whole number from %" PRIu64 " to %" PRIu64 ", not '%s'", option,
-                    least, most, text);
-    return true;
-}
-
-bool cli_parse_jobs(const char *text, unsigned *jobs, Error *error) {
-    uint64_t number;
-    if (!cli_parse_number("-j", text, 0, MAX_JOBS, &number, error))
-        return false;
-    *jobs = number ? (unsigned)number : parallel_processors();
-    return true;
-}
-
-bool cli_parse_timeout(const char *text, double *seconds, Error *error) {
-    char *end;
-    *seconds = strtod(text, &end);
-    if (end == text || (*end && strcmp(end, "s") != 0) || !(*seconds > 0) || *seconds > MAX_SECONDS)
-        return FAIL(error, ERROR_INPUT, "--timeout takes seconds above 0 and up to %d, not '%s'",
-                    MAX_SECONDS, text);
-    return true;
 }

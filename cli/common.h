@@ -1,4 +1,4 @@
-// What the three tools share: exit statuses, messages, colour, progress and option values.
+// What the three tools share: exit statuses, messages, colour and progress.
 #ifndef VSHUF_CLI_COMMON_H
 #define VSHUF_CLI_COMMON_H
 
@@ -46,13 +46,5 @@ const char *cli_colour(Colour colour);
 // Shows "done/total noun" on stderr if that is a terminal. Clear it before printing anything else.
 void cli_progress(uint64_t done, uint64_t total, const char *noun);
 void cli_progress_clear(void);
-
-enum { MOST_EFFORT = 1000000 }; // for --effort
-
-// These read an option's value. `option` is its name, for the message.
-bool cli_parse_number(const char *option, const char *text, uint64_t least, uint64_t most,
-                      uint64_t *number, Error *error);
-bool cli_parse_jobs(const char *text, unsigned *jobs, Error *error); // 0 means every processor
-bool cli_parse_timeout(const char *text, double *seconds, Error *error);
 
 #endif

@@ -2,15 +2,14 @@
 #ifndef VSHUF_CLI_EMU_EMU_H
 #define VSHUF_CLI_EMU_EMU_H
 
-#include "cli/common.h"
+#include "cli/options.h"
 #include "emu/check/form.h"
 #include "semantics/code/image.h"
 
-typedef ARRAY(const char *) Texts;
-
 typedef struct {
     const char *operand; // a file, or a pattern of forms
-    const char *code, *function, *type, *svg, *isa;
+    const char *code, *function, *type, *svg;
+    Isa isa; // or 0
     Texts settings, prints;
     bool json, trace, native, bochs, no_native, markdown;
     uint64_t seed, sample;

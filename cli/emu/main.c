@@ -9,51 +9,28 @@
 
 typedef enum { RUN = 1, EXPLAIN = 2, CHECK = 4, LIST = 8 } EmuSubcommand;
 
-static const char *const SUBCOMMANDS[] = {"run", "explain", "check", "list"};
+#define ABOUT_FILE "FILE is assembly, an object, objdump text or hex bytes; - is standard input."
+#define ABOUT_FORMS "FORMS is a mnemonic or a line of `list`, and may hold * and ?."
 
-// The low bits of an option's key are the subcommands that take it.
-#define KEY(number, subcommands) ((number) << 8 | (subcommands))
-enum {
-    OPTION_FUNCTION = KEY(1, RUN | EXPLAIN),
-    OPTION_SET = KEY(2, RUN | EXPLAIN),
-    OPTION_PRINT = KEY(3, RUN | EXPLAIN),
-    OPTION_TYPE = KEY(4, RUN | EXPLAIN),
-    OPTION_TRACE = KEY(5, RUN),
-    OPTION_NATIVE = KEY(6, RUN),
-    OPTION_SVG = KEY(7, EXPLAIN),
-    OPTION_BOCHS = KEY(8, CHECK),
-    OPTION_NO_NATIVE = KEY(9, CHECK),
-    OPTION_SEED = KEY(10, CHECK),
-    OPTION_SAMPLE = KEY(11, CHECK),
-    OPTION_ISA = KEY(12, CHECK | LIST),
-    OPTION_MARKDOWN = KEY(13, LIST),
-    OPTION_JSON = KEY(14, RUN | EXPLAIN | CHECK | LIST),
-};
-
-static const struct argp_option OPTIONS[] = {
-    {NULL, 0, NULL, 0, "For run and explain:", 1},
-    {"code", 'e', "CODE", 0,
-     "Instructions between semicolons: AT&T if registers have %, else Intel", 0},
-    {"function", OPTION_FUNCTION, "NAME", 0, "The function of FILE, if it has several", 0},
-    {"set", OPTION_SET, "PLACE=VALUE", 0,
-     "Start with ymm1=u32:0,1,2, k1=0x0f or [rdi+16]=f32:1.5,2", 0},
-    {"print", OPTION_PRINT, "PLACE[:TYPE]", 0,
-     "Show ymm0:u32, rax or [rsi]:v8f32 at the end (default: what the code wrote)", 0},
-    {"type", OPTION_TYPE, "TYPE", 0,
-     "The lanes to show, such as u8, i16, x32 (hex) or f32; explain also takes v8f32", 0},
-    {"trace", OPTION_TRACE, NULL, 0, "run: show what each instruction wrote", 0},
-    {"native", OPTION_NATIVE, NULL, 0, "run: also execute on this CPU, and compare", 0},
-    {"svg", OPTION_SVG, "FILE", 0, "explain: draw the lane flow; - is standard output", 0},
-    {NULL, 0, NULL, 0, "For check and list:", 2},
-    {"isa", OPTION_ISA, "LEVEL", 0, "Only the forms of this level, such as avx2", 0},
-    {"bochs", OPTION_BOCHS, NULL, 0, "check: use Bochs for the forms that this CPU lacks", 0},
-    {"no-native", OPTION_NO_NATIVE, NULL, 0, "check: with --bochs, use Bochs for every form", 0},
-    {"seed", OPTION_SEED, "S", 0, "check: choose other cases (default: 1)", 0},
-    {"sample", OPTION_SAMPLE, "N", 0, "check: only N forms, chosen by the seed", 0},
-    {"jobs", 'j', "N", 0, "check: use N threads (default: every processor)", 0},
-    {"markdown", OPTION_MARKDOWN, NULL, 0, "list: print the manual's table of instructions", 0},
-    {NULL, 0, NULL, 0, "For all:", 3},
-    {"json", OPTION_JSON, NULL, 0, "Print JSON Lines", 0},
+// In the order of EmuSubcommand's bits.
+static const Subcommand SUBCOMMANDS[] = {
+    {"run", "FILE\n-e CODE",
+     .help =
+         "Execute straight-line code on the model, and print registers and memory.\n\n" ABOUT_FILE
+         "\vExamples:\n"
+         "  vshuf-emu run -e 'pshufd xmm0, xmm1, 0x1b' --set xmm1=u32:1,2,3,4 --native\n"
+         "  vshuf-emu run kernel.o --set '[rdi]=f32:1,2,3,4' --print '[rsi]:v4f32'"},
+    {"explain", "FILE\n-e CODE",
+     .help =
+         "Show where each lane comes from, and the equivalent mask.\n\n" ABOUT_FILE "\vExamples:\n"
+         "  vshuf-emu explain -e 'unpcklps %xmm1, %xmm0; shufps $0x4e, %xmm0, %xmm0'\n"
+         "  vshuf-emu explain kernel.s --function blend --svg blend.svg"},
+    {"check", "[FORMS]",
+     .help = "Compare the model with this CPU or Bochs, form by form.\n\n" ABOUT_FORMS
+             "\vExamples:\n  vshuf-emu check --bochs 'vpermt2*'"},
+    {"list", "[FORMS]",
+     .help = "Print the modelled instruction forms.\n\n" ABOUT_FORMS
+             "\vExamples:\n  vshuf-emu list --isa ssse3 'p*'"},
     {0},
 };
 
@@ -68,120 +45,84 @@ static const char HELP[] =
     "  explain   show where each lane comes from, and the equivalent mask\n"
     "  check     compare the model with this CPU or Bochs, form by form\n"
     "  list      print the modelled instruction forms\n\n"
-    "FILE is assembly, an object, objdump text or hex bytes; - is standard input. FORMS is a "
-    "mnemonic or a line of `list`, and may hold * and ?.\v"
+    "Each has a --help of its own, with the options that it takes.\v"
     "Examples:\n"
-    "  vshuf-emu run -e 'pshufd xmm0, xmm1, 0x1b' --set xmm1=u32:1,2,3,4 --native\n"
-    "  vshuf-emu explain -e 'unpcklps %xmm1, %xmm0; shufps $0x4e, %xmm0, %xmm0'\n"
-    "  vshuf-emu explain kernel.s --function blend --svg blend.svg\n"
-    "  vshuf-emu check --bochs 'vpermt2*'\n"
-    "  vshuf-emu list --isa ssse3 'p*'\n\n"
+    "  vshuf-emu explain -e 'pshufd xmm0, xmm1, 0x1b'\n"
+    "  vshuf-emu run --help\n\n"
     "Exit status: 0 done, 1 a mismatch or a fault, 2 bad usage or input, 3 unsupported.";
 
 const char *argp_program_version = "vshuf-emu " PACKAGE_VERSION;
 
-typedef struct {
-    EmuOptions options;
-    EmuSubcommand subcommand;
-    const char *subcommand_name;
-    bool given[LENGTH(OPTIONS)];
-} EmuArguments;
-
-static void take_word(EmuArguments *arguments, const char *word, struct argp_state *state) {
-    if (arguments->subcommand && arguments->options.operand)
-        argp_error(state, "'%s' is one argument too many", word);
-    if (arguments->subcommand) {
-        arguments->options.operand = word;
-        return;
-    }
-    for (unsigned i = 0; i < LENGTH(SUBCOMMANDS); i++)
-        if (strcmp(word, SUBCOMMANDS[i]) == 0)
-            arguments->subcommand = (EmuSubcommand)(1U << i);
-    if (!arguments->subcommand)
-        argp_error(state, "'%s' is no subcommand; use run, explain, check or list", word);
-    arguments->subcommand_name = word;
+static bool read_code(const Option *option, char *text, Error *error) {
+    *(const char **)option->target = text;
+    return !option->given ||
+           FAIL(error, ERROR_INPUT, "give -e once, with semicolons between instructions");
 }
 
-static void check_usage(const EmuArguments *arguments, struct argp_state *state) {
-    const EmuOptions *options = &arguments->options;
-    if (!arguments->subcommand)
-        argp_error(state, "name a subcommand: run, explain, check or list");
-    for (size_t i = 0; i < LENGTH(OPTIONS); i++) {
-        int key = OPTIONS[i].key;
-        unsigned takers = key == 'e' ? RUN | EXPLAIN : key == 'j' ? CHECK : (unsigned)key;
-        if (arguments->given[i] && !(takers & arguments->subcommand))
-            argp_error(state, "%s does not take --%s", arguments->subcommand_name, OPTIONS[i].name);
+static EmuSubcommand parse_arguments(int argc, char **argv, EmuOptions *options) {
+    Option table[] = {
+        option_only_for(
+            RUN | EXPLAIN,
+            option_with_letter(
+                'e', option_custom(
+                         "code", "CODE", read_code, (void *)&options->code,
+                         "Instructions between semicolons: AT&T if registers have %, else Intel"))),
+        option_only_for(RUN | EXPLAIN, option_text("function", "NAME", &options->function,
+                                                   "The function of FILE, if it has several")),
+        option_only_for(RUN | EXPLAIN,
+                        option_texts("set", "PLACE=VALUE", &options->settings,
+                                     "Start with ymm1=u32:0,1,2, k1=0x0f or [rdi+16]=f32:1.5,2")),
+        option_only_for(
+            RUN | EXPLAIN,
+            option_texts(
+                "print", "PLACE[:TYPE]", &options->prints,
+                "Show ymm0:u32, rax or [rsi]:v8f32 at the end (default: what the code wrote)")),
+        option_only_for(
+            RUN | EXPLAIN,
+            option_type(
+                &options->type,
+                "The lanes to show, such as u8, i16, x32 (hex) or f32; explain also takes v8f32")),
+        option_only_for(RUN,
+                        option_flag("trace", &options->trace, "Show what each instruction wrote")),
+        option_only_for(RUN, option_native(&options->native)),
+        option_only_for(EXPLAIN, option_text("svg", "FILE", &options->svg,
+                                             "Draw the lane flow; - is standard output")),
+        option_only_for(CHECK | LIST,
+                        option_isa(&options->isa, "Only the forms of this level, such as avx2")),
+        option_only_for(CHECK, option_flag("bochs", &options->bochs,
+                                           "Use Bochs for the forms that this CPU lacks")),
+        option_only_for(CHECK, option_flag("no-native", &options->no_native,
+                                           "With --bochs, use Bochs for every form")),
+        option_only_for(CHECK, option_seed(&options->seed)),
+        option_only_for(CHECK, option_number("sample", &options->sample, 1, UINT32_MAX,
+                                             "Only N forms, chosen by the seed")),
+        option_only_for(CHECK, option_jobs(&options->jobs)),
+        option_only_for(LIST, option_flag("markdown", &options->markdown,
+                                          "Print the manual's table of instructions")),
+        option_json(&options->json),
+        {0},
+    };
+    CommandWords words = command_line_parse(
+        &(CommandLine){table, USAGE, HELP, .subcommands = SUBCOMMANDS}, argc, argv);
+    const char *operand = options->operand = words.count ? words.words[0] : NULL;
+    usage_error_if(words.subcommand < 0 && !operand,
+                   "name a subcommand: run, explain, check or list");
+    usage_error_if(words.subcommand < 0, "'%s' is no subcommand; use run, explain, check or list",
+                   operand ? operand : "");
+    usage_error_if(words.count > 1, "'%s' is one argument too many",
+                   words.count > 1 ? words.words[1] : "");
+    EmuSubcommand subcommand = (EmuSubcommand)(1U << MAXIMUM(words.subcommand, 0));
+    if (subcommand & (RUN | EXPLAIN)) {
+        usage_error_if(!operand == !options->code, "give either a file or -e 'CODE'");
+        usage_error_if(operand && strchr(operand, ',') && access(operand, F_OK) != 0,
+                       "there is no file '%s'; put -e before code", operand ? operand : "");
     }
-    if (arguments->subcommand & (RUN | EXPLAIN) && !options->operand == !options->code)
-        argp_error(state, "%s takes either a file or -e 'CODE'", arguments->subcommand_name);
-    if (arguments->subcommand & (RUN | EXPLAIN) && options->operand &&
-        strchr(options->operand, ',') && access(options->operand, F_OK) != 0)
-        argp_error(state, "there is no file '%s'; put -e before code", options->operand);
-    if (options->no_native && !options->bochs)
-        argp_error(state, "--no-native leaves nothing to check against; add --bochs");
-    if (options->json && (options->markdown || (options->svg && strcmp(options->svg, "-") == 0)))
-        argp_error(state, "--json and --%s both claim standard output",
-                   options->markdown ? "markdown" : "svg");
-}
-
-static bool take_option(EmuOptions *options, int key, const char *value, Error *error) {
-    options->json |= key == OPTION_JSON;
-    options->trace |= key == OPTION_TRACE;
-    options->native |= key == OPTION_NATIVE;
-    options->bochs |= key == OPTION_BOCHS;
-    options->no_native |= key == OPTION_NO_NATIVE;
-    options->markdown |= key == OPTION_MARKDOWN;
-    switch (key) {
-    case 'e':
-        if (options->code)
-            return FAIL(error, ERROR_INPUT, "give -e once, with semicolons between instructions");
-        options->code = value;
-        return true;
-    case OPTION_FUNCTION:
-        options->function = value;
-        return true;
-    case OPTION_TYPE:
-        options->type = value;
-        return true;
-    case OPTION_SVG:
-        options->svg = value;
-        return true;
-    case OPTION_ISA:
-        options->isa = value;
-        return true;
-    case OPTION_SET:
-        return ARRAY_PUSH(&options->settings, value) || FAIL_OUT_OF_MEMORY(error);
-    case OPTION_PRINT:
-        return ARRAY_PUSH(&options->prints, value) || FAIL_OUT_OF_MEMORY(error);
-    case OPTION_SEED:
-        return cli_parse_number("--seed", value, 0, UINT64_MAX, &options->seed, error);
-    case OPTION_SAMPLE:
-        return cli_parse_number("--sample", value, 1, UINT32_MAX, &options->sample, error);
-    case 'j':
-        return cli_parse_jobs(value, &options->jobs, error);
-    default:
-        return true;
-    }
-}
-
-static error_t parse_option(int key, char *value, struct argp_state *state) {
-    EmuArguments *arguments = state->input;
-    if (key == ARGP_KEY_ARG) {
-        take_word(arguments, value, state);
-        return 0;
-    }
-    if (key == ARGP_KEY_END)
-        check_usage(arguments, state);
-    for (size_t i = 0; i < LENGTH(OPTIONS); i++) {
-        if (OPTIONS[i].key != key)
-            continue;
-        Error error;
-        arguments->given[i] = true;
-        if (!take_option(&arguments->options, key, value, &error))
-            argp_error(state, "%s", error.message);
-        return 0;
-    }
-    return ARGP_ERR_UNKNOWN;
+    usage_error_if(options->no_native && !options->bochs,
+                   "--no-native leaves nothing to check against; add --bochs");
+    usage_error_if(
+        options->json && (options->markdown || (options->svg && strcmp(options->svg, "-") == 0)),
+        "--json and --%s both claim standard output", options->markdown ? "markdown" : "svg");
+    return subcommand;
 }
 
 static int with_code(const EmuOptions *options, EmuSubcommand subcommand) {
@@ -200,13 +141,12 @@ static int with_code(const EmuOptions *options, EmuSubcommand subcommand) {
 }
 
 static int with_forms(const EmuOptions *options, EmuSubcommand subcommand) {
-    Isa isa = ~(Isa)0;
     Forms forms;
     Error error;
-    if ((options->isa && !isa_parse(options->isa, &isa, &error)) || !forms_find(&forms, &error))
+    if (!forms_find(&forms, &error))
         return cli_report(&error);
     const char *pattern = options->operand ? options->operand : "*";
-    forms_keep_matching(&forms, pattern, isa);
+    forms_keep_matching(&forms, pattern, options->isa ? options->isa : ~(Isa)0);
     if (options->sample)
         forms_keep_sample(&forms, options->sample, options->seed);
     int status = !forms.count ? cli_refuse("no modelled form%s matches '%s'; see `vshuf-emu list`",
@@ -219,15 +159,10 @@ static int with_forms(const EmuOptions *options, EmuSubcommand subcommand) {
 
 int main(int argc, char **argv) {
     cli_start();
-    EmuArguments arguments = {.options.seed = 1};
-    const struct argp parser = {
-        .options = OPTIONS, .parser = parse_option, .args_doc = USAGE, .doc = HELP};
-    if (argp_parse(&parser, argc, argv, 0, NULL, &arguments) != 0)
-        return STATUS_BAD_INPUT;
-    int status = arguments.subcommand & (RUN | EXPLAIN)
-                     ? with_code(&arguments.options, arguments.subcommand)
-                     : with_forms(&arguments.options, arguments.subcommand);
-    free(arguments.options.settings.items);
-    free(arguments.options.prints.items);
+    EmuOptions options = {0};
+    EmuSubcommand subcommand = parse_arguments(argc, argv, &options);
+    int status = (subcommand & (RUN | EXPLAIN) ? with_code : with_forms)(&options, subcommand);
+    free(options.settings.items);
+    free(options.prints.items);
     return status;
 }

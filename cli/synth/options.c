@@ -1,73 +1,13 @@
 // Reads the command line of vshuf-synth.
 #include "cli/synth/synth.h"
 
-#include "support/parallel.h"
+#include "cli/options.h"
 
 #include <argp.h>
-#include <ctype.h>
 #include <string.h>
 #include <strings.h>
 
 const char *argp_program_version = "vshuf-synth " PACKAGE_VERSION;
-
-enum {
-    OPTION_TYPE = 't',
-    OPTION_JOBS = 'j',
-    OPTION_ISA = 256,
-    OPTION_INPUTS,
-    OPTION_MEMORY,
-    OPTION_EXCLUDE,
-    OPTION_NO_CONSTANTS,
-    OPTION_FREE_CONSTANTS,
-    OPTION_COST,
-    OPTION_CPU,
-    OPTION_ENGINE,
-    OPTION_EFFORT,
-    OPTION_TIMEOUT,
-    OPTION_CERTIFY,
-    OPTION_EMIT_SMT2,
-    OPTION_NATIVE,
-    OPTION_EMIT,
-    OPTION_NAME,
-    OPTION_JSON,
-    OPTION_TIME,
-};
-
-static const struct argp_option option_table[] = {
-    {NULL, 0, NULL, 0, "The problem:", 1},
-    {"type", OPTION_TYPE, "T", 0, "v8f32, <8 x float>, f32x8 or __m256; f32 for a transpose", 0},
-    {"isa", OPTION_ISA, "L", 0,
-     "sse, sse2, ssse3, sse4.1, avx, avx2, xop, avx512f, avx512, avx512vbmi, native, x86-64-v3 or "
-     "a "
-     "CPU, with any +feature (default: the first that suits the type)",
-     0},
-    {"inputs", OPTION_INPUTS, "N", 0,
-     "How many vectors a network reads (default: as its masks need)", 0},
-    {"memory", OPTION_MEMORY, "a|b|a,b", 0, "These inputs of a mask are behind aligned pointers",
-     0},
-    {"exclude", OPTION_EXCLUDE, "LIST", 0, "Do without these mnemonics, in any encoding", 0},
-    {"no-constants", OPTION_NO_CONSTANTS, NULL, 0, "Use no constant pool and no write masks", 0},
-    {"free-constants", OPTION_FREE_CONSTANTS, NULL, 0,
-     "Price constants at zero, as if hoisted out of a loop", 0},
-    {"cost", OPTION_COST, "KIND", 0, "Minimize ops (the default), latency or throughput", 0},
-    {"cpu", OPTION_CPU, "C", 0, "Estimate cycles for skylake, znver4, native and so on", 0},
-    {NULL, 0, NULL, 0, "The search:", 2},
-    {"engine", OPTION_ENGINE, "E", 0, "search (the default) or z3", 0},
-    {"effort", OPTION_EFFORT, "N", 0, "Multiply the node budget by N", 0},
-    {"timeout", OPTION_TIMEOUT, "S", 0,
-     "Search each for up to S seconds instead, then give the best so far, as Ctrl-C does", 0},
-    {"jobs", OPTION_JOBS, "N", 0, "Threads for a batch; 0, the default, is one for each processor",
-     0},
-    {"certify", OPTION_CERTIFY, NULL, 0, "Have Z3 refute every cheaper sequence too", 0},
-    {"emit-smt2", OPTION_EMIT_SMT2, "FILE", 0, "Certify, and write that query as SMT-LIB", 0},
-    {"native", OPTION_NATIVE, NULL, 0, "Also run the code on this CPU, on random inputs", 0},
-    {NULL, 0, NULL, 0, "The output:", 3},
-    {"emit", OPTION_EMIT, "FORMAT", 0, "att (the default), intel, c or c-asm", 0},
-    {"name", OPTION_NAME, "F", 0, "The function's name (default: f); a batch numbers it", 0},
-    {"json", OPTION_JSON, NULL, 0, "Print one JSON record for each answer", 0},
-    {"time", OPTION_TIME, NULL, 0, "Report the CPU time of each answer", 0},
-    {0},
-};
 
 static const char usage[] = "[mask] MASK\n"
                             "batch FILE\n"
@@ -94,25 +34,12 @@ static const char summary[] =
     "Exit status: 0 done, minimal or not; 1 a check of the answer failed; 2 bad usage or input; "
     "3 no answer in time or within the rules.";
 
-static const char *const commands[] = {"mask",         "batch",   "transpose", "interleave",
-                                       "deinterleave", "network", "logic",     NULL};
+static const Subcommand commands[] = {
+    {.name = "mask"},         {.name = "batch"},   {.name = "transpose"}, {.name = "interleave"},
+    {.name = "deinterleave"}, {.name = "network"}, {.name = "logic"},     {0}};
 
-static bool parse_choice(const char *option, const char *text, const char *const *names,
-                         unsigned *choice, Error *error) {
-    char list[128] = "";
-    for (*choice = 0; names[*choice]; ++*choice) {
-        if (strcasecmp(text, names[*choice]) == 0)
-            return true;
-        snprintf(list + strlen(list), sizeof list - strlen(list), "%s%s",
-                 *choice == 0         ? ""
-                 : names[*choice + 1] ? ", "
-                                      : " or ",
-                 names[*choice]);
-    }
-    return FAIL(error, ERROR_INPUT, "%s takes %s, not '%s'", option, list, text);
-}
-
-static bool parse_excluded(char *list, SynthArguments *options, Error *error) {
+static bool read_excluded(const Option *option, char *list, Error *error) {
+    SynthArguments *options = option->target;
     char *rest;
     for (char *name = strtok_r(list, ", ", &rest); name; name = strtok_r(NULL, ", ", &rest)) {
         ZydisMnemonic mnemonic = ZYDIS_MNEMONIC_MAX_VALUE;
@@ -127,77 +54,34 @@ static bool parse_excluded(char *list, SynthArguments *options, Error *error) {
     return true;
 }
 
-static bool parse_memory(const char *text, unsigned *inputs, Error *error) {
+static bool read_memory(const Option *option, char *text, Error *error) {
+    unsigned *inputs = option->target;
     if (text[strspn(text, "ab, ")] != '\0' || !strpbrk(text, "ab"))
         return FAIL(error, ERROR_INPUT, "--memory takes a, b or a,b, not '%s'", text);
     *inputs |= (strchr(text, 'a') ? 1 : 0) | (strchr(text, 'b') ? 2 : 0);
     return true;
 }
 
-static bool parse_value(int key, char *text, SynthArguments *options, Error *error) {
-    SynthesisOptions *synthesis = &options->synthesis;
-    unsigned choice = 0;
-    uint64_t number = 0;
-    bool ok = true;
-    switch (key) {
-    case OPTION_ISA:
-        options->level = text;
-        return isa_parse(text, &synthesis->rules.isa, error);
-    case OPTION_JOBS:
-        return cli_parse_jobs(text, &options->jobs, error);
-    case OPTION_TIMEOUT:
-        return cli_parse_timeout(text, &synthesis->effort.seconds, error);
-    case OPTION_EXCLUDE:
-        return parse_excluded(text, options, error);
-    case OPTION_MEMORY:
-        return parse_memory(text, &synthesis->rules.memory_inputs, error);
-    case OPTION_INPUTS:
-        ok = cli_parse_number("--inputs", text, 1, NETWORK_MAX_VECTORS, &number, error);
-        options->inputs = (unsigned)number;
-        break;
-    case OPTION_EFFORT:
-        ok = cli_parse_number("--effort", text, 1, MOST_EFFORT, &number, error);
-        synthesis->effort.scale = (double)number;
-        break;
-    case OPTION_COST:
-        ok = parse_choice("--cost", text, (const char *[]){"ops", "latency", "throughput", NULL},
-                          &choice, error);
-        synthesis->objective.kind = choice;
-        break;
-    case OPTION_ENGINE:
-        ok = parse_choice("--engine", text, (const char *[]){"search", "z3", NULL}, &choice, error);
-        synthesis->engine = choice;
-        break;
-    case OPTION_EMIT:
-        ok = parse_choice("--emit", text, (const char *[]){"att", "intel", "c", "c-asm", NULL},
-                          &choice, error);
-        options->format = choice;
-        break;
-    case OPTION_NAME:
-        options->name = text;
-        if (!(ok = routine_check_name(text, error)))
-            error_locate(error, "--name");
-        break;
-    default:
-        break;
-    }
-    return ok;
+static bool read_name(const Option *option, char *text, Error *error) {
+    *(const char **)option->target = text;
+    if (routine_check_name(text, error))
+        return true;
+    error_locate(error, "--name");
+    return false;
 }
 
 // Any first word that is no command starts a mask, unless it cannot be one.
-static bool take_command(SynthArguments *options, Error *error) {
-    const char *word = options->argument_count ? options->arguments[0] : "";
-    unsigned command;
-    bool is_word = strlen(word) > 3 && !strpbrk(word, "0123456789,; ") && !strstr(word, "zero") &&
-                   strcmp(word, "undef") != 0 && strcmp(word, "poison") != 0 &&
-                   strcmp(word, "shufflevector") != 0;
-    if (parse_choice("the command line", word, commands, &command, error)) {
-        options->command = command;
-        options->arguments++;
-        options->argument_count--;
-    } else if (is_word) {
+static bool take_command(CommandWords words, SynthArguments *options, Error *error) {
+    options->command = (SynthSubcommand)MAXIMUM(words.subcommand, 0);
+    options->arguments = words.words;
+    options->argument_count = (unsigned)words.count;
+    if (words.subcommand < 0 && words.count == 0)
+        return FAIL(error, ERROR_INPUT, "give a mask, such as 0,5,u,3, or a command; see --help");
+    const char *word = words.subcommand < 0 ? words.words[0] : "";
+    if (strlen(word) > 3 && !strpbrk(word, "0123456789,; ") && !strstr(word, "zero") &&
+        strcmp(word, "undef") != 0 && strcmp(word, "poison") != 0 &&
+        strcmp(word, "shufflevector") != 0)
         return FAIL(error, ERROR_INPUT, "'%s' is neither a command nor a mask; see --help", word);
-    }
 
     static const char *const wanted[COMMAND_COUNT] = {
         "indices, such as 0,5,u,3",
@@ -209,10 +93,8 @@ static bool take_command(SynthArguments *options, Error *error) {
         "an expression, such as 'a & ~b'",
     };
     bool takes_one = options->command > COMMAND_MASK && options->command < COMMAND_NETWORK;
-    if (!*word && options->argument_count == 0)
-        return FAIL(error, ERROR_INPUT, "give a mask, such as 0,5,u,3, or a command; see --help");
     if (options->argument_count == 0 || (takes_one && options->argument_count > 1))
-        return FAIL(error, ERROR_INPUT, "%s takes %s; see --help", commands[options->command],
+        return FAIL(error, ERROR_INPUT, "%s takes %s; see --help", commands[options->command].name,
                     wanted[options->command]);
     return true;
 }
@@ -247,7 +129,7 @@ static bool conclude(SynthArguments *options, Error *error) {
     SynthesisOptions *synthesis = &options->synthesis;
     synthesis->rules.excluded = options->excluded.items;
     synthesis->rules.excluded_count = options->excluded.count;
-    if (!take_command(options, error) || !check_combination(options, error))
+    if (!check_combination(options, error))
         return false;
     if (!options->cpu && synthesis->objective.kind == OBJECTIVE_OPS)
         return true;
@@ -259,76 +141,60 @@ static bool conclude(SynthArguments *options, Error *error) {
     return isa_parse(cpu, &synthesis->rules.isa, error);
 }
 
-static error_t parse_option(int key, char *text, struct argp_state *state) {
-    SynthArguments *options = state->input;
-    Error error;
-    switch (key) {
-    case OPTION_TYPE:
-        options->type = text;
-        return 0;
-    case OPTION_CPU:
-        options->cpu = text;
-        return 0;
-    case OPTION_EMIT_SMT2:
-        options->certificate_path = text;
-        options->synthesis.certify = true;
-        return 0;
-    case OPTION_CERTIFY:
-        options->synthesis.certify = true;
-        return 0;
-    case OPTION_NATIVE:
-        options->synthesis.native = true;
-        return 0;
-    case OPTION_NO_CONSTANTS:
-        options->synthesis.rules.no_constants = true;
-        return 0;
-    case OPTION_FREE_CONSTANTS:
-        options->synthesis.rules.free_constants = true;
-        return 0;
-    case OPTION_JSON:
-        options->json = true;
-        return 0;
-    case OPTION_TIME:
-        options->timed = true;
-        return 0;
-    case ARGP_KEY_ARGS:
-        options->arguments = state->argv + state->next;
-        options->argument_count = (unsigned)(state->argc - state->next);
-        return 0;
-    case ARGP_KEY_END:
-        if (!conclude(options, &error))
-            exit(cli_report(&error));
-        return 0;
-    default:
-        if (key != OPTION_JOBS && (key < OPTION_ISA || key > OPTION_TIME))
-            return ARGP_ERR_UNKNOWN;
-        if (!parse_value(key, text, options, &error))
-            exit(cli_report(&error));
-        return 0;
-    }
-}
-
-// A mask or an expression may start with a negative number, which argp would take for an option.
-// Its sign is hidden while the options are read.
-enum { HIDDEN_MINUS = '\1' };
-
 void parse_options(int argc, char **argv, SynthArguments *options) {
-    *options = (SynthArguments){.name = SYNTHESIS_FUNCTION, .jobs = parallel_processors()};
-    for (int i = 1; i < argc; i++) {
-        bool is_value = false;
-        for (size_t k = 0; k < LENGTH(option_table); k++) {
-            const struct argp_option *option = &option_table[k];
-            const char *before = argv[i - 1];
-            is_value |= option->arg && before[0] == '-' &&
-                        (before[1] == '-' ? strcmp(before + 2, option->name) == 0
-                                          : before[1] == option->key && before[2] == '\0');
-        }
-        if (!is_value && argv[i][0] == '-' && isdigit((unsigned char)argv[i][1]))
-            argv[i][0] = HIDDEN_MINUS;
-    }
-    const struct argp argp = {option_table, parse_option, usage, summary, NULL, NULL, NULL};
-    argp_parse(&argp, argc, argv, 0, NULL, options);
-    for (int i = 1; i < argc; i++)
-        if (argv[i][0] == HIDDEN_MINUS)
-            argv[i][0] = '-';
+    *options = (SynthArguments){.name = SYNTHESIS_FUNCTION};
+    SynthesisOptions *synthesis = &options->synthesis;
+    uint64_t inputs = 0;
+    Option table[] = {
+        option_heading("The problem:"),
+        option_type(&options->type, "v8f32, <8 x float>, f32x8 or __m256; f32 for a transpose"),
+        option_isa(
+            &synthesis->rules.isa,
+            "sse, sse2, ssse3, sse4.1, avx, avx2, xop, avx512f, avx512, avx512vbmi, native, "
+            "x86-64-v3 or a CPU, with any +feature (default: the first that suits the type)"),
+        option_number("inputs", &inputs, 1, NETWORK_MAX_VECTORS,
+                      "How many vectors a network reads (default: as its masks need)"),
+        option_custom("memory", "a|b|a,b", read_memory, &synthesis->rules.memory_inputs,
+                      "These inputs of a mask are behind aligned pointers"),
+        option_custom("exclude", "LIST", read_excluded, options,
+                      "Do without these mnemonics, in any encoding"),
+        option_flag("no-constants", &synthesis->rules.no_constants,
+                    "Use no constant pool and no write masks"),
+        option_flag("free-constants", &synthesis->rules.free_constants,
+                    "Price constants at zero, as if hoisted out of a loop"),
+        option_choice("cost", "KIND", &synthesis->objective.kind,
+                      (const char *[]){"ops", "latency", "throughput", NULL},
+                      "Minimize ops (the default), latency or throughput"),
+        option_text("cpu", "C", &options->cpu,
+                    "Estimate cycles for skylake, znver4, native and so on"),
+        option_heading("The search:"),
+        option_choice("engine", "E", &synthesis->engine, (const char *[]){"search", "z3", NULL},
+                      "search (the default) or z3"),
+        option_effort(&synthesis->effort.scale),
+        option_timeout(
+            &synthesis->effort.seconds,
+            "Search each for up to S seconds instead, then give the best so far, as Ctrl-C does"),
+        option_jobs(&options->jobs),
+        option_flag("certify", &synthesis->certify, "Have Z3 refute every cheaper sequence too"),
+        option_text("emit-smt2", "FILE", &options->certificate_path,
+                    "Certify, and write that query as SMT-LIB"),
+        option_native(&synthesis->native),
+        option_heading("The output:"),
+        option_choice("emit", "FORMAT", &options->format,
+                      (const char *[]){"att", "intel", "c", "c-asm", NULL},
+                      "att (the default), intel, c or c-asm"),
+        option_custom("name", "F", read_name, (void *)&options->name,
+                      "The function's name (default: f); a batch numbers it"),
+        option_json(&options->json),
+        option_flag("time", &options->timed, "Report the CPU time of each answer"),
+        {0},
+    };
+    CommandWords words = command_line_parse(
+        &(CommandLine){table, usage, summary, commands, .any_case = true}, argc, argv);
+    options->inputs = (unsigned)inputs;
+    options->level = option_given(table, "isa");
+    synthesis->certify |= options->certificate_path != NULL;
+    Error error;
+    if (!take_command(words, options, &error) || !conclude(options, &error))
+        exit(cli_report(&error));
 }

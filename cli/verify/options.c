@@ -1,81 +1,22 @@
 // Reads and checks the options of vshuf-verify's main command and of `lit`.
 #include "cli/verify/verify.h"
 
+#include "cli/options.h"
+#include "cli/verify/audit_command.h"
+#include "cli/verify/rule_command.h"
+#include "cli/verify/sweep.h"
 #include "formats/text/mask_text.h"
 #include "formats/text/signature.h"
-#include "support/text.h"
 
-#include <argp.h>
 #include <string.h>
 
 enum { DEFAULT_SECONDS = 30 };
 
-enum {
-    OPTION_COMPILER = 256,
-    OPTION_MASK,
-    OPTION_TRANSPOSE,
-    OPTION_INTERLEAVE,
-    OPTION_DEINTERLEAVE,
-    OPTION_SIGNATURE,
-    OPTION_TYPE,
-    OPTION_ISA,
-    OPTION_ABI,
-    OPTION_FUNCTION,
-    OPTION_NOALIAS,
-    OPTION_TIMEOUT,
-    OPTION_NATIVE,
-    OPTION_SMT2,
-    OPTION_JSON,
-    OPTION_DIAGNOSTICS,
-    OPTION_JUNIT,
-    OPTION_BASELINE,
-    OPTION_UPDATE,
-};
-
-static const struct argp_option options[] = {
-    {NULL, 0, NULL, 0, "What to verify:", 1},
-    {"compiler", OPTION_COMPILER, "CMD", 0,
-     "Get the code from this shell command: IR on stdin, assembly on stdout. For lit, the llc to "
-     "run (default: the first on PATH, but that of vshuf's own LLVM before /usr/bin's)",
-     0},
-    {"mask", OPTION_MASK, "MASK", 0, "The code is T f(T a, T b) and applies this mask, as 0,5,u,z",
-     0},
-    {"transpose", OPTION_TRANSPOSE, "RxC", 0, "The code is f(in, out) and transposes R rows of C",
-     0},
-    {"interleave", OPTION_INTERLEAVE, "N", 0, "The code is f(in, out) and interleaves N vectors",
-     0},
-    {"deinterleave", OPTION_DEINTERLEAVE, "N", 0,
-     "The code is f(in, out) and splits records of N into N vectors", 0},
-    {"type", OPTION_TYPE, "TYPE", 0, "The type for those four, as v8f32, or f32 for a transpose",
-     0},
-    {"signature", OPTION_SIGNATURE, "SIG", 0,
-     "The first file is code too, and both have this signature, as 'v4f32(v4f32, ptr)'", 0},
-    {"function", OPTION_FUNCTION, "NAME[=SYMBOL]", 0,
-     "Only this function, with its symbol in the code if that differs; may be repeated", 0},
-    {NULL, 0, NULL, 0, "The target:", 2},
-    {"isa", OPTION_ISA, "LEVEL", 0,
-     "Refute instructions beyond sse, sse2, ssse3, sse4.1, avx, avx2, xop, avx512f, avx512, "
-     "avx512vbmi, native or a CPU name, each with any +feature",
-     0},
-    {"abi", OPTION_ABI, "llvm|gcc", 0, "Who placed vectors that fit no register (default: llvm)",
-     0},
-    {"assume-noalias", OPTION_NOALIAS, NULL, 0,
-     "Take buffers behind different pointers as disjoint", 0},
-    {NULL, 0, NULL, 0, "The work:", 3},
-    {"jobs", 'j', "N", 0, "Use N threads; 0 is every processor (default: 1)", 0},
-    {"timeout", OPTION_TIMEOUT, "S", 0, "Give up on a function after S seconds (default: 30)", 0},
-    {"native", OPTION_NATIVE, NULL, 0,
-     "Also run the code on this CPU, on random inputs or the counterexample", 0},
-    {"emit-smt2", OPTION_SMT2, "DIR", 0, "Write each obligation, unfolded, to DIR/FUNCTION.smt2",
-     0},
-    {NULL, 0, NULL, 0, "The report:", 4},
-    {"json", OPTION_JSON, NULL, 0, "Print JSON Lines", 0},
-    {"quiet", 'q', NULL, 0, "Leave out the functions that are proved", 0},
-    {"diagnostics", OPTION_DIAGNOSTICS, NULL, 0, "Print only 'file:line: error: ...' lines", 0},
-    {"junit", OPTION_JUNIT, "FILE", 0, "Also write JUnit XML", 0},
-    {"baseline", OPTION_BASELINE, "FILE", 0,
-     "Fail only on a new refutation, a lost proof or a higher cost; FILE is made if missing", 0},
-    {"update-baseline", OPTION_UPDATE, NULL, 0, "Accept this run's verdicts into the baseline", 0},
+static const Subcommand subcommands[] = {
+    {.name = "lit"},
+    {"audit", .run = audit_command},
+    {"sweep", .run = sweep_command},
+    {"rule", .run = rule_command},
     {0},
 };
 
@@ -110,31 +51,12 @@ static const char help[] =
 
 typedef struct {
     VerifyArguments *arguments;
-    int source_key; // the option that says what the code must do, or 0
+    const char *source; // the option that says what the code must do, or ""
     const char *source_text, *type;
 } VerifyParser;
 
-static const char *option_name(int key) {
-    const struct argp_option *option = options;
-    while (option->key != key)
-        option++;
-    return option->name;
-}
-
-bool verify_option_takes_value(const char *word) {
-    for (size_t i = 0; i < LENGTH(options); i++)
-        if (options[i].arg && starts_with(word, "--") && strcmp(word + 2, options[i].name) == 0)
-            return true;
-    return strcmp(word, "-j") == 0;
-}
-
-bool verify_parse_abi(const char *text, Abi *abi, Error *error) {
-    *abi = strcasecmp(text, "gcc") == 0 ? ABI_GCC : ABI_LLVM;
-    return *abi == ABI_GCC || strcasecmp(text, "llvm") == 0 ||
-           FAIL(error, ERROR_INPUT, "--abi takes llvm or gcc, not '%s'", text);
-}
-
-static bool add_function(VerifyArguments *arguments, char *text, Error *error) {
+static bool add_function(const Option *option, char *text, Error *error) {
+    VerifyArguments *arguments = option->target;
     char *equals = strchr(text, '=');
     if (equals)
         *equals = '\0';
@@ -145,40 +67,17 @@ static bool add_function(VerifyArguments *arguments, char *text, Error *error) {
     return true;
 }
 
-static bool take_value(VerifyParser *parser, int key, char *value, Error *error) {
-    VerifyArguments *arguments = parser->arguments;
-    switch (key) {
-    case OPTION_TYPE:
-        parser->type = value;
-        return true;
-    case OPTION_ISA:
-        return isa_parse(value, &arguments->job.proof.isa, error);
-    case OPTION_ABI:
-        return verify_parse_abi(value, &arguments->job.proof.abi, error);
-    case OPTION_FUNCTION:
-        return add_function(arguments, value, error);
-    case 'j':
-        return cli_parse_jobs(value, &arguments->job.threads, error);
-    case OPTION_TIMEOUT:
-        return cli_parse_timeout(value, &arguments->job.proof.seconds, error);
-    case OPTION_SMT2:
-        arguments->job.obligation_directory = value;
-        return true;
-    case OPTION_JUNIT:
-        arguments->junit = value;
-        return true;
-    case OPTION_BASELINE:
-        arguments->baseline = value;
-        arguments->job.costs = true;
-        return true;
-    default:
-        if (parser->source_key)
-            return FAIL(error, ERROR_INPUT, "--%s cannot follow --%s", option_name(key),
-                        option_name(parser->source_key));
-        parser->source_key = key;
-        parser->source_text = value;
-        return true;
-    }
+static bool take_source(const Option *option, char *text, Error *error) {
+    VerifyParser *parser = option->target;
+    if (*parser->source)
+        return FAIL(error, ERROR_INPUT, "--%s cannot follow --%s", option->name, parser->source);
+    parser->source = option->name;
+    parser->source_text = text;
+    return true;
+}
+
+static bool source_is(const VerifyParser *parser, const char *name) {
+    return strcmp(parser->source, name) == 0;
 }
 
 static bool read_mask(const VerifyParser *parser, Error *error) {
@@ -201,13 +100,13 @@ static bool read_mask(const VerifyParser *parser, Error *error) {
 }
 
 static bool read_shape(const VerifyParser *parser, Error *error) {
-    ShapeKind kind = parser->source_key == OPTION_TRANSPOSE    ? SHAPE_TRANSPOSE
-                     : parser->source_key == OPTION_INTERLEAVE ? SHAPE_INTERLEAVE
-                                                               : SHAPE_DEINTERLEAVE;
+    ShapeKind kind = source_is(parser, "transpose")    ? SHAPE_TRANSPOSE
+                     : source_is(parser, "interleave") ? SHAPE_INTERLEAVE
+                                                       : SHAPE_DEINTERLEAVE;
     VectorType type;
     if (!parser->type)
-        return FAIL(error, ERROR_INPUT, "--%s needs --type, such as %s",
-                    option_name(parser->source_key), kind == SHAPE_TRANSPOSE ? "f32" : "v8f32");
+        return FAIL(error, ERROR_INPUT, "--%s needs --type, such as %s", parser->source,
+                    kind == SHAPE_TRANSPOSE ? "f32" : "v8f32");
     return (element_parse(parser->type, &type, error) || type_parse(parser->type, &type, error)) &&
            shape_parse(kind, parser->source_text, type, &parser->arguments->shape, error);
 }
@@ -226,73 +125,102 @@ static bool check_signature(const char *text, Error *error) {
 
 static bool read_source(const VerifyParser *parser, Error *error) {
     VerifyArguments *arguments = parser->arguments;
-    int key = parser->source_key;
-    if (parser->type && (key < OPTION_MASK || key > OPTION_DEINTERLEAVE))
+    bool is_ir = !*parser->source || source_is(parser, "compiler");
+    if (parser->type && (is_ir || source_is(parser, "signature")))
         return FAIL(error, ERROR_INPUT,
                     "--type goes with --mask, --transpose, --interleave or --deinterleave");
-    if (!key || key == OPTION_COMPILER) {
+    if (is_ir) {
         arguments->compiler = parser->source_text;
         return true;
     }
     if (arguments->mode == MODE_LIT)
-        return FAIL(error, ERROR_INPUT, "lit does not take --%s", option_name(key));
-    arguments->mode = key == OPTION_MASK        ? MODE_MASK
-                      : key == OPTION_SIGNATURE ? MODE_SIGNATURE
-                                                : MODE_SHAPE;
-    if (key != OPTION_SIGNATURE)
-        return (key == OPTION_MASK ? read_mask : read_shape)(parser, error);
+        return FAIL(error, ERROR_INPUT, "lit does not take --%s", parser->source);
+    arguments->mode = source_is(parser, "mask")        ? MODE_MASK
+                      : source_is(parser, "signature") ? MODE_SIGNATURE
+                                                       : MODE_SHAPE;
+    if (arguments->mode != MODE_SIGNATURE)
+        return (arguments->mode == MODE_MASK ? read_mask : read_shape)(parser, error);
     arguments->signature = parser->source_text;
     return check_signature(arguments->signature, error);
 }
 
-static void check_usage(const VerifyArguments *arguments, const struct argp_state *state) {
+static void check_usage(const VerifyArguments *arguments) {
     size_t from_stdin = 0;
     for (size_t i = 0; i < arguments->operand_count; i++)
         from_stdin += strcmp(arguments->operands[i], "-") == 0;
-    if (arguments->operand_count == 0)
-        argp_error(state,
+    usage_error_if(arguments->operand_count == 0,
                    arguments->mode == MODE_IR ? "name a source and its code" : "name a file");
-    if (arguments->mode == MODE_SIGNATURE && arguments->operand_count < 2)
-        argp_error(state, "--signature compares two files of code");
-    if (from_stdin > 1)
-        argp_error(state, "only one file can be standard input");
-    if (arguments->mode == MODE_LIT && arguments->job.proof.isa)
-        argp_error(state, "lit takes the ISA from each RUN line, not from --isa");
-    if (arguments->update_baseline && !arguments->baseline)
-        argp_error(state, "--update-baseline needs --baseline FILE");
-    if (arguments->json && arguments->diagnostics)
-        argp_error(state, "--json and --diagnostics both claim standard output");
-}
-
-static error_t parse_option(int key, char *value, struct argp_state *state) {
-    VerifyParser *parser = state->input;
-    VerifyArguments *arguments = parser->arguments;
-    Error error;
-    arguments->job.assume_noalias |= key == OPTION_NOALIAS;
-    arguments->job.native |= key == OPTION_NATIVE;
-    arguments->json |= key == OPTION_JSON;
-    arguments->quiet |= key == 'q';
-    arguments->diagnostics |= key == OPTION_DIAGNOSTICS;
-    arguments->update_baseline |= key == OPTION_UPDATE;
-    if (key == ARGP_KEY_ARGS) {
-        bool is_lit = strcmp(state->argv[state->next], "lit") == 0;
-        arguments->mode = is_lit ? MODE_LIT : MODE_IR;
-        arguments->operands = state->argv + state->next + is_lit;
-        arguments->operand_count = (size_t)(state->argc - state->next - is_lit);
-    } else if (key == ARGP_KEY_END) {
-        if (!read_source(parser, &error))
-            argp_failure(state, STATUS_BAD_INPUT, 0, "%s", error.message);
-        check_usage(arguments, state);
-    } else if (key != 'j' && key != 'q' && (key < OPTION_COMPILER || key > OPTION_UPDATE)) {
-        return ARGP_ERR_UNKNOWN;
-    } else if (value && !take_value(parser, key, value, &error)) {
-        argp_failure(state, STATUS_BAD_INPUT, 0, "%s", error.message);
-    }
-    return 0;
+    usage_error_if(arguments->mode == MODE_SIGNATURE && arguments->operand_count < 2,
+                   "--signature compares two files of code");
+    usage_error_if(from_stdin > 1, "only one file can be standard input");
+    usage_error_if(arguments->mode == MODE_LIT && arguments->job.proof.isa,
+                   "lit takes the ISA from each RUN line, not from --isa");
+    usage_error_if(arguments->update_baseline && !arguments->baseline,
+                   "--update-baseline needs --baseline FILE");
+    usage_error_if(arguments->json && arguments->diagnostics,
+                   "--json and --diagnostics both claim standard output");
 }
 
 void verify_parse_arguments(int argc, char **argv, VerifyArguments *arguments) {
     *arguments = (VerifyArguments){.job = {.proof.seconds = DEFAULT_SECONDS, .threads = 1}};
-    const struct argp parser = {options, parse_option, usage, help, NULL, NULL, NULL};
-    argp_parse(&parser, argc, argv, 0, NULL, &(VerifyParser){.arguments = arguments});
+    VerifyParser parser = {arguments, .source = ""};
+    VerifyOptions *job = &arguments->job;
+    Option table[] = {
+        option_heading("What to verify:"),
+        option_custom("compiler", "CMD", take_source, &parser,
+                      "Get the code from this shell command: IR on stdin, assembly on stdout. For "
+                      "lit, the llc to run (default: the first on PATH, but that of vshuf's own "
+                      "LLVM before /usr/bin's)"),
+        option_custom("mask", "MASK", take_source, &parser,
+                      "The code is T f(T a, T b) and applies this mask, as 0,5,u,z"),
+        option_custom("transpose", "RxC", take_source, &parser,
+                      "The code is f(in, out) and transposes R rows of C"),
+        option_custom("interleave", "N", take_source, &parser,
+                      "The code is f(in, out) and interleaves N vectors"),
+        option_custom("deinterleave", "N", take_source, &parser,
+                      "The code is f(in, out) and splits records of N into N vectors"),
+        option_type(&parser.type, "The type for those four, as v8f32, or f32 for a transpose"),
+        option_custom(
+            "signature", "SIG", take_source, &parser,
+            "The first file is code too, and both have this signature, as 'v4f32(v4f32, ptr)'"),
+        option_custom(
+            "function", "NAME[=SYMBOL]", add_function, arguments,
+            "Only this function, with its symbol in the code if that differs; may be repeated"),
+        option_heading("The target:"),
+        option_isa(&job->proof.isa,
+                   "Refute instructions beyond sse, sse2, ssse3, sse4.1, avx, avx2, xop, avx512f, "
+                   "avx512, avx512vbmi, native or a CPU name, each with any +feature"),
+        option_abi(&job->proof.abi),
+        option_flag("assume-noalias", &job->assume_noalias,
+                    "Take buffers behind different pointers as disjoint"),
+        option_heading("The work:"),
+        option_jobs(&job->threads),
+        option_timeout(&job->proof.seconds, "Give up on a function after S seconds (default: 30)"),
+        option_native(&job->native),
+        option_text("emit-smt2", "DIR", &job->obligation_directory,
+                    "Write each obligation, unfolded, to DIR/FUNCTION.smt2"),
+        option_heading("The report:"),
+        option_json(&arguments->json),
+        option_with_letter('q', option_flag("quiet", &arguments->quiet,
+                                            "Leave out the functions that are proved")),
+        option_flag("diagnostics", &arguments->diagnostics,
+                    "Print only 'file:line: error: ...' lines"),
+        option_junit(&arguments->junit),
+        option_text("baseline", "FILE", &arguments->baseline,
+                    "Fail only on a new refutation, a lost proof or a higher cost; FILE is made if "
+                    "missing"),
+        option_flag("update-baseline", &arguments->update_baseline,
+                    "Accept this run's verdicts into the baseline"),
+        {0},
+    };
+    CommandWords words = command_line_parse(
+        &(CommandLine){table, usage, help, .subcommands = subcommands}, argc, argv);
+    arguments->mode = words.subcommand < 0 ? MODE_IR : MODE_LIT;
+    arguments->operands = words.words;
+    arguments->operand_count = words.count;
+    job->costs = arguments->baseline != NULL;
+    Error error;
+    if (!read_source(&parser, &error))
+        exit(cli_refuse("%s", error.message));
+    check_usage(arguments);
 }

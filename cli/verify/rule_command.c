@@ -1,68 +1,24 @@
 // `vshuf-verify rule`: options and printing.
 #include "cli/verify/rule_command.h"
 
-#include "cli/common.h"
+#include "cli/options.h"
 #include "cli/verify/verdict_log.h"
 #include "formats/report/escape.h"
 #include "jobs/rule.h"
 #include "solver/rules/prelude.h"
 #include "support/parallel.h"
 
-#include <argp.h>
 #include <string.h>
 
-enum { OPTION_JSON = 256, OPTION_TIMEOUT, OPTION_PRELUDE, OPTION_LIST, OPTION_JUNIT };
 enum { TITLE_SIZE = 256 };
 
 typedef struct {
-    char **arguments;
-    int argument_count;
+    CommandWords files;
     bool json, prelude, list;
     double timeout;
     unsigned threads;
     VerdictLog log;
 } RuleArguments;
-
-static error_t parse_option(int key, char *value, struct argp_state *state) {
-    RuleArguments *options = state->input;
-    Error error;
-    switch (key) {
-    case OPTION_JSON:
-        options->json = true;
-        return 0;
-    case OPTION_PRELUDE:
-        options->prelude = true;
-        return 0;
-    case OPTION_LIST:
-        options->list = true;
-        return 0;
-    case OPTION_TIMEOUT:
-        if (!cli_parse_timeout(value, &options->timeout, &error))
-            argp_error(state, "%s", error.message);
-        return 0;
-    case 'j':
-        if (!cli_parse_jobs(value, &options->threads, &error))
-            argp_error(state, "%s", error.message);
-        return 0;
-    case OPTION_JUNIT:
-        options->log.path = value;
-        return 0;
-    case ARGP_KEY_ARGS:
-        options->arguments = state->argv + state->next;
-        options->argument_count = state->argc - state->next;
-        return 0;
-    case ARGP_KEY_END:
-        if (options->list + options->prelude + options->json > 1)
-            argp_error(state, "give only one of --list, --prelude and --json");
-        else if ((options->list || options->prelude) && options->argument_count > 1)
-            argp_error(state, "--list and --prelude take at most one argument");
-        else if (!options->list && !options->prelude && options->argument_count == 0)
-            argp_error(state, "give a rule file");
-        return 0;
-    default:
-        return ARGP_ERR_UNKNOWN;
-    }
-}
 
 static const struct {
     const char *name, *shown;
@@ -177,7 +133,7 @@ static int check_file(const char *path, RuleArguments *options) {
 }
 
 static int print_definitions(const RuleArguments *options) {
-    const char *argument = options->argument_count ? options->arguments[0] : NULL;
+    const char *argument = options->files.count ? options->files.words[0] : NULL;
     Buffer text = {0};
     Rule rule = {0};
     Error error;
@@ -195,39 +151,40 @@ static int print_definitions(const RuleArguments *options) {
 }
 
 int rule_command(int argc, char **argv) {
-    static const struct argp_option known[] = {
-        {"json", OPTION_JSON, NULL, 0, "Print one JSON record for each claim", 0},
-        {"timeout", OPTION_TIMEOUT, "SECONDS", 0, "Give up on a claim after this long (default 60)",
-         0},
-        {"jobs", 'j', "N", 0, "Check a file's claims on N threads; 0 is every processor", 0},
-        {"junit", OPTION_JUNIT, "FILE", 0, "Also write JUnit XML", 0},
-        {"list", OPTION_LIST, NULL, 0, "List what rules may use, or only the forms of NAME", 0},
-        {"prelude", OPTION_PRELUDE, NULL, 0,
-         "Print the definitions that FILE uses, or all of them, for another solver", 0},
-        {0}};
-    static const struct argp parser = {
-        .options = known,
-        .parser = parse_option,
-        .args_doc = "FILE.smt2...\n--list [NAME]\n--prelude [FILE.smt2]",
-        .doc = "Proves lowering rules for all masks and immediates at once.\v"
-               "A rule is SMT-LIB: it asserts its preconditions, then (not CLAIM).\n\n"
-               "Examples:\n"
-               "  vshuf-verify rule examples/rules/blend.smt2\n"
-               "  vshuf-verify rule --list vpermilps\n"
-               "  vshuf-verify rule --prelude my.smt2 | cat - my.smt2 | cvc5 --incremental"};
-    static char name[] = "vshuf-verify rule";
-    argv[0] = name;
     RuleArguments options = {.timeout = 60};
-    if (argp_parse(&parser, argc, argv, 0, NULL, &options) != 0)
-        return STATUS_BAD_INPUT;
-    if (options.list || options.prelude)
+    Option table[] = {
+        option_json(&options.json),
+        option_timeout(&options.timeout, "Give up on a claim after S seconds (default: 60)"),
+        option_jobs(&options.threads),
+        option_junit(&options.log.path),
+        option_flag("list", &options.list, "List what rules may use, or only the forms of NAME"),
+        option_flag("prelude", &options.prelude,
+                    "Print the definitions that FILE uses, or all of them, for another solver"),
+        {0},
+    };
+    const CommandLine line = {
+        .options = table,
+        .usage = "FILE.smt2...\n--list [NAME]\n--prelude [FILE.smt2]",
+        .help = "Proves lowering rules for all masks and immediates at once.\v"
+                "A rule is SMT-LIB: it asserts its preconditions, then (not CLAIM).\n\n"
+                "Examples:\n"
+                "  vshuf-verify rule examples/rules/blend.smt2\n"
+                "  vshuf-verify rule --list vpermilps\n"
+                "  vshuf-verify rule --prelude my.smt2 | cat - my.smt2 | cvc5 --incremental"};
+    options.files = command_line_parse(&line, argc, argv);
+    usage_error_if(options.list + options.prelude + options.json > 1,
+                   "give only one of --list, --prelude and --json");
+    if (options.list || options.prelude) {
+        usage_error_if(options.files.count > 1, "--list and --prelude take at most one argument");
         return print_definitions(&options);
+    }
+    usage_error_if(options.files.count == 0, "give a rule file");
     int status = STATUS_DONE;
     Error error;
     if (!verdict_log_open(&options.log, &error))
         return cli_report(&error);
-    for (int i = 0; i < options.argument_count; i++) {
-        status = cli_worse_status(status, check_file(options.arguments[i], &options));
+    for (size_t i = 0; i < options.files.count; i++) {
+        status = cli_worse_status(status, check_file(options.files.words[i], &options));
         if (!cli_output_ok(&error))
             return verdict_log_close(&options.log, cli_report(&error));
     }

@@ -21,13 +21,8 @@ typedef struct {
     bool json, quiet, diagnostics, update_baseline;
 } VerifyArguments;
 
-// Exits on bad usage. The caller frees `functions`.
+// Exits on bad usage, and after running a subcommand other than lit. The caller frees `functions`.
 void verify_parse_arguments(int argc, char **argv, VerifyArguments *arguments);
-
-bool verify_parse_abi(const char *text, Abi *abi, Error *error);
-
-// Whether the word is an option whose value is the next word.
-bool verify_option_takes_value(const char *word);
 
 int verify_command(const VerifyArguments *arguments);
 

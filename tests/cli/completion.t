@@ -6,6 +6,8 @@ Bash completion and the man pages follow --help.
   explain
   $ complete_words vshuf-emu run --tr
   --trace
+  $ complete_words vshuf-emu check --s
+  --sample --seed
   $ complete_words vshuf-synth tr
   transpose
   $ complete_words vshuf-synth --isa = avx512v
@@ -24,3 +26,15 @@ Every option of a tool has an entry in its page.
   3
   3
   3
+  $ bash "$SRC/packaging/man-page.sh" vshuf-emu | grep -c '^.SH "THE .* COMMAND"'
+  4
+
+Options may stand before a subcommand, and their values are never taken for one.
+
+  $ printf 'check: pshufd $27, %%xmm1, %%xmm0\nret\n' >list
+  $ vshuf-emu --function check --set xmm1=u32:1,2,3,4 run list
+  xmm0 = 4,3,2,1
+  $ vshuf-synth --name batch -j2 MASK -1,1,2,3 | grep globl
+  .globl batch
+  $ vshuf-verify --seed 2 --timeout 5 sweep --help | grep -c -- --shard=
+  1

@@ -57,9 +57,9 @@ Mistakes.
   vshuf-emu: --print eax:v4u32: v4u32 is wider than eax
   [2]
   $ vshuf-emu run 'pxor xmm0, xmm0' 2>&1 | head -1
-  vshuf-emu: there is no file 'pxor xmm0, xmm0'; put -e before code
+  vshuf-emu run: there is no file 'pxor xmm0, xmm0'; put -e before code
   $ vshuf-emu run -e nop --bochs 2>&1 | head -1
-  vshuf-emu: run does not take --bochs
+  vshuf-emu run: --bochs is for another subcommand
   $ vshuf-emu run -e nop --print xmm0 >/dev/full
   vshuf-emu: cannot write the output: No space left on device
   [2]
