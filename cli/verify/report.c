@@ -1,13 +1,25 @@
-// Reports verdicts as text, diagnostics, JSON and JUnit, and holds them against a baseline.
+// Runs a verification, and reports its verdicts as text, diagnostics, JSON and JUnit.
 #include "cli/verify/verify.h"
 
 #include "formats/report/escape.h"
+#include "formats/report/junit.h"
 #include "formats/report/proof_report.h"
+#include "jobs/verify/baseline_check.h"
+#include "jobs/verify/files.h"
 #include "support/file.h"
 
-#include <errno.h>
 #include <string.h>
-#include <unistd.h>
+
+typedef struct {
+    const VerifyArguments *arguments;
+    const Group *group;
+    bool title_shown;
+    Junit *junit;
+    BaselineCheck baseline; // zeroed without --baseline
+    bool *function_seen;    // for each --function
+    size_t verdicts[VERDICT_COUNT], skipped;
+    int status;
+} Report;
 
 // A verdict, and what it means for this run.
 typedef struct {
@@ -20,61 +32,30 @@ typedef struct {
     char complaint[PROOF_REASON_SIZE + 100]; // empty if all is well
 } ReportedVerdict;
 
-bool report_open(Report *report, const VerifyArguments *arguments, Error *error) {
-    *report = (Report){.arguments = arguments};
-    if (!(report->function_seen = calloc(arguments->functions.count + 1, sizeof(bool))) ||
-        (arguments->junit && !(report->junit = junit_new())) ||
-        (arguments->baseline && !(report->current = baseline_new())))
-        return FAIL_OUT_OF_MEMORY(error);
-    if (!arguments->baseline || (access(arguments->baseline, F_OK) != 0 && errno == ENOENT))
-        return true;
-    Buffer text = {0};
-    if (file_read_text(arguments->baseline, FILE_SIZE_LIMIT, &text, error))
-        report->accepted = baseline_parse(arguments->baseline, text.data, text.size, error);
-    buffer_free(&text);
-    return report->accepted;
-}
-
-void report_free(Report *report) {
-    free(report->function_seen);
-    junit_free(report->junit);
-    json_decref(report->accepted);
-    json_decref(report->current);
-}
-
-void report_begin_group(Report *report, Group group) {
+static void report_begin_group(void *context, const Group *group) {
+    Report *report = context;
     report->group = group;
     report->title_shown = false;
 }
 
-static void compare_with_baseline(Report *report, ReportedVerdict *finding) {
-    Outcome before, now = {finding->proof->verdict, finding->verification->cost};
-    bool found = baseline_find(report->accepted, report->group.key, finding->function, &before);
-    finding->change = baseline_compare(found ? &before : NULL, now);
-    bool is_worse = finding->change >= CHANGE_REFUTED;
-    finding->is_known = !is_worse && now.verdict != VERDICT_PROVED;
-    finding->status = is_worse ? STATUS_REFUTED : STATUS_DONE;
-    if (finding->change == CHANGE_COSTLIER)
-        snprintf(finding->complaint, sizeof finding->complaint,
-                 "cost regression: %d ops, up from %d", now.cost, before.cost);
-    report->matches += found;
-    report->regressions += is_worse;
-    report->improvements += finding->change == CHANGE_IMPROVED;
-}
-
-static void assess(Report *report, const Verification *verification, ReportedVerdict *finding) {
+// False when memory runs out.
+static bool assess(Report *report, const Verification *verification, ReportedVerdict *finding) {
     const Proof *proof = &verification->proof;
-    finding->verification = verification;
-    finding->function = verification->name.in_source;
-    finding->proof = proof;
-    finding->change = CHANGE_NONE;
-    finding->is_known = false;
+    *finding = (ReportedVerdict){verification, verification->name.in_source, .proof = proof};
     finding->status = proof->verdict == VERDICT_PROVED    ? STATUS_DONE
                       : proof->verdict == VERDICT_REFUTED ? STATUS_REFUTED
                                                           : STATUS_UNDECIDED;
-    *finding->complaint = '\0';
-    if (report->accepted)
-        compare_with_baseline(report, finding);
+    Outcome before = {0}, now = {proof->verdict, verification->cost};
+    if (report->baseline.path && !baseline_check_add(&report->baseline, report->group->key, finding->function, now, &before, &finding->change))
+        return false;
+    if (report->baseline.accepted) {
+        bool is_worse = finding->change >= CHANGE_REFUTED;
+        finding->is_known = !is_worse && now.verdict != VERDICT_PROVED;
+        finding->status = is_worse ? STATUS_REFUTED : STATUS_DONE;
+    }
+    if (finding->change == CHANGE_COSTLIER)
+        snprintf(finding->complaint, sizeof finding->complaint,
+                 "cost regression: %d ops, up from %d", now.cost, before.cost);
     if (proof->verdict != VERDICT_PROVED)
         snprintf(finding->complaint, sizeof finding->complaint, "%s%s: %s",
                  finding->change == CHANGE_LOST_PROOF ? "lost proof: " : "",
@@ -88,6 +69,7 @@ static void assess(Report *report, const Verification *verification, ReportedVer
         snprintf(finding->complaint, sizeof finding->complaint,
                  "this CPU disagrees with the verdict: %s", proof->native.detail);
     }
+    return true;
 }
 
 static void print_details(FILE *out, const Report *report, const ReportedVerdict *finding,
@@ -96,7 +78,7 @@ static void print_details(FILE *out, const Report *report, const ReportedVerdict
     Colour colour = verdict == VERDICT_PROVED    ? COLOUR_GOOD
                     : verdict == VERDICT_REFUTED ? COLOUR_BAD
                                                  : COLOUR_WARNING;
-    proof_print(out, finding->function, finding->proof, report->group.code,
+    proof_print(out, finding->function, finding->proof, report->group->code,
                 coloured ? cli_colour(colour) : "", coloured ? cli_colour(COLOUR_NONE) : "");
     const NativeCheck *native = &finding->proof->native;
     if (native->outcome != NATIVE_NOT_ASKED) {
@@ -114,9 +96,9 @@ static void print_text(Report *report, const ReportedVerdict *finding) {
     if (report->arguments->quiet && (!*finding->complaint || finding->is_known))
         return;
     cli_progress_clear();
-    if (report->many_groups && !report->title_shown) {
+    if (report->group->has_others && !report->title_shown) {
         printf("%s== ", cli_colour(COLOUR_FAINT));
-        escape_controls(stdout, report->group.title);
+        escape_controls(stdout, report->group->title);
         printf("%s\n", cli_colour(COLOUR_NONE));
     }
     report->title_shown = true;
@@ -125,7 +107,7 @@ static void print_text(Report *report, const ReportedVerdict *finding) {
 
 // The line of code to blame if a user can open it, else the function's in the source.
 static unsigned find_line(const Report *report, const ReportedVerdict *finding, const char **file) {
-    const Group *group = &report->group;
+    const Group *group = report->group;
     const Symbol *symbol = image_symbol(group->code, finding->verification->name.in_code);
     uint64_t address = finding->proof->address ? finding->proof->address
                        : symbol                ? symbol->address
@@ -148,19 +130,19 @@ static void print_diagnostic(const Report *report, const ReportedVerdict *findin
     escape_controls(stdout, finding->function);
     fputs(": ", stdout);
     escape_controls(stdout, finding->complaint);
-    if (report->group.run_line)
-        printf(" (RUN line %u)", report->group.run_line);
+    if (report->group->run_line)
+        printf(" (RUN line %u)", report->group->run_line);
     putchar('\n');
 }
 
 static bool print_record(const Report *report, json_t *record, json_t *more, Error *error) {
-    const Group *group = &report->group;
+    const Group *group = report->group;
     json_t *where = json_pack("{so* so* so*}", "source",
                               group->source_path ? escape_json(group->source_path) : NULL, "code",
                               group->code_path ? escape_json(group->code_path) : NULL, "run_line",
                               group->run_line ? json_integer(group->run_line) : NULL);
     bool complete = json_object_update(record, more) == 0 &&
-                    (!report->many_groups || json_object_update(record, where) == 0);
+                    (!report->group->has_others || json_object_update(record, where) == 0);
     json_decref(where);
     json_decref(more);
     if (!complete)
@@ -177,14 +159,14 @@ static bool print_json(const Report *report, const ReportedVerdict *finding, Err
                                      "detail", escape_json(check->detail));
     json_t *more = json_pack("{so* so* ss*}", "native", native, "cost",
                              verification->cost >= 0 ? json_integer(verification->cost) : NULL,
-                             "baseline", report->accepted ? change_name(finding->change) : NULL);
-    return print_record(report, proof_json(finding->function, finding->proof, report->group.code),
+                             "baseline", report->baseline.accepted ? change_name(finding->change) : NULL);
+    return print_record(report, proof_json(finding->function, finding->proof, report->group->code),
                         more, error);
 }
 
 static void add_test_case(const Report *report, const ReportedVerdict *finding) {
     TestCase test = {
-        .suite = report->group.title, .name = finding->function, .message = finding->complaint};
+        .suite = report->group->title, .name = finding->function, .message = finding->complaint};
     test.line = find_line(report, finding, &test.file);
     bool timed_out = finding->proof->verdict == VERDICT_TIMEOUT && finding->status != STATUS_DONE;
     test.result = finding->status == STATUS_REFUTED ? CASE_FAILED
@@ -203,19 +185,17 @@ static void add_test_case(const Report *report, const ReportedVerdict *finding) 
     free(details);
 }
 
-bool report_verification(void *context, const Verification *verification, Error *error) {
+static bool report_verification(void *context, const Verification *verification, Error *error) {
     Report *report = context;
     const VerifyArguments *arguments = report->arguments;
     ReportedVerdict finding;
-    assess(report, verification, &finding);
+    if (!assess(report, verification, &finding))
+        return FAIL_OUT_OF_MEMORY(error);
     report->verdicts[finding.proof->verdict]++;
     report->status = cli_worse_status(report->status, finding.status);
     for (size_t i = 0; i < arguments->functions.count; i++)
         report->function_seen[i] |=
             strcmp(arguments->functions.items[i].in_source, finding.function) == 0;
-    if (report->current && !baseline_record(report->current, report->group.key, finding.function,
-                                            (Outcome){finding.proof->verdict, verification->cost}))
-        return FAIL_OUT_OF_MEMORY(error);
     if (report->junit)
         add_test_case(report, &finding);
     if (arguments->diagnostics)
@@ -228,12 +208,13 @@ bool report_verification(void *context, const Verification *verification, Error 
     return cli_output_ok(error);
 }
 
-bool report_skipped(Report *report, const char *reason, Error *error) {
-    const char *title = report->group.title;
+static bool report_skipped(void *context, const char *reason, Error *error) {
+    Report *report = context;
+    const char *title = report->group->title;
     report->skipped++;
     if (report->junit)
         junit_add(report->junit, &(TestCase){title, "RUN", CASE_SKIPPED, reason, NULL,
-                                             report->group.source_path, report->group.run_line});
+                                             report->group->source_path, report->group->run_line});
     if (report->arguments->json)
         return print_record(report, json_pack("{sn ss}", "function", "verdict", "skipped"),
                             json_pack("{so}", "reason", escape_json(reason)), error);
@@ -245,14 +226,16 @@ bool report_skipped(Report *report, const char *reason, Error *error) {
     return cli_output_ok(error);
 }
 
-void report_error(Report *report, const Error *error) {
+static bool report_error(void *context, const Error *error) {
+    Report *report = context;
     cli_report(error);
     report->status = STATUS_BAD_INPUT;
     if (report->junit)
-        junit_add(report->junit, &(TestCase){.suite = report->group.title,
+        junit_add(report->junit, &(TestCase){.suite = report->group->title,
                                              .name = "(input)",
                                              .result = CASE_ERROR,
                                              .message = error->message});
+    return !ferror(stdout);
 }
 
 static void print_summary(const Report *report, size_t total) {
@@ -269,33 +252,24 @@ static void print_summary(const Report *report, size_t total) {
     for (size_t i = 0; i < LENGTH(parts); i++)
         if (parts[i].count > 0)
             printf(", %zu %s", parts[i].count, parts[i].what);
-    if (report->accepted)
-        printf("; against the baseline, %zu worse and %zu better", report->regressions,
-               report->improvements);
+    if (report->baseline.accepted)
+        printf("; against the baseline, %zu worse and %zu better", report->baseline.regressions,
+               report->baseline.improvements);
     putchar('\n');
 }
 
 static bool settle_baseline(Report *report, Error *error) {
     const VerifyArguments *arguments = report->arguments;
-    if (report->accepted && !arguments->update_baseline)
-        return report->matches > 0 ||
-               FAIL(error, ERROR_INPUT,
-                    "%s has none of these functions, for these sources at this ISA level; add them "
-                    "with --update-baseline",
-                    arguments->baseline);
-    Buffer text = {0};
-    bool done = ((!report->accepted || baseline_merge(report->accepted, report->current,
-                                                      arguments->functions.count == 0)) &&
-                 baseline_text(report->accepted ? report->accepted : report->current, &text)) ||
-                FAIL_OUT_OF_MEMORY(error);
-    done = done && file_write(arguments->baseline, text.data, text.size, error);
-    buffer_free(&text);
+    if (report->baseline.accepted && !arguments->update_baseline)
+        return baseline_check_matched(&report->baseline, error);
+    bool done = baseline_check_write(&report->baseline, arguments->functions.count == 0, error);
     if (done)
         fprintf(stderr, "vshuf-verify: wrote the baseline %s\n", arguments->baseline);
     return done;
 }
 
-int report_finish(Report *report) {
+// Prints the summary, writes the files, and gives the exit status.
+static int report_finish(Report *report) {
     const VerifyArguments *arguments = report->arguments;
     size_t total = 0;
     for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
@@ -317,8 +291,27 @@ int report_finish(Report *report) {
     if (report->junit && !junit_write(report->junit, arguments->junit, &error))
         report->status = cli_refuse("%s", error.message);
     // A run that was cut short must not become the standard.
-    if (report->current && total > 0 && report->status != STATUS_BAD_INPUT && !ferror(stdout) &&
+    if (report->baseline.current && total > 0 && report->status != STATUS_BAD_INPUT && !ferror(stdout) &&
         !settle_baseline(report, &error))
         report->status = cli_refuse("%s", error.message);
     return report->status;
+}
+
+int verify_command(const VerifyArguments *arguments) {
+    VerifyFiles files = {arguments->operands, arguments->operand_count,
+        .source = {.mask = arguments->mode == MODE_MASK ? &arguments->mask : NULL,
+                   .shape = arguments->mode == MODE_SHAPE ? &arguments->shape : NULL,
+                   .signature = arguments->mode == MODE_SIGNATURE ? arguments->signature : NULL},
+        .is_lit = arguments->mode == MODE_LIT, .compiler = arguments->compiler, .baseline = arguments->baseline, .options = arguments->job};
+    Report report = {arguments, .function_seen = calloc(arguments->functions.count + 1, sizeof(bool))};
+    GroupSink sink = {&report, report_begin_group, report_verification, report_skipped, report_error};
+    Error error;
+    bool ran = ((report.function_seen && (!arguments->junit || (report.junit = junit_new()))) || FAIL_OUT_OF_MEMORY(&error)) &&
+        (!arguments->baseline || baseline_check_open(&report.baseline, arguments->baseline, &error)) &&
+        verify_files(&files, &sink, &error);
+    int status = ran ? report_finish(&report) : cli_report(&error);
+    free(report.function_seen);
+    junit_free(report.junit);
+    baseline_check_free(&report.baseline);
+    return status;
 }

@@ -1,5 +1,5 @@
 // Loads each source and its code, and has them verified. One bad file does not stop the others.
-#include "cli/verify/verify.h"
+#include "jobs/verify/files.h"
 
 #include "formats/code/code.h"
 #include "formats/text/lit.h"
@@ -14,20 +14,22 @@
 #include <unistd.h>
 
 typedef struct {
-    const VerifyArguments *arguments;
-    Report report;
+    const VerifyFiles *files;
+    const GroupSink *sink;
+    VerifySource source; // without a module
+    Group group;
     Verifier verifier;
     Image reference;
     size_t groups_begun;
     Buffer title, key;
-    bool out_of_memory;
+    bool out_of_memory, stopped;
 } Invocation;
 
 // A baseline names files from its own directory, so that it serves from anywhere.
 static void add_path_to_key(Invocation *invocation, const char *path) {
-    if (invocation->arguments->baseline)
+    if (invocation->files->baseline)
         invocation->out_of_memory |=
-            !path_from_file(&invocation->key, invocation->arguments->baseline, path);
+            !path_from_file(&invocation->key, invocation->files->baseline, path);
 }
 
 static void add_to(Invocation *invocation, Buffer *text, const char *before, const char *word) {
@@ -35,7 +37,7 @@ static void add_to(Invocation *invocation, Buffer *text, const char *before, con
 }
 
 static void name_source(Invocation *invocation, const char *path) {
-    const VerifyArguments *arguments = invocation->arguments;
+    const VerifySource *source = &invocation->source;
     invocation->title.size = invocation->key.size = 0;
     add_to(invocation, &invocation->key, "", "");
     if (path) {
@@ -44,23 +46,25 @@ static void name_source(Invocation *invocation, const char *path) {
         return;
     }
     char type[TYPE_TEXT_SIZE], text[MAXIMUM((int)MASK_TEXT_SIZE, (int)SHAPE_NAME_SIZE)] = "";
-    type_text(arguments->mode == MODE_MASK ? arguments->mask.type : arguments->shape.type, type);
-    if (arguments->mode == MODE_MASK)
-        mask_text(&arguments->mask, text);
-    else if (arguments->mode == MODE_SHAPE)
-        shape_name(&arguments->shape, text);
-    for (Buffer *name = &invocation->title; name;
-         name = name == &invocation->key ? NULL : &invocation->key) {
-        add_to(invocation, name, "", type);
-        add_to(invocation, name, " ", text);
-    }
+    type_text(source->mask ? source->mask->type : source->shape->type, type);
+    if (source->mask)
+        mask_text(source->mask, text);
+    else
+        shape_name(source->shape, text);
+    invocation->out_of_memory |= !buffer_print(&invocation->title, "%s %s", type, text) || !buffer_print(&invocation->key, "%s %s", type, text);
+}
+
+static void report_failure(Invocation *invocation, const Error *error) {
+    invocation->stopped = !invocation->sink->failed(invocation->sink->context, error);
 }
 
 static bool begin_group(Invocation *invocation, Group group, Error *error) {
     invocation->groups_begun++;
     group.title = invocation->out_of_memory ? "" : invocation->title.data;
     group.key = invocation->out_of_memory ? "" : invocation->key.data;
-    report_begin_group(&invocation->report, group);
+    group.has_others = invocation->group.has_others;
+    invocation->group = group;
+    invocation->sink->begin(invocation->sink->context, &invocation->group);
     return !invocation->out_of_memory || FAIL_OUT_OF_MEMORY(error);
 }
 
@@ -70,17 +74,17 @@ static bool verify_group(Invocation *invocation, const VerifySource *source, con
     Buffer directory = {0};
     bool done = true;
     if (options.obligation_directory) {
-        done = invocation->report.many_groups
+        done = invocation->group.has_others
                    ? buffer_print(&directory, "%s/%zu", options.obligation_directory,
                                   invocation->groups_begun)
                    : buffer_print(&directory, "%s", options.obligation_directory);
         done = done ? path_make_directories(directory.data, error) : FAIL_OUT_OF_MEMORY(error);
         options.obligation_directory = directory.data;
     }
-    invocation->report.group.code = code;
+    invocation->group.code = code;
     done = done && verify_functions(&invocation->verifier, source, code, &options,
-                                    report_verification, &invocation->report, error);
-    invocation->report.group.code = NULL;
+                                    invocation->sink->verified, invocation->sink->context, error);
+    invocation->group.code = NULL;
     buffer_free(&directory);
     return done;
 }
@@ -95,14 +99,14 @@ static bool compile(const char *command, const IrModule *module, const char *pat
     return false;
 }
 
+static bool has_ir_sources(const VerifyFiles *files) {
+    return !files->source.mask && !files->source.shape && !files->source.signature;
+}
+
 static bool load_pair(Invocation *invocation, FilePair pair, VerifySource *source, Image *code,
                       Error *error) {
-    const VerifyArguments *arguments = invocation->arguments;
-    source->mask = arguments->mode == MODE_MASK ? &arguments->mask : NULL;
-    source->shape = arguments->mode == MODE_SHAPE ? &arguments->shape : NULL;
-    source->reference = arguments->mode == MODE_SIGNATURE ? &invocation->reference : NULL;
-    source->signature = arguments->signature;
-    if (arguments->mode != MODE_IR)
+    const VerifyFiles *files = invocation->files;
+    if (!has_ir_sources(files))
         return code_read_file(pair.code, code, error);
     if (!pair.source)
         return FAIL(error, ERROR_INPUT,
@@ -111,8 +115,8 @@ static bool load_pair(Invocation *invocation, FilePair pair, VerifySource *sourc
                     pair.code);
     if (!(source->module = ir_read_file(pair.source, error)))
         return false;
-    if (arguments->compiler)
-        return compile(arguments->compiler, source->module, pair.source, code, error);
+    if (files->compiler)
+        return compile(files->compiler, source->module, pair.source, code, error);
     if (!pair.code)
         return FAIL(error, ERROR_INPUT,
                     "%s: there is no code for it; name its assembly or object after it, or give "
@@ -122,28 +126,28 @@ static bool load_pair(Invocation *invocation, FilePair pair, VerifySource *sourc
 }
 
 static bool verify_pair(Invocation *invocation, FilePair pair, Error *error) {
-    const VerifyArguments *arguments = invocation->arguments;
-    if (arguments->mode == MODE_SIGNATURE)
-        pair.source = arguments->operands[0];
+    const VerifyFiles *files = invocation->files;
+    if (files->source.signature)
+        pair.source = files->operands[0];
     name_source(invocation,
-                pair.source || arguments->mode != MODE_IR ? pair.source : "(no source)");
+                pair.source || !has_ir_sources(files) ? pair.source : "(no source)");
     if (pair.code)
         add_to(invocation, &invocation->title, " and ", file_display_name(pair.code));
     if (pair.source_is_shared) {
         add_to(invocation, &invocation->key, " and ", "");
         add_path_to_key(invocation, pair.code);
     }
-    if (arguments->job.proof.isa) {
+    if (files->options.proof.isa) {
         char level[ISA_NAME_SIZE];
-        isa_name(arguments->job.proof.isa, level);
+        isa_name(files->options.proof.isa, level);
         add_to(invocation, &invocation->key, " at ", level);
     }
-    VerifySource source = {0};
+    VerifySource source = invocation->source;
     Image code = {0};
     bool done = begin_group(invocation, (Group){.source_path = pair.source, .code_path = pair.code},
                             error) &&
                 load_pair(invocation, pair, &source, &code, error) &&
-                verify_group(invocation, &source, &code, arguments->job, error);
+                verify_group(invocation, &source, &code, files->options, error);
     image_free(&code);
     ir_free(source.module);
     return done;
@@ -168,8 +172,8 @@ static const char *default_llc(void) {
 // The module is read when the first line needs it, as a test for another target may not parse.
 static bool follow_run_line(Invocation *invocation, const char *path, const Buffer *text,
                             const RunLine *line, IrModule **module, Error *error) {
-    const VerifyArguments *arguments = invocation->arguments;
-    const char *llc = arguments->compiler ? arguments->compiler : default_llc();
+    const VerifyFiles *files = invocation->files;
+    const char *llc = files->compiler ? files->compiler : default_llc();
     name_source(invocation, path);
     invocation->out_of_memory |= !buffer_print(&invocation->title, ":%u", line->line);
     if (!*line->skipped)
@@ -179,11 +183,11 @@ static bool follow_run_line(Invocation *invocation, const char *path, const Buff
     if (!begin_group(invocation, (Group){.source_path = path, .run_line = line->line}, error))
         return false;
     if (*line->skipped)
-        return report_skipped(&invocation->report, line->skipped, error);
+        return invocation->sink->skipped(invocation->sink->context, line->skipped, error);
     if (!*module &&
         !(*module = ir_read_memory(file_display_name(path), text->data, text->size, error)))
         return false;
-    VerifyOptions options = arguments->job;
+    VerifyOptions options = files->options;
     options.proof.isa = line->isa;
     options.proof.attributes_widen_isa = true;
     Buffer command = {0};
@@ -206,15 +210,15 @@ static bool verify_test(Invocation *invocation, const char *path, Error *error) 
         file_read_text(path, FILE_SIZE_LIMIT, &text, error) &&
         ((buffer_append(&copy, text.data, text.size) && lit_read(copy.data, &lines)) ||
          FAIL_OUT_OF_MEMORY(error)) &&
-        (lines.count > 0 || report_skipped(&invocation->report, "it has no RUN line", error));
+        (lines.count > 0 || invocation->sink->skipped(invocation->sink->context, "it has no RUN line", error));
     invocation->groups_begun--;
-    for (size_t i = 0; done && i < lines.count && !ferror(stdout); i++) {
+    for (size_t i = 0; done && i < lines.count && !invocation->stopped; i++) {
         if (follow_run_line(invocation, path, &text, &lines.items[i], &module, error))
             continue;
         if (!module)
             done = false;
         else
-            report_error(&invocation->report, error);
+            report_failure(invocation, error);
     }
     ir_free(module);
     lit_free(&lines);
@@ -223,41 +227,24 @@ static bool verify_test(Invocation *invocation, const char *path, Error *error) 
     return done;
 }
 
-static bool find_files(Invocation *invocation, FilePairs *found, Error *error) {
-    const VerifyArguments *arguments = invocation->arguments;
-    bool has_reference = arguments->mode == MODE_SIGNATURE;
-    Wanted wanted = arguments->mode == MODE_LIT || arguments->compiler ? WANT_SOURCES
-                    : arguments->mode == MODE_IR                       ? WANT_PAIRS
-                                                                       : WANT_CODE;
-    return (!has_reference ||
-            code_read_file(arguments->operands[0], &invocation->reference, error)) &&
-           file_pairs_find(arguments->operands + has_reference,
-                           arguments->operand_count - has_reference, wanted, found, error);
-}
-
-int verify_command(const VerifyArguments *arguments) {
-    Invocation invocation = {.arguments = arguments};
+bool verify_files(const VerifyFiles *files, const GroupSink *sink, Error *error) {
+    Invocation invocation = {files, sink, .source = files->source};
+    bool has_reference = files->source.signature != NULL;
+    invocation.source.reference = has_reference ? &invocation.reference : NULL;
+    Wanted wanted = files->is_lit || files->compiler ? WANT_SOURCES : has_ir_sources(files) ? WANT_PAIRS : WANT_CODE;
     FilePairs found = {0};
-    Error error;
-    int status = STATUS_BAD_INPUT;
-    if (report_open(&invocation.report, arguments, &error) &&
-        find_files(&invocation, &found, &error)) {
-        invocation.report.many_groups = found.pairs.count > 1 || arguments->mode == MODE_LIT;
-        for (size_t i = 0; i < found.pairs.count && !ferror(stdout); i++) {
-            FilePair pair = found.pairs.items[i];
-            if (!(arguments->mode == MODE_LIT ? verify_test(&invocation, pair.source, &error)
-                                              : verify_pair(&invocation, pair, &error)))
-                report_error(&invocation.report, &error);
-        }
-        status = report_finish(&invocation.report);
-    } else {
-        cli_report(&error);
+    bool listed = (!has_reference || code_read_file(files->operands[0], &invocation.reference, error)) &&
+           file_pairs_find(files->operands + has_reference, files->operand_count - has_reference, wanted, &found, error);
+    invocation.group.has_others = found.pairs.count > 1 || files->is_lit;
+    for (size_t i = 0; listed && i < found.pairs.count && !invocation.stopped; i++) {
+        FilePair pair = found.pairs.items[i];
+        if (!(files->is_lit ? verify_test(&invocation, pair.source, error) : verify_pair(&invocation, pair, error)))
+            report_failure(&invocation, error);
     }
     file_pairs_free(&found);
-    report_free(&invocation.report);
     verifier_free(&invocation.verifier);
     image_free(&invocation.reference);
     buffer_free(&invocation.title);
     buffer_free(&invocation.key);
-    return status;
+    return listed;
 }
