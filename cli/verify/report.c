@@ -46,7 +46,9 @@ static bool assess(Report *report, const Verification *verification, ReportedVer
                       : proof->verdict == VERDICT_REFUTED ? STATUS_REFUTED
                                                           : STATUS_UNDECIDED;
     Outcome before = {0}, now = {proof->verdict, verification->cost};
-    if (report->baseline.path && !baseline_check_add(&report->baseline, report->group->key, finding->function, now, &before, &finding->change))
+    if (report->baseline.path &&
+        !baseline_check_add(&report->baseline, report->group->key, finding->function, now, &before,
+                            &finding->change))
         return false;
     if (report->baseline.accepted) {
         bool is_worse = finding->change >= CHANGE_REFUTED;
@@ -157,9 +159,10 @@ static bool print_json(const Report *report, const ReportedVerdict *finding, Err
                          ? NULL
                          : json_pack("{ss so}", "outcome", native_outcome_name(check->outcome),
                                      "detail", escape_json(check->detail));
-    json_t *more = json_pack("{so* so* ss*}", "native", native, "cost",
-                             verification->cost >= 0 ? json_integer(verification->cost) : NULL,
-                             "baseline", report->baseline.accepted ? change_name(finding->change) : NULL);
+    json_t *more =
+        json_pack("{so* so* ss*}", "native", native, "cost",
+                  verification->cost >= 0 ? json_integer(verification->cost) : NULL, "baseline",
+                  report->baseline.accepted ? change_name(finding->change) : NULL);
     return print_record(report, proof_json(finding->function, finding->proof, report->group->code),
                         more, error);
 }
@@ -291,24 +294,33 @@ static int report_finish(Report *report) {
     if (report->junit && !junit_write(report->junit, arguments->junit, &error))
         report->status = cli_refuse("%s", error.message);
     // A run that was cut short must not become the standard.
-    if (report->baseline.current && total > 0 && report->status != STATUS_BAD_INPUT && !ferror(stdout) &&
-        !settle_baseline(report, &error))
+    if (report->baseline.current && total > 0 && report->status != STATUS_BAD_INPUT &&
+        !ferror(stdout) && !settle_baseline(report, &error))
         report->status = cli_refuse("%s", error.message);
     return report->status;
 }
 
 int verify_command(const VerifyArguments *arguments) {
-    VerifyFiles files = {arguments->operands, arguments->operand_count,
+    VerifyFiles files = {
+        arguments->operands,
+        arguments->operand_count,
         .source = {.mask = arguments->mode == MODE_MASK ? &arguments->mask : NULL,
                    .shape = arguments->mode == MODE_SHAPE ? &arguments->shape : NULL,
                    .signature = arguments->mode == MODE_SIGNATURE ? arguments->signature : NULL},
-        .is_lit = arguments->mode == MODE_LIT, .compiler = arguments->compiler, .baseline = arguments->baseline, .options = arguments->job};
-    Report report = {arguments, .function_seen = calloc(arguments->functions.count + 1, sizeof(bool))};
-    GroupSink sink = {&report, report_begin_group, report_verification, report_skipped, report_error};
+        .is_lit = arguments->mode == MODE_LIT,
+        .compiler = arguments->compiler,
+        .baseline = arguments->baseline,
+        .options = arguments->job};
+    Report report = {arguments,
+                     .function_seen = calloc(arguments->functions.count + 1, sizeof(bool))};
+    GroupSink sink = {&report, report_begin_group, report_verification, report_skipped,
+                      report_error};
     Error error;
-    bool ran = ((report.function_seen && (!arguments->junit || (report.junit = junit_new()))) || FAIL_OUT_OF_MEMORY(&error)) &&
-        (!arguments->baseline || baseline_check_open(&report.baseline, arguments->baseline, &error)) &&
-        verify_files(&files, &sink, &error);
+    bool ran = ((report.function_seen && (!arguments->junit || (report.junit = junit_new()))) ||
+                FAIL_OUT_OF_MEMORY(&error)) &&
+               (!arguments->baseline ||
+                baseline_check_open(&report.baseline, arguments->baseline, &error)) &&
+               verify_files(&files, &sink, &error);
     int status = ran ? report_finish(&report) : cli_report(&error);
     free(report.function_seen);
     junit_free(report.junit);

@@ -44,9 +44,10 @@ bool baseline_check_matched(const BaselineCheck *check, Error *error) {
 
 bool baseline_check_write(BaselineCheck *check, bool whole_groups, Error *error) {
     Buffer text = {0};
-    bool done = ((!check->accepted || baseline_merge(check->accepted, check->current, whole_groups)) &&
-                 baseline_text(check->accepted ? check->accepted : check->current, &text)) ||
-                FAIL_OUT_OF_MEMORY(error);
+    bool done =
+        ((!check->accepted || baseline_merge(check->accepted, check->current, whole_groups)) &&
+         baseline_text(check->accepted ? check->accepted : check->current, &text)) ||
+        FAIL_OUT_OF_MEMORY(error);
     done = done && file_write(check->path, text.data, text.size, error);
     buffer_free(&text);
     return done;

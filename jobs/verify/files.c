@@ -51,7 +51,8 @@ static void name_source(Invocation *invocation, const char *path) {
         mask_text(source->mask, text);
     else
         shape_name(source->shape, text);
-    invocation->out_of_memory |= !buffer_print(&invocation->title, "%s %s", type, text) || !buffer_print(&invocation->key, "%s %s", type, text);
+    invocation->out_of_memory |= !buffer_print(&invocation->title, "%s %s", type, text) ||
+                                 !buffer_print(&invocation->key, "%s %s", type, text);
 }
 
 static void report_failure(Invocation *invocation, const Error *error) {
@@ -129,8 +130,7 @@ static bool verify_pair(Invocation *invocation, FilePair pair, Error *error) {
     const VerifyFiles *files = invocation->files;
     if (files->source.signature)
         pair.source = files->operands[0];
-    name_source(invocation,
-                pair.source || !has_ir_sources(files) ? pair.source : "(no source)");
+    name_source(invocation, pair.source || !has_ir_sources(files) ? pair.source : "(no source)");
     if (pair.code)
         add_to(invocation, &invocation->title, " and ", file_display_name(pair.code));
     if (pair.source_is_shared) {
@@ -205,12 +205,12 @@ static bool verify_test(Invocation *invocation, const char *path, Error *error) 
     RunLines lines = {0};
     IrModule *module = NULL;
     name_source(invocation, path);
-    bool done =
-        begin_group(invocation, (Group){.source_path = path}, error) &&
-        file_read_text(path, FILE_SIZE_LIMIT, &text, error) &&
-        ((buffer_append(&copy, text.data, text.size) && lit_read(copy.data, &lines)) ||
-         FAIL_OUT_OF_MEMORY(error)) &&
-        (lines.count > 0 || invocation->sink->skipped(invocation->sink->context, "it has no RUN line", error));
+    bool done = begin_group(invocation, (Group){.source_path = path}, error) &&
+                file_read_text(path, FILE_SIZE_LIMIT, &text, error) &&
+                ((buffer_append(&copy, text.data, text.size) && lit_read(copy.data, &lines)) ||
+                 FAIL_OUT_OF_MEMORY(error)) &&
+                (lines.count > 0 ||
+                 invocation->sink->skipped(invocation->sink->context, "it has no RUN line", error));
     invocation->groups_begun--;
     for (size_t i = 0; done && i < lines.count && !invocation->stopped; i++) {
         if (follow_run_line(invocation, path, &text, &lines.items[i], &module, error))
@@ -231,14 +231,19 @@ bool verify_files(const VerifyFiles *files, const GroupSink *sink, Error *error)
     Invocation invocation = {files, sink, .source = files->source};
     bool has_reference = files->source.signature != NULL;
     invocation.source.reference = has_reference ? &invocation.reference : NULL;
-    Wanted wanted = files->is_lit || files->compiler ? WANT_SOURCES : has_ir_sources(files) ? WANT_PAIRS : WANT_CODE;
+    Wanted wanted = files->is_lit || files->compiler ? WANT_SOURCES
+                    : has_ir_sources(files)          ? WANT_PAIRS
+                                                     : WANT_CODE;
     FilePairs found = {0};
-    bool listed = (!has_reference || code_read_file(files->operands[0], &invocation.reference, error)) &&
-           file_pairs_find(files->operands + has_reference, files->operand_count - has_reference, wanted, &found, error);
+    bool listed =
+        (!has_reference || code_read_file(files->operands[0], &invocation.reference, error)) &&
+        file_pairs_find(files->operands + has_reference, files->operand_count - has_reference,
+                        wanted, &found, error);
     invocation.group.has_others = found.pairs.count > 1 || files->is_lit;
     for (size_t i = 0; listed && i < found.pairs.count && !invocation.stopped; i++) {
         FilePair pair = found.pairs.items[i];
-        if (!(files->is_lit ? verify_test(&invocation, pair.source, error) : verify_pair(&invocation, pair, error)))
+        if (!(files->is_lit ? verify_test(&invocation, pair.source, error)
+                            : verify_pair(&invocation, pair, error)))
             report_failure(&invocation, error);
     }
     file_pairs_free(&found);

@@ -7,7 +7,7 @@
 typedef struct {
     char *const *operands; // files and directories; with a signature, the first is the reference
     size_t operand_count;
-    VerifySource source;  // a mask, a shape or a signature; with none, the sources are IR files
+    VerifySource source; // a mask, a shape or a signature; with none, the sources are IR files
     bool is_lit;
     const char *compiler; // or NULL
     const char *baseline; // the file that keys are relative to, or NULL
