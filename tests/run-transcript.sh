@@ -1,7 +1,8 @@
 #!/bin/bash
 # Runs a transcript: each "  $ command" (continued by "  > ") must print the indented lines after
 # it, then "  [N]" if its status is not 0. Other lines are comments. Commands share one shell in an
-# empty directory, with the source tree at $SRC; `exit 77` skips the test.
+# empty directory, with the source tree at $SRC; `exit 77` skips the rest, and `have TOOL`
+# guards a part. Either way the test counts as skipped, unless what did run fails.
 set -u
 transcript=$(realpath "$1")
 scratch=$(mktemp -d)
@@ -23,6 +24,13 @@ awk -v out="$scratch/output" '
     END { flush() }
 ' "$transcript" >"$scratch/script"
 
-(cd "$scratch/work" && bash "$scratch/script") >"$scratch/actual"
-[ $? = 77 ] && exit 77
-diff -u --ignore-trailing-space "$transcript" "$scratch/actual"
+have() { command -v "$1" >/dev/null || ! touch "$SKIP_MARK"; }
+export -f have
+(cd "$scratch/work" && SKIP_MARK=$scratch/skipped bash "$scratch/script") >"$scratch/actual"
+if [ $? = 77 ]; then
+    touch "$scratch/skipped"
+    head -n "$(wc -l <"$scratch/actual")" "$transcript" >"$scratch/expected"
+    transcript=$scratch/expected
+fi
+diff -u --ignore-trailing-space "$transcript" "$scratch/actual" || exit
+[ ! -e "$scratch/skipped" ] || exit 77

@@ -13,8 +13,8 @@ The commands in the READMEs of the transpose and masked-merge examples print wha
 
 The transposes are proved as clang lowers them too, where it is installed.
 
-  $ if clang=$(command -v clang); then
-  >     sed "s|^\$ gcc|$ $clang|; /^vshuf finds/,\$d" "$SRC/examples/transpose/README.md" >with-clang
+  $ if have clang; then
+  >     sed "s|^\$ gcc|$ clang|; /^vshuf finds/,\$d" "$SRC/examples/transpose/README.md" >with-clang
   >     replay with-clang
   > fi
 
@@ -34,7 +34,7 @@ Both forms of a merge with a constant side get the same code.
 A pinned network keeps its meaning under each compiler, also when it fills the high registers.
 
   $ vshuf-synth transpose 16x16 --type f32 --isa avx512f --emit c-asm >pinned.c
-  $ for compiler in gcc $(command -v clang); do
+  $ for compiler in gcc $(have clang && echo clang); do
   >     $compiler -O2 -mavx512f -c pinned.c && vshuf-verify --transpose 16x16 --type f32 pinned.o >report || echo "$compiler failed"
   > done
 

@@ -61,7 +61,7 @@ static Totals check_form(const Form *form, Execute *execute) {
 static void expect_caught(const char *name, Execute *faulty) {
     const Form *form = find_form(name);
     if (!isa_includes(isa_of_host(), form->isa) && !has_bochs()) {
-        printf("(skipped %s: neither this CPU nor Bochs is there to run it) ", name);
+        skip_part(name, "neither this CPU nor Bochs is there to run it");
         return;
     }
     Totals sound = check_form(form, machine_execute);

@@ -68,7 +68,7 @@ static bool compile(const char *compiler, Buffer *source) {
     if (is_installed)
         EXPECT_TEXT(result.errors.size ? result.errors.data : "", "");
     else
-        printf("skipped %s, which is not installed; ", compiler);
+        skip_part(compiler, "it is not installed");
     source->size = 0;
     CU_ASSERT(buffer_append(source, result.output.data, result.output.size));
     process_result_free(&result);

@@ -3,6 +3,16 @@
 #define VSHUF_TESTS_HELPERS_HARNESS_H
 
 #include <CUnit/Basic.h>
+#include <stdbool.h>
+#include <stdio.h>
+
+static bool any_part_skipped;
+
+// Something could not run here. Unless a test fails, the program then counts as skipped.
+static inline void skip_part(const char *what, const char *reason) {
+    printf("(skipped %s: %s) ", what, reason);
+    any_part_skipped = true;
+}
 
 // clang-format off
 #define TEST(function) {#function, function}
@@ -18,7 +28,7 @@
         CU_basic_run_tests();                                                                      \
         unsigned failures = CU_get_number_of_failures();                                           \
         CU_cleanup_registry();                                                                     \
-        return failures != 0;                                                                      \
+        return failures ? 1 : any_part_skipped ? 77 : 0;                                                                      \
     }
 
 #endif
