@@ -1,5 +1,5 @@
-// The inputs on which an oracle is no judge of the model. docs/emu.md has the source for each
-// entry.
+// The inputs on which an oracle is no judge of the model. docs/internals/oracles.md has the source
+// for each entry.
 #include "emu/check/errata.h"
 
 #include "support/text.h"

@@ -27,8 +27,8 @@ Its other commands are the two that set up: one runs these tests, and the other 
 The README links every page, and each link in the manual leads somewhere.
 
   $ cd "$SRC"
-  $ for page in docs/*.md; do grep -qF "($page)" README.md || echo "$page is not linked"; done
-  $ grep -oHE '\]\([^):#]+[#)]' README.md docs/*.md | sed -E 's/:\]\(/ /; s/.$//' |
+  $ for page in docs/*.md docs/internals/*.md; do grep -qF "($page)" README.md || echo "$page is not linked"; done
+  $ grep -oHE '\]\([^):#]+[#)]' README.md docs/*.md docs/internals/*.md | sed -E 's/:\]\(/ /; s/.$//' |
   >     while read -r page target; do
   >         [ -e "$(dirname "$page")/$target" ] || echo "$page: no $target"
   >     done

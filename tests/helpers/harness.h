@@ -28,7 +28,7 @@ static inline void skip_part(const char *what, const char *reason) {
         CU_basic_run_tests();                                                                      \
         unsigned failures = CU_get_number_of_failures();                                           \
         CU_cleanup_registry();                                                                     \
-        return failures ? 1 : any_part_skipped ? 77 : 0;                                                                      \
+        return failures ? 1 : any_part_skipped ? 77 : 0;                                           \
     }
 
 #endif
