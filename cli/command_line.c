@@ -1,6 +1,8 @@
 // Finds the subcommand of a command line, and has argp read the rest by a table of options.
 #include "cli/options.h"
 
+#include "support/text.h"
+
 #include <argp.h>
 #include <assert.h>
 #include <ctype.h>
@@ -38,7 +40,7 @@ static bool takes_next_word(const Option *options, const char *word) {
     bool takes = false;
     if (word[1] == '-') {
         for (const Option *option = options; option->help; option++) {
-            if (!option->name || !word[2] || strncmp(option->name, word + 2, strlen(word + 2)) != 0)
+            if (!option->name || !word[2] || !starts_with(option->name, word + 2))
                 continue;
             takes = option->value_name != NULL;
             if (strcmp(option->name, word + 2) == 0)
