@@ -17,7 +17,7 @@ libir_la_CPPFLAGS = $(AM_CPPFLAGS) $(LLVM_CPPFLAGS)
 libir_la_LIBADD = $(LLVM_LIBS)
 
 TOOL_PATH = PATH="$(abs_builddir):$(LLVM_BINDIR):$$PATH"
-RUN_PYTHON = $(TOOL_PATH) python3 -B
+PYTHON_COMMAND = $(TOOL_PATH) python3 -B
 
 noinst_PROGRAMS =
 CLEANFILES =
