@@ -18,6 +18,7 @@ UNUSED = r"^\S+ \S+ [mk]|1to|r64|r32(?!.*imm)|gf2|movnt|lddqu|maskmov|pmovu?s[wd
 
 WIDTHS = {"xmm": 16, "ymm": 32, "zmm": 64}
 MAX_USES = 6
+GROUP = 4  # neighbours in MODELS, which often agree
 
 
 @dataclass(frozen=True)
@@ -135,18 +136,29 @@ def number(pool: dict[Hashable, int], item: Hashable) -> int:
     return pool.setdefault(item, len(pool))
 
 
+def trim(row: list[int]) -> tuple[int, ...]:
+    """Without the zeros at its end, which C fills in."""
+    return trim(row[:-1]) if len(row) > 1 and not row[-1] else tuple(row)
+
+
 def main() -> None:
     forms = all_forms(sys.argv[1])
     models = [read_model(name, forms) for name in MODELS]
     timings: dict[Hashable, int] = {(0, 0, ()): 0}
-    profiles: dict[Hashable, int] = {(0,) * len(MODELS): 0}
+    groups: dict[Hashable, int] = {(0,): 0}
+    profiles: dict[Hashable, int] = {(0,): 0}
     rows: dict[tuple[str, int, bool], list[int]] = {}
     for key in sorted({key for model in models for key in model.timings}):
         found = (model.timings.get(key, Timing(0, 0, ())) for model in models)
-        profile = tuple(number(timings, (t.micro_ops, t.latency, t.uses)) for t in found)
-        rows.setdefault(key[:3], [0] * 6)[key[3]] = number(profiles, profile)
+        each = [number(timings, (t.micro_ops, t.latency, t.uses)) for t in found]
+        profile = [number(groups, trim(each[i : i + GROUP])) for i in range(0, len(each), GROUP)]
+        rows.setdefault(key[:3], [0] * 6)[key[3]] = number(profiles, trim(profile))
 
     stores = [str(rows.pop(("store", width, False))[1]) for width in WIDTHS.values()]
+    variants: dict[Hashable, int] = {(0,): 0}
+    widths: dict[tuple[str, bool], list[int]] = {}
+    for (mnemonic, width, immediate), row in rows.items():
+        widths.setdefault((mnemonic, immediate), [0] * 3)[width // 32] = number(variants, trim(row))
 
     version = re.search(r"LLVM version (\d+)", llvm_mca([], "--version"))
     assert version
@@ -157,12 +169,14 @@ def main() -> None:
     resources = [braces([model.width, list(map(hex, model.ports))]) for model in models]
     print_array("CpuModel models[MODELS]", resources)
     print_array("Timing timings[]", list(map(braces, timings)))
-    print_array("uint16_t profiles[][MODELS]", list(map(braces, profiles)))
+    print_array(f"uint16_t groups[][{GROUP}]", list(map(braces, groups)))
+    print_array(f"uint16_t profiles[][MODELS / {GROUP} + 1]", list(map(braces, profiles)))
+    print_array("uint16_t variants[][6]", list(map(braces, variants)))
     print_array("uint16_t stores[]", stores)
-    print_array(
-        "FormTable forms",
-        [f"FORM({m.upper()},{w},{int(i)})={braces(row)}" for (m, w, i), row in rows.items()],
-    )
+    named = [
+        f"{'IMM' if i else 'OP'}({m.upper()})={braces(trim(w))}" for (m, i), w in widths.items()
+    ]
+    print_array("FormTable forms", named)
 
 
 if __name__ == "__main__":

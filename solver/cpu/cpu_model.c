@@ -8,10 +8,14 @@
 #include <string.h>
 #include <strings.h>
 
-// By mnemonic, widest register and presence of an immediate; then unmasked, merging and zeroing,
-// each without and with a memory operand. An entry names a profile: one timing for each model.
-typedef uint16_t FormTable[ZYDIS_MNEMONIC_MAX_VALUE + 1][3][2][6];
-#define FORM(name, width, immediate) [ZYDIS_MNEMONIC_##name][(width) / 32][immediate]
+// Each table holds indexes into the next, so that equal rows stand once:
+//   forms     by mnemonic, presence of an immediate, and widest register
+//   variants  unmasked, merging and zeroing, each without and with a memory operand
+//   profiles  by group of models
+//   groups    by model of the group; the entry indexes `timings`, and 0 means none
+typedef uint16_t FormTable[ZYDIS_MNEMONIC_MAX_VALUE + 1][2][3];
+#define OP(name) [ZYDIS_MNEMONIC_##name][0]
+#define IMM(name) [ZYDIS_MNEMONIC_##name][1]
 
 #include "solver/cpu/cpu_data.h"
 
@@ -99,6 +103,12 @@ const CpuModel *cpu_model(const Cpu *cpu) {
     return &models[cpu->model];
 }
 
+static const Timing *profile_timing(const Cpu *cpu, unsigned profile) {
+    unsigned group = profiles[profile][cpu->model / LENGTH(*groups)];
+    unsigned timing = groups[group][cpu->model % LENGTH(*groups)];
+    return timing ? &timings[timing] : NULL;
+}
+
 const Timing *cpu_timing(const Cpu *cpu, const Step *step) {
     unsigned width = step->width;
     bool from_memory = false;
@@ -108,10 +118,8 @@ const Timing *cpu_timing(const Cpu *cpu, const Step *step) {
             width = MAXIMUM(width, step->source[i].width);
     }
     unsigned masking = step->write_mask == NO_STEP ? 0 : step->merge != NO_STEP ? 1 : 2;
-    unsigned profile =
-        forms[step->mnemonic][width / 32][step->has_immediate][2 * masking + from_memory];
-    unsigned timing = profiles[profile][cpu->model];
-    return timing ? &timings[timing] : NULL;
+    unsigned form = forms[step->mnemonic][step->has_immediate][width / 32];
+    return profile_timing(cpu, variants[form][2 * masking + from_memory]);
 }
 
 unsigned cpu_usual_latency(const Step *step) {
@@ -125,5 +133,6 @@ unsigned cpu_usual_latency(const Step *step) {
 }
 
 const Timing *cpu_store_timing(const Cpu *cpu, unsigned width) {
-    return &timings[profiles[stores[width / 32]][cpu->model]];
+    const Timing *timing = profile_timing(cpu, stores[width / 32]);
+    return timing ? timing : &timings[0];
 }
