@@ -3,7 +3,6 @@
 
 #include <stdarg.h>
 #include <stdio.h>
-#include <string.h>
 
 void error_set(Error *error, ErrorKind kind, const char *format, ...) {
     // The arguments may point into the old message.

@@ -1,8 +1,6 @@
 // vshuf-emu list: prints the modelled forms one by one, or by family for the manual.
 #include "cli/emu/emu.h"
 
-#include <string.h>
-
 static const char *family_of(const Definition *definition) {
     const Family *family;
     for (size_t i = 0; (family = family_at(i)); i++)

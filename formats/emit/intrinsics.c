@@ -2,7 +2,6 @@
 #include "formats/emit/intrinsics.h"
 
 #include "semantics/program/step.h"
-#include "semantics/term/term.h"
 #include "support/text.h"
 
 #include <stdio.h>

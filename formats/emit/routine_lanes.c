@@ -7,7 +7,6 @@
 #include "support/buffer.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 // Beyond this many pieces, runs are shortened to "a0..a7".
 enum { SPELLED_PIECES = 16, FORMULA_DEPTH = 5, FORMULA_LENGTH = 72 };

@@ -5,7 +5,6 @@
 #include "formats/text/type_text.h"
 
 #include <stdio.h>
-#include <string.h>
 
 enum { NAME_SIZE = 64, MAX_VECTOR_BYTES = 256, MAX_ALIGNMENT = 4096 };
 

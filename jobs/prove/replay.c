@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 
-static bool load_trial(State *state, const TestInput *test_input, Error *error) {
+static bool load_input(State *state, const TestInput *test_input, Error *error) {
     *state = (State){0};
     Registers *registers = &state->registers;
     memcpy(registers->vector, test_input->vector, sizeof registers->vector);
@@ -55,7 +55,7 @@ void replay_counterexample(const Image *image, const char *function, Proof *proo
     const TestInput *test_input = &proof->counterexample->test_input;
     State state;
     Error error;
-    bool ran = load_trial(&state, test_input, &error) &&
+    bool ran = load_input(&state, test_input, &error) &&
                emulate(image, image_symbol(image, function)->address, &state, NULL, &error);
     bool fails = ran ? !meets_all(&state, test_input) : error.kind == ERROR_FAULT;
     state_free(&state);
@@ -85,8 +85,8 @@ static void judge_counterexample(NativeCheck *check, const Counterexample *count
         conclude(check, NATIVE_AGREES, "the counterexample fails here too");
 }
 
-static void judge_trials(NativeCheck *check, const TestInput *test_inputs, State *states,
-                         const Error *faults, size_t count) {
+static void judge_native_runs(NativeCheck *check, const TestInput *test_inputs, State *states,
+                              const Error *faults, size_t count) {
     check->outcome = NATIVE_AGREES;
     snprintf(check->detail, sizeof check->detail, "right on %zu inputs", count);
     for (size_t i = 0; i < count; i++) {
@@ -111,14 +111,14 @@ void replay_natively(const Image *image, const char *function, const Proof *proo
     State *states = calloc(count, sizeof *states);
     bool ran = (faults && states) || FAIL_OUT_OF_MEMORY(&error);
     for (size_t i = 0; i < count && ran; i++)
-        ran = load_trial(&states[i], &test_inputs[i], &error);
+        ran = load_input(&states[i], &test_inputs[i], &error);
     if (!ran ||
         !native_run(image, image_symbol(image, function)->address, states, faults, count, &error))
         conclude(check, NATIVE_SKIPPED, error.message);
     else if (counterexample)
         judge_counterexample(check, counterexample, states, faults);
     else
-        judge_trials(check, test_inputs, states, faults, count);
+        judge_native_runs(check, test_inputs, states, faults, count);
     for (size_t i = 0; i < count && states; i++)
         state_free(&states[i]);
     free(states);

@@ -2,9 +2,6 @@
 #include "solver/codegen/commute.h"
 
 #include "semantics/program/step.h"
-#include "semantics/term/term.h"
-
-#include <string.h>
 
 #define M(name) ZYDIS_MNEMONIC_##name
 

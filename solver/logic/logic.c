@@ -5,7 +5,6 @@
 #include "solver/logic/logic_steps.h"
 
 #include <limits.h>
-#include <string.h>
 
 // Four variables and the binary gates alone take up to about 6e8, and are always given enough.
 static const double default_work = 3e8, ample_work = 3e9;

@@ -3,8 +3,6 @@
 
 #include "semantics/term/term.h"
 
-#include <string.h>
-
 typedef enum { SPELL_PS, SPELL_PD, SPELL_INTEGER, SPELL_D, SPELL_Q, SPELLINGS } GateSpelling;
 
 #define BOTH(name)                                                                                 \

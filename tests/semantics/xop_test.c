@@ -2,7 +2,6 @@
 #include "semantics/x86/definition.h"
 #include "support/random.h"
 #include "tests/helpers/harness.h"
-#include "tests/helpers/simde.h"
 
 #include <simde/x86/xop.h>
 

@@ -106,8 +106,8 @@ static unsigned stored_lane_bits(const Spec *spec) {
 }
 
 // Picks the lanes to show: the whole result, or the stored lanes around the wrong one.
-static void stack_memory_picture(Counterexample *picture, const SymbolicRun *run,
-                                 const Obligation *failed) {
+static void choose_shown_lanes(Counterexample *picture, const SymbolicRun *run,
+                               const Obligation *failed) {
     int64_t first = 0, end, most = SHOWN_MAX_LANES;
     const char *name = "result";
     if (failed->kind == MUST_RETURN) {
@@ -174,7 +174,7 @@ void lane_origins_trace(Counterexample *counterexample, Valuation *valuation,
                         const Obligation *failed, char *reason, size_t reason_size) {
     const SymbolicRun *run = valuation->run;
     TracedLane lanes[SHOWN_MAX_LANES] = {0};
-    stack_memory_picture(counterexample, run, failed);
+    choose_shown_lanes(counterexample, run, failed);
     unsigned lane_bits = counterexample->lane_bits;
     for (size_t i = 0; i < run->obligations.count; i++) {
         const Obligation *obligation = &run->obligations.items[i];

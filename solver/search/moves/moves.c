@@ -3,8 +3,6 @@
 
 #include "support/key_table.h"
 
-#include <string.h>
-
 typedef struct {
     uint16_t move;
     uint8_t variant;
