@@ -5,6 +5,7 @@ import json
 import re
 import subprocess
 import sys
+from collections import Counter
 from collections.abc import Hashable
 from dataclasses import dataclass
 
@@ -25,14 +26,19 @@ GROUP = 4  # neighbours in MODELS, which often agree
 class Timing:
     micro_ops: int
     latency: int  # from a register operand
-    uses: tuple[tuple[int, int], ...]  # (resource, cycles)
+    uses: tuple[tuple[str, int], ...]  # (resource, cycles)
 
 
 @dataclass
 class Model:
     width: int
-    ports: list[int]  # of each resource, a bit per port
+    ports: dict[str, int]  # of each resource, a bit per port
     timings: dict[tuple[str, int, bool, int], Timing]  # by form_key
+
+    def row(self, key: tuple[str, int, bool, int]) -> Hashable:
+        timing = self.timings.get(key, Timing(0, 0, ()))
+        uses = tuple((list(self.ports).index(name), cycles) for name, cycles in timing.uses)
+        return timing.micro_ops, timing.latency, uses
 
 
 def llvm_mca(lines: list[str], *options: str) -> str:
@@ -86,7 +92,7 @@ def read_resources(report: str) -> dict[str, int]:
     return ports
 
 
-def own_uses(text: str, ports: dict[str, int]) -> tuple[tuple[int, int], ...]:
+def own_uses(text: str, ports: dict[str, int]) -> tuple[tuple[str, int], ...]:
     """Without the cycles that llvm-mca lists again under each group that has the port."""
     cycles = {name: int(held or 1) for name, held in re.findall(r"(\w+)(?:\[(\d+)\])?", text)}
     names = list(ports)
@@ -95,7 +101,7 @@ def own_uses(text: str, ports: dict[str, int]) -> tuple[tuple[int, int], ...]:
         for group in order[position + 1 :]:
             if ports[name] & ~ports[group] == 0:
                 cycles[group] = max(0, cycles[group] - cycles[name])
-    uses = tuple((names.index(name), cycles[name]) for name in order if cycles[name])
+    uses = tuple((name, cycles[name]) for name in order if cycles[name])
     assert len(uses) <= MAX_USES, text
     return uses
 
@@ -111,7 +117,9 @@ def read_model(name: str, forms: list[str]) -> Model:
         timings.setdefault(form_key(text), timing)
     width = re.search(r"Dispatch Width: +(\d+)", llvm_mca(["nop"], f"-mcpu={name}"))
     assert width and timings
-    return Model(int(width[1]), list(ports.values()), timings)
+    # With the busiest resources first, models share more rows. Idle ones bound nothing.
+    demand = Counter(used for timing in timings.values() for used, _ in timing.uses)
+    return Model(int(width[1]), {used: ports[used] for used, _ in demand.most_common()}, timings)
 
 
 def braces(items: object) -> str:
@@ -149,8 +157,7 @@ def main() -> None:
     profiles: dict[Hashable, int] = {(0,): 0}
     rows: dict[tuple[str, int, bool], list[int]] = {}
     for key in sorted({key for model in models for key in model.timings}):
-        found = (model.timings.get(key, Timing(0, 0, ())) for model in models)
-        each = [number(timings, (t.micro_ops, t.latency, t.uses)) for t in found]
+        each = [number(timings, model.row(key)) for model in models]
         profile = [number(groups, trim(each[i : i + GROUP])) for i in range(0, len(each), GROUP)]
         rows.setdefault(key[:3], [0] * 6)[key[3]] = number(profiles, trim(profile))
 
@@ -166,7 +173,7 @@ def main() -> None:
     print("// clang-format off")
     names = [f"MODEL_{name.upper().replace('-', '_')}" for name in MODELS]
     print("enum {\n" + "".join(f"    {name},\n" for name in names) + "    MODELS\n};")
-    resources = [braces([model.width, list(map(hex, model.ports))]) for model in models]
+    resources = [braces([m.width, list(map(hex, m.ports.values()))]) for m in models]
     print_array("CpuModel models[MODELS]", resources)
     print_array("Timing timings[]", list(map(braces, timings)))
     print_array(f"uint16_t groups[][{GROUP}]", list(map(braces, groups)))
