@@ -9,9 +9,6 @@ from pathlib import Path
 
 import harness
 
-ELEMENTS = ("i8", "i16", "i32", "i64", "f32", "f64")
-TYPES = [f"v{bits // int(name[1:])}{name}" for bits in (128, 256, 512) for name in ELEMENTS]
-
 
 def varied_masks(type_text: str, count: int, seed: int) -> list[harness.Mask]:
     """Uniform masks, of which every fourth has one input and every fourth has u and z lanes."""
@@ -56,7 +53,7 @@ def main() -> int:
     options, _ = parser.parse_known_args()
     rows, total = [], Counter[str]()
     for level in harness.LEVELS:
-        counts = sum((verify(options, type_text, level) for type_text in TYPES), Counter[str]())
+        counts = sum((verify(options, name, level) for name in harness.TYPES), Counter[str]())
         rows.append((level, counts.total(), counts["proved"], counts["x87"]))
         total += counts
     harness.print_table(("level", f"lowerings by {options.compiler}", "proved", "use x87"), rows)

@@ -31,6 +31,9 @@ LEVELS = {
     "avx512vbmi": "+avx512f,+avx512vl,+avx512bw,+avx512dq,+avx512vbmi,+avx512vbmi2",
 }
 
+ELEMENTS = ("i8", "i16", "i32", "i64", "f32", "f64")
+TYPES = [f"v{bits // int(name[1:])}{name}" for bits in (128, 256, 512) for name in ELEMENTS]
+
 Record = dict[str, Any]
 
 

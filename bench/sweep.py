@@ -11,9 +11,6 @@ from pathlib import Path
 
 import harness
 
-ELEMENTS = ("i8", "i16", "i32", "i64", "f32", "f64")
-TYPES = [f"v{bits // int(name[1:])}{name}" for bits in (128, 256, 512) for name in ELEMENTS]
-
 
 def compiler(level: str) -> str:
     return shlex.join([harness.llc(), "-O2", f"-mattr={harness.LEVELS[level]}"])
@@ -45,7 +42,7 @@ def time_small_sweep() -> int:
 def samples(scale: float) -> Iterator[tuple[str, str, int, list[str]]]:
     """Each type and level, plain and with extras. Wide types get fewer, as llc is slower on them."""
     for level in reversed(harness.LEVELS):
-        for vector in map(harness.VectorType.parse, TYPES):
+        for vector in map(harness.VectorType.parse, harness.TYPES):
             extras = ["--memory", "--chains", "--write-masks"]
             if level == "sse":
                 extras.pop()  # llc branches on each bit

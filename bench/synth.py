@@ -21,11 +21,6 @@ INTEGER_GOALS = {
     ("v64i8", "avx512"): 0.19,
 }
 MEDIAN_MILLISECONDS = {"avx": 20, "avx2": 3}
-TYPES = [
-    f"v{bits // int(element[1:])}{element}"
-    for bits in (128, 256, 512)
-    for element in ("i8", "i16", "i32", "f32", "i64", "f64")
-]
 
 
 @dataclass(frozen=True)
@@ -236,7 +231,7 @@ def process_part(options: Options) -> None:
 def limits_part(options: Options) -> None:
     """The slowest and the largest process over random masks of each type, at every level"""
     rows = []
-    for type_text in TYPES:
+    for type_text in harness.TYPES:
         runs = [
             (one_process(mask, level), level)
             for level in harness.LEVELS
@@ -314,7 +309,9 @@ def main() -> None:
     parser.add_argument("parts", nargs="*", metavar="PART", help="what to measure (default: all)")
     parser.add_argument("-n", "--samples", type=int, help="how many masks in each sample")
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--type", action="append", choices=TYPES, metavar="T", help="only these")
+    parser.add_argument(
+        "--type", action="append", choices=harness.TYPES, metavar="T", help="only these"
+    )
     parser.add_argument("--isa", action="append", choices=harness.LEVELS, help="only this level")
     parser.add_argument("-j", "--jobs", type=int, default=1, help="threads for vshuf-synth batch")
     parser.add_argument("--open", action="store_true", help="list masks not proved minimal too")

@@ -4,7 +4,6 @@
 #include "formats/report/escape.h"
 #include "formats/text/mask_text.h"
 #include "support/buffer.h"
-#include "support/clock.h"
 
 #include <string.h>
 

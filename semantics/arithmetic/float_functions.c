@@ -2,7 +2,6 @@
 #include "semantics/arithmetic/float_functions.h"
 
 #include "semantics/arithmetic/float_values.h"
-#include "support/bits.h"
 
 #include <math.h>
 

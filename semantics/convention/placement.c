@@ -4,8 +4,6 @@
 // does. Parts then take registers in turn, and what is left goes to the stack.
 #include "semantics/convention/placement.h"
 
-#include "support/bits.h"
-
 #include <string.h>
 
 typedef enum { PART_INTEGER, PART_FLOAT, PART_VECTOR, PART_MEMORY } PartKind;

@@ -2,7 +2,6 @@
 // table, and keeps the forms that turn out to move bytes.
 #include "solver/catalog/probe.h"
 #include "solver/catalog/tables.h"
-#include "support/array.h"
 #include "support/random.h"
 
 #include <assert.h>

@@ -1,8 +1,6 @@
 // Strategies for a routing that transposes a matrix of any size.
 #include "solver/network/planner.h"
 
-#include "support/bits.h"
-
 #include <string.h>
 
 typedef struct {

@@ -2,8 +2,6 @@
 // refutes such choices far faster than it does a list of variants.
 #include "solver/sat/moves.h"
 
-#include "support/bits.h"
-
 #include <string.h>
 
 typedef struct {
