@@ -25,6 +25,11 @@ EXTRA_DIST = LICENSE setup
 PHONY_TARGETS =
 .PHONY: $(PHONY_TARGETS)
 
+# Headers need no listing.
+dist-hook:
+	cd $(srcdir) && find api cli emu formats jobs semantics solver support tests \
+	    -name '*.h' -o -name '*.inc' | xargs cp --parents -t "$(abs_builddir)/$(distdir)"
+
 include mk/support.am
 include mk/semantics.am
 include mk/formats.am

@@ -3,7 +3,7 @@
 #define VSHUF_CLI_OPTIONS_H
 
 #include "cli/common.h"
-#include "semantics/convention/placement.h"
+#include "semantics/spec/placement.h"
 #include "support/array.h"
 
 typedef ARRAY(const char *) Texts;

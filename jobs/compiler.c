@@ -7,15 +7,10 @@
 
 #include <string.h>
 
-enum { COMPILER_SECONDS = 600, QUOTED_BYTES = 600 };
+enum { QUOTED_BYTES = 600 };
 
-bool compiler_run(const char *command, const void *ir, size_t size, const char *name, Image *image,
-                  Error *error) {
-    return compiler_run_within(command, COMPILER_SECONDS, ir, size, name, image, NULL, error);
-}
-
-bool compiler_run_within(const char *command, double seconds, const void *ir, size_t size,
-                         const char *name, Image *image, Buffer *printed, Error *error) {
+bool compiler_run(const char *command, double seconds, const void *ir, size_t size,
+                  const char *name, Image *image, Buffer *printed, Error *error) {
     *image = (Image){0};
     ProcessResult result;
     if (!process_run(&(Command){.arguments = (const char *[]){"sh", "-c", command, NULL},

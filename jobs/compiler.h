@@ -6,14 +6,12 @@
 #include "support/buffer.h"
 #include "support/error.h"
 
-// `command` is for the shell: IR on its standard input, code on its standard output. `name` stands
-// for that code in messages. Fails with what the compiler said, if its status is not 0.
-bool compiler_run(const char *command, const void *ir, size_t size, const char *name, Image *image,
-                  Error *error);
+enum { COMPILER_SECONDS = 600 };
 
-// The same under a time limit. `printed` may be NULL; it gets the compiler's code or, if there is
-// none, its messages.
-bool compiler_run_within(const char *command, double seconds, const void *ir, size_t size,
-                         const char *name, Image *image, Buffer *printed, Error *error);
+// `command` is for the shell: IR on its standard input, code on its standard output. `name` stands
+// for that code in messages. Fails with what the compiler said, if its status is not 0. `printed`
+// may be NULL; it gets the compiler's code or, if there is none, its messages.
+bool compiler_run(const char *command, double seconds, const void *ir, size_t size,
+                  const char *name, Image *image, Buffer *printed, Error *error);
 
 #endif

@@ -28,7 +28,7 @@ Synthesizer *synthesizer_new(const SynthesisOptions *options, Error *error) {
         return NULL;
     }
     synthesizer->options = *options;
-    synthesizer->options.effort.rate = allocate_rate;
+    synthesizer->options.effort.rate = tuning_usual_rate;
     synthesizer->options.effort.context = &synthesizer->options.rules;
     synthesizer->pipeline = pipeline_new(error);
     if (synthesizer->pipeline)

@@ -4,7 +4,7 @@
 #include "cli/emu/start.h"
 #include "emu/model/emulate.h"
 #include "emu/native/native.h"
-#include "formats/report/escape.h"
+#include "formats/text/escape.h"
 #include "semantics/code/stepper.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 // Answers one request, as a commented file or as a JSON record.
 #include "cli/synth/synth.h"
 
-#include "formats/report/escape.h"
+#include "formats/text/escape.h"
 #include "formats/text/mask_text.h"
 #include "support/buffer.h"
 

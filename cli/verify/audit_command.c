@@ -1,5 +1,5 @@
 // Reads the options and the files of `vshuf-verify audit`.
-#include "cli/verify/audit_command.h"
+#include "cli/verify/verify.h"
 
 #include "cli/options.h"
 #include "cli/verify/audit_report.h"
@@ -73,9 +73,9 @@ static bool read_code(const AuditArguments *arguments, IrModule *module, Image *
                       Error *error) {
     size_t size;
     const char *source = ir_content(module, &size);
-    return arguments->code
-               ? code_read_file(arguments->code, code, error)
-               : compiler_run(arguments->compiler, source, size, "<compiler output>", code, error);
+    return arguments->code ? code_read_file(arguments->code, code, error)
+                           : compiler_run(arguments->compiler, COMPILER_SECONDS, source, size,
+                                          "<compiler output>", code, NULL, error);
 }
 
 int audit_command(int argc, char **argv) {

@@ -3,8 +3,8 @@
 
 #include "cli/common.h"
 #include "formats/emit/routine_text.h"
-#include "formats/report/escape.h"
 #include "formats/report/proof_report.h"
+#include "formats/text/escape.h"
 #include "formats/text/mask_text.h"
 #include "semantics/code/stepper.h"
 #include "support/text.h"

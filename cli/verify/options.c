@@ -2,8 +2,6 @@
 #include "cli/verify/verify.h"
 
 #include "cli/options.h"
-#include "cli/verify/audit_command.h"
-#include "cli/verify/rule_command.h"
 #include "cli/verify/sweep.h"
 #include "formats/text/mask_text.h"
 #include "formats/text/signature.h"

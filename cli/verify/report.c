@@ -1,9 +1,9 @@
 // Runs a verification, and reports its verdicts as text, diagnostics, JSON and JUnit.
 #include "cli/verify/verify.h"
 
-#include "formats/report/escape.h"
 #include "formats/report/junit.h"
 #include "formats/report/proof_report.h"
+#include "formats/text/escape.h"
 #include "jobs/verify/baseline_check.h"
 #include "jobs/verify/files.h"
 #include "support/file.h"

@@ -1,9 +1,9 @@
 // `vshuf-verify rule`: options and printing.
-#include "cli/verify/rule_command.h"
+#include "cli/verify/verify.h"
 
 #include "cli/options.h"
 #include "cli/verify/verdict_log.h"
-#include "formats/report/escape.h"
+#include "formats/text/escape.h"
 #include "jobs/rule.h"
 #include "solver/rules/prelude.h"
 #include "support/parallel.h"

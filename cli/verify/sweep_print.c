@@ -1,7 +1,7 @@
 // Prints a sweep's records, its failures and its counts.
 #include "cli/common.h"
 #include "cli/verify/sweep.h"
-#include "formats/report/escape.h"
+#include "formats/text/escape.h"
 #include "formats/text/mask_text.h"
 #include "support/file.h"
 

@@ -1,4 +1,4 @@
-// vshuf-verify's main command and `lit`, and their options.
+// vshuf-verify's commands, and the options of the main one and of `lit`.
 #ifndef VSHUF_CLI_VERIFY_VERIFY_H
 #define VSHUF_CLI_VERIFY_VERIFY_H
 
@@ -23,5 +23,9 @@ typedef struct {
 void verify_parse_arguments(int argc, char **argv, VerifyArguments *arguments);
 
 int verify_command(const VerifyArguments *arguments);
+
+// These take the command line from their own name on, and return the exit status.
+int audit_command(int argc, char **argv);
+int rule_command(int argc, char **argv);
 
 #endif

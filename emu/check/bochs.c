@@ -35,17 +35,17 @@ enum { PATH_SIZE = 48 };
 typedef struct {
     int descriptor;
     char path[PATH_SIZE];
-} Scratch;
+} BochsFiles;
 
 typedef enum { ROM, SETTINGS, COMMANDS, RESULTS, SCRATCH_FILES } ScratchRole;
 
-static bool scratch_open(Scratch *file, Error *error) {
+static bool scratch_open(BochsFiles *file, Error *error) {
     file->descriptor = memfd_create("vshuf-bochs", MFD_CLOEXEC);
     (void)snprintf(file->path, sizeof file->path, "/proc/%d/fd/%d", getpid(), file->descriptor);
     return file->descriptor >= 0 || FAIL(error, ERROR_SYSTEM, "cannot make a file for Bochs: %m");
 }
 
-static bool scratch_write(const Scratch *file, const void *data, size_t size, Error *error) {
+static bool scratch_write(const BochsFiles *file, const void *data, size_t size, Error *error) {
     return (ftruncate(file->descriptor, 0) == 0 && lseek(file->descriptor, 0, SEEK_SET) == 0 &&
             file_write_open(file->descriptor, data, size)) ||
            FAIL(error, ERROR_SYSTEM, "cannot write a file for Bochs: %m");
@@ -89,7 +89,7 @@ static bool unpack(const Buffer *stream, FormTrial *results, size_t count) {
 }
 
 // Bochs's exit status says nothing, so the results alone tell whether it worked.
-static bool boot(const Scratch *files, FormTrial *results, size_t count, Error *error) {
+static bool boot(const BochsFiles *files, FormTrial *results, size_t count, Error *error) {
     Command command = {
         .arguments = (const char *[]){"bochs", "-q", "-f", files[SETTINGS].path, "-rc",
                                       files[COMMANDS].path, NULL},
@@ -118,7 +118,7 @@ static bool boot(const Scratch *files, FormTrial *results, size_t count, Error *
     return complete;
 }
 
-static bool write_settings(const Scratch *files, const char *model, Error *error) {
+static bool write_settings(const BochsFiles *files, const char *model, Error *error) {
     char text[sizeof CONFIGURATION + PATH_SIZE + 64];
     (void)snprintf(text, sizeof text, CONFIGURATION, model, files[ROM].path);
     if (!scratch_write(&files[SETTINGS], text, strlen(text), error))
@@ -130,7 +130,7 @@ static bool write_settings(const Scratch *files, const char *model, Error *error
 
 bool bochs_run(const char *model, unsigned level, const FormTrial *trials, FormTrial *results,
                size_t count, Error *error) {
-    Scratch files[SCRATCH_FILES];
+    BochsFiles files[SCRATCH_FILES];
     size_t opened = 0;
     while (opened < SCRATCH_FILES && scratch_open(&files[opened], error))
         opened++;

@@ -1,7 +1,7 @@
 // Picks the printer for a Routine.
 #include "formats/emit/routine_parts.h"
 
-#include "formats/report/escape.h"
+#include "formats/text/escape.h"
 #include "support/text.h"
 
 #include <inttypes.h>

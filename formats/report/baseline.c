@@ -1,7 +1,7 @@
 // The verdicts and costs that a project has accepted, so that a job fails only on what is worse.
 #include "formats/report/baseline.h"
 
-#include "formats/report/escape.h"
+#include "formats/text/escape.h"
 
 #include <limits.h>
 #include <string.h>

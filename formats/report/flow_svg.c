@@ -1,7 +1,7 @@
 // Draws a flow as SVG: for each instruction, its sources above its result.
 #include "formats/report/flow_text.h"
 
-#include "formats/report/escape.h"
+#include "formats/text/escape.h"
 
 #include <string.h>
 

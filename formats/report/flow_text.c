@@ -1,7 +1,7 @@
 // Prints where lanes come from, and the equivalent mask and shufflevector.
 #include "formats/report/flow_text.h"
 
-#include "formats/report/escape.h"
+#include "formats/text/escape.h"
 #include "formats/text/mask_text.h"
 
 #include <inttypes.h>

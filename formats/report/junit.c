@@ -1,7 +1,7 @@
 // Collects test cases, and writes them as JUnit XML.
 #include "formats/report/junit.h"
 
-#include "formats/report/escape.h"
+#include "formats/text/escape.h"
 #include "support/file.h"
 
 #include <stdlib.h>

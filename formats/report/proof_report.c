@@ -1,7 +1,7 @@
 // Writes a proof's verdict for a person, for an editor, and as a JSON record.
 #include "formats/report/proof_report.h"
 
-#include "formats/report/escape.h"
+#include "formats/text/escape.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 // Reads the RUN lines of an LLVM test file. They are taken apart, and never given to a shell.
 #include "formats/text/lit.h"
 
-#include "formats/report/escape.h"
+#include "formats/text/escape.h"
 #include "formats/text/scan.h"
 #include "support/buffer.h"
 #include "support/text.h"

@@ -4,6 +4,7 @@
 
 #include "semantics/code/cost.h"
 #include "solver/codegen/allocate.h"
+#include "solver/cpu/tuning.h"
 #include "solver/network/network.h"
 
 // Most of a full budget goes on lower bounds, which an audit of thousands of functions can forgo.
@@ -55,7 +56,7 @@ static bool find(Auditor *auditor, const Recognized *shuffle, Isa isa, unsigned 
         *search = search_new(rules, error);
     }
     SearchEffort effort = auditor->effort;
-    effort.rate = allocate_rate;
+    effort.rate = tuning_usual_rate;
     effort.context = rules;
     if (!*search)
         return false;

@@ -38,8 +38,8 @@ static SweepOutcome outcome_of(Verdict verdict) {
 // Fails with ERROR_SYSTEM only if the fault is not the compiler's.
 static bool compile(const Judge *judge, const Buffer *source, Image *image, Buffer *printed,
                     Error *error) {
-    if (compiler_run_within(judge->compiler, judge->options.seconds, source->data, source->size,
-                            "<compiler output>", image, printed, error))
+    if (compiler_run(judge->compiler, judge->options.seconds, source->data, source->size,
+                     "<compiler output>", image, printed, error))
         return true;
     if (error->kind == ERROR_TIMEOUT)
         error_set(error, ERROR_TIMEOUT, "the compiler was still running after %g s",

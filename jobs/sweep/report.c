@@ -1,7 +1,7 @@
 // Stores, resumes and merges the reports of sweeps.
 #include "jobs/sweep/report.h"
 
-#include "formats/report/escape.h"
+#include "formats/text/escape.h"
 #include "formats/text/mask_text.h"
 #include "support/file.h"
 

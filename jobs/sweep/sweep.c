@@ -1,7 +1,7 @@
 // Runs a shard in batches on several threads, and records their outcomes in order.
 #include "jobs/sweep/sweep.h"
 
-#include "formats/report/escape.h"
+#include "formats/text/escape.h"
 #include "formats/text/mask_text.h"
 #include "support/file.h"
 #include "support/parallel.h"

@@ -94,7 +94,8 @@ static bool compile(const char *command, const IrModule *module, const char *pat
                     Error *error) {
     size_t size;
     const char *content = ir_content(module, &size);
-    if (compiler_run(command, content, size, "<compiler output>", code, error))
+    if (compiler_run(command, COMPILER_SECONDS, content, size, "<compiler output>", code, NULL,
+                     error))
         return true;
     error_locate(error, "%s", file_display_name(path));
     return false;

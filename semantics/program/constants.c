@@ -1,5 +1,5 @@
 // Turns memory operands that name the same constant into one load.
-#include "semantics/program/constants.h"
+#include "semantics/program/program.h"
 
 // Only a whole-width operand has a register form for certain.
 static bool can_unfold(const Step *user, StepSource source) {

@@ -80,6 +80,9 @@ bool program_inline(Program *program, const Program *part, const int *inputs, in
 // Drops the steps that no output needs.
 bool program_prune(Program *program);
 
+// A constant with several uses costs less in a register than folded into each.
+void program_load_shared_constants(Program *program);
+
 unsigned program_count(const Program *program, StepKind kind);
 
 // The `ops` cost. With `free_constants`, constants, zeros, ones and write masks count as hoisted.

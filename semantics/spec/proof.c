@@ -1,8 +1,6 @@
 // The outcome of verifying one function.
 #include "semantics/spec/proof.h"
 
-#include <stdio.h>
-
 static void trial_free(TestInput *test_input) {
     for (size_t i = 0; i < test_input->memory.count; i++)
         free(test_input->memory.items[i].bytes);

@@ -2,7 +2,7 @@
 #ifndef VSHUF_SEMANTICS_SPEC_PROOF_H
 #define VSHUF_SEMANTICS_SPEC_PROOF_H
 
-#include "semantics/convention/placement.h"
+#include "semantics/spec/placement.h"
 #include "semantics/x86/machine.h"
 #include "support/array.h"
 

@@ -1,4 +1,4 @@
-// The pool's storage, shared by term_pool.c and the folding rules. Not for other files.
+// The pool's storage, shared by pool.c and the folding rules. Not for other files.
 #ifndef VSHUF_SEMANTICS_TERM_POOL_H
 #define VSHUF_SEMANTICS_TERM_POOL_H
 

@@ -18,8 +18,4 @@ bool allocate_routine(const Program *program, const SearchRules *rules, Routine 
 // A quick count of the copies that allocate_routine would make, spills aside.
 unsigned allocate_copies(const Program *program, const SearchRules *rules);
 
-// For SearchEffort.rate, with the SearchRules as context. Lower is better: the cost, then fewer
-// copies, fewer constants, staying in the type's domain, and lower latency.
-double allocate_rate(const Program *program, void *rules);
-
 #endif

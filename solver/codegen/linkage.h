@@ -2,8 +2,8 @@
 #ifndef VSHUF_SOLVER_CODEGEN_LINKAGE_H
 #define VSHUF_SOLVER_CODEGEN_LINKAGE_H
 
-#include "semantics/convention/placement.h"
 #include "semantics/program/program.h"
+#include "semantics/spec/placement.h"
 
 // A bit for each register that the code may change. It always may change rax and xmm0.
 typedef struct {

@@ -122,16 +122,6 @@ const Timing *cpu_timing(const Cpu *cpu, const Step *step) {
     return profile_timing(cpu, variants[form][2 * masking + from_memory]);
 }
 
-unsigned cpu_usual_latency(const Step *step) {
-    const Definition *row = definition_find(step->mnemonic);
-    if (row->flags & ROW_PACKED)
-        return 4;
-    bool is_wide = step->width > 16 || step->source[0].width > 16;
-    if (row->flags & ROW_CROSSES && (is_wide || step->encoding == ZYDIS_INSTRUCTION_ENCODING_EVEX))
-        return 3;
-    return row->role == ROLE_SIGN_BLEND ? 2 : 1;
-}
-
 const Timing *cpu_store_timing(const Cpu *cpu, unsigned width) {
     const Timing *timing = profile_timing(cpu, stores[width / 32]);
     return timing ? timing : &timings[0];

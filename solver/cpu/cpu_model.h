@@ -25,9 +25,6 @@ const CpuModel *cpu_model(const Cpu *cpu);
 // Of a STEP_INSTRUCTION, folded load included. NULL if the model lacks the form.
 const Timing *cpu_timing(const Cpu *cpu, const Step *step);
 
-// Of a STEP_INSTRUCTION on most CPUs, for when none is named.
-unsigned cpu_usual_latency(const Step *step);
-
 // Of an unaligned store of 16, 32 or 64 bytes.
 const Timing *cpu_store_timing(const Cpu *cpu, unsigned width);
 

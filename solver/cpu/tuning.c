@@ -3,7 +3,6 @@
 // answer is then respelled for the CPU, and the best is kept.
 #include "solver/cpu/tuning.h"
 
-#include "semantics/program/constants.h"
 #include "solver/cpu/cpu_model.h"
 #include "solver/cpu/tuning_respell.h"
 #include "solver/sat/moves.h"

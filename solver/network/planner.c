@@ -1,8 +1,6 @@
 // Runs the strategies on each distinct part of a routing, and remembers the results.
 #include "solver/network/planner.h"
 
-#include "semantics/program/constants.h"
-
 #include <limits.h>
 #include <math.h>
 #include <string.h>

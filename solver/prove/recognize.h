@@ -2,7 +2,7 @@
 #ifndef VSHUF_SOLVER_PROVE_RECOGNIZE_H
 #define VSHUF_SOLVER_PROVE_RECOGNIZE_H
 
-#include "semantics/convention/placement.h"
+#include "semantics/spec/placement.h"
 
 // A port is an argument register, in the convention's order: the vectors, then the pointers.
 enum { VECTOR_PORTS = LENGTH((RegisterOrder){0}.number), PORTS = 2 * VECTOR_PORTS, NO_PORT = -1 };

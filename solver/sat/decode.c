@@ -1,8 +1,6 @@
 // Reads the sequence out of a model of the query.
 #include "solver/sat/query.h"
 
-#include "semantics/program/constants.h"
-
 #include <string.h>
 
 typedef struct {

@@ -6,7 +6,7 @@
 #define VSHUF_SOLVER_SYMBOLIC_EXECUTOR_H
 
 #include "semantics/code/stepper.h"
-#include "semantics/convention/placement.h"
+#include "semantics/spec/placement.h"
 #include "semantics/spec/stores.h"
 #include "semantics/term/rewrite.h"
 #include "semantics/x86/machine.h"

@@ -1,5 +1,5 @@
 // The public library, through its header alone.
-#include "tests/helpers/expect.h"
+#include "tests/helpers/harness.h"
 
 #include <pthread.h>
 #include <stdlib.h>

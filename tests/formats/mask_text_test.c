@@ -3,7 +3,7 @@
 
 #include "support/array.h"
 #include "support/random.h"
-#include "tests/helpers/expect.h"
+#include "tests/helpers/harness.h"
 
 #include <string.h>
 

@@ -4,7 +4,7 @@
 #include "formats/emit/routine_text.h"
 #include "solver/codegen/allocate.h"
 #include "support/process.h"
-#include "tests/helpers/expect.h"
+#include "tests/helpers/harness.h"
 #include "tests/helpers/random_program.h"
 
 enum { SAMPLE_STRIDE = 41, NAME_SIZE = 24 };

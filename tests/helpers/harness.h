@@ -1,10 +1,11 @@
-// The main function of every CUnit test program.
+// The main function of every CUnit test program, and assertions that show both sides of a text.
 #ifndef VSHUF_TESTS_HELPERS_HARNESS_H
 #define VSHUF_TESTS_HELPERS_HARNESS_H
 
 #include <CUnit/Basic.h>
 #include <stdbool.h>
 #include <stdio.h>
+#include <string.h>
 
 static bool any_part_skipped;
 
@@ -12,6 +13,17 @@ static bool any_part_skipped;
 static inline void skip_part(const char *what, const char *reason) {
     printf("(skipped %s: %s) ", what, reason);
     any_part_skipped = true;
+}
+
+#define EXPECT_TEXT(actual, expected) expect_text(actual, expected, true, __FILE__, __LINE__)
+#define EXPECT_PART(actual, expected) expect_text(actual, expected, false, __FILE__, __LINE__)
+
+static inline void expect_text(const char *actual, const char *expected, bool whole,
+                               const char *file, unsigned line) {
+    bool holds = whole ? strcmp(actual, expected) == 0 : strstr(actual, expected) != NULL;
+    if (!holds)
+        printf("\n%s:%u:\n  expected: %s\n  actual:   %s\n", file, line, expected, actual);
+    CU_assertImplementation(holds, line, expected, file, "", CU_FALSE);
 }
 
 // clang-format off

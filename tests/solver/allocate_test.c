@@ -3,7 +3,7 @@
 #include "semantics/code/cost.h"
 #include "semantics/program/step.h"
 #include "solver/codegen/allocate.h"
-#include "tests/helpers/expect.h"
+#include "tests/helpers/harness.h"
 #include "tests/helpers/random_program.h"
 
 #define M(name) ZYDIS_MNEMONIC_##name

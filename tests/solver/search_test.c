@@ -1,10 +1,10 @@
 // The search against the semantics: answers are right, and "minimal" is never above the cost of a
 // random sequence that makes the same mask.
-#include "semantics/program/evaluate.h"
 #include "solver/catalog/catalog.h"
 #include "solver/search/search.h"
 #include "support/random.h"
 #include "tests/helpers/harness.h"
+#include "tests/helpers/labelled.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -44,13 +44,8 @@ static Answer solve(Search *search, const Mask *mask, double scale) {
     Error error;
     CU_ASSERT_TRUE_FATAL(
         search_mask(search, mask, &(SearchEffort){.scale = scale}, &answer, &error));
-    Terms *terms = terms_new();
-    Vector output = run_on_labels(terms, &answer.program);
-    for (unsigned lane = 0; lane < mask->type.lanes; lane++)
-        CU_ASSERT(mask->lane[lane] == U ||
-                  lane_is(terms, mask->type, &output, lane, mask->lane[lane]));
+    CU_ASSERT(computes_masks(&answer.program, mask));
     CU_ASSERT(answer.lower_bound <= answer.cost);
-    terms_free(terms);
     program_free(&answer.program);
     return answer;
 }

@@ -1,9 +1,9 @@
 // Child processes keep to their limits, files to their content, and escaped text to being text.
-#include "formats/report/escape.h"
+#include "formats/text/escape.h"
 #include "support/file.h"
 #include "support/key_table.h"
 #include "support/process.h"
-#include "tests/helpers/expect.h"
+#include "tests/helpers/harness.h"
 
 #include <stdlib.h>
 #include <unistd.h>

@@ -92,8 +92,9 @@ static void finish(Walk *walk, const Prospects *prospects) {
         walk->inversion->visit(walk->inversion, move, walk->operand, prospects->bindings);
 }
 
-static const Option *find_repeat(const Walk *walk, const Option *option, const Option *end,
-                                 const VariantSet *variants, Label label) {
+static const LaneOption *find_repeat(const Walk *walk, const LaneOption *option,
+                                     const LaneOption *end, const VariantSet *variants,
+                                     Label label) {
     for (; option < end && option->source < SOURCE_LITERAL; option++) {
         VariantSet narrowed = variants_both(variants, &option->variants);
         if (walk->operand[option->source / 64].label[option->source % 64] == label &&
@@ -113,11 +114,11 @@ static void walk_lanes(Walk *walk, uint64_t lanes, const VariantSet *variants,
     const Move *move = walk->move;
     unsigned lane = (unsigned)__builtin_ctzll(lanes);
     Label label = walk->inversion->goal->label[lane];
-    const Option *option = &move->options[move->first_option[lane]];
-    const Option *end = &move->options[move->first_option[lane + 1]];
+    const LaneOption *option = &move->options[move->first_option[lane]];
+    const LaneOption *end = &move->options[move->first_option[lane + 1]];
     lanes &= lanes - 1;
     walk->steps += (unsigned)(end - option) + 2;
-    const Option *repeat =
+    const LaneOption *repeat =
         walk->repeated >> lane & 1 ? find_repeat(walk, option, end, variants, label) : NULL;
     if (repeat) {
         option = repeat;
@@ -169,8 +170,8 @@ static void walk_guarded_lanes(Walk *walk, uint64_t lanes, const Prospects *pros
     unsigned lane = (unsigned)__builtin_ctzll(lanes);
     Label label = walk->inversion->goal->label[lane];
     bool is_or = move->control == CONTROL_ZEROS;
-    const Option *option = &move->options[move->first_option[lane]];
-    const Option *end = &move->options[move->first_option[lane + 1]];
+    const LaneOption *option = &move->options[move->first_option[lane]];
+    const LaneOption *end = &move->options[move->first_option[lane + 1]];
     if (is_or && (label == LABEL_ZERO || !sided))
         end = MINIMUM(end, option + 1);
     if (!budget_spend(walk->inversion->engine->budget, 4))

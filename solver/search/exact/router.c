@@ -91,7 +91,7 @@ static bool route_next_demand(Router *router) {
     return found;
 }
 
-static bool route_from(Router *router, const RoutingTask *task, const Option *option) {
+static bool route_from(Router *router, const RoutingTask *task, const LaneOption *option) {
     const OutlineNode *node = &router->outline->node[task->node];
     VariantSet *open = open_variants(router, task->node, task->lane), before = *open;
     VariantSet narrowed = variants_both(&before, &option->variants);
@@ -142,10 +142,10 @@ static bool try_options(Router *router, const RoutingTask *task) {
         ready[k] =
             operand < outline->given ? possible[k] : possible[k] & router->value[operand].demanded;
     }
-    const Option *options = &move->options[move->first_option[task->lane]];
+    const LaneOption *options = &move->options[move->first_option[task->lane]];
     unsigned first_of[2] = {0, count_bits(move->from[0][task->lane])};
-    const Option *end = &move->options[move->first_option[task->lane + 1]];
-    for (const Option *option = end; option > options && option[-1].source >= SOURCE_LITERAL;) {
+    const LaneOption *end = &move->options[move->first_option[task->lane + 1]];
+    for (const LaneOption *option = end; option > options && option[-1].source >= SOURCE_LITERAL;) {
         if ((--option)->source != SOURCE_LITERAL + task->label)
             continue;
         bool found = route_from(router, task, option);

@@ -4,11 +4,11 @@
 #include <string.h>
 
 static int by_source(const void *a, const void *b) {
-    return ((const Option *)a)->source - ((const Option *)b)->source;
+    return ((const LaneOption *)a)->source - ((const LaneOption *)b)->source;
 }
 
 // Returns how many options the lane has.
-static unsigned index_lane(Move *move, unsigned lanes, unsigned lane, Option *options) {
+static unsigned index_lane(Move *move, unsigned lanes, unsigned lane, LaneOption *options) {
     uint16_t number[2 * SOURCE_LITERAL] = {0};
     unsigned count = 0;
     for (unsigned variant = 0; variant < move->variant_count; variant++) {
@@ -16,7 +16,7 @@ static unsigned index_lane(Move *move, unsigned lanes, unsigned lane, Option *op
         if (source == SOURCE_JUNK)
             continue;
         if (!number[source]) {
-            options[count] = (Option){.source = source};
+            options[count] = (LaneOption){.source = source};
             number[source] = (uint16_t)++count;
         }
         variants_add(&options[number[source] - 1].variants, variant);
@@ -35,9 +35,9 @@ static unsigned index_lane(Move *move, unsigned lanes, unsigned lane, Option *op
 }
 
 bool move_index(Move *move, unsigned lanes) {
-    ARRAY(Option) options = {0};
+    ARRAY(LaneOption) options = {0};
     for (unsigned lane = 0; lane < lanes; lane++) {
-        Option found[256];
+        LaneOption found[256];
         unsigned count = index_lane(move, lanes, lane, found);
         if (!ARRAY_RESERVE(&options, options.count + count + 1)) {
             free(options.items);

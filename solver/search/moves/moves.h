@@ -27,7 +27,7 @@ typedef struct {
 typedef struct {
     VariantSet variants;
     Source source;
-} Option;
+} LaneOption;
 
 enum { FROM_MEMORY = 2 };
 
@@ -59,7 +59,7 @@ typedef struct Move {
     VariantSet maskable[4];
 
     // Lane i has options[first_option[i]] up to options[first_option[i + 1]], sorted by source.
-    Option *options;
+    LaneOption *options;
     uint16_t first_option[65];
     uint64_t from[2][64]; // the operand's lanes that can reach a result lane
     uint64_t to[2][64];   // the result lanes that an operand's lane can reach

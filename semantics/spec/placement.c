@@ -2,7 +2,7 @@
 //
 // A value is first cut into parts that each fit a register, as the compiler's type legalization
 // does. Parts then take registers in turn, and what is left goes to the stack.
-#include "semantics/convention/placement.h"
+#include "semantics/spec/placement.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 // Keeps users' text as text in what we write.
-#include "formats/report/escape.h"
+#include "formats/text/escape.h"
 
 #include "support/buffer.h"
 

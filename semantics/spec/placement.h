@@ -1,6 +1,6 @@
 // Where a calling convention puts a function's arguments and results.
-#ifndef VSHUF_SEMANTICS_CONVENTION_PLACEMENT_H
-#define VSHUF_SEMANTICS_CONVENTION_PLACEMENT_H
+#ifndef VSHUF_SEMANTICS_SPEC_PLACEMENT_H
+#define VSHUF_SEMANTICS_SPEC_PLACEMENT_H
 
 #include "semantics/spec/spec.h"
 

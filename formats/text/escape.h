@@ -1,6 +1,6 @@
 // Keeps users' text as text in what we write. Bytes that are not UTF-8 become U+FFFD.
-#ifndef VSHUF_FORMATS_REPORT_ESCAPE_H
-#define VSHUF_FORMATS_REPORT_ESCAPE_H
+#ifndef VSHUF_FORMATS_TEXT_ESCAPE_H
+#define VSHUF_FORMATS_TEXT_ESCAPE_H
 
 #include <jansson.h>
 #include <stdio.h>
