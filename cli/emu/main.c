@@ -129,7 +129,7 @@ static int with_code(const EmuOptions *options, EmuSubcommand subcommand) {
     Image image;
     Error error;
     if (options->code
-            ? !code_read_memory("-e", options->code, strlen(options->code), &image, &error)
+            ? !code_read_memory(CODE_ARGUMENT, options->code, strlen(options->code), &image, &error)
             : !code_read_file(options->operand, &image, &error))
         return cli_report(&error);
     const Symbol *function = code_function(&image, options->function, &error);

@@ -59,7 +59,7 @@ static bool add_bytes(const void *bytes, size_t size, uint64_t alignment, Image 
     return image_add_symbol(image, &symbol) || FAIL_OUT_OF_MEMORY(error);
 }
 
-static bool read_text(Buffer *content, Image *image, Error *error) {
+static bool read_text(Buffer *content, bool is_argument, Image *image, Error *error) {
     if (!text_normalize(content, image->path, error))
         return false;
     if (hex_is_text(content->data)) {
@@ -70,10 +70,10 @@ static bool read_text(Buffer *content, Image *image, Error *error) {
         return done;
     }
     return disassembly_is_text(content->data) ? disassembly_read(content->data, image, error)
-                                              : assemble(content->data, image, error);
+                                              : assemble(content->data, is_argument, image, error);
 }
 
-static bool read_any(Buffer *content, Image *image, Error *error) {
+static bool read_any(Buffer *content, bool is_argument, Image *image, Error *error) {
     const char *extension = strrchr(image->path, '.');
     if (has_magic(content, ELFMAG)) {
         bool loaded = elf_load(content->data, content->size, image, error);
@@ -85,7 +85,7 @@ static bool read_any(Buffer *content, Image *image, Error *error) {
         return add_bytes(content->data, content->size, DUMP_ALIGNMENT, image, error);
     if (foreign_format(content))
         return FAIL(error, ERROR_INPUT, "%s: this is %s", image->path, foreign_format(content));
-    return read_text(content, image, error);
+    return read_text(content, is_argument, image, error);
 }
 
 static bool begin(const char *name, Image *image, Error *error) {
@@ -107,16 +107,17 @@ bool code_read_file(const char *path, Image *image, Error *error) {
     Buffer content = {0};
     bool done = begin(file_display_name(path), image, error) &&
                 file_read(path, FILE_SIZE_LIMIT, &content, error) &&
-                read_any(&content, image, error);
+                read_any(&content, false, image, error);
     buffer_free(&content);
     return end(done, image);
 }
 
 bool code_read_memory(const char *name, const void *data, size_t size, Image *image, Error *error) {
     Buffer content = {0};
+    bool is_argument = strcmp(name, CODE_ARGUMENT) == 0 || size == 0 || !memchr(data, '\n', size);
     bool done = begin(name, image, error) &&
                 (buffer_append(&content, data, size) || FAIL_OUT_OF_MEMORY(error)) &&
-                read_any(&content, image, error);
+                read_any(&content, is_argument, image, error);
     buffer_free(&content);
     return end(done, image);
 }

@@ -12,11 +12,13 @@
 #include "support/error.h"
 
 #define CODE_DEFAULT_FUNCTION "f"
+#define CODE_ARGUMENT "-e"
 
 // "-" is standard input.
 bool code_read_file(const char *path, Image *image, Error *error);
 
 // The content of such a file, as from `-e` or a compiler. `name` stands for it in messages.
+// In a single line, or under the name CODE_ARGUMENT, a semicolon always parts statements.
 bool code_read_memory(const char *name, const void *data, size_t size, Image *image, Error *error);
 
 // Raw bytes that start with one function, followed by any constants that it reads through %rip.

@@ -71,6 +71,18 @@ bool is_listed(const char *text, size_t length, const char *list) {
     return false;
 }
 
+bool is_markdown_fence(const char *line) {
+    if (strncmp(line, "```", 3) != 0)
+        return false;
+    line += strspn(line, "`");
+    size_t length = strcspn(line, " \t\n");
+    char after = line[length + strspn(line + length, " \t")];
+    return (after == '\0' || after == '\n') &&
+           (length == 0 || is_listed(line, length,
+                                     "asm assembly x86asm x86 gas nasm masm s text txt plaintext "
+                                     "console c cpp go"));
+}
+
 char *take_line(char **rest) {
     return *rest && **rest ? strsep(rest, "\n") : NULL;
 }

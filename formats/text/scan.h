@@ -26,6 +26,9 @@ bool is_word_character(char c);
 // space between words. Ignores case.
 bool is_listed(const char *text, size_t length, const char *list);
 
+// Whether the line, up to its line break, only opens or closes a block of code in Markdown.
+bool is_markdown_fence(const char *line);
+
 // Cuts the next line off `*rest`, in place. NULL after the last.
 char *take_line(char **rest);
 

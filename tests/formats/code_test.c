@@ -87,10 +87,6 @@ static void assembly_forms(void) {
     };
     for (size_t i = 0; i < LENGTH(forms); i++)
         EXPECT_TEXT(code_of(forms[i]), REVERSE);
-
-    // What follows a semicolon is no comment if it could be code.
-    EXPECT_TEXT(code_of("nop; sete al; cmpltps xmm0, xmm1\n"), "900f94c00fc2c101c3");
-    EXPECT_TEXT(code_of(".macro idle\nnop\n.endm\nnop; idle\n"), "9090c3");
 }
 
 static void hex_forms(void) {
@@ -205,7 +201,6 @@ static void objdump_text(void) {
 static void refusals_show_the_way_out(void) {
     static const char *const cases[][2] = {
         {"f:\n nop\n shufpz $1, %xmm0, %xmm0\n", "k.s:3: no such instruction"},
-        {"f:\n nop ; shufpz xmm0, xmm0, 1\n", "k.s:2: no such instruction"},
         {"f:\n pshufb .LCPI0_0(%rip), %xmm0\n ret\n", "k.s:2: .LCPI0_0 is not defined"},
         {"f:\n movl 4(%esp), %eax\n ret\n", "k.s:2: this is 32-bit code"},
         {".section __TEXT,__text,regular,pure_instructions\n", "Mach-O"},

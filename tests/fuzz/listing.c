@@ -1,5 +1,5 @@
 // Fuzzes the readers of code as text, up to where the assembler would take over.
-#include "formats/code/assembly/listing.h"
+#include "formats/code/assembly/listing_translate.h"
 #include "formats/code/disassembly.h"
 #include "formats/code/hex.h"
 #include "support/file.h"
@@ -11,7 +11,7 @@ static void check_translation(char *text) {
     Buffer source = {0};
     bool data_assumed = false;
     Error error;
-    if (listing_read("fuzz", text, &listing, &error) &&
+    if (listing_read("fuzz", text, false, &listing, &error) &&
         listing_translate(&listing, &source, &data_assumed, &error)) {
         size_t lines = 0;
         for (size_t i = 0; i < source.size; i++)
@@ -19,7 +19,7 @@ static void check_translation(char *text) {
         assert(lines == listing.statements.count + 1);
     }
     buffer_free(&source);
-    free(listing.statements.items);
+    listing_free(&listing);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

@@ -6,6 +6,6 @@
 #include "support/error.h"
 
 // Cuts up `text`. The image has its path, and nothing else yet. Leaves the symbols sorted.
-bool assemble(char *text, Image *image, Error *error);
+bool assemble(char *text, bool is_argument, Image *image, Error *error);
 
 #endif

@@ -4,115 +4,96 @@
 #include "formats/text/scan.h"
 #include "support/text.h"
 
-#include <Zydis/Zydis.h>
 #include <ctype.h>
-#include <string.h>
-
-#define BLANKS " \t\f\v"
 
 typedef struct {
     Listing *listing;
     unsigned line;
-    bool in_block_comment;
-    bool semicolon_comments; // as in the Intel syntax of other assemblers
+    unsigned comment_line;   // where the open block comment started, or 0
+    bool semicolon_comments; // as in the Intel syntax of every assembler but GNU's and LLVM's
+    bool follows_semicolon;
+    bool has_ended;
     Error *error;
 } Splitter;
 
-bool statement_is(const Statement *statement, const char *list) {
-    return statement->kind != STATEMENT_LABEL &&
-           is_listed(statement->text, strcspn(statement->text, BLANKS), list);
-}
-
-const char *statement_operands(const Statement *statement) {
-    const char *operands = statement->text + strcspn(statement->text, BLANKS);
-    return operands + strspn(operands, BLANKS);
-}
-
-// Past a string, or a character constant such as '#' or 'a.
-static char *skip_quoted(char *at) {
-    if (*at == '\'') {
-        at += at[1] == '\\' && at[2] ? 3 : at[1] ? 2 : 1;
-        return at + (*at == '\'');
-    }
-    for (at++; *at && *at != '"'; at++)
-        at += *at == '\\' && at[1];
-    return at + (*at == '"');
-}
-
-static char *skip_name(char *at) {
-    if (*at == '"')
-        return skip_quoted(at);
-    while (is_word_character(*at) || *at == '.' || *at == '$' || (*at & 0x80))
-        at++;
-    return at;
-}
-
-static bool is_mnemonic(const char *word, size_t length) {
-    for (int i = 1; i <= ZYDIS_MNEMONIC_MAX_VALUE; i++) {
-        const char *name = ZydisMnemonicGetString((ZydisMnemonic)i);
-        if (*name == tolower((unsigned char)*word) && is_listed(word, length, name))
-            return true;
-    }
-    // Zydis has one name for each condition, and none for prefixes.
-    static const char *const conditional[] = {"j", "set", "cmov"};
-    for (size_t i = 0; i < LENGTH(conditional); i++) {
-        size_t stem = strlen(conditional[i]);
-        if (length > stem && is_listed(word, stem, conditional[i]) &&
-            is_listed(word + stem, length - stem, "e ne a ae na nae g ge ng nge c nc pe po"))
-            return true;
-    }
-    return is_listed(word, length, "rep repz repe repnz repne lock notrack movabs sal retq cltq");
-}
-
-static bool is_register(const char *word, size_t length) {
-    for (int i = 1; i <= ZYDIS_REGISTER_MAX_VALUE; i++)
-        if (is_listed(word, length, ZydisRegisterGetString((ZydisRegister)i)))
-            return true;
-    return false;
-}
-
-// Whether what follows a semicolon is prose. When in doubt it is a statement, and so gets checked.
-static bool is_remark(char *at) {
-    at += strspn(at, BLANKS);
-    char *end = skip_name(at);
-    const char *next = end + strspn(end, BLANKS);
-    if (*at == '.' || *at == '{' || is_mnemonic(at, (size_t)(end - at)))
-        return false;
-    if (*end == ':') { // a label, or "note: ..."
-        const char *rest = end + 1 + strspn(end + 1, BLANKS);
-        return *rest && !is_mnemonic(rest, strcspn(rest, BLANKS));
-    }
-    size_t length = strcspn(next, BLANKS ",{");
-    char after = next[length + strspn(next + length, BLANKS)];
-    return !((after == ',' || after == '{') && is_register(next, length));
+static void trim_end(char *text) {
+    for (char *end = text + strlen(text); end > text && strchr(BLANKS, end[-1]);)
+        *--end = '\0';
 }
 
 // The '#' of a demangled "{lambda(int)#1}" starts no comment.
-static bool is_lambda_number(const char *at) {
+static bool is_lambda_number(const char *line, const char *at) {
     size_t digits = strspn(at + 1, "0123456789");
-    return digits > 0 && at[1 + digits] == '}';
+    return digits > 0 && at[1 + digits] == '}' && memmem(line, (size_t)(at - line), "{lambda(", 8);
 }
 
-static void blank_comments(Splitter *splitter, char *at) {
-    while (*at) {
-        if (splitter->in_block_comment) {
-            char *close = strstr(at, "*/");
-            size_t length = close ? (size_t)(close + 2 - at) : strlen(at);
-            memset(at, ' ', length);
-            at += length;
-            splitter->in_block_comment = !close;
-            continue;
-        }
-        at += strcspn(at, "\"'#/;");
-        if (*at == '"' || *at == '\'') {
-            at = skip_quoted(at);
-        } else if (at[0] == '/' && at[1] == '*') {
-            at = (char *)memset(at, ' ', 2) + 2;
-            splitter->in_block_comment = true;
-        } else if ((*at == '#' && !is_lambda_number(at)) || (at[0] == '/' && at[1] == '/') ||
-                   (*at == ';' && splitter->semicolon_comments && is_remark(at + 1))) {
-            *at = '\0';
-        } else if (*at) {
+// Keeps what GNU as would read first after a semicolon, unless that is plainly no statement.
+static bool add_remark(Splitter *splitter, char *text) {
+    text += strspn(text, BLANKS ";");
+    while (name_length(text) > 0 && text[name_length(text)] == ':') {
+        text += name_length(text) + 1;
+        text += strspn(text, BLANKS ";");
+    }
+    char *end = text;
+    while (*end && !strchr(";#", *end) && !starts_with(end, "//") && !starts_with(end, "/*"))
+        end++;
+    *end = '\0';
+    trim_end(text);
+    Statement remark = {.text = text, .line = splitter->line, .kind = STATEMENT_INSTRUCTION};
+    Error ignored;
+    bool is_candidate = *text == '.'
+                            ? directive_classify(&remark, &ignored)
+                            : (isalpha((unsigned char)*text) || *text == '{') &&
+                                  !strpbrk(text, "\"'=") && *statement_operands(&remark) != ':';
+    return !is_candidate || ARRAY_PUSH(&splitter->listing->remarks, remark) ||
+           FAIL_OUT_OF_MEMORY(splitter->error);
+}
+
+static bool cut_line_comment(Splitter *splitter, const char *line, char *comment) {
+    bool is_first = line + strspn(line, BLANKS) == comment;
+    const char *extension = strrchr(splitter->listing->name, '.');
+    bool is_preprocessed = extension && strcmp(extension, ".S") == 0;
+    if (is_first && !comment_check(comment, splitter->error))
+        return false;
+    if (comment[strlen(comment) - 1] == '\\' && (*comment != '#' || is_preprocessed))
+        return FAIL(splitter->error, ERROR_INPUT,
+                    "a preprocessor would take the next line into this comment; remove the \\ at "
+                    "its end");
+    bool is_remark = *comment == ';' && !is_first;
+    *comment = '\0';
+    return !is_remark || add_remark(splitter, comment + 1);
+}
+
+// Blanks up to the end of the comment or the line, and moves there.
+static bool blank_block_comment(Splitter *splitter, const char *line, char **at) {
+    char *close = strstr(*at + (splitter->comment_line ? 0 : 2), "*/");
+    char *end = close ? close + 2 : *at + strlen(*at);
+    if (*at > line && is_word_character((*at)[-1]) && is_word_character(*end))
+        return FAIL(splitter->error, ERROR_INPUT,
+                    "assemblers differ on a comment inside a word; put a space beside it");
+    memset(*at, ' ', (size_t)(end - *at));
+    *at = end;
+    if (close || !splitter->comment_line)
+        splitter->comment_line = close ? 0 : splitter->line;
+    return true;
+}
+
+static bool blank_comments(Splitter *splitter, char *line) {
+    for (char *at = line;;) {
+        at += splitter->comment_line ? 0 : strcspn(at, "\"'#/;");
+        if (!*at)
+            return true;
+        if (splitter->comment_line || starts_with(at, "/*")) {
+            if (!blank_block_comment(splitter, line, &at))
+                return false;
+        } else if (*at == '"' || *at == '\'') {
+            if (!skip_quoted(at))
+                return FAIL(splitter->error, ERROR_INPUT, "the line ends inside quotes");
+            at += skip_quoted(at) - at;
+        } else if ((*at == '#' && !is_lambda_number(line, at)) || starts_with(at, "//") ||
+                   (*at == ';' && splitter->semicolon_comments)) {
+            return cut_line_comment(splitter, line, at);
+        } else {
             at++;
         }
     }
@@ -120,34 +101,55 @@ static void blank_comments(Splitter *splitter, char *at) {
 
 static bool add(Splitter *splitter, StatementKind kind, char *text) {
     Listing *listing = splitter->listing;
+    Error *error = splitter->error;
     if (listing->statements.count == LISTING_STATEMENT_LIMIT)
-        return FAIL(splitter->error, ERROR_LIMIT,
-                    "more than the limit of %d statements; split the file",
+        return FAIL(error, ERROR_LIMIT, "more than the limit of %d statements; split the file",
                     LISTING_STATEMENT_LIMIT);
-    Statement statement = {.kind = kind, .line = splitter->line};
+    if (splitter->has_ended)
+        return FAIL(error, ERROR_INPUT,
+                    "the assembler would not read this, after .end; remove one");
+    Statement statement = {NULL, splitter->line, kind, splitter->follows_semicolon};
     statement.text = text;
-    return statement_check(&statement, splitter->error) &&
-           (ARRAY_PUSH(&listing->statements, statement) || FAIL_OUT_OF_MEMORY(splitter->error));
+    if (kind == STATEMENT_INSTRUCTION &&
+        !(*text == '.' ? directive_classify(&statement, error)
+                       : instruction_text_check(&statement, error)))
+        return false;
+    kind = statement.kind;
+    splitter->has_ended = kind == STATEMENT_SETTING && statement_is(&statement, ".end");
+    listing->is_stripped &= kind != STATEMENT_SECTION && kind != STATEMENT_ALIGNMENT;
+    listing->has_macros |=
+        kind == STATEMENT_MACRO || kind == STATEMENT_REPEAT || kind == STATEMENT_IF;
+    return ARRAY_PUSH(&listing->statements, statement) || FAIL_OUT_OF_MEMORY(error);
+}
+
+// As "f(int, char):" or "ns::table:". An instruction's operands have commas outside brackets.
+static bool is_demangled_label(const char *text) {
+    if (text[strlen(text) - 1] != ':' || !(strchr(text, '(') || strstr(text, "::")) ||
+        strstr(text, "(%"))
+        return false;
+    for (int depth = 0; *text; text++) {
+        depth += (strchr("(<[{", *text) != NULL) - (strchr(")>]}", *text) != NULL);
+        if (*text == ',' && depth == 0)
+            return false;
+    }
+    return true;
 }
 
 static bool add_statement(Splitter *splitter, char *text) {
-    char *end = text + strlen(text);
-    while (end > text && strchr(BLANKS, end[-1]))
-        *--end = '\0';
+    trim_end(text);
     for (;;) {
         text += strspn(text, BLANKS);
         if (!*text)
             return true;
-        char *after = skip_name(text);
+        char *after = text + name_length(text);
         char *next = after + strspn(after, BLANKS);
         if (after > text && *next == ':' && next[1] != ':') {
             *after = '\0';
-        } else if (end[-1] == ':' && (strchr(text, '(') || strstr(text, "::"))) {
-            next = end - 1; // a demangled name
+        } else if (is_demangled_label(text)) {
+            next = text + strlen(text) - 1;
             *next = '\0';
         } else {
-            bool is_directive = *text == '.' || *next == '=';
-            return add(splitter, is_directive ? STATEMENT_DIRECTIVE : STATEMENT_INSTRUCTION, text);
+            return add(splitter, *next == '=' ? STATEMENT_ASSIGNMENT : STATEMENT_INSTRUCTION, text);
         }
         if (!add(splitter, STATEMENT_LABEL, text))
             return false;
@@ -157,15 +159,21 @@ static bool add_statement(Splitter *splitter, char *text) {
 
 static bool add_line(Splitter *splitter, char *line) {
     line += strspn(line, BLANKS);
-    if (!splitter->in_block_comment && !comment_check(line, splitter->error))
-        return false;
-    if (starts_with(line, "```")) // the fence of a Markdown block
+    if (!splitter->comment_line && is_markdown_fence(line))
         return true;
-    blank_comments(splitter, line);
+    if (!blank_comments(splitter, line))
+        return false;
+    line += strspn(line, BLANKS);
+    if (*line == ';' && !strchr(".", line[strspn(line, BLANKS ";")]))
+        return comment_check(line, splitter->error) &&
+               FAIL(splitter->error, ERROR_INPUT,
+                    "GNU as would run what follows this ';'; write # for a comment, or else remove "
+                    "the ';'");
+    splitter->follows_semicolon = false;
     for (char *at = line;;) {
         at += strcspn(at, "\"';");
         if (*at == '"' || *at == '\'') {
-            at = skip_quoted(at);
+            at += skip_quoted(at) ? skip_quoted(at) - at : 1;
             continue;
         }
         bool is_last = *at == '\0';
@@ -174,43 +182,54 @@ static bool add_line(Splitter *splitter, char *line) {
             return false;
         if (is_last)
             return true;
+        splitter->follows_semicolon = true;
         line = at;
     }
 }
 
-static bool names_att_register(const char *text) {
-    for (const char *at = text; (at = strchr(at, '%')); at++)
-        if (at[1] && strchr("xyzrekXYZREK", at[1]))
+// A register with its '%', an operand that starts with '$', or a suffix that Intel does not have.
+static bool shows_att(const char *code, size_t length) {
+    for (size_t i = 0; i + 1 < length; i++)
+        if ((code[i] == '%' && isalpha((unsigned char)code[i + 1])) ||
+            (code[i + 1] == '$' && strchr(BLANKS, code[i]) && isdigit((unsigned char)code[i + 2])))
             return true;
+    return is_listed(code, name_length(code), "retq retl callq calll");
+}
+
+// Whether the text shows that it is for GNU as, before the first ';' or comment of some line.
+static bool is_for_gnu(const char *text) {
+    while (*(text += strspn(text, BLANKS "\n"))) {
+        size_t length = strcspn(text, "\n;#/\"");
+        if (shows_att(text, length) ||
+            is_listed(text, name_length(text),
+                      ".intel_syntax .att_syntax .macro .globl .global .def"))
+            return true;
+        text += length;
+        const char *close = starts_with(text, "/*") ? strstr(text + 2, "*/") : NULL;
+        if (!close && starts_with(text, "/*"))
+            return false;
+        text = close ? close + 2 : strchrnul(text, '\n');
+    }
     return false;
 }
 
-static void classify(Listing *listing) {
-    bool is_settled = false;
-    listing->is_intel = listing->is_stripped = true;
-    for (size_t i = 0; i < listing->statements.count; i++) {
-        const Statement *statement = &listing->statements.items[i];
-        if (listing->is_stripped && statement->kind == STATEMENT_DIRECTIVE &&
-            statement_is(statement,
-                         ".text .data .bss .section .pushsection .align .p2align .balign"))
-            listing->is_stripped = false;
-        if (is_settled)
-            continue;
-        if (statement_is(statement, ".intel_syntax retq callq") ||
-            (statement->kind == STATEMENT_INSTRUCTION && strpbrk(statement->text, "%"))) {
-            listing->is_intel = false;
-            is_settled = true;
-        }
-        is_settled |= statement_is(statement, ".att_syntax");
+static bool starts_as_intel(const Listing *listing) {
+    const Statement *statement = NULL;
+    for (size_t i = 0; (statement = listing_at(listing, i)); i++) {
+        if (statement->kind == STATEMENT_SETTING &&
+            statement_is(statement, ".intel_syntax .att_syntax"))
+            return statement_is(statement, ".att_syntax");
+        if (statement->kind == STATEMENT_INSTRUCTION &&
+            shows_att(statement->text, strcspn(statement->text, "\"")))
+            return false;
     }
+    return true;
 }
 
-bool listing_read(const char *name, char *text, Listing *listing, Error *error) {
-    *listing = (Listing){.name = name};
+bool listing_read(const char *name, char *text, bool is_argument, Listing *listing, Error *error) {
+    *listing = (Listing){.name = name, .is_stripped = true};
     Splitter splitter = {.listing = listing, .error = error};
-    // Without a line break, as from -e, a semicolon can only part statements.
-    splitter.semicolon_comments = strchr(text, '\n') && !names_att_register(text) &&
-                                  !strcasestr(text, ".intel_syntax") && !strcasestr(text, ".macro");
+    splitter.semicolon_comments = !is_argument && !is_for_gnu(text);
     for (char *line; (line = take_line(&text));) {
         splitter.line++;
         if (!add_line(&splitter, line)) {
@@ -218,6 +237,14 @@ bool listing_read(const char *name, char *text, Listing *listing, Error *error) 
             return false;
         }
     }
-    classify(listing);
+    if (splitter.comment_line)
+        return FAIL(error, ERROR_INPUT, "%s:%u: this comment never ends; close it with */", name,
+                    splitter.comment_line);
+    listing->is_intel = starts_as_intel(listing);
     return true;
+}
+
+void listing_free(Listing *listing) {
+    free(listing->statements.items);
+    free(listing->remarks.items);
 }

@@ -1,86 +1,28 @@
-// Writes a listing for GNU as: it supplies what was stripped, drops what only debuggers need (and
-// older assemblers refuse), and marks each instruction so that its line can be found again.
-#include "formats/code/assembly/listing.h"
+// Writes a listing for the assembler: it supplies what was stripped, drops notes (which older
+// assemblers refuse), and marks each instruction so that its line can be found again.
+#include "formats/code/assembly/listing_translate.h"
 
+#include "formats/code/assembly/operands.h"
+#include "formats/code/assembly/outline.h"
 #include "formats/code/code.h"
-#include "formats/text/scan.h"
 #include "support/text.h"
 
 #include <ctype.h>
-#include <stdio.h>
-#include <string.h>
-
-#define SECTION_DIRECTIVES ".text .data .bss .section .pushsection .popsection .previous"
-#define DATA_DIRECTIVES                                                                            \
-    ".long .quad .byte .short .value .word .int .octa .zero .space .skip .fill .float .single "    \
-    ".double .ascii .asciz .string .2byte .4byte .8byte .hword"
 
 typedef struct {
     const Listing *listing;
     FILE *out;
-    bool is_intel;
-    bool in_debug_section;
-    unsigned block_depth; // of .macro and .rept, where a mark would be defined many times
-
-    bool declares_functions;
-    bool has_instructions;
-    bool is_open;       // the last instruction runs on into whatever follows
-    bool in_unlabelled; // inside code that had no label
-    size_t data_end;    // the statement after the constant being written, or 0
+    Error *error;
+    AssemblySyntax syntax;
+    bool has_bare_registers; // for certain
+    bool in_debug_section;   // for certain
+    unsigned block_depth;    // of .macro and .rept, where a mark would be defined many times
     bool data_assumed;
 } Translator;
 
-static const Statement *statement_at(const Translator *translator, size_t index) {
-    const Listing *listing = translator->listing;
-    return index < listing->statements.count ? &listing->statements.items[index] : NULL;
-}
-
-static bool is_local_label(const char *name) {
-    return starts_with_any_case(name, ".L") || isdigit((unsigned char)*name);
-}
-
 static void write_name(FILE *out, const char *name) {
-    bool is_demangled = *name != '"' && strpbrk(name, "(:");
+    bool is_demangled = *name != '"' && strpbrk(name, "(:") && !strchr(name, '\\');
     fprintf(out, is_demangled ? "\"%s\"" : "%s", name);
-}
-
-// Where the symbol of a memory operand starts, given the "::" within it.
-static const char *qualified_name_start(const char *operands, const char *scope) {
-    static const char *const leads[] = {"rip + ", "FLAT:", "offset ", "ptr [", "PTR ", "["};
-    for (size_t i = 0; i < LENGTH(leads); i++) {
-        const char *lead = strstr(operands, leads[i]);
-        if (lead && lead < scope)
-            return lead + strlen(leads[i]);
-    }
-    while ((*operands == '$' || *operands == '%') && strchr(operands, ',') &&
-           strchr(operands, ',') < scope)
-        operands = strchr(operands, ',') + 1 + strspn(strchr(operands, ',') + 1, " \t");
-    return operands + (*operands == '$');
-}
-
-// Quotes a demangled name, such as "f(int)" in a branch or "f()::table" in a memory operand.
-static void write_instruction(FILE *out, const Statement *statement) {
-    const char *text = statement->text;
-    const char *operands = statement_operands(statement);
-    const char *scope = strstr(operands, "::");
-    const char *start = operands;
-    const char *end = operands;
-    if (strchr(operands, '"')) {
-        end = start;
-    } else if ((tolower((unsigned char)*text) == 'j' || starts_with_any_case(text, "call")) &&
-               operands[strcspn(operands, "([*")] == '(' && !strchr(operands, '%')) {
-        end = strchrnul(operands, '@');
-    } else if (scope) {
-        start = qualified_name_start(operands, scope);
-        for (; scope; scope = strstr(end, "::"))
-            end = scope + 2;
-        while (is_word_character(*end))
-            end++;
-    }
-    if (end > start)
-        fprintf(out, "%.*s\"%.*s\"%s", (int)(start - text), text, (int)(end - start), start, end);
-    else
-        fputs(text, out);
 }
 
 // The assembler takes upper case everywhere but in these directives' keywords.
@@ -96,176 +38,116 @@ static void write_lowered(FILE *out, const Statement *statement) {
     }
 }
 
+// One that is not loaded.
+static bool is_debug_section(const Statement *statement) {
+    const char *operands = statement_operands(statement);
+    const char *flags = strchr(operands, '"');
+    return statement_is(statement, ".section") && starts_with_any_case(operands, ".debug_") &&
+           (!flags || flags[1 + strspn(flags + 1, "MSGe")] == '"');
+}
+
 static void write_directive(Translator *translator, const Statement *statement) {
     const char *text = statement->text;
-    if (statement_is(statement, ".intel_syntax .att_syntax"))
-        translator->is_intel = statement_is(statement, ".intel_syntax");
+    bool is_certain = !translator->listing->has_macros;
+    if (statement->kind == STATEMENT_SECTION)
+        translator->in_debug_section = is_certain && is_debug_section(statement);
+    if (statement_is(statement, ".intel_syntax .att_syntax")) {
+        bool is_intel = statement_is(statement, ".intel_syntax");
+        translator->syntax = is_intel ? SYNTAX_GNU_INTEL : SYNTAX_ATT;
+        translator->has_bare_registers = is_intel && is_certain && strcasestr(text, "noprefix");
+    }
     if (isupper((unsigned char)text[1]) &&
         statement_is(statement, ".section .pushsection .type .intel_syntax .att_syntax"))
         write_lowered(translator->out, statement);
-    else if (translator->is_intel && statement_is(statement, ".size"))
+    else if (translator->has_bare_registers && statement_is(statement, ".size"))
         // In Intel syntax, a function named "and" or "shl" would read as an operator.
         fprintf(translator->out, ".att_syntax; %s; .intel_syntax noprefix", text);
     else
         fputs(text, translator->out);
-}
-
-static bool is_dropped(Translator *translator, const Statement *statement) {
-    if (statement->kind != STATEMENT_DIRECTIVE)
-        return translator->in_debug_section;
-    if (starts_with_any_case(statement->text, ".cfi_") ||
-        statement_is(statement, ".loc .file .ident .addrsig .addrsig_sym .prefalign"))
-        return true;
-    if (!statement_is(statement, SECTION_DIRECTIVES))
-        return translator->in_debug_section;
-    translator->in_debug_section = statement_is(statement, ".section") &&
-                                   starts_with_any_case(statement_operands(statement), ".debug_");
-    return false;
-}
-
-// If the labels at `index` stand before data alone, the index of the statement after that data.
-static size_t find_data_end(const Translator *translator, size_t index) {
-    const Statement *next = NULL;
-    while ((next = statement_at(translator, index)) && next->kind == STATEMENT_LABEL)
-        index++;
-    // Compilers' constants are data even where the function's own label was left out.
-    bool is_constant = starts_with_any_case(statement_at(translator, index - 1)->text, ".LC");
-    size_t end = 0;
-    for (; (next = statement_at(translator, index)) && next->kind == STATEMENT_DIRECTIVE; index++)
-        if (statement_is(next, DATA_DIRECTIVES))
-            end = index + 1;
-    return next && next->kind == STATEMENT_INSTRUCTION && !is_constant ? 0 : end;
-}
-
-// Each constant gets a section to itself, as nothing is known of what lay next to it.
-static void place_data(Translator *translator, size_t index) {
-    if (translator->data_end != 0 && index == translator->data_end) {
-        fputs(".text; ", translator->out);
-        translator->data_end = 0;
-    }
-    if (translator->data_end != 0 || statement_at(translator, index)->kind != STATEMENT_LABEL ||
-        (index > 0 && statement_at(translator, index - 1)->kind == STATEMENT_LABEL))
-        return;
-    translator->data_end = find_data_end(translator, index);
-    if (translator->data_end != 0) {
-        fprintf(translator->out, ".section .rodata.%zu,\"a\"; .p2align 6; ", index);
-        translator->data_assumed = true;
-    }
-}
-
-// Undeclared, a function starts at each name that the code before does not run into.
-static void write_label(Translator *translator, size_t index) {
-    const char *name = statement_at(translator, index)->text;
-    if (!translator->declares_functions && !translator->is_open && !is_local_label(name) &&
-        translator->block_depth == 0 &&
-        !(translator->has_instructions && statement_at(translator, index + 1) &&
-          statement_is(statement_at(translator, index + 1), DATA_DIRECTIVES) &&
-          find_data_end(translator, index) != 0)) {
-        fputs(".type ", translator->out);
-        write_name(translator->out, name);
-        fputs(",@function; ", translator->out);
-    }
-    write_name(translator->out, name);
-    fputc(':', translator->out);
-}
-
-static void write_statement(Translator *translator, size_t index) {
-    const Statement *statement = statement_at(translator, index);
-    if (statement->kind == STATEMENT_LABEL) {
-        write_label(translator, index);
-        return;
-    }
-    bool is_instruction = statement->kind == STATEMENT_INSTRUCTION;
-    if (translator->block_depth == 0 &&
-        (is_instruction || statement_is(statement, ".rept .irp .irpc")))
-        fprintf(translator->out, LISTING_MARK "%zu: ", index);
-    if (is_instruction) {
-        write_instruction(translator->out, statement);
-        if (translator->block_depth == 0 && !starts_with_any_case(statement->text, "nop"))
-            translator->is_open = !statement_is(statement, "ret retq jmp jmpq ud2 int3");
-        return;
-    }
-    write_directive(translator, statement);
-    if (statement_is(statement, ".macro .rept .irp .irpc"))
+    if (statement->kind == STATEMENT_MACRO || statement->kind == STATEMENT_REPEAT)
         translator->block_depth++;
-    else if (translator->block_depth > 0 && statement_is(statement, ".endm .endr"))
-        translator->block_depth--;
+    else if (statement->kind == STATEMENT_MACRO_END || statement->kind == STATEMENT_REPEAT_END)
+        translator->block_depth -= translator->block_depth > 0;
 }
 
-// Finds whether the first code has a name, and where unnamed code ends: at its last instruction.
-static void survey(Translator *translator, size_t *first_code, size_t *last_code) {
-    bool is_named = false;
-    size_t data_end = 0;
-    unsigned macro_depth = 0;
-    const Statement *statement = NULL;
-    for (size_t i = 0; (statement = statement_at(translator, i)); i++) {
-        if (statement->kind == STATEMENT_DIRECTIVE) {
-            translator->declares_functions |=
-                statement_is(statement, ".type") && strcasestr(statement->text, "function");
-            macro_depth += statement_is(statement, ".macro");
-            macro_depth -= macro_depth > 0 && statement_is(statement, ".endm");
-        }
-        if (macro_depth > 0)
-            continue;
-        if (statement->kind == STATEMENT_LABEL && !translator->has_instructions && !is_named &&
-            i >= data_end && !is_local_label(statement->text)) {
-            data_end = find_data_end(translator, i);
-            is_named = data_end == 0;
-        }
-        if (statement->kind == STATEMENT_INSTRUCTION ||
-            statement_is(statement, ".rept .irp .irpc .endr")) {
-            *first_code = translator->has_instructions ? *first_code : i;
-            *last_code = i;
-            translator->has_instructions = true;
-        }
-        if (is_named && translator->declares_functions && translator->has_instructions)
-            break;
-    }
-    translator->in_unlabelled = translator->has_instructions && !is_named;
+// Debug data refers to labels that only the notes define.
+static bool is_dropped(const Translator *translator, const Statement *statement) {
+    return statement->kind == STATEMENT_NOTE ||
+           (translator->in_debug_section &&
+            (statement->kind == STATEMENT_DATA || statement->kind == STATEMENT_LABEL));
 }
 
-static void write_listing(Translator *translator) {
-    size_t first_code = 0;
-    size_t last_code = 0;
-    survey(translator, &first_code, &last_code);
-    // Unlabelled bytes just before the first instruction are code too.
-    size_t first_bytes = first_code;
-    while (first_bytes > 0 &&
-           statement_is(statement_at(translator, first_bytes - 1), DATA_DIRECTIVES))
-        first_bytes--;
-    if (first_bytes == 0 || statement_at(translator, first_bytes - 1)->kind != STATEMENT_LABEL)
-        first_code = first_bytes;
+static bool write_statement(Translator *translator, size_t index, Outline outline) {
+    const Statement *statement = listing_at(translator->listing, index);
     FILE *out = translator->out;
-    fputs(translator->is_intel ? ".intel_syntax noprefix\n" : "\n", out);
-    const Statement *statement = NULL;
-    for (size_t i = 0; (statement = statement_at(translator, i)); i++) {
-        if (translator->listing->is_stripped && translator->has_instructions)
-            place_data(translator, i);
-        if (translator->in_unlabelled && i == first_code) {
-            fputs(".type " CODE_DEFAULT_FUNCTION ",@function; " CODE_DEFAULT_FUNCTION ": ", out);
-            translator->is_open = true;
-        }
-        if (!is_dropped(translator, statement))
-            write_statement(translator, i);
-        if (translator->in_unlabelled && i == last_code && translator->is_open)
-            fputs("; ret", out);
-        fputc('\n', out);
+    StatementKind kind = statement->kind;
+    if (translator->block_depth == 0 && (kind == STATEMENT_INSTRUCTION || kind == STATEMENT_REPEAT))
+        fprintf(out, LISTING_MARK "%zu: ", index);
+    if (outline.names_function) {
+        fputs(".type ", out);
+        write_name(out, statement->text);
+        fputs(",@function; ", out);
     }
+    if (kind == STATEMENT_LABEL) {
+        write_name(out, statement->text);
+        fputc(':', out);
+    } else if (kind == STATEMENT_INSTRUCTION || kind == STATEMENT_DATA) {
+        return operands_write(out, statement, translator->syntax, translator->error);
+    } else {
+        write_directive(translator, statement);
+    }
+    return true;
+}
+
+static bool write_line(Translator *translator, size_t index, Outline outline) {
+    FILE *out = translator->out;
+    if (outline.starts_snippet)
+        fputs(".type " CODE_DEFAULT_FUNCTION ",@function; " CODE_DEFAULT_FUNCTION ": ", out);
+    // Each constant gets a section to itself, as nothing is known of what lay next to it.
+    if (outline.starts_constant)
+        fprintf(out, ".section .rodata.%zu,\"a\"; .p2align 6; ", index);
+    translator->data_assumed |= outline.starts_constant;
+    if (outline.stays_in_code) {
+        fputs(".previous; ", out);
+        if (!write_statement(translator, index, outline))
+            return false;
+        fputs("; .previous; ", out);
+    }
+    if (!is_dropped(translator, listing_at(translator->listing, index)) &&
+        !write_statement(translator, index, outline))
+        return false;
+    fputs(outline.ends_constant ? "; .text\n" : outline.needs_return ? "; ret\n" : "\n", out);
+    return true;
+}
+
+static bool write_listing(Translator *translator) {
+    const Listing *listing = translator->listing;
+    Outline *outline = outline_listing(listing, translator->error);
+    bool done = outline != NULL;
+    fputs(listing->is_intel ? ".intel_syntax noprefix\n" : "\n", translator->out);
+    for (size_t i = 0; done && i < listing->statements.count; i++)
+        if (!(done = write_line(translator, i, outline[i])))
+            error_locate(translator->error, "%s:%u", listing->name, listing_at(listing, i)->line);
+    free(outline);
+    return done;
 }
 
 bool listing_translate(const Listing *listing, Buffer *source, bool *data_assumed, Error *error) {
     *source = (Buffer){0};
-    Translator translator = {.listing = listing, .is_intel = listing->is_intel};
+    Translator translator = {.listing = listing,
+                             .error = error,
+                             .syntax = listing->is_intel ? SYNTAX_ANY_INTEL : SYNTAX_ATT,
+                             .has_bare_registers = listing->is_intel && !listing->has_macros};
     translator.out = open_memstream(&source->data, &source->size);
     if (!translator.out)
         return FAIL_OUT_OF_MEMORY(error);
-    write_listing(&translator);
+    bool done = write_listing(&translator);
     bool written = !ferror(translator.out);
-    if (fclose(translator.out) != 0 || !written) {
-        buffer_free(source);
-        return FAIL_OUT_OF_MEMORY(error);
-    }
+    if (fclose(translator.out) != 0 || !written || !source->data)
+        done = FAIL_OUT_OF_MEMORY(error);
     source->capacity = source->size + 1;
+    if (!done)
+        buffer_free(source);
     *data_assumed = translator.data_assumed;
-    return true;
+    return done;
 }

@@ -77,8 +77,8 @@ What cannot be judged.
   $ for target in x86_64-apple-macos x86_64-windows-msvc i686-linux; do
   >     llc -mtriple=$target -mattr=+ssse3 right.ll -o - | vshuf-verify right.ll - 2>&1 | cut -d' ' -f3-6
   > done
-  this is Mach-O assembly,
-  this is assembly for
+  .section is Mach-O assembly,
+  .def is assembly for
   this is 32-bit code,
   $ head -c 300 k.o >cut.o && vshuf-verify right.ll cut.o
   vshuf-verify: cut.o: the ELF file is truncated or damaged (its section table); build it again
