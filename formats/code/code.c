@@ -4,8 +4,8 @@
 #include "formats/code/assembly/assembler.h"
 #include "formats/code/disassembly.h"
 #include "formats/code/hex.h"
-#include "formats/code/object/elf_loader.h"
 #include "formats/code/object/layout.h"
+#include "formats/code/object/load.h"
 #include "support/file.h"
 
 #include <stdio.h>
@@ -35,7 +35,6 @@ static const char *foreign_format(const Buffer *content) {
         {"MZx", windows},
         {"BC\xC0\xDE", "LLVM bitcode, not machine code; give it as the source, or compile it with "
                        "llc (or without -flto)"},
-        {"!<arch>\n", "an archive; extract the object file with ar x"},
         {"\x1F\x8B", "compressed; unpack it with gunzip"},
     };
     for (size_t i = 0; i < LENGTH(formats); i++)
@@ -73,10 +72,10 @@ static bool read_text(Buffer *content, bool is_argument, Image *image, Error *er
                                               : assemble(content->data, is_argument, image, error);
 }
 
-static bool read_any(Buffer *content, bool is_argument, Image *image, Error *error) {
+static bool read_any(Buffer *content, bool is_argument, Roots roots, Image *image, Error *error) {
     const char *extension = strrchr(image->path, '.');
-    if (has_magic(content, ELFMAG)) {
-        bool loaded = elf_load(content->data, content->size, image, error);
+    if (object_has_magic(content->data, content->size)) {
+        bool loaded = object_load_for(content->data, content->size, roots, image, error);
         if (!loaded)
             error_locate(error, "%s", image->path);
         return loaded;
@@ -104,12 +103,7 @@ static bool end(bool done, Image *image) {
 }
 
 bool code_read_file(const char *path, Image *image, Error *error) {
-    Buffer content = {0};
-    bool done = begin(file_display_name(path), image, error) &&
-                file_read(path, FILE_SIZE_LIMIT, &content, error) &&
-                read_any(&content, false, image, error);
-    buffer_free(&content);
-    return end(done, image);
+    return code_read_functions(path, NULL, 0, image, error);
 }
 
 bool code_read_memory(const char *name, const void *data, size_t size, Image *image, Error *error) {
@@ -117,7 +111,7 @@ bool code_read_memory(const char *name, const void *data, size_t size, Image *im
     bool is_argument = strcmp(name, CODE_ARGUMENT) == 0 || size == 0 || !memchr(data, '\n', size);
     bool done = begin(name, image, error) &&
                 (buffer_append(&content, data, size) || FAIL_OUT_OF_MEMORY(error)) &&
-                read_any(&content, is_argument, image, error);
+                read_any(&content, is_argument, (Roots){0}, image, error);
     buffer_free(&content);
     return end(done, image);
 }
@@ -125,6 +119,16 @@ bool code_read_memory(const char *name, const void *data, size_t size, Image *im
 bool code_from_bytes(const char *name, const uint8_t *bytes, size_t size, uint64_t alignment,
                      Image *image, Error *error) {
     return end(begin(name, image, error) && add_bytes(bytes, size, alignment, image, error), image);
+}
+
+bool code_read_functions(const char *path, const char *const *names, size_t count, Image *image,
+                         Error *error) {
+    Buffer content = {0};
+    bool done = begin(file_display_name(path), image, error) &&
+                file_read(path, FILE_SIZE_LIMIT, &content, error) &&
+                read_any(&content, false, (Roots){names, count}, image, error);
+    buffer_free(&content);
+    return end(done, image);
 }
 
 static bool has_code(const Image *image) {
@@ -139,6 +143,11 @@ const Symbol *code_function(const Image *image, const char *name, Error *error) 
     const Section *home = named ? image_section_at(image, named->address) : NULL;
     if (named && (named->is_function || (home && home->kind == SECTION_CODE)))
         return named;
+    if (name && image_refusal(image, name)) {
+        error_set(error, ERROR_INPUT, "%s: %.200s %s", image->path, name,
+                  image_refusal(image, name));
+        return NULL;
+    }
 
     char choices[NAMES_LISTED * 64] = "";
     const Symbol *only = NULL;

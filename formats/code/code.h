@@ -26,6 +26,10 @@ bool code_read_memory(const char *name, const void *data, size_t size, Image *im
 bool code_from_bytes(const char *name, const uint8_t *bytes, size_t size, uint64_t alignment,
                      Image *image, Error *error);
 
+// As code_read_file, but of an archive only the members that these functions need, if any is named.
+bool code_read_functions(const char *path, const char *const *names, size_t count, Image *image,
+                         Error *error);
+
 // The function of that name or, given NULL, the only function. The error lists the choices.
 const Symbol *code_function(const Image *image, const char *name, Error *error);
 

@@ -2,24 +2,23 @@
 #include "formats/code/disassembly.h"
 
 #include "formats/code/code.h"
-#include "formats/code/object/layout.h"
+#include "formats/code/dump.h"
+#include "formats/code/object/elf/elf.h"
 #include "formats/text/scan.h"
-#include "semantics/x86/instruction.h"
-#include "support/buffer.h"
 #include "support/text.h"
 
 #include <ctype.h>
 #include <string.h>
 
-// A run is lines at consecutive addresses, and becomes a section. Until then, the addresses of its
-// lines and symbols are offsets into it.
+#define RELOCATION_PREFIX "R_X86_64_"
+#define GDB_HEADING "Dump of assembler code "
+
 typedef struct {
-    Image *image;
+    Dump dump;
     Error *error;
     unsigned line;
-    uint64_t start; // the run's address, as printed
-    Buffer bytes;
-    size_t first_line, first_symbol;
+    bool is_in_run;
+    const char *pending_name; // of the function whose first row is yet to come
 } DumpReader;
 
 static bool scan_address(const char **cursor, uint64_t *address) {
@@ -77,81 +76,150 @@ bool disassembly_is_text(const char *text) {
     return false;
 }
 
-static bool end_run(DumpReader *reader) {
-    Image *image = reader->image;
-    if (reader->bytes.size == 0)
-        return true;
-    // An object's dump does not show how its sections are aligned, and code does not depend on it.
-    Section section = {.name = ".text", .kind = SECTION_CODE, .size = reader->bytes.size};
-    section.bytes = (uint8_t *)reader->bytes.data;
-    section.alignment = layout_alignment_of(reader->start);
-    if (!layout_add(image, &section, reader->error))
-        return false;
-    for (; reader->first_line < image->lines.count; reader->first_line++)
-        image->lines.items[reader->first_line].address += section.address;
-    for (; reader->first_symbol < image->symbols.count; reader->first_symbol++) {
-        Symbol *symbol = &image->symbols.items[reader->first_symbol];
-        symbol->size = section.size - symbol->address;
-        symbol->address += section.address;
-    }
-    reader->bytes.size = 0;
-    return true;
+static DumpRun *last_run(const DumpReader *reader) {
+    return &reader->dump.runs.items[reader->dump.runs.count - 1];
+}
+
+static DumpedFile *last_file(const DumpReader *reader) {
+    return &reader->dump.files.items[reader->dump.files.count - 1];
+}
+
+static bool begin_file(DumpReader *reader, DumpedFile file) {
+    reader->is_in_run = false;
+    return ARRAY_PUSH(&reader->dump.files, file) || FAIL_OUT_OF_MEMORY(reader->error);
 }
 
 static bool move_to(DumpReader *reader, uint64_t address) {
-    if (reader->bytes.size > 0 && address == reader->start + reader->bytes.size)
+    Dump *dump = &reader->dump;
+    if (reader->is_in_run && address == last_run(reader)->start + last_run(reader)->size)
         return true;
-    bool ended = end_run(reader);
-    reader->start = address;
-    return ended;
+    reader->is_in_run = true;
+    last_file(reader)->lowest = MINIMUM(last_file(reader)->lowest, address);
+    DumpRun run = {.start = address, .first_byte = dump->bytes.size, .file = dump->files.count - 1};
+    return ARRAY_PUSH(&dump->runs, run) || FAIL_OUT_OF_MEMORY(reader->error);
 }
 
 static bool add_function(DumpReader *reader, const char *name) {
-    Symbol symbol = {.name = (char *)name, .address = reader->bytes.size};
-    symbol.is_function = *name != '.' && !strstr(name, "@plt");
-    return image_add_symbol(reader->image, &symbol) || FAIL_OUT_OF_MEMORY(reader->error);
+    bool is_stub = strstr(name, "@plt");
+    last_file(reader)->has_stubs |= is_stub;
+    ObjectSymbol symbol = {.name = name,
+                           .place = SYMBOL_IN_SECTION,
+                           .section = (uint32_t)reader->dump.runs.count - 1,
+                           .value = last_run(reader)->size,
+                           .is_function = *name != '.' && !is_stub};
+    reader->pending_name = NULL;
+    return object_add_symbol(&reader->dump.object, symbol, reader->error);
 }
 
-static bool read_row(DumpReader *reader, uint64_t address, const char *at) {
-    Image *image = reader->image;
-    if (starts_with_any_case(at, "R_X86_64_"))
-        return true;
-    if (!is_byte(at))
+// "R_X86_64_PC32  table-0x4", of a field in the rows so far.
+static bool read_relocation(DumpReader *reader, uint64_t address, char *text) {
+    if (!reader->is_in_run || address - last_run(reader)->start >= last_run(reader)->size)
+        return FAIL(reader->error, ERROR_INPUT,
+                    "the relocation is not under its instruction; copy all of the dump");
+    last_file(reader)->shows_relocations = true;
+    ObjectRelocation relocation = {.section = (uint32_t)reader->dump.runs.count - 1,
+                                   .offset = address - last_run(reader)->start};
+    const char *type = text + strlen(RELOCATION_PREFIX);
+    size_t length = strcspn(type, " \t");
+    bool is_modelled = elf_name_relocation(type, length, &relocation);
+    char *name = (char *)skip_blanks(type + length);
+    name[strcspn(name, " \t")] = '\0';
+    char *sign = name + strcspn(name, "+-");
+    const char *at = sign + (*sign != '\0');
+    uint64_t addend = 0;
+    is_modelled &= !*sign || (scan_number(&at, &addend) && !*at);
+    relocation.addend = (int64_t)(*sign == '-' ? -addend : addend);
+    *sign = '\0';
+    return dump_add_reference(&reader->dump, relocation, is_modelled ? name : NULL, reader->error);
+}
+
+// objdump -w puts an instruction's relocations at the end of its row.
+static bool read_relocations_in_row(DumpReader *reader, char *text) {
+    for (char *type; (type = strcasestr(text, ": " RELOCATION_PREFIX));) {
+        char *start = type;
+        while (start > text && isxdigit((unsigned char)start[-1]))
+            start--;
+        uint64_t address = UINT64_MAX;
+        scan_digits(&(const char *){start}, 16, &address);
+        char *name = type + 2 + strcspn(type + 2, " \t");
+        name += strspn(name, " \t");
+        text = name + strcspn(name, " \t");
+        text += *text != '\0';
+        *start = '\0';
+        if (!read_relocation(reader, address, type + 2))
+            return false;
+    }
+    return true;
+}
+
+static bool read_row(DumpReader *reader, uint64_t address, char *text) {
+    Dump *dump = &reader->dump;
+    if (starts_with_any_case(text, RELOCATION_PREFIX))
+        return read_relocation(reader, address, text);
+    if (starts_with(text, "R_386_") || starts_with(text, "X86_64_RELOC_") ||
+        starts_with(text, "IMAGE_REL_"))
+        return FAIL(reader->error, ERROR_INPUT,
+                    "only dumps of x86-64 ELF are read; give the object file itself");
+    if (!is_byte(text))
         return FAIL(reader->error, ERROR_INPUT,
                     "the line has no instruction bytes; run objdump -d without --no-show-raw-insn");
+    if (!reader->pending_name && dump->runs.count == 0)
+        reader->pending_name = CODE_DEFAULT_FUNCTION;
     if (!move_to(reader, address) ||
-        (image->symbols.count == 0 && !add_function(reader, CODE_DEFAULT_FUNCTION)))
+        (reader->pending_name && !add_function(reader, reader->pending_name)))
         return false;
-    SourceLine line = {.address = reader->bytes.size, .line = reader->line};
-    for (uint64_t value = 0; is_byte(at); at = skip_blanks(at)) {
+    DumpRow row = {(uint32_t)dump->runs.count - 1, reader->line, last_run(reader)->size, NULL};
+    const char *at = text;
+    for (uint64_t value = 0; is_byte(at); at = skip_blanks(at), last_run(reader)->size++) {
         scan_digits(&at, 16, &value);
-        if (!buffer_append(&reader->bytes, &(uint8_t){(uint8_t)value}, 1))
+        if (!buffer_append(&dump->bytes, &(uint8_t){(uint8_t)value}, 1))
             return FAIL_OUT_OF_MEMORY(reader->error);
     }
-    size_t length = strcspn(at, "#");
-    while (length > 0 && isspace((unsigned char)at[length - 1]))
-        length--;
-    if (length == 0) // the rest of a long instruction
-        return true;
-    line.text = strndup(at, length);
-    if (line.text && ARRAY_PUSH(&image->lines, line))
-        return true;
-    free(line.text);
-    return FAIL_OUT_OF_MEMORY(reader->error);
+    row.text = at;
+    if (!read_relocations_in_row(reader, text + (at - text)))
+        return false;
+    // A row without text is the rest of a long instruction.
+    return !*at || ARRAY_PUSH(&dump->rows, row) || FAIL_OUT_OF_MEMORY(reader->error);
 }
 
+// "k.o:     file format elf64-x86-64"
+static bool read_file_heading(DumpReader *reader, const char *line, const char *format) {
+    if (!strstr(format, "elf64-x86-64") && !strstr(format, "binary"))
+        return FAIL(reader->error, ERROR_INPUT,
+                    "the %.60s is not x86-64 ELF, whose dumps alone are read; give the object "
+                    "file itself",
+                    format);
+    DumpedFile file = {.lowest = UINT64_MAX, .origin = DUMPED_FROM_FILE};
+    if (strstr(format, "binary"))
+        file.origin = DUMPED_FROM_BYTES;
+    else if (strstr(line, ".o:") || strstr(line, ".o):") || strstr(line, ".ko:"))
+        file.origin = DUMPED_FROM_OBJECT;
+    return begin_file(reader, file);
+}
+
+// "Dump of assembler code for function f:"
+static bool read_gdb_heading(DumpReader *reader, char *rest) {
+    const char *name = rest;
+    char *colon = strrchr(rest, ':');
+    if (colon && scan_text(&name, "for function ")) {
+        *colon = '\0';
+        reader->pending_name = name;
+    }
+    return begin_file(reader, (DumpedFile){.lowest = UINT64_MAX, .origin = DUMPED_BY_DEBUGGER});
+}
+
+// Lines of other kinds are source text and remarks. Were one code, the addresses would show a gap.
 static bool read_line(DumpReader *reader, char *line) {
     const char *at = skip_blanks(line);
     const char *format = strstr(line, "file format ");
     uint64_t address = 0;
-    if (format && !strstr(format, "elf64-x86-64") && !strstr(format, "binary"))
-        return FAIL(reader->error, ERROR_INPUT,
-                    "the %.60s is not x86-64 ELF, the only one modelled; compile with "
-                    "--target=x86_64-linux-gnu",
-                    format);
+    if (format)
+        return read_file_heading(reader, line, format);
+    if (starts_with(at, GDB_HEADING))
+        return read_gdb_heading(reader, line + (at - line) + strlen(GDB_HEADING));
     if (scan_row(&(const char *){at}, &address)) {
         scan_row(&at, &address);
-        return read_row(reader, address, at);
+        return read_row(reader, address, line + (at - line));
     }
     if (scan_heading(&at, &address)) {
         *strrchr(line, '>') = '\0';
@@ -160,92 +228,23 @@ static bool read_line(DumpReader *reader, char *line) {
             *version = '\0';
         return move_to(reader, address) && add_function(reader, at);
     }
-    return !scan_text(&at, "Disassembly of section") || end_run(reader);
-}
-
-// The offset of a 32-bit field that refers to something outside the dump, or 0. Before linking,
-// such a field is zero, and so seems to refer to the next instruction.
-static unsigned missing_field(const Instruction *instruction, const Section *section,
-                              bool *is_relative) {
-    const ZydisDecodedInstructionRaw *raw = &instruction->decoded.raw;
-    uint64_t next = instruction->address + instruction->decoded.length - section->address;
-    *is_relative = true;
-    if (raw->imm[0].is_relative && raw->imm[0].size == 32 &&
-        (raw->imm[0].value.s == 0 || next + raw->imm[0].value.u >= section->size))
-        return raw->imm[0].offset;
-    for (unsigned i = 0; i < instruction->decoded.operand_count_visible; i++) {
-        const ZydisDecodedOperand *operand = &instruction->operands[i];
-        if (operand->type != ZYDIS_OPERAND_TYPE_MEMORY || raw->disp.size != 32 ||
-            instruction->decoded.mnemonic == ZYDIS_MNEMONIC_NOP)
-            continue;
-        *is_relative = operand->mem.base == ZYDIS_REGISTER_RIP;
-        if (*is_relative ? raw->disp.value == 0 || next + (uint64_t)raw->disp.value >= section->size
-                         : operand->mem.base == ZYDIS_REGISTER_NONE &&
-                               operand->mem.type != ZYDIS_MEMOP_TYPE_AGEN)
-            return raw->disp.offset;
-    }
-    return 0;
-}
-
-// Sets `*patched` if the line's instruction now refers to `missing`.
-static bool redirect(Image *image, uint64_t address, uint64_t missing, bool *patched) {
-    const Section *section = image_section_at(image, address);
-    Instruction instruction;
-    Error ignored;
-    bool is_relative = false;
-    uint8_t *bytes = section->bytes + (address - section->address);
-    size_t room = section->address + section->size - address;
-    unsigned field = instruction_decode(&instruction, bytes, room, address, &ignored)
-                         ? missing_field(&instruction, section, &is_relative)
-                         : 0;
-    *patched = field != 0;
-    if (field == 0)
-        return true;
-    uint32_t value =
-        (uint32_t)(is_relative ? missing - address - instruction.decoded.length : missing);
-    memcpy(bytes + field, &value, sizeof value);
-    return is_relative || ARRAY_PUSH(&image->pointers, address + field);
-}
-
-// Functions that need nothing from outside can still be judged, if there are any.
-static bool redirect_missing(Image *image, Error *error) {
-    uint64_t missing = 0;
-    if (!layout_add_external(image, DISASSEMBLY_MISSING, &missing, error))
-        return false;
-    const SourceLine *first = NULL;
-    bool any_complete = false;
-    size_t line = 0;
-    for (size_t i = 0; i < image->symbols.count; i++) {
-        bool is_complete = true;
-        uint64_t end = i + 1 < image->symbols.count ? image->symbols.items[i + 1].address : missing;
-        for (; line < image->lines.count && image->lines.items[line].address < end; line++) {
-            bool patched = false;
-            if (!redirect(image, image->lines.items[line].address, missing, &patched))
-                return FAIL_OUT_OF_MEMORY(error);
-            first = patched && !first ? &image->lines.items[line] : first;
-            is_complete &= !patched;
-        }
-        any_complete |= is_complete;
-    }
-    return any_complete || !first ||
-           FAIL(error, ERROR_INPUT,
-                "%s:%u: '%.200s' refers to a constant or code that objdump -d leaves out; give the "
-                "object file itself",
-                image->path, first->line, first->text);
+    reader->is_in_run &= !scan_text(&at, "Disassembly of section");
+    return true;
 }
 
 bool disassembly_read(char *text, Image *image, Error *error) {
-    DumpReader reader = {.image = image, .error = error};
-    bool done = true;
+    DumpReader reader = {.error = error};
+    bool done = begin_file(&reader, (DumpedFile){.lowest = UINT64_MAX});
     for (char *line; done && (line = take_line(&text));) {
         reader.line++;
         done = read_line(&reader, line);
     }
-    done = done && end_run(&reader);
-    buffer_free(&reader.bytes);
-    if (done && (image->sections.count == 0 || reader.first_symbol < image->symbols.count))
+    if (done &&
+        (reader.dump.runs.count == 0 || last_run(&reader)->size == 0 || reader.pending_name))
         done = FAIL(error, ERROR_INPUT, "the dump ends before its code; copy all of it");
     if (!done)
         error_locate(error, "%s:%u", image->path, reader.line);
-    return done && redirect_missing(image, error);
+    done = done && dump_link(&reader.dump, image, error);
+    dump_free(&reader.dump);
+    return done;
 }

@@ -5,8 +5,8 @@
 #include "semantics/code/image.h"
 #include "support/error.h"
 
-// Code that reads a constant is pointed at an external section of this name.
-#define DISASSEMBLY_MISSING "a constant that objdump -d leaves out (give the object file itself)"
+// Code that may refer to what the dump lacks is pointed at an unmodelled section of this name.
+#define DISASSEMBLY_MISSING "a symbol that objdump -d leaves out (give the object file itself)"
 
 bool disassembly_is_text(const char *text);
 

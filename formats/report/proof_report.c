@@ -14,6 +14,9 @@ static const struct {
 } assumptions[] = {
     {ASSUMED_DISJOINT, "noalias: the buffers are disjoint"},
     {ASSUMED_CONSTANT_DATA, "the listing's data is aligned and read-only"},
+    {ASSUMED_NO_INTERPOSING, "no other module interposes the symbols that the code uses"},
+    {ASSUMED_EQUAL_COPIES, "all copies of an inline function or constant are alike"},
+    {ASSUMED_LINKED_DUMP, "the dump is of linked code, so its zeros await no relocation"},
 };
 
 static bool has_picture(const Proof *proof) {

@@ -105,11 +105,24 @@ static bool has_ir_sources(const VerifyFiles *files) {
     return !files->source.mask && !files->source.shape && !files->source.signature;
 }
 
+static bool read_code(const VerifyFiles *files, const char *path, bool is_reference, Image *code,
+                      Error *error) {
+    const VerifyOptions *options = &files->options;
+    const char **names = (const char **)calloc(options->function_count + 1, sizeof *names);
+    if (!names)
+        return FAIL_OUT_OF_MEMORY(error);
+    for (size_t i = 0; i < options->function_count; i++)
+        names[i] = is_reference ? options->functions[i].in_source : options->functions[i].in_code;
+    bool done = code_read_functions(path, names, options->function_count, code, error);
+    free((void *)names);
+    return done;
+}
+
 static bool load_pair(Invocation *invocation, FilePair pair, VerifySource *source, Image *code,
                       Error *error) {
     const VerifyFiles *files = invocation->files;
     if (!has_ir_sources(files))
-        return code_read_file(pair.code, code, error);
+        return read_code(files, pair.code, false, code, error);
     if (!pair.source)
         return FAIL(error, ERROR_INPUT,
                     "%s: there is no source for it; name its .ll file first, or give --mask, "
@@ -124,7 +137,7 @@ static bool load_pair(Invocation *invocation, FilePair pair, VerifySource *sourc
                     "%s: there is no code for it; name its assembly or object after it, or give "
                     "--compiler",
                     pair.source);
-    return code_read_file(pair.code, code, error);
+    return read_code(files, pair.code, false, code, error);
 }
 
 static bool verify_pair(Invocation *invocation, FilePair pair, Error *error) {
@@ -236,10 +249,10 @@ bool verify_files(const VerifyFiles *files, const GroupSink *sink, Error *error)
                     : has_ir_sources(files)          ? WANT_PAIRS
                                                      : WANT_CODE;
     FilePairs found = {0};
-    bool listed =
-        (!has_reference || code_read_file(files->operands[0], &invocation.reference, error)) &&
-        file_pairs_find(files->operands + has_reference, files->operand_count - has_reference,
-                        wanted, &found, error);
+    bool listed = (!has_reference ||
+                   read_code(files, files->operands[0], true, &invocation.reference, error)) &&
+                  file_pairs_find(files->operands + has_reference,
+                                  files->operand_count - has_reference, wanted, &found, error);
     invocation.group.has_others = found.pairs.count > 1 || files->is_lit;
     for (size_t i = 0; listed && i < found.pairs.count && !invocation.stopped; i++) {
         FilePair pair = found.pairs.items[i];

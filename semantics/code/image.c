@@ -17,7 +17,7 @@ void image_free(Image *image) {
     free(image->sections.items);
     free(image->symbols.items);
     free(image->lines.items);
-    free(image->pointers.items);
+    free(image->relocations.items);
     free(image->path);
     *image = (Image){0};
 }
@@ -54,18 +54,25 @@ static int by_address(const void *a, const void *b) {
 }
 
 void image_sort_symbols(Image *image) {
-    for (size_t i = 0; i < image->symbols.count; i++)
-        image->has_weak_data |=
-            image->symbols.items[i].is_weak && !image->symbols.items[i].is_function;
     if (image->symbols.count > 0)
         qsort(image->symbols.items, image->symbols.count, sizeof(Symbol), by_name);
 }
 
-const Symbol *image_symbol(const Image *image, const char *name) {
+static const Symbol *find_name(const Image *image, const char *name) {
     Symbol key = {.name = (char *)name};
     if (image->symbols.count == 0)
         return NULL;
     return bsearch(&key, image->symbols.items, image->symbols.count, sizeof key, by_name);
+}
+
+const Symbol *image_symbol(const Image *image, const char *name) {
+    const Symbol *symbol = find_name(image, name);
+    return symbol && !symbol->refusal ? symbol : NULL;
+}
+
+const char *image_refusal(const Image *image, const char *name) {
+    const Symbol *symbol = find_name(image, name);
+    return symbol ? symbol->refusal : NULL;
 }
 
 const SourceLine *image_line_at(const Image *image, uint64_t address) {
@@ -76,10 +83,41 @@ const SourceLine *image_line_at(const Image *image, uint64_t address) {
 }
 
 const Section *image_section_at(const Image *image, uint64_t address) {
-    for (size_t i = 0; i < image->sections.count; i++)
-        if (address - image->sections.items[i].address < image->sections.items[i].size)
-            return &image->sections.items[i];
-    return NULL;
+    size_t low = 0;
+    for (size_t high = image->sections.count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (image->sections.items[middle].address <= address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    const Section *section = low > 0 ? &image->sections.items[low - 1] : NULL;
+    return section && address - section->address < section->size ? section : NULL;
+}
+
+const Relocation *image_relocation_in(const Image *image, uint64_t address, uint64_t size) {
+    const Relocation *all = image->relocations.items;
+    size_t low = 0;
+    for (size_t high = image->relocations.count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (all[middle].address + all[middle].size <= address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    bool found = size > 0 && low < image->relocations.count && all[low].address < address + size;
+    return found ? &all[low] : NULL;
+}
+
+const Symbol *image_function_at(const Image *image, uint64_t address) {
+    const Symbol *nearest = NULL;
+    for (size_t i = 0; i < image->symbols.count; i++) {
+        const Symbol *symbol = &image->symbols.items[i];
+        if (symbol->is_function && address - symbol->address < symbol->size &&
+            (!nearest || symbol->address > nearest->address))
+            nearest = symbol;
+    }
+    return nearest;
 }
 
 void image_place(const Image *image, uint64_t address, char place[IMAGE_PLACE_SIZE]) {
@@ -89,13 +127,7 @@ void image_place(const Image *image, uint64_t address, char place[IMAGE_PLACE_SI
         snprintf(place, IMAGE_PLACE_SIZE, "%s:%u", path, line->line);
         return;
     }
-    const Symbol *nearest = NULL;
-    for (size_t i = 0; i < image->symbols.count; i++) {
-        const Symbol *symbol = &image->symbols.items[i];
-        if (symbol->is_function && address - symbol->address < symbol->size &&
-            (!nearest || symbol->address > nearest->address))
-            nearest = symbol;
-    }
+    const Symbol *nearest = image_function_at(image, address);
     if (nearest)
         snprintf(place, IMAGE_PLACE_SIZE, "%s:%s+0x%" PRIx64, path, nearest->name,
                  address - nearest->address);

@@ -6,6 +6,15 @@
 
 #include <stdint.h>
 
+// The family of systems that an object format belongs to.
+typedef enum { SYSTEM_UNSTATED, SYSTEM_ELF, SYSTEM_DARWIN, SYSTEM_WINDOWS } TargetSystem;
+
+// Zero where the input does not tell, as raw bytes do not.
+typedef struct {
+    unsigned bits; // 32 or 64
+    TargetSystem system;
+} Target;
+
 typedef enum {
     SECTION_CODE,
     SECTION_CONSTANT,
@@ -13,22 +22,51 @@ typedef enum {
     SECTION_EXTERNAL, // stands for the undefined symbol of its name, and has no bytes
 } SectionKind;
 
-// Sections lie below 2 GiB and do not touch. Real addresses will differ, so all that may be relied
-// on is `alignment`; `address` is an odd multiple of it wherever the input fixes no address.
+// Sections lie below 2 GiB and do not overlap. Real addresses will differ, so all that may be
+// relied on is `address` modulo `alignment`.
 typedef struct {
     char *name;
     SectionKind kind;
     uint64_t address, size, alignment;
-    uint8_t *bytes;      // NULL if all zero or unknown
-    uint64_t entry_size; // if not 0, a linker may yet merge and reorder entries of this size
+    uint8_t *bytes;     // NULL if all zero or unknown
+    bool is_piece;      // an entry of a larger section, which a linker may part from its neighbours
+    bool is_unmodelled; // external, and the name describes it: "the thread-local variable x"
 } Section;
 
+// What a Windows function's decorated name says of its convention.
+typedef enum {
+    DECORATED_NOT,
+    DECORATED_STDCALL,
+    DECORATED_FASTCALL,
+    DECORATED_VECTORCALL
+} Decoration;
+
 typedef struct {
-    char *name;
+    char *name;             // as the source has it, without the target's underscore or decoration
     uint64_t address, size; // without a stated size, up to the section's end
     bool is_function;
-    bool is_weak; // a linker may yet replace it with another file's
+    Decoration decoration;
+    const char *refusal; // if set, why the name leads to no address, and only image_refusal sees it
 } Symbol;
+
+// Whether a reference will still lead to the image's own definition when the program runs.
+typedef enum {
+    BINDING_FIXED,
+    BINDING_INTERPOSABLE,  // unless another module exports the same name
+    BINDING_ONE_OF_COPIES, // or to another file's copy, as of an inline function
+    BINDING_WEAK,          // unless any other file defines it
+} SymbolBinding;
+
+#define NO_SECTION UINT32_MAX
+
+// A field whose value depends on where sections lie. Its bytes are right for the image's own
+// addresses; it grows by as much as `target` moves, and shrinks by as much as `origin` does.
+typedef struct {
+    uint64_t address, size;
+    uint64_t symbol; // the address of the symbol that it names; 0 if it names only a section
+    uint32_t target, origin; // indices of sections, or NO_SECTION
+    SymbolBinding binding;
+} Relocation;
 
 // The source line of the instruction at an address.
 typedef struct {
@@ -40,19 +78,17 @@ typedef struct {
 // Empty when zeroed. Owns all that it points to.
 typedef struct {
     char *path; // for messages
-    ARRAY(Section) sections;
-    ARRAY(Symbol) symbols;   // sorted by name
-    ARRAY(SourceLine) lines; // sorted by address; empty for binary input
-    bool data_assumed;       // a stripped listing's data was taken as aligned and read-only
+    Target target;
+    ARRAY(Section) sections;       // sorted by address
+    ARRAY(Symbol) symbols;         // sorted by name
+    ARRAY(SourceLine) lines;       // sorted by address; empty for binary input
+    ARRAY(Relocation) relocations; // sorted by address, and apart
 
-    // The sorted addresses of the fields that hold an absolute address, GOT entries included. An
-    // executable linked for `fixed_addresses` has more such fields, which it does not list.
-    ARRAY(uint64_t) pointers;
-    bool has_weak_data; // set by image_sort_symbols
-    bool fixed_addresses;
-    // The code may hold the distances between sections, as it is linked or was built for the large
-    // code model. An offset from one section may then lead into another.
-    bool fixed_distances;
+    bool data_assumed; // a stripped listing's data was taken as aligned and read-only
+    bool link_assumed; // a dump's fields of zeros were taken as numbers
+    // A linked file has no relocations for the distances between its sections, so an offset from
+    // one may lead into another. With `fixed_addresses` a plain number may, too.
+    bool fixed_distances, fixed_addresses;
 } Image;
 
 enum { IMAGE_PLACE_SIZE = 400 };
@@ -70,6 +106,12 @@ void image_sort_symbols(Image *image);
 const Symbol *image_symbol(const Image *image, const char *name);
 const Section *image_section_at(const Image *image, uint64_t address);
 const SourceLine *image_line_at(const Image *image, uint64_t address);
+// The first that overlaps these bytes.
+const Relocation *image_relocation_in(const Image *image, uint64_t address, uint64_t size);
+// The function whose code holds the address. Takes time linear in the symbols.
+const Symbol *image_function_at(const Image *image, uint64_t address);
+// Why a name that the input defines has no symbol, to follow the name: "is thread-local".
+const char *image_refusal(const Image *image, const char *name);
 
 // "kernel.s:14", or "kernel.o:f+0x1c" without source lines.
 void image_place(const Image *image, uint64_t address, char place[IMAGE_PLACE_SIZE]);

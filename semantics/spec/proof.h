@@ -27,8 +27,11 @@ typedef enum {
 } Verdict;
 
 typedef enum {
-    ASSUMED_DISJOINT = 1 << 0,      // buffers do not overlap
-    ASSUMED_CONSTANT_DATA = 1 << 1, // a stripped listing's data is aligned and read-only
+    ASSUMED_DISJOINT = 1 << 0,        // buffers do not overlap
+    ASSUMED_CONSTANT_DATA = 1 << 1,   // a stripped listing's data is aligned and read-only
+    ASSUMED_NO_INTERPOSING = 1 << 16, // of a symbol that the code reaches through the GOT or PLT
+    ASSUMED_EQUAL_COPIES = 1 << 17,   // of a COMDAT function or constant
+    ASSUMED_LINKED_DUMP = 1 << 18,    // so that its fields of zeros are numbers
 } Assumption;
 
 typedef struct {

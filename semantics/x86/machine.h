@@ -42,6 +42,7 @@ struct Machine {
     Term vector[VECTOR_REGISTERS][VECTOR_MAX_BYTES];
     Term mask[MASK_REGISTERS]; // 64 bits
     Term flag[FLAG_COUNT];
+    Term immediate; // unless NO_TERM, 64 bits in place of a scalar instruction's own: a symbol
 };
 
 void machine_init(Machine *machine, Terms *terms, Memory memory);

@@ -39,6 +39,8 @@ Term operand_get(Scalar *s, unsigned index) {
     case ZYDIS_OPERAND_TYPE_MEMORY:
         return scalar_load(s, machine_address(s->machine, s->instruction, operand), operand->size);
     default:
+        if (s->machine->immediate != NO_TERM)
+            return term_zero_extend(s->terms, s->machine->immediate, s->width);
         return term_constant(s->terms, s->width, operand->imm.value.u);
     }
 }

@@ -59,6 +59,9 @@ static bool survey(ProofAttempt *attempt, const char *function) {
     const Image *image = attempt->run_case.image;
     const Symbol *symbol = image_symbol(image, function);
     Stepper stepper = {.image = image, .pc = symbol ? symbol->address : 0};
+    if (image_refusal(image, function))
+        return FAIL(&attempt->error, ERROR_UNSUPPORTED, "%s: %.200s %s", image->path, function,
+                    image_refusal(image, function));
     if (!symbol || stepper_at_end(&stepper))
         return FAIL(&attempt->error, ERROR_UNSUPPORTED, "%s has no function of this name",
                     image->path ? image->path : "the code");
@@ -119,6 +122,7 @@ static bool judge(ProofAttempt *attempt, SymbolicRun *run, Proof *proof) {
     if (!decide_run(decider, run, &failed, &attempt->error))
         return false;
     proof->verdict = failed ? VERDICT_REFUTED : VERDICT_PROVED;
+    proof->assumptions |= run->image_facts.assumptions;
     if (run->read_constants && run->given.image->data_assumed)
         proof->assumptions |= ASSUMED_CONSTANT_DATA;
     if (failed && !counterexample_describe(proof, &decider->valuation, failed))

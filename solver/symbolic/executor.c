@@ -1,6 +1,8 @@
 // Executes a function on symbolic state, and hands each access to its kind of memory.
 #include "solver/symbolic/executor.h"
 
+#include "solver/symbolic/image_address.h"
+
 enum { WORK_PER_INSTRUCTION = 256 };
 
 Term term_is_misaligned(Terms *terms, Term address, uint64_t alignment) {
@@ -116,48 +118,6 @@ static void check_alignment(SymbolicRun *run, const Access *access, Location loc
         run_oblige(run, obligation);
 }
 
-static bool field_is_pointer(const SymbolicRun *run, unsigned offset, unsigned bits) {
-    return bits > 0 &&
-           image_memory_hold_pointer(run->given.image, run->instruction->address + offset);
-}
-
-// The image's addresses are made up, so the `target` in a sum becomes symbolic.
-static bool relocate(SymbolicRun *run, uint64_t target, Term *address, Error *error) {
-    Term symbolic;
-    if (!image_memory_relocate(run, target, &symbolic, error))
-        return false;
-    Term rest = term_sub(run->terms, *address, term_constant(run->terms, 64, target));
-    *address = term_add(run->terms, rest, symbolic);
-    return true;
-}
-
-static bool relocate_operand(SymbolicRun *run, Term *address, Error *error) {
-    const ZydisDecodedInstruction *decoded = &run->instruction->decoded;
-    uint64_t target = (uint64_t)decoded->raw.disp.value;
-    if (decoded->attributes & ZYDIS_ATTRIB_IS_RELATIVE)
-        target += run->instruction->address + decoded->length;
-    else if (!field_is_pointer(run, decoded->raw.disp.offset, decoded->raw.disp.size))
-        return true;
-    if (decoded->address_width != 64)
-        return FAIL(error, ERROR_UNSUPPORTED, "a symbol in a 32-bit address is not modelled");
-    return relocate(run, target, address, error);
-}
-
-// Where a linker has fixed the addresses, or the distances between sections, a plain number can
-// lead into a section. Gives the image's address then, else 0.
-static uint64_t fixed_target(const SymbolicRun *run, Location location) {
-    const Image *image = run->given.image;
-    const Section *own = NULL;
-    uint32_t number;
-    if (image->fixed_distances && role_of(run->terms, location.base, &number) == ROLE_SECTION)
-        own = &image->sections.items[number];
-    else if (!image->fixed_addresses || location.base != NO_TERM)
-        return 0;
-    uint64_t target = (own ? own->address : 0) + location.offset;
-    const Section *reached = image_section_at(image, target);
-    return reached && reached != own ? target : 0;
-}
-
 // p + (q - p) is not based on p, and may reach what p cannot.
 static void drop_cancelled_base(SymbolicRun *run, Location *location) {
     Role role = role_of(run->terms, location->base, NULL);
@@ -173,20 +133,8 @@ static void drop_cancelled_base(SymbolicRun *run, Location *location) {
 }
 
 static bool locate(SymbolicRun *run, Access *access, Location *location, Error *error) {
-    // The stack accesses of push and pop are not the ones that their operands name.
-    bool is_implicit =
-        role_of(run->terms, location_of(run->terms, access->address).base, NULL) == ROLE_STACK;
-    if (!is_implicit && !relocate_operand(run, &access->address, error))
+    if (!image_address_locate(run, access, location, error))
         return false;
-    *location = location_of(run->terms, access->address);
-    uint64_t target = fixed_target(run, *location);
-    if (target) {
-        Location rest = {NO_TERM, location->index, target};
-        access->address = location_address(run->terms, rest, 0);
-        if (!relocate(run, target, &access->address, error))
-            return false;
-        *location = location_of(run->terms, access->address);
-    }
     drop_cancelled_base(run, location);
     if (role_of(run->terms, location->base, NULL) <= ROLE_OBJECT)
         caller_memory_match_source(run, location);
@@ -225,27 +173,6 @@ static bool store(void *context, const Access *named, const Term *bytes, Error *
         run_forbid(run, &access, i, true, access_enabled(run->terms, &access, i), NO_TERM,
                    role == ROLE_SECTION ? "in the program's own data" : "which is read-only");
     return true;
-}
-
-// What the instruction leaves in its register if that is an address in the image; else NO_TERM.
-static bool image_address_result(SymbolicRun *run, Term *result, Error *error) {
-    const Instruction *instruction = run->instruction;
-    const ZydisDecodedInstruction *decoded = &instruction->decoded;
-    const ZydisDecodedOperand *operands = instruction->operands;
-    if (decoded->mnemonic == ZYDIS_MNEMONIC_LEA) {
-        Term named = machine_address(&run->machine, instruction, &operands[1]), address = named;
-        if (!relocate_operand(run, &address, error))
-            return false;
-        *result = address == named ? NO_TERM : address;
-        if (*result == NO_TERM || operands[0].size == 64)
-            return true;
-    } else if (!field_is_pointer(run, decoded->raw.imm[0].offset, decoded->raw.imm[0].size)) {
-        return true;
-    } else if (decoded->mnemonic == ZYDIS_MNEMONIC_MOV && operands[0].size >= 32 &&
-               operands[0].type == ZYDIS_OPERAND_TYPE_REGISTER) {
-        return image_memory_relocate(run, operands[1].imm.value.u, result, error);
-    }
-    return FAIL(error, ERROR_UNSUPPORTED, "this use of a symbol's address is not modelled");
 }
 
 static bool step(SymbolicRun *run, Error *error) {
@@ -319,6 +246,7 @@ void run_free(SymbolicRun *run) {
     free(run->ranges.items);
     free(run->alignments.items);
     free(run->sections_used.items);
+    image_facts_free(&run->image_facts);
     free(run->witnesses.items);
     stores_free(&run->stores);
     term_map_free(&run->plain_terms);

@@ -10,6 +10,7 @@
 #include "semantics/spec/stores.h"
 #include "semantics/term/rewrite.h"
 #include "semantics/x86/machine.h"
+#include "solver/symbolic/image_facts.h"
 #include "support/budget.h"
 
 enum { PAGE_BYTES = 4096 };
@@ -113,6 +114,7 @@ typedef struct {
     TermMap plain_terms; // those known to mention no stack or section address
     ARRAY(uint32_t) sections_used;
     bool read_constants;
+    ImageFacts image_facts;
 
     ARRAY(Term) witnesses; // one for each of the source's choices, once they are made
     bool fails_by_choice;  // the failed obligation could be met alone, but not with the others
@@ -163,9 +165,6 @@ Term stack_memory_address_result(SymbolicRun *run);
 // Called when the stack pointer has changed.
 bool stack_memory_moved(SymbolicRun *run, Term old_stack_pointer, Error *error);
 
-// The symbolic address for one in the image.
-bool image_memory_relocate(SymbolicRun *run, uint64_t address, Term *symbolic, Error *error);
-bool image_memory_hold_pointer(const Image *image, uint64_t address);
 // Where the image has one of the source's globals, or 0.
 uint64_t image_memory_find_object(const Image *image, const SpecObject *object);
 // Whether the base is the image's own data, or a global that the image made read-only.

@@ -166,7 +166,7 @@ static void got_entries_point_at_their_symbols(void) {
     uint64_t target = 0;
     memcpy(&target, got->bytes + (entry - got->address), sizeof target);
     EXPECT_TEXT(image_section_at(&image, target)->name, "table");
-    CU_ASSERT(image.pointers.count == 1 && image.pointers.items[0] == entry);
+    CU_ASSERT(image_relocation_in(&image, entry, 8)->symbol == target);
     CU_ASSERT(!image.data_assumed);
     image_free(&image);
 }
@@ -193,7 +193,7 @@ static void objdump_text(void) {
                 REVERSE);
     EXPECT_TEXT(function_of(DUMP_OF_F DUMP_OF_G, "f"), REVERSE);
     EXPECT_TEXT(function_of(DUMP_OF_F DUMP_OF_G, "g"), "660f380005[" DISASSEMBLY_MISSING "]c3");
-    EXPECT_PART(code_of(DUMP_OF_G), "k.s:2: 'pshufb 0x0(%rip),%xmm0' refers to a constant");
+    EXPECT_PART(code_of(DUMP_OF_G), "k.s:2: 'pshufb 0x0(%rip),%xmm0' may refer to a constant");
     EXPECT_PART(code_of("0000000000000000 <f>:\n   0:\tret\n"), "--no-show-raw-insn");
     EXPECT_PART(code_of("k.o:     file format elf32-i386\n" DUMP_OF_F), "is not x86-64 ELF");
 }
@@ -210,7 +210,7 @@ static void refusals_show_the_way_out(void) {
         {"section .text\nglobal f\n", "NASM"},
         {"define void @f() {\n ret void\n}\n", "LLVM IR"},
         {"BC\xC0\xDE", "LLVM bitcode"},
-        {"!<arch>\n", "ar x"},
+        {"!<thin>\n", "thin archive"},
         {"\xFF\xFE"
          "f",
          "UTF-16"},

@@ -1,11 +1,11 @@
 // Fuzzes the ELF loader: whatever it accepts must be a well-formed image.
-#include "formats/code/object/elf_loader.h"
+#include "formats/code/object/load.h"
 #include "tests/fuzz/target.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Image image = {0};
     Error error;
-    if (elf_load(data, size, &image, &error)) {
+    if (object_load(data, size, &image, &error)) {
         uint64_t end = 0;
         for (size_t i = 0; i < image.sections.count; i++) {
             const Section *section = &image.sections.items[i];

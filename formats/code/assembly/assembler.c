@@ -4,7 +4,7 @@
 #include "formats/code/assembly/listing_image.h"
 #include "formats/code/assembly/listing_translate.h"
 #include "formats/code/assembly/tool.h"
-#include "formats/code/object/elf_loader.h"
+#include "formats/code/object/load.h"
 
 #include <string.h>
 
@@ -81,7 +81,7 @@ static bool check_remarks(const Listing *listing, Error *error) {
 }
 
 static bool load(const Listing *listing, const Buffer *object, Image *image, Error *error) {
-    if (!elf_load(object->data, object->size, image, error)) {
+    if (!object_load(object->data, object->size, image, error)) {
         error_locate(error, "%s", listing->name);
         return false;
     }

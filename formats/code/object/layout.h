@@ -8,11 +8,17 @@
 // Native runs map an image at its own addresses, which this range leaves free.
 enum { LAYOUT_START = 0x100000, LAYOUT_END = 0x70000000, LAYOUT_PAGE = 4096 };
 
-// Sets the section's address, on pages of its own after the image's last section, and adds it.
+// An address on a page of its own, after the image's last section.
+uint64_t layout_next(const Image *image, uint64_t alignment);
+
+// Sets the section's address to that, and adds it.
 bool layout_add(Image *image, Section *section, Error *error);
 
-// Adds a section that stands for an undefined symbol.
-bool layout_add_external(Image *image, const char *name, uint64_t *address, Error *error);
+// The same, but it may share a page with the piece before it.
+bool layout_add_piece(Image *image, Section *section, Error *error);
+
+// Adds a section that stands for an undefined symbol, or for what is not modelled.
+bool layout_add_external(Image *image, const char *name, bool is_unmodelled, Error *error);
 
 // Adds a section at the address it has, which must follow the image's last section.
 bool layout_add_fixed(Image *image, const Section *section, Error *error);

@@ -72,8 +72,10 @@ What cannot be judged.
   vshuf-verify: mac.o: this is a Mach-O file, but only ELF is read; compile with --target=x86_64-linux-gnu
   [2]
   $ llc -mtriple=i686-linux -mattr=+ssse3 -filetype=obj right.ll -o 32.o && vshuf-verify right.ll 32.o
-  vshuf-verify: 32.o: the ELF file is 32-bit, but only x86-64 is modelled; compile with -m64
-  [2]
+  reverse: unsupported   32.o:reverse+0x0: 32-bit code is not modelled; compile with -m64
+  mix: unsupported   32.o:mix+0x0: 32-bit code is not modelled; compile with -m64
+  2 functions: 0 proved, 2 unsupported
+  [3]
   $ for target in x86_64-apple-macos x86_64-windows-msvc i686-linux; do
   >     llc -mtriple=$target -mattr=+ssse3 right.ll -o - | vshuf-verify right.ll - 2>&1 | cut -d' ' -f3-6
   > done

@@ -1,8 +1,9 @@
-// A checked view of an x86-64 ELF file's tables. Nothing here reads outside the file.
-#ifndef VSHUF_FORMATS_CODE_OBJECT_ELF_FILE_H
-#define VSHUF_FORMATS_CODE_OBJECT_ELF_FILE_H
+// A checked view of an x86 ELF file's tables. Those of a 32-bit file are widened. Nothing here
+// reads outside the file.
+#ifndef VSHUF_FORMATS_CODE_OBJECT_ELF_ELF_FILE_H
+#define VSHUF_FORMATS_CODE_OBJECT_ELF_ELF_FILE_H
 
-#include "support/error.h"
+#include "formats/code/object/object.h"
 
 #include <elf.h>
 #include <stddef.h>
@@ -11,6 +12,7 @@
 typedef struct {
     const uint8_t *bytes;
     size_t size;
+    bool is_32_bit;
     Elf64_Ehdr header;
     size_t section_count, section_names;
 } ElfFile;
@@ -41,13 +43,17 @@ size_t elf_find_section(const ElfFile *file, uint32_t type);
 bool elf_entry(const ElfFile *file, const Elf64_Shdr *table, size_t index, void *entry,
                size_t size);
 
-// The first program header of a type, or an empty one.
-Elf64_Phdr elf_find_segment(const ElfFile *file, uint32_t type);
+// The same for a table of words as wide as an address, and for one of relocations.
+bool elf_word(const ElfFile *file, const Elf64_Shdr *table, size_t index, uint64_t *word);
+bool elf_relocation(const ElfFile *file, const Elf64_Shdr *table, size_t index, Elf64_Rela *entry);
+
+// "" unless `table` is a string table that has the offset.
+const char *elf_string(const ElfFile *file, const Elf64_Shdr *table, size_t offset);
+
+// The index is below e_phnum.
+Elf64_Phdr elf_segment(const ElfFile *file, size_t index);
 
 ElfSymbols elf_symbols(const ElfFile *file, size_t section);
 bool elf_symbol(const ElfFile *file, const ElfSymbols *symbols, size_t index, ElfSymbol *symbol);
-
-#define FAIL_DAMAGED(error, what)                                                                  \
-    FAIL(error, ERROR_INPUT, "the ELF file is truncated or damaged (%s); build it again", what)
 
 #endif
