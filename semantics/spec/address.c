@@ -4,8 +4,6 @@
 #include "semantics/spec/spec.h"
 #include "support/bits.h"
 
-enum { MAX_ADDENDS = 8 };
-
 Term role_variable(Terms *terms, unsigned width, Role role, uint32_t number) {
     return term_variable(terms, width, SPEC_NAMES + ((uint64_t)role << 32) + number);
 }
@@ -21,29 +19,21 @@ Role role_of(const Terms *terms, Term term, uint32_t *number) {
     return (Role)((node.value - SPEC_NAMES) >> 32);
 }
 
-typedef struct {
-    Location location;
-    Term addend[MAX_ADDENDS]; // sorted
-    unsigned count;
-} Sum;
-
-// `room` is how many addends the term may be split into.
-static void add_to_sum(const Terms *terms, Sum *sum, Term term, unsigned room) {
-    TermNode node = term_node(terms, term);
-    if (node.kind == TERM_CONSTANT) {
-        sum->location.offset += node.value;
-    } else if (node.kind == TERM_ADD && room >= 2) {
-        unsigned before = sum->count;
-        add_to_sum(terms, sum, node.argument[1], room - 1);
-        add_to_sum(terms, sum, node.argument[0], room - (sum->count - before));
-    } else if (sum->location.base == NO_TERM && role_of(terms, term, NULL) >= ROLE_POINTER) {
-        sum->location.base = term;
-    } else {
-        unsigned i = sum->count++;
-        for (; i > 0 && sum->addend[i - 1] > term; i--)
-            sum->addend[i] = sum->addend[i - 1];
-        sum->addend[i] = term;
+Term address_take_base(const Terms *terms, Linear *address) {
+    unsigned position = 0, found = 0;
+    for (unsigned i = 0; i < address->count; i++) {
+        const Addend *addend = &address->addend[i];
+        if (addend->coefficient == 1 && role_of(terms, addend->atom, NULL) >= ROLE_POINTER) {
+            position = i;
+            found++;
+        }
     }
+    if (found != 1 || address->width != 64)
+        return NO_TERM;
+    Term base = address->addend[position].atom;
+    for (address->count--; position < address->count; position++)
+        address->addend[position] = address->addend[position + 1];
+    return base;
 }
 
 static Term plus(Terms *terms, Term a, Term b) {
@@ -51,11 +41,40 @@ static Term plus(Terms *terms, Term a, Term b) {
 }
 
 Location location_of(Terms *terms, Term address) {
-    Sum sum = {0};
-    add_to_sum(terms, &sum, term_folded(terms, address), MAX_ADDENDS);
-    for (unsigned i = 0; i < sum.count; i++)
-        sum.location.index = plus(terms, sum.location.index, sum.addend[i]);
-    return sum.location;
+    Linear form;
+    linear_of(terms, address, &form);
+    Location location = {.base = address_take_base(terms, &form),
+                         .offset = (uint64_t)form.constant};
+    if (form.count == 0)
+        return location;
+    form.constant = 0;
+    location.index = linear_term(terms, &form);
+    TermNode sum = term_node(terms, location.index);
+    uint64_t constant;
+    if (sum.kind == TERM_ADD && term_value(terms, sum.argument[1], &constant)) {
+        location.index = sum.argument[0];
+        location.offset += constant;
+    }
+    return location;
+}
+
+bool location_distance(Terms *terms, Location a, Location b, int64_t *low, int64_t *high) {
+    if (a.base != b.base)
+        return false;
+    Linear distance, index;
+    linear_of(terms, term_constant(terms, 64, a.offset - b.offset), &distance);
+    const Term indexes[] = {a.index, b.index};
+    for (unsigned i = 0; i < 2 && a.index != b.index; i++) {
+        if (indexes[i] == NO_TERM)
+            continue;
+        linear_of(terms, indexes[i], &index);
+        if (!linear_add(&distance, &index, i == 0 ? 1 : UINT64_MAX))
+            return false;
+    }
+    Interval range = linear_range(&distance);
+    *low = (int64_t)range.low;
+    *high = (int64_t)range.high;
+    return interval_within(range, interval_of_width(64, true));
 }
 
 Term location_address(Terms *terms, Location location, uint64_t distance) {

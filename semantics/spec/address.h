@@ -2,7 +2,7 @@
 #ifndef VSHUF_SEMANTICS_SPEC_ADDRESS_H
 #define VSHUF_SEMANTICS_SPEC_ADDRESS_H
 
-#include "semantics/term/term.h"
+#include "semantics/term/linear.h"
 
 typedef enum {
     ROLE_NONE,
@@ -23,6 +23,9 @@ Term role_variable(Terms *terms, unsigned width, Role role, uint32_t number);
 // ROLE_NONE for any other term, NO_TERM included. `number` may be NULL.
 Role role_of(const Terms *terms, Term term, uint32_t *number);
 
+// Removes the one pointer that an address adds, and gives it; NO_TERM if there is none, or several.
+Term address_take_base(const Terms *terms, Linear *address);
+
 // base + index + offset. Locations with the same base and index are a known distance apart.
 typedef struct {
     Term base;  // a variable whose role is an address, or NO_TERM
@@ -30,7 +33,12 @@ typedef struct {
     uint64_t offset;
 } Location;
 
+// Addresses with equal linear forms get equal locations. An address that adds two pointers has no
+// base.
 Location location_of(Terms *terms, Term address);
+
+// Bounds on a - b. False if the bases differ, or the distance may not fit.
+bool location_distance(Terms *terms, Location a, Location b, int64_t *low, int64_t *high);
 
 // The address `distance` bytes further on. Equal locations give equal terms.
 Term location_address(Terms *terms, Location location, uint64_t distance);

@@ -6,6 +6,8 @@
 
 #include "support/bits.h"
 
+enum { MAX_SINKING = 16 };
+
 // A copy, as making a term may move the nodes.
 static TermNode node_of(const Terms *terms, Term term) {
     return terms->nodes.items[term];
@@ -54,26 +56,51 @@ static Term extract_from_arguments(Terms *terms, TermNode node, unsigned low, un
     }
 }
 
+// The plain node remembers its folding; without that, shared arguments cost exponential time.
+static Term sink(Terms *terms, TermNode plain) {
+    Term known = pool_find(terms, plain);
+    if (known != NO_TERM)
+        return node_of(terms, known).folded;
+    if (terms->sinking == MAX_SINKING) {
+        terms->failed |= !ARRAY_PUSH(&terms->postponed, plain);
+        terms->unwinding = true;
+    } else {
+        terms->sinking++;
+        plain.folded = extract_from_arguments(terms, node_of(terms, plain.argument[0]),
+                                              (unsigned)plain.value, plain.width);
+        terms->sinking--;
+    }
+    return terms->unwinding ? pool_constant(terms, plain.width, 0)
+                            : node_of(terms, pool_intern(terms, plain)).folded;
+}
+
+// A chain of choices may be longer than the stack allows. The extract that goes too deep is
+// postponed, and all that wait for it give zeros that nothing remembers. The outermost then does
+// the postponed ones first, and tries again.
 Term fold_extract(Terms *terms, Term term, unsigned low, unsigned width) {
     TermNode node = node_of(terms, term);
     if (width == node.width)
         return term;
-    if (node.kind == TERM_CONSTANT || terms->failed)
+    if (node.kind == TERM_CONSTANT || terms->failed || terms->unwinding)
         return pool_constant(terms, width, node.value >> low);
     if (node.kind == TERM_EXTRACT)
         return fold_extract(terms, node.argument[0], low + (unsigned)node.value, width);
     if (node.kind == TERM_CONCAT)
         return extract_from_concat(terms, node, low, width);
-
-    // The plain node remembers its folding; without that, shared arguments cost exponential time.
     TermNode plain = {
         .kind = TERM_EXTRACT, .width = (uint8_t)width, .value = low, .argument = {term}};
-    Term known = pool_find(terms, plain);
-    if (known == NO_TERM) {
-        plain.folded = extract_from_arguments(terms, node, low, width);
-        known = pool_intern(terms, plain);
+    Term folded = sink(terms, plain);
+    while (terms->sinking == 0 && (terms->unwinding || terms->postponed.count > 0)) {
+        terms->unwinding = false;
+        size_t count = terms->postponed.count;
+        if (count > 0)
+            sink(terms, terms->postponed.items[count - 1]);
+        if (terms->failed || !terms->unwinding)
+            terms->postponed.count = terms->failed ? 0 : count - 1;
+        if (!terms->failed && terms->postponed.count == 0)
+            folded = sink(terms, plain);
     }
-    return node_of(terms, known).folded;
+    return folded;
 }
 
 // One term for two neighbouring pieces, or NO_TERM.
@@ -126,7 +153,7 @@ Term fold_ite(Terms *terms, Term condition, Term then, Term otherwise) {
     return make(terms, TERM_ITE, yes.width, condition, then, otherwise);
 }
 
-static uint64_t evaluate(TermKind kind, unsigned width, uint64_t a, uint64_t b) {
+uint64_t term_compute(TermKind kind, unsigned width, uint64_t a, uint64_t b) {
     uint64_t sign = (uint64_t)1 << (width - 1);
     switch (kind) {
     case TERM_AND:
@@ -259,10 +286,33 @@ static Term split_bitwise(Terms *terms, TermKind kind, Term concat, Term other) 
     return fold_concat(terms, high, low);
 }
 
+// x < y or x == y is not y < x; NO_TERM for other conditions. x < 0 is spelled as x's sign.
+static Term less_or_equal(Terms *terms, Term less, Term equal) {
+    TermNode order = node_of(terms, less), same = node_of(terms, equal);
+    if (same.kind != TERM_EQ)
+        return NO_TERM;
+    Term x = same.argument[0], y = same.argument[1];
+    if (order.kind > TERM_EQ && ((order.argument[0] == x && order.argument[1] == y) ||
+                                 (order.argument[0] == y && order.argument[1] == x)))
+        return fold_not(terms,
+                        fold_binary(terms, order.kind, order.argument[1], order.argument[0]));
+    if (order.kind == TERM_EXTRACT && is_constant(terms, y, 0) &&
+        less == fold_extract(terms, x, node_of(terms, x).width - 1U, 1))
+        return fold_not(terms, fold_binary(terms, TERM_SLT, y, x));
+    return NO_TERM;
+}
+
 static Term bitwise_rules(Terms *terms, TermKind kind, Term a, Term b) {
     TermNode later = node_of(terms, b);
     if (later.kind == TERM_NOT && later.argument[0] == a)
         return pool_constant(terms, later.width, kind == TERM_AND ? 0 : UINT64_MAX);
+    if (kind == TERM_XOR && later.kind == TERM_XOR &&
+        (later.argument[0] == a || later.argument[1] == a))
+        return later.argument[later.argument[0] == a];
+    if (kind == TERM_OR && later.width == 1) {
+        Term order = less_or_equal(terms, a, b);
+        return order != NO_TERM ? order : less_or_equal(terms, b, a);
+    }
     Term split = split_bitwise(terms, kind, a, b);
     return split != NO_TERM ? split : split_bitwise(terms, kind, b, a);
 }
@@ -271,7 +321,7 @@ Term fold_binary(Terms *terms, TermKind kind, Term a, Term b) {
     TermNode left = node_of(terms, a), right = node_of(terms, b);
     unsigned width = kind >= TERM_EQ ? 1 : left.width;
     if (left.kind == TERM_CONSTANT && right.kind == TERM_CONSTANT)
-        return pool_constant(terms, width, evaluate(kind, left.width, left.value, right.value));
+        return pool_constant(terms, width, term_compute(kind, left.width, left.value, right.value));
 
     // Constants go right; otherwise the older term goes left.
     bool commutes = is_bitwise(kind) || kind == TERM_ADD || kind == TERM_MUL || kind == TERM_EQ;

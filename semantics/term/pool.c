@@ -37,6 +37,8 @@ void terms_free(Terms *terms) {
         return;
     free(terms->nodes.items);
     free(terms->slots);
+    free(terms->postponed.items);
+    linear_notes_free(&terms->linear);
     free(terms);
 }
 
@@ -46,6 +48,7 @@ void terms_clear(Terms *terms) {
         terms->slot_count /= 2;
     memset(terms->slots, 0, terms->slot_count * sizeof *terms->slots);
     terms->nodes.count = BUILT_IN_TERMS;
+    linear_notes_clear(&terms->linear);
     terms->fresh_count = 0;
     terms->failed = false;
 }
@@ -102,6 +105,18 @@ static Term give_up(Terms *terms, unsigned width) {
     return width == 8 ? FIRST_BYTE : FIRST_SMALL + 2 * (width - 1);
 }
 
+static void measure(const Terms *terms, TermNode *node) {
+    node->depth = node->arithmetic = 0;
+    for (unsigned i = 0; i < 3 && node->argument[i] != NO_TERM; i++) {
+        const TermNode *argument = &terms->nodes.items[node->argument[i]];
+        node->depth = MAXIMUM(node->depth, argument->depth + 1);
+        if (node->kind != TERM_APPLY)
+            node->arithmetic = MAXIMUM(node->arithmetic, argument->arithmetic);
+    }
+    if ((node->kind >= TERM_ADD && node->kind <= TERM_MUL) || node->kind > TERM_EQ)
+        node->arithmetic += node->arithmetic < UINT8_MAX;
+}
+
 Term pool_intern(Terms *terms, TermNode node) {
     if (2 * terms->nodes.count > terms->slot_count && !grow_slots(terms))
         return give_up(terms, node.width);
@@ -110,12 +125,10 @@ Term pool_intern(Terms *terms, TermNode node) {
         return terms->slots[slot];
 
     Term term = (Term)terms->nodes.count;
-    node.depth = 0;
-    for (unsigned i = 0; i < 3 && node.argument[i] != NO_TERM; i++)
-        node.depth = (uint16_t)MAXIMUM(node.depth, terms->nodes.items[node.argument[i]].depth + 1);
+    measure(terms, &node);
     if (node.folded == NO_TERM)
         node.folded = term;
-    if (node.depth > TERM_MAX_DEPTH || term >= TERM_MAX_COUNT || !ARRAY_PUSH(&terms->nodes, node))
+    if (term >= TERM_MAX_COUNT || !ARRAY_PUSH(&terms->nodes, node))
         return give_up(terms, node.width);
     terms->slots[slot] = term;
     return term;

@@ -1,8 +1,8 @@
-// The pool's storage, shared by pool.c and the folding rules. Not for other files.
+// The pool's storage, shared by the files of this folder. Not for others.
 #ifndef VSHUF_SEMANTICS_TERM_POOL_H
 #define VSHUF_SEMANTICS_TERM_POOL_H
 
-#include "semantics/term/term.h"
+#include "semantics/term/linear_notes.h"
 #include "support/array.h"
 
 struct Terms {
@@ -10,6 +10,13 @@ struct Terms {
     Term *slots; // open addressing over the nodes that are not built in
     size_t slot_count;
     uint64_t fresh_count;
+    LinearNotes linear;
+
+    // See fold_extract.
+    ARRAY(TermNode) postponed;
+    unsigned sinking;
+    bool unwinding;
+
     bool folding, failed;
 };
 

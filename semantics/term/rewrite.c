@@ -11,6 +11,7 @@ void term_map_clear(TermMap *map) {
 
 void term_map_free(TermMap *map) {
     free(map->notes.items);
+    free(map->path.items);
     *map = (TermMap){0};
 }
 
@@ -27,38 +28,70 @@ void term_map_set(TermMap *map, Term term, uint32_t value) {
     map->notes.items[term] = (TermNote){map->round, value};
 }
 
-Term term_rewrite(Terms *terms, Term term, TermMap *done, Replacer *replace, void *context) {
-    Term result = term_map_get(done, term);
-    if (result != NO_TERM)
-        return result;
-    if (term == NO_TERM || done->failed)
-        return term;
+static void descend(TermMap *map, Term term) {
+    if (term != NO_TERM && !term_map_get(map, term))
+        map->failed |= !ARRAY_PUSH(&map->path, (TermStep){term, 0});
+}
+
+// The only branch that a choice has left once its condition is rewritten, or NO_TERM.
+static Term branch_taken(const Terms *terms, const TermMap *done, TermNode node) {
+    if (node.kind != TERM_ITE)
+        return NO_TERM;
+    TermNode condition = term_node(terms, term_map_get(done, node.argument[0]));
+    return condition.kind == TERM_CONSTANT ? node.argument[condition.value ? 1 : 2] : NO_TERM;
+}
+
+static Term rewrite_node(Terms *terms, Term term, TermMap *done, Replacer *replace, void *context) {
     TermNode node = term_node(terms, term);
-    Term argument[3] = {term_rewrite(terms, node.argument[0], done, replace, context)};
-    if (node.kind == TERM_ITE && term_node(terms, argument[0]).kind == TERM_CONSTANT) {
-        Term taken = node.argument[term_is(terms, argument[0], 1) ? 1 : 2];
-        result = term_rewrite(terms, taken, done, replace, context);
-    } else {
-        for (unsigned i = 1; i < 3; i++)
-            argument[i] = term_rewrite(terms, node.argument[i], done, replace, context);
-        bool same = memcmp(argument, node.argument, sizeof argument) == 0;
-        result = same ? term : term_rebuild(terms, node, argument);
-        if (replace && (node.kind == TERM_VARIABLE || node.kind == TERM_APPLY))
-            result = replace(context, term, result);
+    Term taken = branch_taken(terms, done, node), argument[3];
+    if (taken != NO_TERM)
+        return term_map_get(done, taken);
+    for (unsigned i = 0; i < 3; i++)
+        argument[i] = node.argument[i] == NO_TERM ? NO_TERM : term_map_get(done, node.argument[i]);
+    bool same = memcmp(argument, node.argument, sizeof argument) == 0;
+    Term result = same ? term : term_rebuild(terms, node, argument);
+    bool is_leaf = node.kind == TERM_VARIABLE || node.kind == TERM_APPLY;
+    return replace && is_leaf ? replace(context, term, result) : result;
+}
+
+// A callback may start another walk with the same map, so each keeps to its own part of the path.
+Term term_rewrite(Terms *terms, Term term, TermMap *done, Replacer *replace, void *context) {
+    size_t base = done->path.count;
+    descend(done, term);
+    while (done->path.count > base && !done->failed) {
+        TermStep step = done->path.items[done->path.count - 1];
+        TermNode node = term_node(terms, step.term);
+        if (step.next < 3 && node.argument[step.next] != NO_TERM) {
+            done->path.items[done->path.count - 1].next++;
+            Term taken = step.next > 0 ? branch_taken(terms, done, node) : NO_TERM;
+            descend(done, taken != NO_TERM ? taken : node.argument[step.next]);
+        } else {
+            done->path.count--;
+            term_map_set(done, step.term, rewrite_node(terms, step.term, done, replace, context));
+        }
     }
-    term_map_set(done, term, result);
-    return result;
+    done->path.count = base;
+    Term result = term_map_get(done, term);
+    return result != NO_TERM ? result : term;
 }
 
 void term_visit(const Terms *terms, Term term, TermMap *seen, Visitor *visit, void *context) {
-    if (term == NO_TERM || term_map_get(seen, term) || seen->failed)
-        return;
-    term_map_set(seen, term, 1);
-    TermNode node = term_node(terms, term);
-    for (unsigned i = 0; i < 3; i++)
-        term_visit(terms, node.argument[i], seen, visit, context);
-    if (visit)
-        visit(context, term, node);
+    size_t base = seen->path.count;
+    descend(seen, term);
+    while (seen->path.count > base && !seen->failed) {
+        TermStep step = seen->path.items[seen->path.count - 1];
+        TermNode node = term_node(terms, step.term);
+        if (step.next < 3 && node.argument[step.next] != NO_TERM) {
+            seen->path.items[seen->path.count - 1].next++;
+            descend(seen, node.argument[step.next]);
+            continue;
+        }
+        seen->path.count--;
+        term_map_set(seen, step.term, 1);
+        if (visit)
+            visit(context, step.term, node);
+    }
+    seen->path.count = base;
 }
 
 Term term_any(Terms *terms, const Term *conditions, size_t count) {

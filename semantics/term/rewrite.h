@@ -9,9 +9,15 @@ typedef struct {
     uint32_t round, value;
 } TermNote;
 
+typedef struct {
+    Term term;
+    uint32_t next; // argument
+} TermStep;
+
 // Notes a number for some terms, and forgets them all in constant time. Empty when zeroed.
 typedef struct {
     ARRAY(TermNote) notes;
+    ARRAY(TermStep) path; // of the walks that are under way
     uint32_t round;
     bool failed; // memory ran out, so a note was lost
 } TermMap;

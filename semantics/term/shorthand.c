@@ -34,22 +34,32 @@ Term term_sign_extend(Terms *terms, Term term, unsigned width) {
     return term_concat(terms, term_spread(terms, term_sign(terms, term), width - old), term);
 }
 
-// Asking whether the dropped bits are redundant, rather than comparing with the limits, lets the
-// test fold away when they are known.
-Term term_saturate(Terms *terms, Term term, bool from_signed, bool to_signed, unsigned width) {
-    unsigned kept = to_signed ? width - 1 : width, total = term_width(terms, term);
-    bool extends = from_signed && to_signed;
+// Whether the bits that saturation drops are redundant. This folds where they are known.
+static Term is_narrow(Terms *terms, Term term, bool extends, unsigned kept) {
+    unsigned total = term_width(terms, term);
     Term fill = extends ? term_bit(terms, term, kept) : term_constant(terms, 1, 0);
     Term fits = term_constant(terms, 1, 1);
-    for (unsigned low = extends ? width : kept; low < total; low += 8) {
+    for (unsigned low = kept + extends; low < total; low += 8) {
         unsigned size = total - low < 8 ? total - low : 8;
         Term dropped = term_extract(terms, term, low, size);
         fits = term_and(terms, fits, term_eq(terms, dropped, term_spread(terms, fill, size)));
     }
-    Term limit = term_constant(terms, width, low_bits(kept));
+    return fits;
+}
+
+// A maximum and a minimum, which the normal form knows.
+Term term_saturate(Terms *terms, Term term, bool from_signed, bool to_signed, unsigned width) {
+    unsigned kept = to_signed ? width - 1 : width;
+    Term fits = is_narrow(terms, term, from_signed && to_signed, kept), clamped = term;
+    Term most = term_like(terms, term, low_bits(kept));
+    Term least = term_like(terms, term, to_signed ? ~low_bits(kept) : 0);
     if (from_signed)
-        limit = term_ite(terms, term_sign(terms, term), term_not(terms, limit), limit);
-    return term_ite(terms, fits, term_extract(terms, term, 0, width), limit);
+        clamped = term_ite(terms, term_slt(terms, clamped, least), least, clamped);
+    Term exceeds = term_binary(terms, from_signed ? TERM_SLT : TERM_ULT, most, clamped);
+    clamped = term_extract(terms, term_ite(terms, exceeds, most, clamped), 0, width);
+    return term_is(terms, fits, 1)
+               ? term_ite(terms, fits, term_extract(terms, term, 0, width), clamped)
+               : clamped;
 }
 
 static Term modulo_width(Terms *terms, Term count, unsigned width) {

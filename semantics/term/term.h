@@ -20,7 +20,6 @@ typedef uint32_t Term;
 
 enum {
     NO_TERM = 0,
-    TERM_MAX_DEPTH = 4000, // so that walkers may recurse
     TERM_MAX_COUNT = 1 << 23,
 };
 
@@ -48,10 +47,11 @@ typedef enum {
 
 typedef struct {
     uint64_t value;
-    Term argument[3]; // NO_TERM where absent
-    Term folded;      // the equal term that folding gives; itself, if it is one
-    uint16_t depth;
-    uint8_t kind; // a TermKind
+    Term argument[3];   // NO_TERM where absent
+    Term folded;        // the equal term that folding gives; itself, if it is one
+    uint32_t depth;     // any: a walk over terms must not recurse
+    uint8_t arithmetic; // the most sums, products and orderings on a path down to a leaf, up to 255
+    uint8_t kind;       // a TermKind
     uint8_t width;
 } TermNode;
 
@@ -65,8 +65,8 @@ void terms_clear(Terms *terms);
 // recheck. term_value and term_folded still see what folding would have given.
 void terms_set_folding(Terms *terms, bool folding);
 
-// True once memory or a limit above ran out. Constructors then return zeros of the right width, so
-// ask before trusting any result.
+// True once memory or the limit above ran out. Constructors then return zeros of the right width,
+// so ask before trusting any result.
 bool terms_failed(const Terms *terms);
 
 // Every term is below this.
@@ -101,6 +101,9 @@ Term term_not(Terms *terms, Term term);
 
 // Any kind from TERM_AND on; the arguments are equally wide.
 Term term_binary(Terms *terms, TermKind kind, Term a, Term b);
+
+// What term_binary gives for constants that are `width` wide, before it is cut to its width.
+uint64_t term_compute(TermKind kind, unsigned width, uint64_t a, uint64_t b);
 
 // The node's operation on other arguments. Substitution and evaluation are walks over this.
 Term term_rebuild(Terms *terms, TermNode node, const Term argument[3]);

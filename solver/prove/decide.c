@@ -1,15 +1,21 @@
 // Decides whether a run's obligations hold for all inputs.
 //
-// Each obligation is tried by its shape, which settles nearly all. A few seeded inputs catch most
-// wrong code before Z3 is asked. What is left goes to Z3 exactly, with the source's preconditions.
+// Each obligation is tried by its normal form and its shape, which settle nearly all. A few seeded
+// inputs catch most wrong code before Z3 is asked, and many more are tried once Z3 takes long. What
+// is left goes to Z3 exactly, with the source's preconditions.
 // A counterexample counts only once it has been evaluated without Z3.
 #include "solver/prove/decide.h"
 
+#include "solver/prove/sampler.h"
 #include "solver/prove/witness.h"
 
 #include <string.h>
 
-enum { SAMPLES = 8 };
+// Sampling at length stops at a number of inputs or of evaluated terms: about a third of a second.
+enum { FIRST_SAMPLES = 8, MANY_SAMPLES = 100000, SAMPLING_WORK = 50000000, MAX_FALSE_ALARMS = 16 };
+
+// Z3 gets this long before anything else is tried.
+#define FIRST_TURN_SECONDS 0.25
 
 typedef struct {
     Decider *decider;
@@ -18,6 +24,9 @@ typedef struct {
     const Obligation *originals; // before choices were replaced, or NULL if there are none
     Term original_assumed;
     ARRAY(size_t) open; // obligations that their shapes do not settle
+    Sampler sampler;
+    bool has_forms;   // the decider's are of this run
+    bool shape_leads; // it was quicker than the residue last time
     const Obligation *failed;
     const char *doubt; // why the last failure that was found does not count
     Error *error;
@@ -99,13 +108,29 @@ static bool is_counterexample(Decision *decision) {
     return failed != NULL;
 }
 
-static bool sample_refutes(Decision *decision) {
-    for (uint64_t seed = 0; seed < SAMPLES; seed++) {
-        valuation_reset(&decision->decider->valuation, decision->run, seed);
-        if (is_counterexample(decision))
-            return true;
-    }
-    return false;
+// Goes on from the last input that was tried. The sampler only points out inputs to look at.
+static bool sample_refutes(Decision *decision, uint64_t samples) {
+    Sampler *sampler = &decision->sampler;
+    Valuation *valuation = &decision->decider->valuation;
+    while (!decision->failed && sampler->tried < samples &&
+           (sampler->tried < FIRST_SAMPLES ||
+            (sampler->work < SAMPLING_WORK && sampler->differed < MAX_FALSE_ALARMS)))
+        if (sampler_next_differs(sampler, decision->run, valuation))
+            is_counterexample(decision);
+    return decision->failed != NULL;
+}
+
+// A budget that ends after some seconds, or with the run's.
+static Budget turn_of(const Decision *decision, double seconds) {
+    Budget turn = *decision->run->given.budget;
+    if (seconds < budget_seconds_left(&turn))
+        turn.deadline = seconds_on(turn.clock) + seconds;
+    return turn;
+}
+
+// After a failure: whether only a turn ended.
+static bool may_go_on(const Decision *decision) {
+    return decision->error->kind == ERROR_TIMEOUT && budget_look(decision->run->given.budget);
 }
 
 static Demand demand_of(const Terms *terms, const Obligation *obligation) {
@@ -114,27 +139,79 @@ static Demand demand_of(const Terms *terms, const Obligation *obligation) {
                     term_folded(terms, obligation->care)};
 }
 
-static bool try_shapes(Decision *decision) {
+// With no budget, only earlier answers are looked up.
+static bool ask_about(Decision *decision, Demand demand, bool as_residue, Budget *budget,
+                      CachedAnswer *answer) {
     Decider *decider = decision->decider;
-    const SymbolicRun *run = decision->run;
-    bool sampled = false;
-    for (size_t i = 0; i < run->obligations.count; i++) {
-        Demand demand = demand_of(run->terms, &run->obligations.items[i]);
-        bool is_identity = demand.wanted == demand.actual || term_is(run->terms, demand.care, 0);
-        CachedAnswer state = CACHED_UNASKED;
-        if (!sampled && !is_identity) {
-            if (!obligation_cache_decide(decider->cache, NULL, run->terms, demand, 0, &state,
-                                         decision->error))
+    Solver *solver = budget ? decider->solver : NULL;
+    return as_residue ? arithmetic_decide_residue(&decider->arithmetic, decider->cache, solver,
+                                                  demand, budget, answer, decision->error)
+                      : obligation_cache_decide(decider->cache, solver, decision->terms, demand,
+                                                budget, answer, decision->error);
+}
+
+// Either spelling may be the far easier one for Z3, so they take turns that grow longer.
+static bool ask_in_turns(Decision *decision, Demand demand, CachedAnswer answers[2]) {
+    double seconds = FIRST_TURN_SECONDS;
+    for (bool as_residue = !decision->shape_leads;; as_residue = !as_residue) {
+        if (answers[as_residue] != CACHED_UNASKED && answers[!as_residue] != CACHED_UNASKED)
+            return true;
+        if (answers[as_residue] != CACHED_UNASKED)
+            continue;
+        bool is_last = answers[!as_residue] != CACHED_UNASKED && seconds > FIRST_TURN_SECONDS;
+        Budget turn = turn_of(decision, is_last ? INFINITY : seconds);
+        if (!ask_about(decision, demand, as_residue, &turn, &answers[as_residue])) {
+            answers[as_residue] = CACHED_UNASKED;
+            if (!may_go_on(decision))
                 return false;
-            sampled = state != CACHED_HOLDS;
-            if (sampled && sample_refutes(decision))
+            if (sample_refutes(decision, MANY_SAMPLES))
                 return true;
+            seconds *= 2;
+        } else if (answers[as_residue] == CACHED_HOLDS) {
+            if (seconds > FIRST_TURN_SECONDS)
+                decision->shape_leads = !as_residue;
+            return true;
         }
-        if (state == CACHED_UNASKED &&
-            !obligation_cache_decide(decider->cache, decider->solver, run->terms, demand,
-                                     run->given.budget, &state, decision->error))
+    }
+}
+
+static bool try_shape(Decision *decision, Demand demand, bool *holds) {
+    Decider *decider = decision->decider;
+    if (demand.wanted == demand.actual || term_is(decision->terms, demand.care, 0)) {
+        CachedAnswer answer = CACHED_UNASKED;
+        bool asked = ask_about(decision, demand, false, decision->run->given.budget, &answer);
+        *holds = answer == CACHED_HOLDS;
+        return asked;
+    }
+    CachedAnswer answers[2] = {CACHED_UNASKED, CACHED_FAILS}; // for the shape and the residue
+    if (arithmetic_applies(decision->terms, demand)) {
+        if (!decision->has_forms && !arithmetic_start(&decider->arithmetic, decision->terms))
+            return FAIL_OUT_OF_MEMORY(decision->error);
+        decision->has_forms = true;
+        if ((*holds = arithmetic_agrees(&decider->arithmetic, demand, decision->run->given.budget)))
+            return true;
+        answers[1] = CACHED_UNASKED;
+    }
+    for (unsigned i = 2; i-- > 0;) {
+        if (answers[i] == CACHED_UNASKED && !ask_about(decision, demand, i, NULL, &answers[i]))
             return false;
-        if (state != CACHED_HOLDS && !ARRAY_PUSH(&decision->open, i))
+        if ((*holds = answers[i] == CACHED_HOLDS))
+            return true;
+    }
+    if (sample_refutes(decision, FIRST_SAMPLES))
+        return true;
+    bool asked = ask_in_turns(decision, demand, answers);
+    *holds = answers[0] == CACHED_HOLDS || answers[1] == CACHED_HOLDS;
+    return asked;
+}
+
+static bool try_shapes(Decision *decision) {
+    const SymbolicRun *run = decision->run;
+    for (size_t i = 0; i < run->obligations.count && !decision->failed; i++) {
+        bool holds = false;
+        if (!try_shape(decision, demand_of(run->terms, &run->obligations.items[i]), &holds))
+            return false;
+        if (!holds && !ARRAY_PUSH(&decision->open, i))
             return FAIL_OUT_OF_MEMORY(decision->error);
     }
     return true;
@@ -205,9 +282,15 @@ static bool try_exactly(Decision *decision) {
     bool possible;
     if (failure == NO_TERM)
         return FAIL_OUT_OF_MEMORY(decision->error);
-    if (!solver_check(decision->decider->solver, decision->terms, failure,
-                      decision->run->given.budget, &possible, decision->error))
-        return false;
+    Solver *solver = decision->decider->solver;
+    Budget turn = turn_of(decision, 4 * FIRST_TURN_SECONDS);
+    if (!solver_check(solver, decision->terms, failure, &turn, &possible, decision->error)) {
+        if (!may_go_on(decision) || sample_refutes(decision, MANY_SAMPLES))
+            return decision->failed != NULL;
+        if (!solver_check(solver, decision->terms, failure, decision->run->given.budget, &possible,
+                          decision->error))
+            return false;
+    }
     if (!possible)
         return true;
     decision->doubt =
@@ -276,7 +359,11 @@ bool decide_run(Decider *decider, SymbolicRun *run, const Obligation **failed, E
     }
     decided = decided && try_shapes(&decision) &&
               (decision.failed || decision.open.count == 0 || try_exactly(&decision));
+    if (!decided && (error->kind == ERROR_TIMEOUT || error->kind == ERROR_UNSUPPORTED))
+        decided = sample_refutes(&decision, MANY_SAMPLES);
+    decider->agreed = decision.sampler.agreed;
     *failed = decision.failed;
+    sampler_free(&decision.sampler);
     free(decision.open.items);
     free(originals);
     // Terms that were made after a limit was hit are zeros, which prove anything.

@@ -24,7 +24,7 @@ struct ObligationCache {
     TermMap in_wanted, in_actual, position;
     bool cut_common, any_cut, failed;
     ARRAY(ShapeNode) nodes;
-    ARRAY(Term) rebuilt;
+    ARRAY(Term) path, rebuilt;
     Terms *scratch;
 };
 
@@ -45,31 +45,46 @@ void obligation_cache_free(ObligationCache *cache) {
     term_map_free(&cache->in_actual);
     term_map_free(&cache->position);
     free(cache->nodes.items);
+    free(cache->path.items);
     free(cache->rebuilt.items);
     terms_free(cache->scratch);
     free(cache);
 }
 
-static uint32_t add_node(ObligationCache *cache, Term term) {
-    uint32_t position = term_map_get(&cache->position, term);
-    if (position || term == NO_TERM || cache->failed)
-        return position;
-    TermNode node = term_node(cache->terms, term);
-    ShapeNode copy = {.value = node.value, .kind = node.kind, .width = node.width};
-    bool is_leaf =
-        node.kind == TERM_VARIABLE || (node.kind == TERM_APPLY && node.value >= SPEC_MEMORY);
-    bool is_cut = cache->cut_common && !is_leaf && node.kind != TERM_CONSTANT &&
+static bool becomes_variable(ObligationCache *cache, Term term, TermNode node) {
+    if (node.kind == TERM_VARIABLE || (node.kind == TERM_APPLY && node.value >= SPEC_MEMORY))
+        return true;
+    bool is_cut = cache->cut_common && node.kind != TERM_CONSTANT &&
                   term_map_get(&cache->in_wanted, term) && term_map_get(&cache->in_actual, term);
     cache->any_cut |= is_cut;
-    if (is_leaf || is_cut)
+    return is_cut;
+}
+
+// Adds the term's node, or else asks for the first argument that has none yet.
+static void add_node_or_descend(ObligationCache *cache, Term term) {
+    TermNode node = term_node(cache->terms, term);
+    ShapeNode copy = {.value = node.value, .kind = node.kind, .width = node.width};
+    if (becomes_variable(cache, term, node))
         copy = (ShapeNode){.value = cache->nodes.count, .kind = TERM_VARIABLE, .width = node.width};
-    else
-        for (unsigned i = 0; i < 3; i++)
-            copy.argument[i] = add_node(cache, node.argument[i]);
+    for (unsigned i = 0; i < 3 && copy.kind != TERM_VARIABLE && node.argument[i] != NO_TERM; i++) {
+        if (!(copy.argument[i] = term_map_get(&cache->position, node.argument[i]))) {
+            cache->failed |= !ARRAY_PUSH(&cache->path, node.argument[i]);
+            return;
+        }
+    }
+    cache->path.count--;
     cache->failed |= !ARRAY_PUSH(&cache->nodes, copy);
     term_map_set(&cache->position, term, (uint32_t)cache->nodes.count);
     cache->failed |= cache->position.failed;
-    return (uint32_t)cache->nodes.count;
+}
+
+static uint32_t add_node(ObligationCache *cache, Term term) {
+    cache->path.count = 0;
+    if (term != NO_TERM && !term_map_get(&cache->position, term))
+        cache->failed |= !ARRAY_PUSH(&cache->path, term);
+    while (cache->path.count > 0 && !cache->failed)
+        add_node_or_descend(cache, cache->path.items[cache->path.count - 1]);
+    return term_map_get(&cache->position, term);
 }
 
 static bool take_shape(ObligationCache *cache, Demand demand, bool cut_common) {

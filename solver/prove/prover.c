@@ -8,6 +8,9 @@
 #include "solver/prove/obligation_text.h"
 #include "solver/symbolic/lift.h"
 
+#include <inttypes.h>
+#include <string.h>
+
 enum { NATIVE_TEST_INPUTS = 16 };
 
 struct Prover {
@@ -22,6 +25,7 @@ typedef struct {
     Isa used;     // by the code
     Term failure; // of any run so far, for options->obligation
     uint64_t blamed;
+    uint64_t agreed;      // inputs, where deciding gave up
     Instruction stranger; // the first that is outside options->isa, if its length is not 0
     Error error;
 } ProofAttempt;
@@ -43,6 +47,7 @@ void prover_free(Prover *prover) {
     terms_free(prover->terms);
     obligation_cache_free(prover->decider.cache);
     solver_free(prover->decider.solver);
+    arithmetic_free(&prover->decider.arithmetic);
     valuation_free(&prover->decider.valuation);
     free(prover);
 }
@@ -119,8 +124,10 @@ static bool add_test_inputs(ProofAttempt *attempt, const SymbolicRun *run, Proof
 static bool judge(ProofAttempt *attempt, SymbolicRun *run, Proof *proof) {
     Decider *decider = &attempt->prover->decider;
     const Obligation *failed;
-    if (!decide_run(decider, run, &failed, &attempt->error))
+    if (!decide_run(decider, run, &failed, &attempt->error)) {
+        attempt->agreed = decider->agreed;
         return false;
+    }
     proof->verdict = failed ? VERDICT_REFUTED : VERDICT_PROVED;
     proof->assumptions |= run->image_facts.assumptions;
     if (run->read_constants && run->given.image->data_assumed)
@@ -151,6 +158,11 @@ static void give_up(ProofAttempt *attempt, Proof *proof) {
         attempt->blamed = 0;
     }
     proof_give_up(proof, &attempt->error);
+    size_t length = strlen(proof->reason);
+    if (attempt->agreed > 0 && !proof_failed(proof))
+        snprintf(proof->reason + length, sizeof proof->reason - length,
+                 "; %" PRIu64 " random and extreme inputs agreed", attempt->agreed);
+    attempt->agreed = 0;
     proof->address = attempt->blamed;
 }
 

@@ -24,9 +24,11 @@ static void write_name(const SmtWriter *writer, TermNode node) {
                 node.width);
 }
 
+// Binding all deep terms keeps the recursion below shallow.
 static bool is_bound(const SmtWriter *writer, Term term) {
-    return term_node(writer->terms, term).argument[0] != NO_TERM &&
-           term_map_get(&writer->uses, term) > 1;
+    enum { MAX_INLINE_DEPTH = 64 };
+    uint32_t depth = term_node(writer->terms, term).depth, uses = term_map_get(&writer->uses, term);
+    return depth > 0 && uses > (depth <= MAX_INLINE_DEPTH);
 }
 
 static void write_node(const SmtWriter *writer, TermNode node);

@@ -11,6 +11,8 @@
 enum { CONTEXT_MAX_NODES = 200000 };
 // The simplifier runs without a time limit, so only on queries as small as this.
 enum { SIMPLIFIER_MAX_NODES = 100 };
+// Parts of Z3 recurse.
+enum { Z3_MAX_DEPTH = 10000 };
 
 struct Solver {
     Z3_context context; // made on first use
@@ -158,6 +160,8 @@ static bool check_with(Solver *solver, Z3_solver check, Z3_ast formula, Budget *
 bool solver_check(Solver *solver, const Terms *terms, Term condition, Budget *budget,
                   bool *satisfiable, Error *error) {
     forget_model(solver);
+    if (term_node(terms, condition).depth > Z3_MAX_DEPTH)
+        return FAIL(error, ERROR_UNSUPPORTED, "what is left to prove is too deeply nested for Z3");
     if (!open_context(solver, error))
         return false;
     Z3_context context = solver->context;

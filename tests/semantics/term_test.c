@@ -1,9 +1,11 @@
 // Folding must never change a term's value. The reference is plain C arithmetic, carried along
 // with each random term.
-#include "semantics/term/term.h"
+#include "semantics/term/rewrite.h"
 #include "support/array.h"
 #include "support/random.h"
 #include "tests/helpers/harness.h"
+
+#include <pthread.h>
 
 enum { POOL = 60, ROUNDS = 1500 };
 
@@ -118,16 +120,50 @@ static void moved_bytes_keep_their_terms(void) {
     terms_free(terms);
 }
 
-static void deep_terms_fail_the_pool(void) {
+static Term name_as_value(void *terms, Term original, Term rewritten) {
+    return term_like(terms, original, term_node(terms, rewritten).value);
+}
+
+// The least of 20,000 falling numbers, of which each is its variable's name.
+static void *evaluate_long_chain(void *terms) {
+    Term least = term_variable(terms, 32, 0xABCDEF);
+    for (unsigned i = 20000; i-- > 0;) {
+        Term next = term_variable(terms, 32, 0x123456 + i);
+        least = term_ite(terms, term_ult(terms, next, least), next, least);
+    }
+    TermMap done = {0};
+    Term byte = term_rewrite(terms, term_extract(terms, least, 8, 8), &done, name_as_value, terms);
+    term_map_free(&done);
+    return term_is(terms, byte, 0x34) && !terms_failed(terms) ? terms : NULL;
+}
+
+static void deep_terms_need_little_stack(void) {
     Terms *terms = terms_new();
-    Term sum = term_fresh(terms, 32);
-    for (unsigned i = 0; i < TERM_MAX_DEPTH; i++)
-        sum = term_add(terms, sum, term_fresh(terms, 32));
-    CU_ASSERT_FALSE(terms_failed(terms));
-    term_add(terms, sum, term_fresh(terms, 32));
-    CU_ASSERT_TRUE(terms_failed(terms));
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, (size_t)128 * 1024);
+    pthread_t thread;
+    void *result = NULL;
+    if (pthread_create(&thread, &attributes, evaluate_long_chain, terms) == 0)
+        pthread_join(thread, &result);
+    CU_ASSERT_PTR_NOT_NULL(result);
+    pthread_attr_destroy(&attributes);
+    terms_free(terms);
+}
+
+static void saturation_clamps(void) {
+    Terms *terms = terms_new();
+    unsigned wrong = 0;
+    for (unsigned i = 0; i < 4 * 256; i++) {
+        bool from_signed = i & 256, to_signed = i & 512;
+        int value = from_signed ? (int8_t)i : (uint8_t)i, most = to_signed ? 7 : 15;
+        int clamped = MAXIMUM(MINIMUM(value, most), most - 15);
+        Term term = term_saturate(terms, term_constant(terms, 8, i), from_signed, to_signed, 4);
+        wrong += !term_is(terms, term, (unsigned)clamped & 15);
+    }
+    CU_ASSERT_EQUAL(wrong, 0);
     terms_free(terms);
 }
 
 RUN_TESTS(TEST(folding_keeps_values), TEST(moved_bytes_keep_their_terms),
-          TEST(deep_terms_fail_the_pool))
+          TEST(deep_terms_need_little_stack), TEST(saturation_clamps))

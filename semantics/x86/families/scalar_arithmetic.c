@@ -34,11 +34,16 @@ static Term sum(Scalar *s, Term a, Term b) {
     flag_set(s, FLAG_CARRY,
              term_ite(terms, carry_in, term_not(terms, term_ult(terms, right, left)),
                       term_ult(terms, left, right)));
-    Term signs_differ = term_xor(terms, term_sign(terms, a), term_sign(terms, b));
-    Term sign_changed = term_xor(terms, term_sign(terms, a), term_sign(terms, result));
-    flag_set(s, FLAG_OVERFLOW,
-             term_and(terms, kind == TERM_ADD ? term_not(terms, signs_differ) : signs_differ,
-                      sign_changed));
+
+    // Overflow is a sign that is not the exact result's. Written so, the conditions that follow a
+    // comparison fold to one comparison of its operands. a + b + carry is a - ~b - !carry.
+    Term taken = kind == TERM_ADD ? term_not(terms, b) : b;
+    Term borrows = kind == TERM_ADD ? term_not(terms, carry_in) : carry_in;
+    Term negative = term_ite(terms, borrows, term_not(terms, term_slt(terms, taken, a)),
+                             term_slt(terms, a, taken));
+    flag_set(s, FLAG_OVERFLOW, term_xor(terms, term_sign(terms, result), negative));
+    if (kind == TERM_SUB && !(s->variant & WITH_CARRY))
+        flag_set(s, FLAG_ZERO, term_eq(terms, a, b));
     return result;
 }
 

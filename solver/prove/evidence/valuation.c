@@ -1,7 +1,7 @@
 // Concrete values for everything that a run leaves open.
 #include "solver/prove/evidence/valuation.h"
 
-#include "support/random.h"
+#include "solver/prove/evidence/seeded_bits.h"
 
 // Each pointer has a zone of its own, above 4 GiB so that a truncated one is noticed.
 #define ZONES ((uint64_t)0x200000000000)
@@ -10,7 +10,7 @@
 #define STACK_BLOCK ((uint64_t)0x7F000000)
 #define HIGH_STACK (ZONES - 2 * ZONE_BYTES)
 
-enum { RESULT_ZONE = SPEC_MAX_PARAMETERS, FIRST_OBJECT_ZONE, EDGE_SEED_PERIOD = 4 };
+enum { RESULT_ZONE = SPEC_MAX_PARAMETERS, FIRST_OBJECT_ZONE };
 
 void valuation_reset(Valuation *valuation, const SymbolicRun *run, uint64_t seed) {
     valuation->run = run;
@@ -26,11 +26,7 @@ void valuation_free(Valuation *valuation) {
 }
 
 static uint64_t random_bits(const Valuation *valuation, uint64_t key) {
-    static const uint8_t edges[] = {0, 0, 1, 0x7F, 0x80, 0xFF, 0xFF, 2};
-    uint64_t bits = scramble(scramble(valuation->seed + 1) ^ key);
-    if (valuation->seed % EDGE_SEED_PERIOD == EDGE_SEED_PERIOD - 1)
-        bits = (bits & ~(uint64_t)0xFF) | edges[bits % LENGTH(edges)];
-    return bits;
+    return seeded_bits(valuation->seed, key);
 }
 
 uint8_t valuation_memory(const Valuation *valuation, uint64_t address) {

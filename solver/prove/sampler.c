@@ -1,0 +1,95 @@
+// Evaluates a run's obligations on seeded inputs, without making terms.
+#include "solver/prove/sampler.h"
+
+#include "support/random.h"
+
+// A variable is worth this many nodes, as its value is a term.
+enum { VARIABLE_WORK = 8 };
+
+typedef struct {
+    Sampler *sampler;
+    const Terms *terms;
+    TermMap position;
+} SampleListing;
+
+static void list_node(void *context, Term term, TermNode node) {
+    SampleListing *listing = context;
+    SampledNode listed = {.value = node.kind == TERM_VARIABLE ? term : node.value,
+                          .kind = node.kind,
+                          .width = node.width,
+                          .argument_width = (uint8_t)term_width(listing->terms, node.argument[0])};
+    for (unsigned i = 0; i < 3; i++)
+        listed.argument[i] = term_map_get(&listing->position, node.argument[i]);
+    term_map_set(&listing->position, term, (uint32_t)listing->sampler->nodes.count);
+    listing->position.failed |= !ARRAY_PUSH(&listing->sampler->nodes, listed);
+}
+
+static uint32_t list_term(SampleListing *listing, Term term) {
+    term = term_folded(listing->terms, term);
+    term_visit(listing->terms, term, &listing->position, list_node, listing);
+    return term_map_get(&listing->position, term);
+}
+
+static void list_run(Sampler *sampler, const SymbolicRun *run) {
+    Terms *terms = run->terms;
+    Term violated = term_constant(terms, 1, 0);
+    for (size_t i = 0; i < run->obligations.count; i++) {
+        const Obligation *obligation = &run->obligations.items[i];
+        if (obligation->wanted != obligation->actual)
+            violated = term_or(terms, violated, obligation_violation(terms, obligation, true));
+    }
+    SampleListing listing = {
+        sampler, terms, {.failed = !ARRAY_PUSH(&sampler->nodes, (SampledNode){0})}};
+    sampler->assumed = list_term(&listing, run->assumed);
+    sampler->violated = list_term(&listing, violated);
+    if (!listing.position.failed)
+        sampler->values = calloc(sampler->nodes.count, sizeof *sampler->values);
+    term_map_free(&listing.position);
+}
+
+static uint64_t value_of(Sampler *sampler, const SampledNode *node, Valuation *valuation) {
+    const uint64_t *values = sampler->values;
+    uint64_t a = values[node->argument[0]], b = values[node->argument[1]];
+    switch (node->kind) {
+    case TERM_CONSTANT:
+        return node->value;
+    case TERM_VARIABLE:
+        sampler->work += VARIABLE_WORK;
+        return valuation_or_zero(valuation, (Term)node->value);
+    case TERM_APPLY:
+        if (node->value == SPEC_MEMORY)
+            return valuation_memory(valuation, a);
+        return scramble(scramble(scramble(node->value + a) + b) + values[node->argument[2]]);
+    case TERM_EXTRACT:
+        return a >> node->value;
+    case TERM_CONCAT:
+        return a << (node->width - node->argument_width) | b;
+    case TERM_ITE:
+        return a ? b : values[node->argument[2]];
+    case TERM_NOT:
+        return ~a;
+    default:
+        return term_compute(node->kind, node->argument_width, a, b);
+    }
+}
+
+bool sampler_next_differs(Sampler *sampler, const SymbolicRun *run, Valuation *valuation) {
+    if (sampler->tried == 0)
+        list_run(sampler, run);
+    valuation_reset(valuation, run, sampler->tried++);
+    uint64_t *values = sampler->values;
+    for (size_t i = 1; values && i < sampler->nodes.count; i++) {
+        const SampledNode *node = &sampler->nodes.items[i];
+        values[i] = value_of(sampler, node, valuation) & low_bits(node->width);
+    }
+    sampler->work += sampler->nodes.count;
+    bool differs = !values || (values[sampler->assumed] && values[sampler->violated]);
+    sampler->differed += differs;
+    sampler->agreed += !differs && values[sampler->assumed];
+    return differs;
+}
+
+void sampler_free(Sampler *sampler) {
+    free(sampler->nodes.items);
+    free(sampler->values);
+}
