@@ -113,7 +113,7 @@ One function's timeout leaves the others their verdicts.
   > quick: mov %rdi, %rax; ret
   > END
   $ vshuf-verify slow.ll slow.s --timeout 0.3
-  slow: timeout   undecided after 0.3 s
+  slow: timeout   undecided after 0.3 s; 100000 random and extreme inputs agreed
   quick: proved
   2 functions: 1 proved, 1 timed out
   [3]

@@ -1,0 +1,135 @@
+"""Shipped SIMD kernels against their C references: the shares proved and refuted, time and memory."""
+
+import argparse
+import csv
+import re
+import statistics
+import sys
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+import harness
+
+LIBRARIES = Path("/usr/lib/x86_64-linux-gnu")
+SPAN = "-256..4194304"
+
+# The verdict that each kind should get, and the least share of its rows that must.
+GOALS = {"moves": ("proved", 0.97), "computes": ("proved", 0.80), "differs": ("refuted", 1.0)}
+GOAL_MEGABYTES = 1024
+VERDICTS = ("proved", "refuted", "timeout", "unsupported", "error")
+
+
+@dataclass(frozen=True)
+class Pair:
+    library: str
+    reference: str
+    kernel: str
+    kind: str
+    signature: str
+    assumptions: str
+
+    def command(self, timeout: float) -> list[str | Path]:
+        archive = LIBRARIES / f"lib{self.library}.a"
+        facts = [fact.strip() for fact in self.assumptions.split(";") if fact.strip()]
+        for name in re.findall(r"\bptr (\w+)", self.signature):
+            access = "writable" if name.startswith("dst") else "readable"
+            facts += [f"{name} align 64", f"{name} {access} {SPAN}"]
+        return [
+            harness.tool("vshuf-verify"),
+            *(archive, archive, "--function", f"{self.reference}={self.kernel}"),
+            *("--signature", self.signature, "--timeout", str(timeout)),
+            *("--assume-noalias", "--json"),
+            *(word for fact in facts for word in ("--assume", fact)),
+        ]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    pair: Pair
+    record: harness.Record
+    run: harness.Run
+
+    @property
+    def verdict(self) -> str:
+        return str(self.record.get("verdict", "error"))
+
+    @property
+    def is_expected(self) -> bool:
+        return self.verdict == GOALS[self.pair.kind][0]
+
+
+def verify(pair: Pair, timeout: float, *options: str) -> Outcome:
+    run = harness.run([*pair.command(timeout), *options], statuses=range(4))
+    records = [record for record in run.records() if "verdict" in record]
+    return Outcome(pair, records[0] if records else {}, run)
+
+
+def read_pairs(table: Path, kinds: list[str], pattern: str) -> list[Pair]:
+    with table.open(newline="") as file:
+        pairs = [Pair(**row) for row in csv.DictReader(file, delimiter="\t")]
+    return [pair for pair in pairs if pair.kind in kinds and re.search(pattern, pair.kernel)]
+
+
+def describe(outcome: Outcome, timeout: float) -> str:
+    """One line. A refutation that the table does not expect is run again on this CPU."""
+    line = f"{outcome.pair.kernel}: {outcome.verdict} in {outcome.run.cpu_seconds:.2f} s"
+    if reason := outcome.record.get("reason"):
+        line += f": {reason}"
+    if outcome.verdict == "refuted" and not outcome.is_expected:
+        native = verify(outcome.pair, timeout, "--native")
+        line += f" (with --native: {native.verdict}, {native.record.get('native', 'not run')})"
+    return line
+
+
+def summary_row(kind: str, outcomes: list[Outcome]) -> list[object]:
+    counts = Counter(outcome.verdict for outcome in outcomes)
+    wanted, goal = GOALS[kind]
+    share = counts[wanted] / len(outcomes)
+    seconds = [outcome.run.cpu_seconds for outcome in outcomes]
+    return [
+        *(kind, len(outcomes), *(counts[verdict] for verdict in VERDICTS)),
+        f"{share:.1%} {wanted}",
+        f"{goal:.0%}: {harness.verdict(share >= goal)}",
+        *(f"{statistics.median(seconds):.2f}", f"{max(seconds):.2f}"),
+    ]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--table", type=Path, help="another table in the format of pairs.tsv")
+    parser.add_argument("--kind", action="append", choices=GOALS, help="only rows of this kind")
+    parser.add_argument("--match", default="", help="only kernels that this pattern finds")
+    parser.add_argument("--timeout", type=float, default=10, help="seconds for each row")
+    parser.add_argument("--verbose", action="store_true", help="a line for every row")
+    options = parser.parse_args()
+    table = options.table or harness.shared_file("kernels/pairs.tsv")
+    if not table:
+        return
+    pairs = read_pairs(table, options.kind or list(GOALS), options.match)
+    if not pairs:
+        sys.exit(f"no row of {table} is chosen")
+    outcomes = []
+    for pair in pairs:
+        if not (LIBRARIES / f"lib{pair.library}.a").exists():
+            print(f"skipped: {pair.kernel}, as lib{pair.library}-dev is not installed")
+            continue
+        outcomes.append(verify(pair, options.timeout))
+        if options.verbose or not outcomes[-1].is_expected:
+            print(describe(outcomes[-1], options.timeout), flush=True)
+    if not outcomes:
+        return
+    print()
+    by_kind = {kind: [each for each in outcomes if each.pair.kind == kind] for kind in GOALS}
+    harness.print_table(
+        ["Kind", "Rows", *map(str.capitalize, VERDICTS), "Share", "Goal", "Median s", "Most s"],
+        [summary_row(kind, rows) for kind, rows in by_kind.items() if rows],
+    )
+    median = statistics.median(outcome.run.cpu_seconds for outcome in outcomes)
+    peak = max(outcome.run.megabytes for outcome in outcomes)
+    print(f"median time {median:.2f} s")
+    print(f"peak memory {peak:.0f} MB (under 1 GB: {harness.verdict(peak < GOAL_MEGABYTES)})")
+
+
+if __name__ == "__main__":
+    main()
