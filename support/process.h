@@ -5,6 +5,11 @@
 #include "support/buffer.h"
 #include "support/error.h"
 
+#include <unistd.h>
+
+// One of LLVM's programs: that of the LLVM that vshuf was built with, or else the one in PATH.
+#define LLVM_TOOL(name) (access(LLVM_BINDIR "/" name, X_OK) == 0 ? LLVM_BINDIR "/" name : name)
+
 // A limit of 0 is no limit.
 typedef struct {
     const char *const *arguments;   // ends in NULL; the first is looked up in PATH

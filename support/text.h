@@ -19,4 +19,10 @@ static inline const char *skip_blanks(const char *text) {
     return text + strspn(text, " \t");
 }
 
+// Cuts them off the end, in place.
+static inline void trim_blanks(char *text) {
+    for (char *end = text + strlen(text); end > text && strchr(" \t\f\v", end[-1]);)
+        *--end = '\0';
+}
+
 #endif

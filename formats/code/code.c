@@ -4,6 +4,8 @@
 #include "formats/code/assembly/assembler.h"
 #include "formats/code/disassembly.h"
 #include "formats/code/hex.h"
+#include "formats/code/listings/nasm.h"
+#include "formats/code/listings/readers.h"
 #include "formats/code/object/layout.h"
 #include "formats/code/object/load.h"
 #include "support/file.h"
@@ -58,9 +60,12 @@ static bool add_bytes(const void *bytes, size_t size, uint64_t alignment, Image 
     return image_add_symbol(image, &symbol) || FAIL_OUT_OF_MEMORY(error);
 }
 
-static bool read_text(Buffer *content, bool is_argument, Image *image, Error *error) {
+static bool read_text(Buffer *content, const AssemblyOptions *options, Image *image, Error *error) {
     if (!text_normalize(content, image->path, error))
         return false;
+    const PrintoutReader *reader = printout_reader_for(content->data);
+    if (reader)
+        return printout_read(reader, content->data, options->expected, image, error);
     if (hex_is_text(content->data)) {
         Buffer bytes = {0};
         bool done = hex_read(image->path, content->data, &bytes, error) &&
@@ -68,11 +73,14 @@ static bool read_text(Buffer *content, bool is_argument, Image *image, Error *er
         buffer_free(&bytes);
         return done;
     }
-    return disassembly_is_text(content->data) ? disassembly_read(content->data, image, error)
-                                              : assemble(content->data, is_argument, image, error);
+    if (disassembly_is_text(content->data))
+        return disassembly_read(content->data, image, error);
+    return nasm_is_text(content->data) ? nasm_read(content->data, options->expected, image, error)
+                                       : assemble(content->data, options, image, error);
 }
 
-static bool read_any(Buffer *content, bool is_argument, Roots roots, Image *image, Error *error) {
+static bool read_any(Buffer *content, const AssemblyOptions *options, Roots roots, Image *image,
+                     Error *error) {
     const char *extension = strrchr(image->path, '.');
     if (object_has_magic(content->data, content->size)) {
         bool loaded = object_load_for(content->data, content->size, roots, image, error);
@@ -84,7 +92,7 @@ static bool read_any(Buffer *content, bool is_argument, Roots roots, Image *imag
         return add_bytes(content->data, content->size, DUMP_ALIGNMENT, image, error);
     if (foreign_format(content))
         return FAIL(error, ERROR_INPUT, "%s: this is %s", image->path, foreign_format(content));
-    return read_text(content, is_argument, image, error);
+    return read_text(content, options, image, error);
 }
 
 static bool begin(const char *name, Image *image, Error *error) {
@@ -103,17 +111,24 @@ static bool end(bool done, Image *image) {
 }
 
 bool code_read_file(const char *path, Image *image, Error *error) {
-    return code_read_functions(path, NULL, 0, image, error);
+    return code_read_functions(path, NULL, 0, (Target){0}, image, error);
+}
+
+bool code_read_memory_for(const char *name, const void *data, size_t size, Target expected,
+                          Image *image, Error *error) {
+    Buffer content = {0};
+    AssemblyOptions options = {.expected = expected};
+    options.is_argument =
+        strcmp(name, CODE_ARGUMENT) == 0 || size == 0 || !memchr(data, '\n', size);
+    bool done = begin(name, image, error) &&
+                (buffer_append(&content, data, size) || FAIL_OUT_OF_MEMORY(error)) &&
+                read_any(&content, &options, (Roots){0}, image, error);
+    buffer_free(&content);
+    return end(done, image);
 }
 
 bool code_read_memory(const char *name, const void *data, size_t size, Image *image, Error *error) {
-    Buffer content = {0};
-    bool is_argument = strcmp(name, CODE_ARGUMENT) == 0 || size == 0 || !memchr(data, '\n', size);
-    bool done = begin(name, image, error) &&
-                (buffer_append(&content, data, size) || FAIL_OUT_OF_MEMORY(error)) &&
-                read_any(&content, is_argument, (Roots){0}, image, error);
-    buffer_free(&content);
-    return end(done, image);
+    return code_read_memory_for(name, data, size, (Target){0}, image, error);
 }
 
 bool code_from_bytes(const char *name, const uint8_t *bytes, size_t size, uint64_t alignment,
@@ -121,12 +136,13 @@ bool code_from_bytes(const char *name, const uint8_t *bytes, size_t size, uint64
     return end(begin(name, image, error) && add_bytes(bytes, size, alignment, image, error), image);
 }
 
-bool code_read_functions(const char *path, const char *const *names, size_t count, Image *image,
-                         Error *error) {
+bool code_read_functions(const char *path, const char *const *names, size_t count, Target expected,
+                         Image *image, Error *error) {
     Buffer content = {0};
     bool done = begin(file_display_name(path), image, error) &&
                 file_read(path, FILE_SIZE_LIMIT, &content, error) &&
-                read_any(&content, false, (Roots){names, count}, image, error);
+                read_any(&content, &(AssemblyOptions){.expected = expected}, (Roots){names, count},
+                         image, error);
     buffer_free(&content);
     return end(done, image);
 }

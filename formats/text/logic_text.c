@@ -1,6 +1,8 @@
 // A recursive-descent parser with C's precedence: ~, then &, ^ and |.
 #include "formats/text/logic_text.h"
 
+#include "formats/text/scan.h"
+
 #include "support/array.h"
 #include "support/text.h"
 
@@ -49,13 +51,6 @@ static bool add_node(LogicParser *parser, LogicNode node) {
                     LOGIC_MAX_NODES);
     parser->function->node[parser->function->node_count++] = node;
     return true;
-}
-
-static size_t word_length(const char *text) {
-    size_t length = 0;
-    while (isalnum((unsigned char)text[length]) || text[length] == '_')
-        length++;
-    return length;
 }
 
 static bool parse_variable(LogicParser *parser) {

@@ -22,6 +22,14 @@ void scan_space(const char **cursor);
 // A letter, a digit or an underscore, in any locale.
 bool is_word_character(char c);
 
+// The number of them at the start of `text`.
+static inline size_t word_length(const char *text) {
+    size_t length = 0;
+    while (is_word_character(text[length]))
+        length++;
+    return length;
+}
+
 // Whether the first `length` characters of `text` are one of the words in `list`, which has a
 // space between words. Ignores case.
 bool is_listed(const char *text, size_t length, const char *list);

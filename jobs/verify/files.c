@@ -8,6 +8,7 @@
 #include "jobs/verify/file_pairs.h"
 #include "support/file.h"
 #include "support/path.h"
+#include "support/process.h"
 
 #include <limits.h>
 #include <string.h>
@@ -113,7 +114,7 @@ static bool read_code(const VerifyFiles *files, const char *path, bool is_refere
         return FAIL_OUT_OF_MEMORY(error);
     for (size_t i = 0; i < options->function_count; i++)
         names[i] = is_reference ? options->functions[i].in_source : options->functions[i].in_code;
-    bool done = code_read_functions(path, names, options->function_count, code, error);
+    bool done = code_read_functions(path, names, options->function_count, (Target){0}, code, error);
     free((void *)names);
     return done;
 }
@@ -180,7 +181,7 @@ static const char *default_llc(void) {
         if (access(path, X_OK) == 0)
             return "llc";
     }
-    return access(LLVM_BINDIR "/llc", X_OK) == 0 ? LLVM_BINDIR "/llc" : "llc";
+    return LLVM_TOOL("llc");
 }
 
 // The module is read when the first line needs it, as a test for another target may not parse.

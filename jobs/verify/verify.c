@@ -2,6 +2,7 @@
 #include "jobs/verify/verify.h"
 
 #include "formats/code/code.h"
+#include "formats/code/listings/mangled.h"
 #include "formats/text/scan.h"
 #include "formats/text/signature.h"
 #include "jobs/prove/ir_source.h"
@@ -150,13 +151,28 @@ static void release(void *slot) {
     proof_free(&((Verification *)slot)->proof);
 }
 
+// A listing may have the function under its demangled name, which overloads would share.
+static const char *name_in_code(const VerifyJob *job, const char *name) {
+    IrModule *module = job->source->module;
+    const Symbol *label =
+        module && !image_symbol(job->code, name) ? mangled_counterpart(job->code, name) : NULL;
+    size_t sharing = 0;
+    for (size_t i = 0; label && i < ir_function_count(module); i++)
+        sharing += mangled_share_name(name, ir_function_name(module, i));
+    return sharing == 1 ? label->name : name;
+}
+
 static bool add_if_wanted(VerifyJob *job, const char *name, size_t number, Error *error) {
     const VerifyOptions *options = job->options;
-    bool added =
-        options->function_count > 0 || ARRAY_PUSH(&job->tasks, (VerifyTask){{name, name}, number});
-    for (size_t i = 0; i < options->function_count; i++)
-        if (strcmp(options->functions[i].in_source, name) == 0)
-            added &= ARRAY_PUSH(&job->tasks, (VerifyTask){options->functions[i], number});
+    FunctionName same = {name, name_in_code(job, name)};
+    bool added = options->function_count > 0 || ARRAY_PUSH(&job->tasks, (VerifyTask){same, number});
+    for (size_t i = 0; i < options->function_count; i++) {
+        FunctionName wanted = options->functions[i];
+        if (strcmp(wanted.in_source, name) == 0)
+            added &=
+                ARRAY_PUSH(&job->tasks,
+                           (VerifyTask){strcmp(wanted.in_code, name) == 0 ? same : wanted, number});
+    }
     return added || FAIL_OUT_OF_MEMORY(error);
 }
 

@@ -1,6 +1,7 @@
 #!/bin/bash
 # Writes starting inputs for a fuzz target: seed.sh TARGET DIRECTORY
 set -euo pipefail
+data=$(cd "$(dirname "$0")/../data" && pwd)
 mkdir -p "$2"
 cd "$2"
 
@@ -39,6 +40,8 @@ listing)
     compile -c -o object
     objdump -dr object >dump.txt
     rm object
+    cp "$data"/listings/* .
+    echo _ZN2ns4flipILi3EEEv >mangled
     printf '.LC0:\n .long 1\nf(int): ; why\n andps xmm0, [rip + f()::k]\n jmp g(int)\n' >stripped.s
     printf '%s\n' '{0x0f, 0xc6}' '00000000: 0fc6 c01b  ....' '00000000  0f c6  |..|' |
         one_seed_per_line

@@ -1,6 +1,7 @@
-// Splits assembly text into statements, and tells its syntax.
+// Splits assembly text into statements.
 #include "formats/code/assembly/listing.h"
 
+#include "formats/code/assembly/dialect.h"
 #include "formats/text/scan.h"
 #include "support/text.h"
 
@@ -15,11 +16,6 @@ typedef struct {
     bool has_ended;
     Error *error;
 } Splitter;
-
-static void trim_end(char *text) {
-    for (char *end = text + strlen(text); end > text && strchr(BLANKS, end[-1]);)
-        *--end = '\0';
-}
 
 // The '#' of a demangled "{lambda(int)#1}" starts no comment.
 static bool is_lambda_number(const char *line, const char *at) {
@@ -38,7 +34,7 @@ static bool add_remark(Splitter *splitter, char *text) {
     while (*end && !strchr(";#", *end) && !starts_with(end, "//") && !starts_with(end, "/*"))
         end++;
     *end = '\0';
-    trim_end(text);
+    trim_blanks(text);
     Statement remark = {.text = text, .line = splitter->line, .kind = STATEMENT_INSTRUCTION};
     Error ignored;
     bool is_candidate = *text == '.'
@@ -108,7 +104,8 @@ static bool add(Splitter *splitter, StatementKind kind, char *text) {
     if (splitter->has_ended)
         return FAIL(error, ERROR_INPUT,
                     "the assembler would not read this, after .end; remove one");
-    Statement statement = {NULL, splitter->line, kind, splitter->follows_semicolon};
+    Statement statement = {.line = splitter->line, .kind = kind};
+    statement.follows_semicolon = splitter->follows_semicolon;
     statement.text = text;
     if (kind == STATEMENT_INSTRUCTION &&
         !(*text == '.' ? directive_classify(&statement, error)
@@ -136,12 +133,12 @@ static bool is_demangled_label(const char *text) {
 }
 
 static bool add_statement(Splitter *splitter, char *text) {
-    trim_end(text);
+    trim_blanks(text);
     for (;;) {
         text += strspn(text, BLANKS);
         if (!*text)
             return true;
-        char *after = text + name_length(text);
+        char *after = text + symbol_length(text);
         char *next = after + strspn(after, BLANKS);
         if (after > text && *next == ':' && next[1] != ':') {
             *after = '\0';
@@ -187,49 +184,10 @@ static bool add_line(Splitter *splitter, char *line) {
     }
 }
 
-// A register with its '%', an operand that starts with '$', or a suffix that Intel does not have.
-static bool shows_att(const char *code, size_t length) {
-    for (size_t i = 0; i + 1 < length; i++)
-        if ((code[i] == '%' && isalpha((unsigned char)code[i + 1])) ||
-            (code[i + 1] == '$' && strchr(BLANKS, code[i]) && isdigit((unsigned char)code[i + 2])))
-            return true;
-    return is_listed(code, name_length(code), "retq retl callq calll");
-}
-
-// Whether the text shows that it is for GNU as, before the first ';' or comment of some line.
-static bool is_for_gnu(const char *text) {
-    while (*(text += strspn(text, BLANKS "\n"))) {
-        size_t length = strcspn(text, "\n;#/\"");
-        if (shows_att(text, length) ||
-            is_listed(text, name_length(text),
-                      ".intel_syntax .att_syntax .macro .globl .global .def"))
-            return true;
-        text += length;
-        const char *close = starts_with(text, "/*") ? strstr(text + 2, "*/") : NULL;
-        if (!close && starts_with(text, "/*"))
-            return false;
-        text = close ? close + 2 : strchrnul(text, '\n');
-    }
-    return false;
-}
-
-static bool starts_as_intel(const Listing *listing) {
-    const Statement *statement = NULL;
-    for (size_t i = 0; (statement = listing_at(listing, i)); i++) {
-        if (statement->kind == STATEMENT_SETTING &&
-            statement_is(statement, ".intel_syntax .att_syntax"))
-            return statement_is(statement, ".att_syntax");
-        if (statement->kind == STATEMENT_INSTRUCTION &&
-            shows_att(statement->text, strcspn(statement->text, "\"")))
-            return false;
-    }
-    return true;
-}
-
 bool listing_read(const char *name, char *text, bool is_argument, Listing *listing, Error *error) {
     *listing = (Listing){.name = name, .is_stripped = true};
     Splitter splitter = {.listing = listing, .error = error};
-    splitter.semicolon_comments = !is_argument && !is_for_gnu(text);
+    splitter.semicolon_comments = !is_argument && !dialect_is_gnu(text);
     for (char *line; (line = take_line(&text));) {
         splitter.line++;
         if (!add_line(&splitter, line)) {
@@ -240,7 +198,7 @@ bool listing_read(const char *name, char *text, bool is_argument, Listing *listi
     if (splitter.comment_line)
         return FAIL(error, ERROR_INPUT, "%s:%u: this comment never ends; close it with */", name,
                     splitter.comment_line);
-    listing->is_intel = starts_as_intel(listing);
+    listing->is_intel = dialect_starts_as_intel(listing);
     return true;
 }
 

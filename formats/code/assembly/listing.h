@@ -13,12 +13,14 @@ typedef struct {
     // Comments after a semicolon, as the statements that GNU as would take them for. Only an
     // assembler can tell whether they are valid ones, which would leave the text ambiguous.
     ARRAY(Statement) remarks;
+    const char *const
+        *shown;       // NULL, or by line number the user's text that each line was made from
     bool is_intel;    // and does not say so
     bool is_stripped; // has no section or alignment directives
     bool has_macros;  // or conditionals, so statements may not take effect where they stand
 } Listing;
 
-// Cuts up `text`, which the listing then points into. Refuses what is not x86-64 assembly for ELF.
+// Cuts up `text`, which the listing then points into. Refuses what is not x86 assembly.
 // In a command's argument, a semicolon always parts statements. Either way, the caller frees the
 // listing.
 bool listing_read(const char *name, char *text, bool is_argument, Listing *listing, Error *error);

@@ -8,8 +8,6 @@
 
 #define FOR_LINUX "compile with --target=x86_64-linux-gnu"
 #define IS_IR "this is LLVM IR, not machine code; give it as the source, or compile it with llc"
-#define IS_32_BIT "this is 32-bit code, but only x86-64 is modelled; compile with -m64"
-#define IS_WINDOWS "this is assembly for Windows, whose calling convention differs; " FOR_LINUX
 #define IS_FOREIGN "this is assembly for another processor than x86; " FOR_LINUX
 
 // As AArch64's "v0.4s".
@@ -22,17 +20,12 @@ static const char *instruction_problem(const Statement *statement) {
     const char *operands = statement_operands(statement);
     if (*statement->text == '/')
         return "a lone / starts a comment for some assemblers only; write # instead";
-    if (statement_is(statement, "retl calll pushl") || strstr(operands, "(%esp") ||
-        strstr(operands, "[esp"))
-        return IS_32_BIT;
     if (is_neon_register(operands) || statement_is(statement, "adrp ldr ldp stp"))
         return IS_FOREIGN;
     if (statement_is(statement, "define declare target"))
         return IS_IR;
-    if (statement_is(statement, "section global bits default"))
-        return "this is NASM syntax; run nasm -f elf64, and give the object file";
     if (scan_word(&operands, "proc") && scan_end(&operands))
-        return IS_WINDOWS;
+        return "this is MASM's syntax; assemble it with ml64, and give the object file";
     return NULL;
 }
 
@@ -49,9 +42,7 @@ static bool is_for_preprocessor(const char *line) {
         word = strstr(word + 2, "*/") + 2;
         word += strspn(word, BLANKS);
     }
-    size_t length = 0;
-    while (is_word_character(word[length]))
-        length++;
+    size_t length = word_length(word);
     if (!islower((unsigned char)*word))
         return false;
     if (is_listed(word, length, "include include_next import embed"))

@@ -1,11 +1,10 @@
 // Relates the assembler's object to the listing that it came from.
 #include "formats/code/assembly/listing_image.h"
 
+#include "formats/code/assembly/dialect.h"
 #include "formats/code/assembly/listing_translate.h"
 #include "formats/text/scan.h"
 #include "support/text.h"
-
-#include <Zydis/Zydis.h>
 
 static int compare_lines(const void *a, const void *b) {
     const SourceLine *first = a;
@@ -15,8 +14,12 @@ static int compare_lines(const void *a, const void *b) {
     return (first->line > second->line) - (first->line < second->line);
 }
 
-static bool add_line(Image *image, uint64_t address, const Statement *statement) {
-    SourceLine line = {address, statement->line, strdup(statement->text)};
+static bool add_line(const Listing *listing, Image *image, uint64_t address,
+                     const Statement *statement) {
+    const char *text = listing->shown ? listing->shown[statement->line] : statement->text;
+    if (!text)
+        return true;
+    SourceLine line = {address, statement->line, strdup(text)};
     if (!line.text || !ARRAY_PUSH(&image->lines, line)) {
         free(line.text);
         return false;
@@ -34,9 +37,10 @@ static bool collect_lines(const Listing *listing, Image *image, Error *error) {
         Symbol symbol = image->symbols.items[i];
         const char *at = symbol.name;
         uint64_t index = 0;
-        if (scan_text(&at, LISTING_MARK) && scan_digits(&at, 10, &index) &&
-            index < listing->statements.count) {
-            done = done && add_line(image, symbol.address, &listing->statements.items[index]);
+        if ((at = strstr(at, LISTING_MARK)) && scan_text(&at, LISTING_MARK) &&
+            scan_digits(&at, 10, &index) && index < listing->statements.count) {
+            done =
+                done && add_line(listing, image, symbol.address, &listing->statements.items[index]);
             free(symbol.name);
         } else {
             image->symbols.items[kept++] = symbol;
@@ -58,16 +62,6 @@ static const Statement *first_use(const Listing *listing, const char *name) {
     return NULL;
 }
 
-static bool is_register(const char *name) {
-    for (int i = 1; i <= ZYDIS_REGISTER_MAX_VALUE; i++)
-        if (strcasecmp(name, ZydisRegisterGetString((ZydisRegister)i)) == 0)
-            return true;
-    uint64_t number = 0;
-    return (scan_text(&name, "xmm") || scan_text(&name, "ymm") || scan_text(&name, "zmm") ||
-            scan_text(&name, "r")) &&
-           scan_digits(&name, 10, &number) && (!*name || is_listed(name, strlen(name), "d w b l"));
-}
-
 // The assembler takes any word that it does not know for another file's symbol.
 static const char *undefined_problem(const Listing *listing, const char *name) {
     size_t digits = strspn(name, "0123456789ABCDEF");
@@ -77,7 +71,7 @@ static const char *undefined_problem(const Listing *listing, const char *name) {
     const char *problem = NULL;
     if (listing->is_intel && digits > 0 && strcmp(name + digits, "h") == 0)
         problem = "would be read as a symbol; start a number with a digit, as in 0FFh";
-    else if ((listing->is_stripped || listing->is_intel) && is_register(name))
+    else if ((listing->is_stripped || listing->is_intel) && is_register_name(name, strlen(name)))
         problem =
             "would be read as a symbol; there is no such register, or AT&T syntax needs its %";
     const Statement *use = problem ? first_use(listing, name) : NULL;

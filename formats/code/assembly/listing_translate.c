@@ -13,6 +13,8 @@ typedef struct {
     const Listing *listing;
     FILE *out;
     Error *error;
+    TargetSystem format;
+    size_t constant; // the statement where the last one started
     AssemblySyntax syntax;
     bool has_bare_registers; // for certain
     bool in_debug_section;   // for certain
@@ -39,18 +41,20 @@ static void write_lowered(FILE *out, const Statement *statement) {
 }
 
 // One that is not loaded.
-static bool is_debug_section(const Statement *statement) {
+static bool is_debug_section(const Statement *statement, TargetSystem format) {
     const char *operands = statement_operands(statement);
     const char *flags = strchr(operands, '"');
     return statement_is(statement, ".section") && starts_with_any_case(operands, ".debug_") &&
-           (!flags || flags[1 + strspn(flags + 1, "MSGe")] == '"');
+           (!flags ||
+            flags[1 + strspn(flags + 1, format == SYSTEM_WINDOWS ? "dr" : "MSGe")] == '"');
 }
 
 static void write_directive(Translator *translator, const Statement *statement) {
     const char *text = statement->text;
     bool is_certain = !translator->listing->has_macros;
     if (statement->kind == STATEMENT_SECTION)
-        translator->in_debug_section = is_certain && is_debug_section(statement);
+        translator->in_debug_section =
+            is_certain && is_debug_section(statement, translator->format);
     if (statement_is(statement, ".intel_syntax .att_syntax")) {
         bool is_intel = statement_is(statement, ".intel_syntax");
         translator->syntax = is_intel ? SYNTAX_GNU_INTEL : SYNTAX_ATT;
@@ -77,17 +81,37 @@ static bool is_dropped(const Translator *translator, const Statement *statement)
             (statement->kind == STATEMENT_DATA || statement->kind == STATEMENT_LABEL));
 }
 
-static bool write_statement(Translator *translator, size_t index, Outline outline) {
+static void declare_function(const Translator *translator, const char *name) {
+    fputs(translator->format == SYSTEM_ELF ? ".type " : ".globl ", translator->out);
+    write_name(translator->out, name);
+    fputs(translator->format == SYSTEM_ELF ? ",@function; " : "; ", translator->out);
+}
+
+// Each constant gets a section to itself, as nothing is known of what lay next to it.
+static void enter_constant(const Translator *translator) {
+    fprintf(translator->out,
+            translator->format == SYSTEM_WINDOWS  ? ".section .rdata$%zu,\"dr\"; "
+            : translator->format == SYSTEM_DARWIN ? ".section __TEXT,__const%zu; "
+                                                  : ".section .rodata.%zu,\"a\"; ",
+            translator->constant);
+}
+
+static void write_mark(const Translator *translator, size_t index) {
+    if (translator->format == SYSTEM_DARWIN) // or a linker could part the code there
+        fprintf(translator->out, ".alt_entry " LISTING_MARK "%zu; ", index);
+    fprintf(translator->out, LISTING_MARK "%zu: ", index);
+}
+
+static bool write_statement(Translator *translator, size_t index, ListingOutline outline) {
     const Statement *statement = listing_at(translator->listing, index);
     FILE *out = translator->out;
     StatementKind kind = statement->kind;
-    if (translator->block_depth == 0 && (kind == STATEMENT_INSTRUCTION || kind == STATEMENT_REPEAT))
-        fprintf(out, LISTING_MARK "%zu: ", index);
-    if (outline.names_function) {
-        fputs(".type ", out);
-        write_name(out, statement->text);
-        fputs(",@function; ", out);
-    }
+    if (translator->block_depth == 0 &&
+        (kind == STATEMENT_INSTRUCTION || kind == STATEMENT_REPEAT ||
+         (kind == STATEMENT_DATA && translator->listing->shown)))
+        write_mark(translator, index);
+    if (outline.names_function)
+        declare_function(translator, statement->text);
     if (kind == STATEMENT_LABEL) {
         write_name(out, statement->text);
         fputc(':', out);
@@ -99,19 +123,24 @@ static bool write_statement(Translator *translator, size_t index, Outline outlin
     return true;
 }
 
-static bool write_line(Translator *translator, size_t index, Outline outline) {
+static bool write_line(Translator *translator, size_t index, ListingOutline outline) {
     FILE *out = translator->out;
-    if (outline.starts_snippet)
-        fputs(".type " CODE_DEFAULT_FUNCTION ",@function; " CODE_DEFAULT_FUNCTION ": ", out);
-    // Each constant gets a section to itself, as nothing is known of what lay next to it.
-    if (outline.starts_constant)
-        fprintf(out, ".section .rodata.%zu,\"a\"; .p2align 6; ", index);
+    if (outline.starts_snippet) {
+        declare_function(translator, CODE_DEFAULT_FUNCTION);
+        fputs(CODE_DEFAULT_FUNCTION ": ", out);
+    }
+    if (outline.starts_constant) {
+        translator->constant = index;
+        enter_constant(translator);
+        fputs(".p2align 6; ", out);
+    }
     translator->data_assumed |= outline.starts_constant;
     if (outline.stays_in_code) {
-        fputs(".previous; ", out);
+        fputs(".text; ", out);
         if (!write_statement(translator, index, outline))
             return false;
-        fputs("; .previous; ", out);
+        fputs("; ", out);
+        enter_constant(translator);
     }
     if (!is_dropped(translator, listing_at(translator->listing, index)) &&
         !write_statement(translator, index, outline))
@@ -122,7 +151,7 @@ static bool write_line(Translator *translator, size_t index, Outline outline) {
 
 static bool write_listing(Translator *translator) {
     const Listing *listing = translator->listing;
-    Outline *outline = outline_listing(listing, translator->error);
+    ListingOutline *outline = outline_listing(listing, translator->format, translator->error);
     bool done = outline != NULL;
     fputs(listing->is_intel ? ".intel_syntax noprefix\n" : "\n", translator->out);
     for (size_t i = 0; done && i < listing->statements.count; i++)
@@ -132,10 +161,12 @@ static bool write_listing(Translator *translator) {
     return done;
 }
 
-bool listing_translate(const Listing *listing, Buffer *source, bool *data_assumed, Error *error) {
+bool listing_translate(const Listing *listing, TargetSystem format, Buffer *source,
+                       bool *data_assumed, Error *error) {
     *source = (Buffer){0};
     Translator translator = {.listing = listing,
                              .error = error,
+                             .format = format,
                              .syntax = listing->is_intel ? SYNTAX_ANY_INTEL : SYNTAX_ATT,
                              .has_bare_registers = listing->is_intel && !listing->has_macros};
     translator.out = open_memstream(&source->data, &source->size);

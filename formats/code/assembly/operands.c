@@ -1,4 +1,4 @@
-// Respells demangled names, and the numbers and sizes of MASM and NASM.
+// Respells demangled names, the numbers and sizes of MASM and NASM, and gcc's Intel syntax.
 #include "formats/code/assembly/operands.h"
 
 #include "formats/text/scan.h"
@@ -49,6 +49,9 @@ static bool write_number(FILE *out, NameSpan word, bool may_be_label, AssemblySy
     int suffix = tolower((unsigned char)word.start[digits]);
     if (suffix == 'h' && strspn(word.start, "0123456789abcdefABCDEF") == (size_t)digits)
         fprintf(out, "0x%.*s", digits, word.start);
+    else if (suffix == 'b' && digits == 1 && !may_be_label)
+        return FAIL(error, ERROR_INPUT,
+                    "%.2s could be binary or hexadecimal; write 0b or 0x before it", word.start);
     else if (suffix == 'b' && strspn(word.start, "01") == (size_t)digits && !may_be_label)
         fprintf(out, "0b%.*s", digits, word.start);
     else if (syntax == SYNTAX_ANY_INTEL && *word.start == '0' &&
@@ -85,6 +88,46 @@ static bool lacks_ptr(NameSpan word) {
                                    "ymmword zword zmmword");
 }
 
+// In "3 << 6 + 1" GNU as shifts first, and NASM adds first.
+static bool mixes_operators(const char *at) {
+    uint64_t sums = 0, bitwise = 0; // a bit for each open parenthesis
+    for (char last = ','; *at; last = strchr(BLANKS, *at) ? last : *at, at++) {
+        sums |= strchr("+-", *at) && (is_word_character(last) || last == ')');
+        bitwise |= strchr("<>|&^", *at) != NULL;
+        if (sums & bitwise)
+            return true;
+        if (strchr(",)", *at)) {
+            sums = *at == ',' ? 0 : sums >> 1;
+            bitwise = *at == ',' ? 0 : bitwise >> 1;
+        } else if (*at == '(') {
+            sums <<= 1;
+            bitwise <<= 1;
+        }
+    }
+    return false;
+}
+
+// gcc writes "movsx rax, edi", "OFFSET FLAT:x" and "jmp [QWORD PTR x]", which llvm-mc refuses.
+// Writes the mnemonic, and narrows [*at, *end) to the operands.
+static void write_intel_mnemonic(FILE *out, const Statement *statement, const char **at,
+                                 const char **end) {
+    const char *operands = statement_operands(statement);
+    const char *source = strchr(operands, ',');
+    source = source ? skip_blanks(source + 1) : "";
+    size_t length = name_length(source);
+    bool is_dword = is_listed(
+        source, length, "dword eax ebx ecx edx esi edi ebp r8d r9d r10d r11d r12d r13d r14d r15d");
+    if (is_dword && statement_is(statement, "movsx"))
+        fputs("movsxd ", out);
+    else
+        fwrite(*at, 1, (size_t)(operands - *at), out);
+    *at = operands;
+    if (*operands == '[' && (*end)[-1] == ']' && starts_with(operands + 2, "WORD PTR ")) {
+        ++*at;
+        --*end;
+    }
+}
+
 bool operands_write(FILE *out, const Statement *statement, AssemblySyntax syntax, Error *error) {
     NameSpan demangled = operands_demangled_name(statement);
     const char *at = statement->text;
@@ -94,8 +137,16 @@ bool operands_write(FILE *out, const Statement *statement, AssemblySyntax syntax
     }
     bool may_be_label = statement_is_direct_branch(statement) || strchr(at, '[') ||
                         statement->kind == STATEMENT_DATA;
-    for (bool done = true; *at;) {
-        NameSpan word = {at, MAXIMUM(name_length(at), 1)};
+    if (syntax == SYNTAX_ANY_INTEL && statement->kind == STATEMENT_INSTRUCTION &&
+        !demangled.start && !strchr(at, '"') && mixes_operators(statement_operands(statement)))
+        return FAIL(error, ERROR_INPUT,
+                    "assemblers differ on which operator comes first in '%.200s'; add parentheses",
+                    at);
+    const char *end = at + strlen(at);
+    if (syntax != SYNTAX_ATT)
+        write_intel_mnemonic(out, statement, &at, &end);
+    for (bool done = true; at < end;) {
+        NameSpan word = {at, MAXIMUM(symbol_length(at), 1)};
         if (*at == '\'' && skip_quoted(at))
             word.length = (size_t)(skip_quoted(at) - at);
         if (demangled.start > at && demangled.start < at + word.length)
@@ -108,6 +159,9 @@ bool operands_write(FILE *out, const Statement *statement, AssemblySyntax syntax
             done =
                 write_number(out, word, may_be_label,
                              statement->kind == STATEMENT_DATA ? SYNTAX_GNU_INTEL : syntax, error);
+        } else if (syntax != SYNTAX_ATT && starts_with(at, "OFFSET FLAT:")) {
+            word.length = strlen("OFFSET FLAT:");
+            fputs("offset ", out);
         } else if (syntax != SYNTAX_ATT && word.length >= 4 && lacks_ptr(word)) {
             done = write_size(out, word, syntax, error);
         } else {

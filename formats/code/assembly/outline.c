@@ -14,7 +14,7 @@ enum { USED_AS_DATA = 1, USED_AS_TARGET = 2, USED_BY_CONDITION = 4 };
 
 typedef struct {
     const Listing *listing;
-    Outline *outline;
+    ListingOutline *outline;
     Error *error;
     KeyTable labels;
     uint8_t *uses; // for each label
@@ -47,7 +47,10 @@ static NameSpan key_of(NameSpan name) {
 }
 
 static NameSpan label_key(const Statement *label) {
-    return key_of((NameSpan){label->text, strlen(label->text)});
+    // A use is cut at '@', which starts a suffix such as @PLT.
+    const char *suffix = *label->text == '"' ? NULL : strchr(label->text + 1, '@');
+    return key_of(
+        (NameSpan){label->text, suffix ? (size_t)(suffix - label->text) : strlen(label->text)});
 }
 
 static void note_use(Surveyor *surveyor, NameSpan name, unsigned use) {
@@ -289,10 +292,12 @@ static bool is_complete(Surveyor *surveyor) {
     return false;
 }
 
-Outline *outline_listing(const Listing *listing, Error *error) {
+ListingOutline *outline_listing(const Listing *listing, TargetSystem format, Error *error) {
     Surveyor surveyor = {.listing = listing, .error = error, .in_code = true};
+    // Other formats have no types for symbols, so the object's reader tells the functions.
+    surveyor.declares_functions = format != SYSTEM_ELF && !listing->is_stripped;
     surveyor.first_code = surveyor.last_code = surveyor.unused_label = NOWHERE;
-    surveyor.outline = calloc(listing->statements.count + 1, sizeof(Outline));
+    surveyor.outline = calloc(listing->statements.count + 1, sizeof(ListingOutline));
     bool done = (surveyor.outline || FAIL_OUT_OF_MEMORY(error)) &&
                 (is_complete(&surveyor) || (find_uses(&surveyor) && survey(&surveyor)));
     key_table_free(&surveyor.labels);

@@ -13,9 +13,9 @@ typedef struct {
     bool needs_return : 1;   // after it
     bool starts_constant : 1, ends_constant : 1;
     bool stays_in_code : 1; // part of a constant that execution may also run into
-} Outline;
+} ListingOutline;
 
 // One for each statement, which the caller frees, or NULL.
-Outline *outline_listing(const Listing *listing, Error *error);
+ListingOutline *outline_listing(const Listing *listing, TargetSystem format, Error *error);
 
 #endif

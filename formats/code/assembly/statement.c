@@ -28,6 +28,13 @@ size_t name_length(const char *at) {
     }
 }
 
+size_t symbol_length(const char *at) {
+    size_t length = name_length(at);
+    while (at[length] == '@' || at[length] == '?')
+        length += 1 + name_length(at + length + 1);
+    return length;
+}
+
 bool statement_is(const Statement *statement, const char *list) {
     return statement->kind != STATEMENT_LABEL &&
            is_listed(statement->text, name_length(statement->text), list);

@@ -2,6 +2,7 @@
 #ifndef VSHUF_FORMATS_CODE_ASSEMBLY_STATEMENT_H
 #define VSHUF_FORMATS_CODE_ASSEMBLY_STATEMENT_H
 
+#include "semantics/code/image.h"
 #include "support/error.h"
 
 #include <stddef.h>
@@ -30,6 +31,7 @@ typedef struct {
     char *text; // trimmed, without its comment or a label's colon
     unsigned line;
     StatementKind kind;
+    TargetSystem system; // if only its object format has this directive
     bool follows_semicolon;
 } Statement;
 
@@ -38,6 +40,9 @@ const char *skip_quoted(const char *at);
 
 // The length of the symbol, number or mnemonic at `at`, quoted or not.
 size_t name_length(const char *at);
+
+// The same, with the '@' and '?' that names have on Windows.
+size_t symbol_length(const char *at);
 
 // Whether the statement starts with one of the words in `list`; see is_listed.
 bool statement_is(const Statement *statement, const char *list);
@@ -51,8 +56,8 @@ bool statement_is_direct_branch(const Statement *statement);
 // Whether execution never goes on to the next instruction.
 bool statement_ends_flow(const Statement *statement);
 
-// Sets the kind of a statement that starts with a dot. Refuses a directive that is not in the
-// table.
+// Sets the kind and system of a statement that starts with a dot. Refuses a directive that is not
+// in the table.
 bool directive_classify(Statement *statement, Error *error);
 
 // Fails with a hint if the instruction shows that the text is of a kind that cannot be judged.

@@ -104,6 +104,7 @@ bool tool_run(const AssemblerTool *tool, const char *name, const Buffer *source,
 bool tool_next_message(Assembled *result, AssemblerMessage *message) {
     for (char *line; (line = take_line(&result->unread));) {
         const char *error = strcasestr(line, "error: ");
+        error = error ? error : strstr(line, "fatal: ");
         const char *warning = strcasestr(line, "warning: ");
         const char *start = error && (!warning || error < warning) ? error : warning;
         if (!start)
@@ -116,6 +117,29 @@ bool tool_next_message(Assembled *result, AssemblerMessage *message) {
         return true;
     }
     return false;
+}
+
+// Any other warning means that the assembler guessed, or cut a value short.
+static bool is_harmless(const char *warning) {
+    static const char *const harmless[] = {
+        // The object shows what came of these.
+        "section attributes", "section type", "entity size", "stand-alone `", "DEFAULT ABS",
+        // Encoded as written, so the model says whether it faults.
+        "should be distinct", "should be different",
+        // No bytes were asked for, and none were made.
+        "repeat count is zero"};
+    for (size_t i = 0; i < LENGTH(harmless); i++)
+        if (strstr(warning, harmless[i]))
+            return true;
+    return false;
+}
+
+bool tool_find_problem(Assembled *result, AssemblerMessage *message) {
+    while (tool_next_message(result, message))
+        if (message->is_error || (result->succeeded && !is_harmless(message->text)))
+            return true;
+    *message = (AssemblerMessage){true, 0, "the assembler failed without naming a cause"};
+    return !result->succeeded;
 }
 
 void assembled_free(Assembled *result) {

@@ -34,6 +34,10 @@ bool tool_run(const AssemblerTool *tool, const char *name, const Buffer *source,
 // Takes the next error or warning. False after the last.
 bool tool_next_message(Assembled *result, AssemblerMessage *message);
 
+// The first error, or else the first warning that the assembler guessed. False if the object is
+// good.
+bool tool_find_problem(Assembled *result, AssemblerMessage *message);
+
 void assembled_free(Assembled *result);
 
 #endif

@@ -107,6 +107,10 @@ The assembler may not guess.
   REFUTED
   REFUTED
   k.s:1: assemblers differ on the base of 027
+  $ for number in 1B '3 | 1 << 3 + 16' '(3 | 1 << 3) + 16'; do judge "pshufd xmm0, xmm0, $number"; done
+  k.s:1: 1B could be binary or hexadecimal
+  k.s:1: assemblers differ on which operator comes first in 'pshufd xmm0, xmm0, 3 | 1 << 3 + 16'
+  proved
   $ judge 'mov eax, FFh'; judge 'movaps xmm0, xmm32'; judge 'mov eax, %ebx'
   k.s:1: FFh would be read as a symbol
   k.s:1: xmm32 would be read as a symbol
@@ -119,3 +123,22 @@ To GNU as, a size without `ptr` is an offset.
   proved
   REFUTED
   k.s:3: without ptr, GNU as adds the size of 'oword' to the address
+
+Text that shows two targets is refused.
+
+  $ judge ".code32\n$att\nretq"; judge ".def f\n.endef\n.type f,@function\nf: $att"
+  k.s:1: '.code32' is for 32-bit code, but line 3 is for 64-bit code
+  k.s:3: '.type f,@function' is for another object format than '.def f' on line 1
+
+An instruction that GNU as or the decoder does not know yet costs only its own function.
+
+  $ for new in 'addl %r16d, %eax, %ecx' '.intel_syntax noprefix; mov eax, r16d; .att_syntax'; do
+  >     printf '%s\n' "new: $new; $att; ret" "old: $att; ret" >k.s
+  >     vshuf-verify --mask 3,2,1,0 --type v4i32 k.s --function new --function old | grep -oE '^(new|old): [a-z]+'
+  > done
+  new: unsupported
+  old: proved
+  new: unsupported
+  old: proved
+  $ judge 'addl %r16d, %eax, %ecx\nshufpz $1, %xmm0, %xmm0' | cut -d' ' -f1
+  k.s:2:
