@@ -21,18 +21,11 @@ static bool has_magic(const Buffer *content, const char *magic) {
 }
 
 static const char *foreign_format(const Buffer *content) {
-    static const char mach_o[] = "a Mach-O file, but only ELF is read; compile with "
-                                 "--target=x86_64-linux-gnu";
-    static const char windows[] = "a Windows COFF or PE file, but only ELF is read; compile with "
-                                  "--target=x86_64-linux-gnu";
+    static const char windows[] =
+        "a linked Windows file, but only objects are read; give the .obj or .lib file";
     static const struct {
         const char *magic, *description;
     } formats[] = {
-        {"\xCF\xFA\xED\xFE", mach_o},
-        {"\xCE\xFA\xED\xFE", mach_o},
-        {"\xCA\xFE\xBA\xBE", mach_o},
-        {"\x64\x86", windows},
-        {"\x4C\x01", windows},
         {"MZ\x90", windows},
         {"MZx", windows},
         {"BC\xC0\xDE", "LLVM bitcode, not machine code; give it as the source, or compile it with "

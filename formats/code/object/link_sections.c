@@ -114,6 +114,9 @@ static bool add_section(Linker *linker, LinkInput *input, const ObjectSection *s
         if ((start > done && !add_piece(linker, input, source, address, done, start)) ||
             (end > start && !add_piece(linker, input, source, address, start, end)))
             return false;
+        // A gap keeps code from running on into a function that may be moved or dropped.
+        if (source->kind == SECTION_CODE && start > done)
+            address += 2 * source->alignment;
         done = end;
     }
     return (done > 0 && done == source->size) ||

@@ -2,7 +2,9 @@
 #include "formats/code/object/load.h"
 
 #include "formats/code/object/archive.h"
+#include "formats/code/object/coff/coff.h"
 #include "formats/code/object/elf/elf.h"
+#include "formats/code/object/mach_o/mach_o.h"
 
 #include <string.h>
 
@@ -13,6 +15,8 @@ typedef struct {
 
 static const ObjectFormat formats[] = {
     {elf_has_magic, elf_read},
+    {mach_o_has_magic, mach_o_read},
+    {coff_has_magic, coff_read},
 };
 
 static const ObjectFormat *format_of(const uint8_t *bytes, size_t size) {

@@ -42,6 +42,7 @@ typedef struct {
     bool is_global, is_function;
     bool is_section;  // it stands for its section, and the addend tells what is meant
     bool is_indirect; // its code only chooses the function, when the program is loaded
+    bool is_slot;     // it names a word that the loader fills with the address of `source_name`
     bool is_inner;    // a label at which no linker cuts the section
 } ObjectSymbol;
 
