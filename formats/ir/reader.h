@@ -129,6 +129,24 @@ ValueType result_type(Reader *reader);
 
 void translate_function(Reader *reader);
 
+// body.c
+
+// Leaves the `ret` as the current instruction.
+void translate_body(Reader *reader);
+
+// attributes/
+
+// Refuses the flags and metadata of the current instruction that are not modelled. Every
+// instruction goes through here before it is translated, phis and terminators too.
+void check_instruction(Reader *reader);
+
+// Gives the result of `callee`, which is (Value){0} if it has none.
+typedef Value (*CallBody)(Reader *reader, LLVMValueRef callee, const Value *arguments);
+
+// Translates the current call through `body`. Checks the attributes of the call and of the callee,
+// and applies them to the arguments before and to the result after.
+Value call_with_attributes(Reader *reader, LLVMValueRef callee, CallBody body);
+
 // choices.c
 
 // A choice that every use shares.
@@ -192,6 +210,11 @@ typedef struct {
 
 Value masked_load(Reader *reader, MaskedAccess access, Value otherwise);
 void masked_store(Reader *reader, MaskedAccess access, Value value);
+
+// intrinsics.c
+
+bool is_intrinsic(LLVMValueRef callee);
+Value translate_intrinsic(Reader *reader, LLVMValueRef callee, const Value *arguments);
 
 // x86.c
 
