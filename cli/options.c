@@ -1,6 +1,7 @@
 // The kinds of option, and the options that several commands take.
 #include "cli/options.h"
 
+#include "formats/text/fact_text.h"
 #include "support/parallel.h"
 #include "support/text.h"
 
@@ -182,4 +183,15 @@ const char *option_given(const Option *options, const char *name) {
         if (options->name && strcmp(options->name, name) == 0)
             return options->given;
     return NULL;
+}
+
+static bool read_facts(const Option *option, char *text, Error *error) {
+    return facts_parse(text, option->target, error);
+}
+
+Option option_assume(Facts *facts) {
+    return option_custom(
+        "assume", "FACT", read_facts, facts,
+        "Cover only the inputs that meet a fact, such as 'n in 0..70', 'width = 64', "
+        "'src align 16', 'src readable -16..80' or 'dst writable 0..64'; may be repeated");
 }

@@ -189,6 +189,7 @@ void verify_parse_arguments(int argc, char **argv, VerifyArguments *arguments) {
                    "Refute instructions beyond sse, sse2, ssse3, sse4.1, avx, avx2, xop, avx512f, "
                    "avx512, avx512vbmi, native or a CPU name, each with any +feature"),
         option_abi(&job->proof.abi),
+        option_assume(&job->proof.facts),
         option_flag("assume-noalias", &job->assume_noalias,
                     "Take buffers behind different pointers as disjoint"),
         option_heading("The work:"),

@@ -1,25 +1,114 @@
-// Runs straight-line code on the model, from a concrete state.
+// Runs code on the model, from a concrete state.
 #include "emu/model/emulate.h"
 
 #include "emu/model/emulator.h"
+#include "semantics/code/callee.h"
+#include "semantics/code/library_call.h"
 #include "semantics/code/stepper.h"
 
 typedef struct {
     Emulator emulator;
-    const Tracer *tracer;
+    Stepper stepper;
+    uint64_t depth; // of calls
+    bool has_returned;
 } Emulation;
 
-static bool step(void *context, const Instruction *instruction, Error *error) {
-    Emulation *run = context;
-    Machine *machine = &run->emulator.machine;
-    if (!machine_execute(machine, instruction, error))
+static bool known(const Emulation *run, Term term, const char *what, uint64_t *value,
+                  Error *error) {
+    return term_value(run->emulator.machine.terms, term, value) ||
+           FAIL(error, ERROR_UNSUPPORTED, "%s depends on an undefined value", what);
+}
+
+static bool leave_call(Emulation *run, Error *error) {
+    Term address;
+    run->has_returned = run->depth-- == 0;
+    return run->has_returned ||
+           (transfer_pop_return(&run->emulator.machine, &run->stepper.instruction, &address,
+                                error) &&
+            known(run, address, "the return address", &run->stepper.pc, error));
+}
+
+static bool call_library(Emulation *run, const char *name, Error *error) {
+    LibraryCall call = {.function = library_function(name),
+                        .machine = &run->emulator.machine,
+                        .convention = &CONVENTION_SYSV};
+    uint64_t length;
+    if (!call.function)
+        return FAIL(error, ERROR_UNSUPPORTED, "calls %s, which is not defined here", name);
+    if (call.function->effect == LIBRARY_ABORT)
+        return FAIL(error, ERROR_FAULT, "calls %s", name);
+    if (!library_read_arguments(&call, error) ||
+        !known(run, call.length, "the length", &length, error))
         return false;
-    if (terms_failed(machine->terms))
-        return FAIL(error, ERROR_LIMIT, "the code is too long to emulate");
-    if (run->tracer) {
-        emulator_save(&run->emulator);
-        run->tracer->step(run->tracer->context, instruction, run->emulator.state,
-                          run->emulator.last_store);
+    if (term_is(call.machine->terms, call.overflows, 1))
+        return FAIL(error, ERROR_FAULT, "%s aborts, as the destination is too small", name);
+    if (term_is(call.machine->terms, library_overlaps(&call, length), 1))
+        return FAIL(error, ERROR_FAULT, "passes %s buffers that overlap", name);
+    return library_execute(&call, length, error) && leave_call(run, error);
+}
+
+static bool jump(Emulation *run, Error *error) {
+    Machine *machine = &run->emulator.machine;
+    Stepper *stepper = &run->stepper;
+    const Instruction *instruction = &stepper->instruction;
+    Callee callee;
+    Term target;
+    if (!callee_of(stepper->image, instruction, &callee)) {
+        if (!transfer_indirect_target(machine, instruction, &target, error) ||
+            !known(run, target, "the target", &callee.address, error))
+            return false;
+        callee = callee_at(stepper->image, callee.address);
+    }
+    if (!callee.address && !callee.import)
+        return FAIL(error, ERROR_UNSUPPORTED, "goes to %s",
+                    callee.unmodelled ? callee.unmodelled : "where no code is known to be");
+    if (stepper->transfer == TRANSFER_CALL) {
+        run->depth += callee.address != stepper->pc;
+        if (!transfer_push_return(machine, instruction,
+                                  term_constant(machine->terms, 64, stepper->pc), error))
+            return false;
+    }
+    if (callee.import)
+        return call_library(run, callee.import, error);
+    stepper->pc = callee.address;
+    return true;
+}
+
+static bool step(Emulation *run, Error *error) {
+    Machine *machine = &run->emulator.machine;
+    const Instruction *instruction = &run->stepper.instruction;
+    uint64_t taken;
+    switch (run->stepper.transfer) {
+    case TRANSFER_RETURN:
+        return leave_call(run, error);
+    case TRANSFER_TRAP:
+        return FAIL(error, ERROR_FAULT, "%s traps", instruction_name(instruction));
+    case TRANSFER_BRANCH:
+        return known(run, transfer_condition(machine, instruction), "the branch", &taken, error) &&
+               (!taken || jump(run, error));
+    case TRANSFER_JUMP:
+    case TRANSFER_CALL:
+        return jump(run, error);
+    default:
+        return machine_execute(machine, instruction, error);
+    }
+}
+
+static bool run_to_end(Emulation *run, const Tracer *tracer, Error *error) {
+    Emulator *emulator = &run->emulator;
+    for (uint64_t steps = 0; !run->has_returned && !stepper_at_end(&run->stepper); steps++) {
+        uint64_t address = run->stepper.pc;
+        if (steps == EMULATION_MAX_STEPS || terms_failed(emulator->machine.terms))
+            return FAIL(error, ERROR_LIMIT, "the code runs for too long to emulate");
+        if (!stepper_fetch(&run->stepper, error) || !step(run, error)) {
+            error_locate_code(error, run->stepper.image, address);
+            return false;
+        }
+        if (tracer && !run->has_returned) {
+            emulator_save(emulator);
+            tracer->step(tracer->context, &run->stepper.instruction, emulator->state,
+                         emulator->last_store);
+        }
     }
     return true;
 }
@@ -28,10 +117,10 @@ bool emulate(const Image *image, uint64_t entry, State *state, const Tracer *tra
     Terms *terms = terms_new();
     if (!terms)
         return FAIL_OUT_OF_MEMORY(error);
-    Emulation run = {.tracer = tracer};
+    Emulation run = {.stepper = {.image = image, .pc = entry}};
     emulator_init(&run.emulator, terms, image);
     emulator_load(&run.emulator, state);
-    bool finished = stepper_walk(&(Stepper){.image = image, .pc = entry}, step, &run, error);
+    bool finished = run_to_end(&run, tracer, error);
     emulator_save(&run.emulator);
     emulator_free(&run.emulator);
     terms_free(terms);

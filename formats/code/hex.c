@@ -2,7 +2,7 @@
 #include "formats/code/hex.h"
 
 #include "formats/text/scan.h"
-#include "semantics/x86/instruction.h"
+#include "semantics/x86/transfer.h"
 #include "support/text.h"
 
 #include <string.h>

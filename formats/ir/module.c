@@ -148,7 +148,6 @@ void ir_assume_noalias(IrModule *module) {
 
 bool ir_translate(IrModule *module, size_t function, Terms *terms, Spec *spec, Error *error) {
     const ModuleFunction *entry = &module->functions.items[function];
-    spec_init(spec, terms);
     spec->buffers_disjoint = module->assume_noalias;
     if (*entry->features) {
         spec->features = ISA_SSE | ISA_SSE2;

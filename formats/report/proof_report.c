@@ -17,6 +17,7 @@ static const struct {
     {ASSUMED_NO_INTERPOSING, "no other module interposes the symbols that the code uses"},
     {ASSUMED_EQUAL_COPIES, "all copies of an inline function or constant are alike"},
     {ASSUMED_LINKED_DUMP, "the dump is of linked code, so its zeros await no relocation"},
+    {ASSUMED_NO_WRAP, "addresses near a buffer do not wrap around"},
 };
 
 static bool has_picture(const Proof *proof) {
@@ -79,7 +80,10 @@ json_t *proof_json(const char *function, const Proof *proof, const Image *image)
     const SourceLine *line = proof->address ? image_line_at(image, proof->address) : NULL;
     if (proof->address)
         image_place(image, proof->address, place);
-    json_t *assumed = proof->assumptions ? json_array() : NULL;
+    json_t *assumed = proof->assumptions || proof->facts_used ? json_array() : NULL;
+    FOR_EACH_BIT(fact, proof->facts_used) {
+        json_array_append_new(assumed, escape_json(proof->facts[fact].text));
+    }
     for (size_t i = 0; i < LENGTH(assumptions); i++)
         if (proof->assumptions & assumptions[i].assumption)
             json_array_append_new(assumed, json_string(assumptions[i].text));
@@ -205,4 +209,9 @@ void proof_print(FILE *out, const char *function, const Proof *proof, const Imag
     for (size_t i = 0; i < LENGTH(assumptions); i++)
         if (proof->assumptions & assumptions[i].assumption)
             fprintf(out, "  assumes  %s\n", assumptions[i].text);
+    FOR_EACH_BIT(fact, proof->facts_used) {
+        fputs("  assumes  ", out);
+        escape_controls(out, proof->facts[fact].text);
+        fputc('\n', out);
+    }
 }

@@ -1,6 +1,7 @@
 // Takes one function from its source to a replayed verdict, within one budget.
 #include "jobs/prove/pipeline.h"
 
+#include "jobs/prove/cases.h"
 #include "jobs/prove/replay.h"
 #include "solver/prove/prover.h"
 
@@ -46,36 +47,75 @@ void pipeline_free(Pipeline *pipeline) {
     free(pipeline);
 }
 
-static bool translate(Pipeline *pipeline, const ProofSource *source, const ProofOptions *options,
-                      Budget *budget, Error *error) {
+typedef struct {
+    Pipeline *pipeline;
+    const ProofSource *source;
+    const Image *image;
+    const char *function;
+    const ProofOptions *options;
+    Budget budget;
+} ProofJob;
+
+static bool is_possible(void *context, const Terms *terms, Term condition) {
+    ProofJob *job = context;
+    return prover_is_possible(job->pipeline->prover, terms, condition, &job->budget);
+}
+
+static bool translate(ProofJob *job, Exploration *exploration, Error *error) {
+    Pipeline *pipeline = job->pipeline;
+    const ProofSource *source = job->source;
     Spec *spec = &pipeline->spec;
     spec_free(spec);
     Terms *terms = prover_fresh_terms(pipeline->prover);
-    terms_set_folding(terms, !options->obligation);
+    terms_set_folding(terms, !job->options->obligation);
     spec_init(spec, terms);
-    pipeline->has_spec = source->read(source, spec, error) &&
-                         (!source->reference ||
-                          prover_read_code(pipeline->prover, spec, source->reference,
-                                           source->reference_function, options, budget, error));
+    spec->exploration = exploration;
+    pipeline->has_spec =
+        source->read(source, spec, error) &&
+        (!source->reference ||
+         prover_read_code(pipeline->prover, spec, source->reference, source->reference_function,
+                          job->options, &job->budget, error));
     return pipeline->has_spec;
+}
+
+static const Spec *prove_case(void *context, Exploration *exploration, Proof *proof) {
+    ProofJob *job = context;
+    Spec *spec = &job->pipeline->spec;
+    Error unread;
+    spec->exploration = exploration;
+    if (job->source && !translate(job, exploration, &unread)) {
+        proof_give_up(proof, &unread);
+    } else {
+        ProofOptions own = *job->options;
+        if (own.isa && own.attributes_widen_isa)
+            own.isa |= spec->features;
+        prover_prove(job->pipeline->prover, spec, job->image, job->function, &own, &job->budget,
+                     proof);
+        replay_counterexample(job->image, job->function, proof);
+        if (own.native && !exploration->request)
+            replay_natively(job->image, job->function, proof, &proof->native);
+    }
+    spec->exploration = NULL;
+    return spec;
 }
 
 bool pipeline_prove(Pipeline *pipeline, const ProofSource *source, const Image *image,
                     const char *function, const ProofOptions *options, Proof *proof, Error *error) {
-    Budget budget = budget_of_seconds(CLOCK_MONOTONIC, options->seconds);
-    Error unread;
+    ProofJob job = {pipeline, source,  image,
+                    function, options, budget_of_seconds(CLOCK_MONOTONIC, options->seconds)};
+    Exploration exploration = {.budget = &job.budget,
+                               .is_possible = is_possible,
+                               .context = &job,
+                               .facts = &options->facts};
+    // Without its source, a spec cannot be read again for each case.
     *proof = (Proof){0};
-    if (source && !translate(pipeline, source, options, &budget, &unread)) {
-        proof_give_up(proof, &unread);
-    } else {
-        ProofOptions own = *options;
-        if (own.isa && own.attributes_widen_isa)
-            own.isa |= pipeline->spec.features;
-        prover_prove(pipeline->prover, &pipeline->spec, image, function, &own, &budget, proof);
-        replay_counterexample(image, function, proof);
-        if (options->native)
-            replay_natively(image, function, proof, &proof->native);
-    }
+    if (source)
+        cases_prove(&exploration, prove_case, &job, proof);
+    else
+        prove_case(&job, &exploration, proof);
+    exploration_free(&exploration);
+    proof->facts = options->facts.items;
+    proof->facts_used = pipeline->spec.facts_used;
     return !proof_failed(proof) || FAIL(error, proof->cause, "%s: %s", function, proof->reason);
 }
 

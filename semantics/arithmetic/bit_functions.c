@@ -65,3 +65,10 @@ Term term_of_bits(Terms *terms, const Term *bits, unsigned count) {
         word = term_concat(terms, bits[i], word);
     return word;
 }
+
+Term term_overlap_partly(Terms *terms, Term a, Term b, uint64_t size) {
+    Term distance = term_sub(terms, a, b);
+    Term near = term_ult(terms, term_add(terms, distance, term_like(terms, a, size - 1)),
+                         term_like(terms, a, 2 * size - 1));
+    return term_and(terms, near, term_not(terms, term_is_zero(terms, distance)));
+}

@@ -39,4 +39,7 @@ Term term_multiply_high(Terms *terms, Term a, Term b, bool is_signed);
 // One to 64 conditions as the bits of a term, the first lowest.
 Term term_of_bits(Terms *terms, const Term *bits, unsigned count);
 
+// Whether two spans of `size` bytes, at least one, overlap without being the same.
+Term term_overlap_partly(Terms *terms, Term a, Term b, uint64_t size);
+
 #endif

@@ -4,7 +4,7 @@
 #define VSHUF_SEMANTICS_CODE_STEPPER_H
 
 #include "semantics/code/image.h"
-#include "semantics/x86/instruction.h"
+#include "semantics/x86/transfer.h"
 
 typedef struct {
     const Image *image;

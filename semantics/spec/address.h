@@ -7,6 +7,7 @@
 typedef enum {
     ROLE_NONE,
     ROLE_ARGUMENT,   // one byte; numbered parameter * 65536 + byte
+    ROLE_BOUNDED,    // stands for a parameter that has a set of values
     ROLE_CHOICE,     // see spec_choice
     ROLE_STACK_JUNK, // one byte; numbered by its offset from the stack pointer at entry
     ROLE_CLOBBERED,  // a byte that was below the red zone, where a signal handler may write

@@ -13,6 +13,7 @@ typedef struct {
     Isa isa;                   // 0 if not given: any instruction is allowed
     bool attributes_widen_isa; // a function may use its own "target-features" too
     Abi abi;
+    Facts facts;
     double seconds;   // for all work on the function; 0 for no limit
     bool native;      // also runs the code on this processor
     FILE *obligation; // may be NULL; gets the obligation, unfolded, in SMT-LIB
@@ -27,11 +28,12 @@ typedef enum {
 } Verdict;
 
 typedef enum {
-    ASSUMED_DISJOINT = 1 << 0,        // buffers do not overlap
-    ASSUMED_CONSTANT_DATA = 1 << 1,   // a stripped listing's data is aligned and read-only
-    ASSUMED_NO_INTERPOSING = 1 << 16, // of a symbol that the code reaches through the GOT or PLT
-    ASSUMED_EQUAL_COPIES = 1 << 17,   // of a COMDAT function or constant
-    ASSUMED_LINKED_DUMP = 1 << 18,    // so that its fields of zeros are numbers
+    ASSUMED_DISJOINT = 1 << 0,      // buffers do not overlap
+    ASSUMED_CONSTANT_DATA = 1 << 1, // a stripped listing's data is aligned and read-only
+    ASSUMED_NO_WRAP = 1 << 2, // no buffer is so near an end of memory that addresses in it wrap
+    ASSUMED_NO_INTERPOSING = 1 << 3, // of a symbol that the code reaches through the GOT or PLT
+    ASSUMED_EQUAL_COPIES = 1 << 4,   // of a COMDAT function or constant
+    ASSUMED_LINKED_DUMP = 1 << 5,    // so that its fields of zeros are numbers
 } Assumption;
 
 typedef struct {
@@ -104,6 +106,9 @@ typedef struct {
     uint64_t address;               // of the instruction to blame, or 0
     unsigned assumptions;           // Assumption
     ErrorKind cause;                // of giving up; ERROR_LIMIT is for the function's length
+    const Fact *facts;              // the options'
+    uint64_t facts_used;            // a bit for each of those
+    bool is_vacuous;                // unsupported, as no input is in the source's domain
     Counterexample *counterexample; // NULL unless refuted by inputs
     ARRAY(TestInput) test_inputs;   // if proved, for the native check
     NativeCheck native;

@@ -1,6 +1,8 @@
 // Builds the meaning of a source function.
 #include "semantics/spec/spec.h"
 
+#include "semantics/control/guard.h"
+#include "semantics/spec/exploration.h"
 #include "semantics/spec/stores.h"
 #include "semantics/term/rewrite.h"
 
@@ -17,8 +19,10 @@ ValueType value_type_of_vector(VectorType type) {
 }
 
 void spec_init(Spec *spec, Terms *terms) {
-    *spec = (Spec){
-        .terms = terms, .convention = &CONVENTION_SYSV, .defined = term_constant(terms, 1, 1)};
+    *spec = (Spec){.terms = terms,
+                   .convention = &CONVENTION_SYSV,
+                   .guard = term_constant(terms, 1, 1),
+                   .defined = term_constant(terms, 1, 1)};
 }
 
 void spec_free(Spec *spec) {
@@ -33,6 +37,7 @@ void spec_free(Spec *spec) {
     free(spec->bytes.items);
     free(spec->enabled.items);
     free(spec->choices.items);
+    free(spec->spans.items);
     stores_free(&spec->stores);
     *spec = (Spec){0};
 }
@@ -85,8 +90,11 @@ unsigned spec_add_parameter(Spec *spec, const SpecParameter *parameter) {
         return number;
     SpecParameter copy = *parameter;
     copy.name = name_of_parameter(parameter, number);
-    if (copy.name && ARRAY_PUSH(&spec->parameters, copy))
+    if (copy.name && ARRAY_PUSH(&spec->parameters, copy)) {
+        if (spec->exploration)
+            exploration_apply_facts(spec, number);
         return number;
+    }
     free(copy.name);
     allocated(spec, false);
     return number;
@@ -99,7 +107,9 @@ Term spec_argument(const Spec *spec, unsigned parameter, unsigned low, unsigned 
     ValueType type = spec->parameters.items[parameter].type;
     if (type.kind == VALUE_POINTER && !type.is_vector)
         return term_extract(terms, role_variable(terms, 64, ROLE_POINTER, parameter), low, width);
-    Term value = NO_TERM;
+    Term value = spec->parameters.items[parameter].value;
+    if (value != NO_TERM)
+        return term_extract(terms, value, low, width);
     for (unsigned bit = low, taken; bit < low + width; bit += taken) {
         Term byte = role_variable(terms, 8, ROLE_ARGUMENT, (parameter << ARGUMENT_SHIFT) + bit / 8);
         taken = MINIMUM(8 - bit % 8, low + width - bit);
@@ -139,8 +149,11 @@ void spec_add_result(Spec *spec, ValueType type, Extension extension, const Spec
 }
 
 void spec_require(Spec *spec, Term condition) {
-    if (!term_is(spec->terms, condition, 1))
-        spec->defined = term_and(spec->terms, spec->defined, condition);
+    Terms *terms = spec->terms;
+    if (!term_is(terms, condition, 1) && !term_is(terms, spec->guard, 1))
+        condition = term_or(terms, term_not(terms, spec->guard), condition);
+    if (!term_is(terms, condition, 1))
+        spec->defined = term_and(terms, spec->defined, condition);
 }
 
 Term spec_choice(Spec *spec, unsigned width) {
@@ -226,7 +239,7 @@ static bool is_traceable(Spec *spec, Location location) {
 }
 
 static Term byte_enabled(Spec *spec, const Term *enabled, unsigned i) {
-    return enabled ? enabled[i] : term_constant(spec->terms, 1, 1);
+    return enabled ? guard_and(spec->terms, spec->guard, enabled[i]) : spec->guard;
 }
 
 static void require_inside(Spec *spec, const SpecObject *object, Location location, Term enabled) {
@@ -248,11 +261,12 @@ static bool add_access(Spec *spec, SpecAccess access, Location location, const T
                        "the source stores to a constant");
     }
     access.alignment = MAXIMUM(access.alignment, 1);
+    access.guard = spec->guard;
     access.first_byte = spec->bytes.count;
     access.first_enabled = spec->enabled.count;
     if (!is_traceable(spec, location) ||
         !require(spec, spec->enabled.count + access.size <= SPEC_MAX_ACCESSED_BYTES,
-                 ERROR_UNSUPPORTED, "the source accesses more than 65536 bytes") ||
+                 ERROR_UNSUPPORTED, "the source accesses more than 2 MiB") ||
         !add_bytes(spec, bytes, access.size) ||
         !allocated(spec, ARRAY_RESERVE(&spec->enabled, spec->enabled.count + access.size)))
         return false;
@@ -270,7 +284,7 @@ void spec_load(Spec *spec, Term address, unsigned size, unsigned alignment, cons
         SpecByte initial = kind == OBJECT_CONSTANT ? constant_byte(spec, object, at)
                            : kind == OBJECT_LOCAL  ? undefined_byte(spec->terms)
                                                    : initial_memory(spec->terms, at);
-        bytes[i] = stores_read(&spec->stores, spec, at, initial);
+        bytes[i] = stores_read(&spec->stores, spec, at, spec->guard, initial);
     }
     add_access(spec, (SpecAccess){.address = address, .size = size, .alignment = alignment},
                location, enabled, bytes);
@@ -286,4 +300,18 @@ void spec_store(Spec *spec, Term address, unsigned size, unsigned alignment, con
     for (unsigned i = 0; i < size; i++, at.offset++)
         allocated(spec,
                   stores_write(&spec->stores, spec, at, byte_enabled(spec, enabled, i), bytes[i]));
+}
+
+bool spec_access_is_plain(const Spec *spec, const SpecAccess *access) {
+    for (unsigned i = 0; i < access->size; i++)
+        if (!term_is(spec->terms, spec->enabled.items[access->first_enabled + i], 1))
+            return false;
+    return true;
+}
+
+bool spec_has_writable_span(const Spec *spec) {
+    for (size_t i = 0; i < spec->spans.count; i++)
+        if (spec->spans.items[i].writable)
+            return true;
+    return false;
 }

@@ -9,12 +9,13 @@
 
 #include "semantics/convention/convention.h"
 #include "semantics/spec/address.h"
+#include "semantics/spec/facts.h"
 #include "semantics/spec/network.h"
 #include "semantics/term/term.h"
 #include "semantics/x86/isa.h"
 #include "support/array.h"
 
-enum { SPEC_MAX_PARAMETERS = 256, SPEC_MAX_VALUE_BYTES = 4096, SPEC_MAX_ACCESSED_BYTES = 1 << 16 };
+enum { SPEC_MAX_PARAMETERS = 256, SPEC_MAX_VALUE_BYTES = 4096, SPEC_MAX_ACCESSED_BYTES = 1 << 21 };
 
 typedef enum { VALUE_INTEGER, VALUE_FLOAT, VALUE_BFLOAT, VALUE_POINTER } ValueKind;
 
@@ -48,6 +49,8 @@ typedef struct {
     char *name; // for reports; NULL gives a, b, c, ...
     ValueType type;
     Extension extension;
+    ValueSet values; // of a scalar integer, by the facts; its step is 0 without any
+    Term value;      // if there are such values
     // The rest is for pointers.
     bool noalias, is_struct_return;
     bool is_undef;                       // see spec_add_undef_pointer
@@ -76,11 +79,18 @@ typedef struct {
 
 typedef struct {
     bool is_store;
-    Term address;
+    Term address, guard;
     unsigned size, alignment;
     size_t first_byte;    // in Spec.bytes: what was read or written
-    size_t first_enabled; // in Spec.enabled: one condition a byte
+    size_t first_enabled; // in Spec.enabled: one condition a byte, the guard included
 } SpecAccess;
+
+// Bytes that the facts let the code read, or also write back, though the source may not.
+typedef struct {
+    unsigned parameter;
+    int64_t low, high;
+    bool writable;
+} SpecSpan;
 
 typedef struct {
     uint64_t offset;
@@ -97,9 +107,15 @@ typedef struct {
 // Oldest first. Empty when zeroed.
 typedef ARRAY(StoreGroup) Stores;
 
-// Owns all that it points to but the terms.
+typedef struct Exploration Exploration;
+
+// Owns all that it points to but the terms and the exploration.
 typedef struct {
     Terms *terms;
+    Exploration *exploration; // set before the first parameter
+    Term guard; // of the path that is being read; accesses and requirements hold only under it
+    uint64_t facts_used; // a bit for each that names something here
+    ARRAY(SpecSpan) spans;
     ARRAY(SpecParameter) parameters;
     ARRAY(SpecResult) results;
     ARRAY(SpecObject) objects;
@@ -135,7 +151,7 @@ bool spec_complete(const Spec *spec, Error *error);
 // A byte with nothing undefined.
 SpecByte spec_byte(Terms *terms, Term value);
 
-// Copies the name, and returns the parameter's number.
+// Copies the name, applies the facts, and returns the parameter's number.
 unsigned spec_add_parameter(Spec *spec, const SpecParameter *parameter);
 
 // The address for an access through `undef`, as in reduced test cases. That is undefined behaviour,
@@ -169,6 +185,11 @@ void spec_load(Spec *spec, Term address, unsigned size, unsigned alignment, cons
                SpecByte *bytes);
 void spec_store(Spec *spec, Term address, unsigned size, unsigned alignment, const Term *enabled,
                 const SpecByte *bytes);
+
+bool spec_has_writable_span(const Spec *spec);
+
+// Whether all its bytes are accessed on every input.
+bool spec_access_is_plain(const Spec *spec, const SpecAccess *access);
 
 // The rest fill a spec fresh from spec_init.
 

@@ -1,6 +1,8 @@
 // Memory as a history of stores over unknown contents. Source and code each have one.
 #include "semantics/spec/stores.h"
 
+#include "semantics/control/guard.h"
+
 #include <string.h>
 
 void stores_free(Stores *stores) {
@@ -29,7 +31,7 @@ static bool is_private(const Spec *spec, Term base) {
     return object ? object->kind != OBJECT_GLOBAL : role_of(spec->terms, base, NULL) == ROLE_RESULT;
 }
 
-static bool may_alias(const Spec *spec, Term a, Term b) {
+bool bases_may_alias(const Spec *spec, Term a, Term b) {
     if (a == b)
         return true;
     if (is_private(spec, a) || is_private(spec, b))
@@ -60,11 +62,26 @@ static size_t position_of(const StoreGroup *group, uint64_t offset) {
     return low;
 }
 
+// The bytes [*first, *end) of another group are all that may be at the location.
+static bool find_aliases(const Spec *spec, const StoreGroup *group, Location location,
+                         size_t *first, size_t *end) {
+    int64_t low, high;
+    *first = 0;
+    *end = group->bytes.count;
+    if (!bases_may_alias(spec, group->origin.base, location.base))
+        return false;
+    if (location_distance(spec->terms, location, group->origin, &low, &high) && high < INT64_MAX) {
+        *first = position_of(group, (uint64_t)low);
+        *end = position_of(group, (uint64_t)high + 1);
+    }
+    return *first < *end;
+}
+
 static StoreGroup *group_for(Stores *stores, const Spec *spec, Location location) {
-    for (size_t i = stores->count; i-- > 0;) {
+    for (size_t i = stores->count, first, end; i-- > 0;) {
         if (location_comparable(stores->items[i].origin, location))
             return &stores->items[i];
-        if (may_alias(spec, stores->items[i].origin.base, location.base))
+        if (find_aliases(spec, &stores->items[i], location, &first, &end))
             break;
     }
     location.offset = 0;
@@ -80,8 +97,9 @@ bool stores_write(Stores *stores, const Spec *spec, Location location, Term enab
     size_t position = position_of(group, location.offset);
     StoredByte *slot = &group->bytes.items[position];
     if (position < group->bytes.count && slot->offset == location.offset) {
-        byte = choose(spec->terms, enabled, byte, slot->byte);
-        enabled = term_or(spec->terms, enabled, slot->enabled);
+        Term either = guard_or(spec->terms, enabled, slot->enabled);
+        byte = choose(spec->terms, guard_given(spec->terms, enabled, either), byte, slot->byte);
+        enabled = either;
     } else {
         memmove(slot + 1, slot, (group->bytes.count++ - position) * sizeof *slot);
     }
@@ -89,31 +107,35 @@ bool stores_write(Stores *stores, const Spec *spec, Location location, Term enab
     return true;
 }
 
-// All the tests of one group compare one distance with constants, so neighbours share them.
-static SpecByte read_through_alias(Terms *terms, const StoreGroup *group, Location location,
-                                   SpecByte byte) {
-    Term distance = term_sub(terms, location_address(terms, location, -location.offset),
-                             location_address(terms, group->origin, 0));
-    for (size_t i = 0; i < group->bytes.count; i++) {
-        const StoredByte *stored = &group->bytes.items[i];
-        Term gap = term_constant(terms, 64, stored->offset - location.offset);
-        Term hit = term_and(terms, stored->enabled, term_eq(terms, distance, gap));
-        byte = choose(terms, hit, stored->byte, byte);
-    }
-    return byte;
+static SpecByte overlay(Terms *terms, const StoredByte *stored, Term here, Term guard,
+                        SpecByte byte) {
+    SpecByte own = stored->byte;
+    own.value = guard_resolve(terms, own.value, guard);
+    Term enabled = guard_given(terms, stored->enabled, guard);
+    return choose(terms, here ? term_and(terms, enabled, here) : enabled, own, byte);
 }
 
-SpecByte stores_read(const Stores *stores, const Spec *spec, Location location, SpecByte initial) {
+SpecByte stores_read(const Stores *stores, const Spec *spec, Location location, Term guard,
+                     SpecByte initial) {
+    Terms *terms = spec->terms;
     SpecByte byte = initial;
-    for (size_t i = 0; i < stores->count; i++) {
+    for (size_t i = 0, first, end; i < stores->count; i++) {
         const StoreGroup *group = &stores->items[i];
         if (location_comparable(group->origin, location)) {
-            size_t position = position_of(group, location.offset);
-            const StoredByte *stored = &group->bytes.items[position];
-            if (position < group->bytes.count && stored->offset == location.offset)
-                byte = choose(spec->terms, stored->enabled, stored->byte, byte);
-        } else if (may_alias(spec, group->origin.base, location.base)) {
-            byte = read_through_alias(spec->terms, group, location, byte);
+            const StoredByte *stored = &group->bytes.items[position_of(group, location.offset)];
+            if (stored < group->bytes.items + group->bytes.count &&
+                stored->offset == location.offset)
+                byte = overlay(terms, stored, NO_TERM, guard, byte);
+        } else if (find_aliases(spec, group, location, &first, &end)) {
+            // All the tests of one group compare one distance with constants, so neighbours share
+            // them.
+            Term distance = term_sub(terms, location_address(terms, location, -location.offset),
+                                     location_address(terms, group->origin, 0));
+            for (; first < end; first++) {
+                const StoredByte *stored = &group->bytes.items[first];
+                Term gap = term_constant(terms, 64, stored->offset - location.offset);
+                byte = overlay(terms, stored, term_eq(terms, distance, gap), guard, byte);
+            }
         }
     }
     return byte;

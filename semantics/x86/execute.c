@@ -243,10 +243,6 @@ static bool store_result(Machine *machine, const Instruction *instruction, const
 static bool refuse(const Instruction *instruction, Error *error) {
     char text[INSTRUCTION_TEXT_SIZE];
     instruction_text(instruction, text);
-    if (instruction->decoded.meta.category == ZYDIS_CATEGORY_CALL)
-        return FAIL(error, ERROR_UNSUPPORTED, "calls are not modelled: %s", text);
-    if (instruction->decoded.meta.branch_type != ZYDIS_BRANCH_TYPE_NONE)
-        return FAIL(error, ERROR_UNSUPPORTED, "branches are not modelled: %s", text);
     return FAIL(error, ERROR_UNSUPPORTED, "%s is not modelled", text);
 }
 
@@ -265,7 +261,8 @@ bool machine_execute(Machine *machine, const Instruction *instruction, Error *er
 bool machine_execute_with(Machine *machine, const Instruction *instruction, const Term *immediates,
                           Error *error) {
     if (!instruction->definition)
-        return refuse(instruction, error);
+        return instruction_is_string(instruction) ? string_execute(machine, instruction, error)
+                                                  : refuse(instruction, error);
     if (instruction->definition->effect)
         return instruction->definition->effect(machine, instruction, error);
 

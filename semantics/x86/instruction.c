@@ -5,6 +5,14 @@
 
 #include <stdio.h>
 
+bool operand_is_canary(const ZydisDecodedOperand *operand) {
+    const ZydisDecodedOperandMem *memory = &operand->mem;
+    return operand->type == ZYDIS_OPERAND_TYPE_MEMORY && memory->type == ZYDIS_MEMOP_TYPE_MEM &&
+           !memory->base && !memory->index && operand->actions == ZYDIS_OPERAND_ACTION_READ &&
+           memory->segment == ZYDIS_REGISTER_FS && memory->disp.value == 0x28 &&
+           operand->size == 64;
+}
+
 static bool operand_is_modelled(const ZydisDecodedOperand *operand) {
     switch (operand->type) {
     case ZYDIS_OPERAND_TYPE_REGISTER:
@@ -44,7 +52,9 @@ static bool form_is_modelled(const Instruction *instruction) {
         decoded->avx.rounding.mode != ZYDIS_ROUNDING_MODE_INVALID)
         return false;
     for (unsigned i = 0; i < decoded->operand_count_visible; i++)
-        if (!operand_is_modelled(&instruction->operands[i]))
+        if (!operand_is_modelled(&instruction->operands[i]) &&
+            !(operand_is_canary(&instruction->operands[i]) &&
+              decoded->meta.isa_ext == ZYDIS_ISA_EXT_BASE))
             return false;
     return true;
 }
@@ -81,17 +91,18 @@ bool instruction_decode(Instruction *instruction, const uint8_t *bytes, size_t s
     return true;
 }
 
-Transfer instruction_transfer(const Instruction *instruction) {
-    const ZydisDecodedInstruction *decoded = &instruction->decoded;
-    if (decoded->mnemonic == ZYDIS_MNEMONIC_UD2 || decoded->mnemonic == ZYDIS_MNEMONIC_INT3)
-        return TRANSFER_TRAP;
-    if (decoded->meta.branch_type == ZYDIS_BRANCH_TYPE_NONE)
-        return TRANSFER_NONE;
-    bool is_plain = decoded->meta.branch_type == ZYDIS_BRANCH_TYPE_NEAR &&
-                    !(decoded->attributes & ZYDIS_ATTRIB_HAS_OPERANDSIZE);
-    return is_plain && decoded->mnemonic == ZYDIS_MNEMONIC_RET && !decoded->operand_count_visible
-               ? TRANSFER_RETURN
-               : TRANSFER_OTHER;
+bool instruction_exceeds_isa(const Instruction *instruction, Isa isa, Error *why) {
+    Isa required = isa ? isa_required(&instruction->decoded) : 0, missing = required & ~isa;
+    if (!missing || (!instruction->definition && required & ISA_OTHER))
+        return false;
+    if (why) {
+        char name[ISA_NAME_SIZE];
+        isa_name(isa, name);
+        error_set(why, ERROR_UNSUPPORTED, "%s needs %s, but --isa is %s",
+                  instruction_name(instruction),
+                  isa_feature_name((IsaFeature)((Isa)1 << (63 - __builtin_clzll(missing)))), name);
+    }
+    return true;
 }
 
 void instruction_text(const Instruction *instruction, char text[INSTRUCTION_TEXT_SIZE]) {

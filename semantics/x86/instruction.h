@@ -18,6 +18,10 @@ enum { INSTRUCTION_TEXT_SIZE = 128 };
 bool instruction_decode(Instruction *instruction, const uint8_t *bytes, size_t size,
                         uint64_t address, Error *error);
 
+// Whether it needs more than `isa`, which is 0 if anything goes. An extension that the model has no
+// name for is left to be unsupported. `why` may be NULL.
+bool instruction_exceeds_isa(const Instruction *instruction, Isa isa, Error *why);
+
 // In Intel syntax.
 void instruction_text(const Instruction *instruction, char text[INSTRUCTION_TEXT_SIZE]);
 
@@ -25,15 +29,8 @@ static inline const char *instruction_name(const Instruction *instruction) {
     return ZydisMnemonicGetString(instruction->decoded.mnemonic);
 }
 
-// How an instruction hands on control. Steppers carry this out; it has no row in the table.
-typedef enum {
-    TRANSFER_NONE,
-    TRANSFER_RETURN, // a plain `ret`
-    TRANSFER_TRAP,
-    TRANSFER_OTHER,
-} Transfer;
-
-Transfer instruction_transfer(const Instruction *instruction);
+// The thread's stack canary, as stack protectors read it.
+bool operand_is_canary(const ZydisDecodedOperand *operand);
 
 static inline bool has_write_mask(const ZydisDecodedInstruction *decoded) {
     return decoded->avx.mask.reg > ZYDIS_REGISTER_K0;

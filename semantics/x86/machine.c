@@ -99,6 +99,29 @@ Term machine_flag(Machine *machine, Flag flag) {
     return or_junk(machine, &machine->flag[flag], 1, JUNK_FLAG + flag);
 }
 
+static void merge_terms(Machine *machine, Term *own, Term *other, unsigned count, unsigned width,
+                        unsigned first_name, Term condition) {
+    if (memcmp(own, other, count * sizeof *own) == 0)
+        return;
+    for (unsigned i = 0; i < count; i++) {
+        if (own[i] == other[i])
+            continue;
+        Term then = or_junk(machine, &other[i], width, first_name + i);
+        own[i] = term_ite(machine->terms, condition, then,
+                          or_junk(machine, &own[i], width, first_name + i));
+    }
+}
+
+void machine_merge(Machine *machine, Machine *other, Term condition) {
+    merge_terms(machine, machine->general, other->general, GENERAL_REGISTERS, 64, JUNK_GENERAL,
+                condition);
+    merge_terms(machine, machine->mask, other->mask, MASK_REGISTERS, 64, JUNK_MASK, condition);
+    merge_terms(machine, machine->flag, other->flag, FLAG_COUNT, 1, JUNK_FLAG, condition);
+    for (unsigned i = 0; i < VECTOR_REGISTERS; i++)
+        merge_terms(machine, machine->vector[i], other->vector[i], VECTOR_MAX_BYTES, 8,
+                    JUNK_VECTOR + VECTOR_MAX_BYTES * i, condition);
+}
+
 Term machine_address(Machine *machine, const Instruction *instruction,
                      const ZydisDecodedOperand *operand) {
     Terms *terms = machine->terms;

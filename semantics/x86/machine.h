@@ -32,6 +32,7 @@ enum {
     JUNK_GENERAL = 0x11000,
     JUNK_MASK = 0x11100,
     JUNK_FLAG = 0x11200,
+    JUNK_CANARY = 0x11300,
 };
 
 // A result that the ISA leaves undefined is a fresh variable, in concrete runs too.
@@ -61,6 +62,9 @@ void machine_set(Machine *machine, ZydisRegister name, Term value);
 
 Term machine_flag(Machine *machine, Flag flag);
 
+// Takes the other machine's state where the condition holds.
+void machine_merge(Machine *machine, Machine *other, Term condition);
+
 // The address that a memory operand names.
 Term machine_address(Machine *machine, const Instruction *instruction,
                      const ZydisDecodedOperand *operand);
@@ -71,6 +75,11 @@ bool machine_execute(Machine *machine, const Instruction *instruction, Error *er
 // The same with 8-bit terms in place of a vector instruction's own immediates, unless NULL.
 bool machine_execute_with(Machine *machine, const Instruction *instruction, const Term *immediates,
                           Error *error);
+
+// movs and stos. A repeated one needs a constant in its counter, which is NONE for any other.
+bool instruction_is_string(const Instruction *instruction);
+ZydisRegister string_counter(const Instruction *instruction);
+bool string_execute(Machine *machine, const Instruction *instruction, Error *error);
 
 // The operands that a vector instruction's meaning gets as its inputs, and how many they are.
 unsigned instruction_sources(const Instruction *instruction,

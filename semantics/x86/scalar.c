@@ -37,6 +37,8 @@ Term operand_get(Scalar *s, unsigned index) {
     case ZYDIS_OPERAND_TYPE_REGISTER:
         return machine_get(s->machine, operand->reg.value);
     case ZYDIS_OPERAND_TYPE_MEMORY:
+        if (operand_is_canary(operand))
+            return term_variable(s->terms, operand->size, JUNK_CANARY);
         return scalar_load(s, machine_address(s->machine, s->instruction, operand), operand->size);
     default:
         if (s->machine->immediate != NO_TERM)
@@ -66,4 +68,35 @@ void flags_of_result(Scalar *s, Term result) {
              term_not(terms, term_parity(terms, term_extract(terms, result, 0, 8))));
     flag_clear(s, FLAG_CARRY);
     flag_clear(s, FLAG_OVERFLOW);
+}
+
+// The opcode's low four bits are a condition, and the lowest of them negates it.
+Term scalar_condition(Scalar *s) {
+    Terms *terms = s->terms;
+    Term carry = machine_flag(s->machine, FLAG_CARRY), zero = machine_flag(s->machine, FLAG_ZERO);
+    Term sign = machine_flag(s->machine, FLAG_SIGN),
+         overflow = machine_flag(s->machine, FLAG_OVERFLOW);
+    Term parity = machine_flag(s->machine, FLAG_PARITY);
+    Term less = term_xor(terms, sign, overflow);
+    Term holds[] = {overflow, carry,  zero, term_or(terms, carry, zero),
+                    sign,     parity, less, term_or(terms, less, zero)};
+    unsigned code = s->instruction->decoded.opcode & 15;
+    return code & 1 ? term_not(terms, holds[code / 2]) : holds[code / 2];
+}
+
+static Term stack_plus(Scalar *s, int bytes) {
+    return term_add(s->terms, machine_get(s->machine, ZYDIS_REGISTER_RSP),
+                    term_constant(s->terms, 64, (uint64_t)bytes));
+}
+
+void scalar_push(Scalar *s, Term value) {
+    Term top = stack_plus(s, -(int)s->width / 8);
+    machine_set(s->machine, ZYDIS_REGISTER_RSP, top);
+    scalar_store(s, top, value);
+}
+
+Term scalar_pop(Scalar *s) {
+    Term value = scalar_load(s, stack_plus(s, 0), s->width);
+    machine_set(s->machine, ZYDIS_REGISTER_RSP, stack_plus(s, (int)s->width / 8));
+    return value;
 }

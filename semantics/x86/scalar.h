@@ -28,6 +28,13 @@ void operand_set(Scalar *s, unsigned index, Term value);
 Term scalar_load(Scalar *s, Term address, unsigned width);
 void scalar_store(Scalar *s, Term address, Term value);
 
+// These move `width` bits.
+void scalar_push(Scalar *s, Term value);
+Term scalar_pop(Scalar *s);
+
+// Of a jcc, setcc or cmovcc.
+Term scalar_condition(Scalar *s);
+
 // A constant as wide as the operation.
 static inline Term scalar_number(const Scalar *s, uint64_t value) {
     return term_constant(s->terms, s->width, value);

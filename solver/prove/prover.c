@@ -11,7 +11,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { NATIVE_TEST_INPUTS = 16 };
+enum { NATIVE_TEST_INPUTS = 16, DOMAIN_SAMPLES = 4 };
 
 struct Prover {
     Terms *terms;
@@ -22,11 +22,11 @@ typedef struct {
     Prover *prover;
     const ProofOptions *options;
     RunCase run_case;
-    Isa used;     // by the code
+    CodeGraph graph;
     Term failure; // of any run so far, for options->obligation
     uint64_t blamed;
-    uint64_t agreed;      // inputs, where deciding gave up
-    Instruction stranger; // the first that is outside options->isa, if its length is not 0
+    uint64_t agreed; // inputs, where deciding gave up
+    bool is_vacuous;
     Error error;
 } ProofAttempt;
 
@@ -52,57 +52,66 @@ void prover_free(Prover *prover) {
     free(prover);
 }
 
+bool prover_is_possible(Prover *prover, const Terms *terms, Term condition, Budget *budget) {
+    bool possible;
+    return !solver_check(prover->decider.solver, terms, condition, budget, &possible,
+                         &(Error){0}) ||
+           possible;
+}
+
 Terms *prover_fresh_terms(Prover *prover) {
     terms_clear(prover->terms);
     terms_set_folding(prover->terms, true);
     return prover->terms;
 }
 
-// Finds the extensions that the function uses. One that the model has no name for is left to be
-// unsupported.
 static bool survey(ProofAttempt *attempt, const char *function) {
     const Image *image = attempt->run_case.image;
     const Symbol *symbol = image_symbol(image, function);
-    Stepper stepper = {.image = image, .pc = symbol ? symbol->address : 0};
     if (image_refusal(image, function))
         return FAIL(&attempt->error, ERROR_UNSUPPORTED, "%s: %.200s %s", image->path, function,
                     image_refusal(image, function));
-    if (!symbol || stepper_at_end(&stepper))
+    if (!symbol || stepper_at_end(&(Stepper){.image = image, .pc = symbol->address}))
         return FAIL(&attempt->error, ERROR_UNSUPPORTED, "%s has no function of this name",
                     image->path ? image->path : "the code");
+    attempt->graph.image = image;
+    attempt->run_case.graph = &attempt->graph;
     attempt->run_case.entry = symbol->address;
-    Isa allowed = attempt->options->isa;
-    for (size_t count = 0; stepper.transfer == TRANSFER_NONE && !stepper_at_end(&stepper);) {
-        if (count++ == PROVER_MAX_INSTRUCTIONS)
-            return FAIL(&attempt->error, ERROR_LIMIT,
-                        "it has more than %d instructions, the limit; split it",
-                        PROVER_MAX_INSTRUCTIONS);
-        if (!stepper_fetch(&stepper, &attempt->error)) {
-            attempt->blamed = stepper.pc;
+    return code_graph_add(&attempt->graph, 0, symbol->address, &attempt->error);
+}
+
+// What comes before the first branch is run on every input, whatever else is unsupported.
+static bool starts_in_isa(ProofAttempt *attempt, Proof *proof) {
+    Isa isa = attempt->options->isa;
+    Stepper stepper = {.image = attempt->run_case.image, .pc = attempt->run_case.entry};
+    while (isa && !isa_includes(isa, attempt->graph.used) && stepper.transfer == TRANSFER_NONE &&
+           stepper_fetch(&stepper, &attempt->error)) {
+        if (instruction_exceeds_isa(&stepper.instruction, isa, &attempt->error)) {
+            proof->verdict = VERDICT_REFUTED;
+            proof->address = stepper.instruction.address;
+            snprintf(proof->reason, sizeof proof->reason, "%s", attempt->error.message);
             return false;
         }
-        Isa required = isa_required(&stepper.instruction.decoded);
-        attempt->used |= required;
-        if (allowed && required & ~allowed && !attempt->stranger.decoded.length &&
-            (stepper.instruction.definition || !(required & ISA_OTHER)))
-            attempt->stranger = stepper.instruction;
     }
     return true;
 }
 
-static bool stays_in_isa(const ProofAttempt *attempt, Proof *proof) {
-    const Instruction *instruction = &attempt->stranger;
-    if (!instruction->decoded.length)
-        return true;
-    char name[ISA_NAME_SIZE];
-    isa_name(attempt->options->isa, name);
-    Isa missing = isa_required(&instruction->decoded) & ~attempt->options->isa;
-    IsaFeature feature = (IsaFeature)((Isa)1 << (63 - __builtin_clzll(missing)));
-    proof->verdict = VERDICT_REFUTED;
-    proof->address = instruction->address;
-    snprintf(proof->reason, sizeof proof->reason, "%s needs %s, but --isa is %s",
-             instruction_name(instruction), isa_feature_name(feature), name);
-    return false;
+// A proof over no input shows nothing.
+static bool has_inputs(ProofAttempt *attempt, const SymbolicRun *run) {
+    Decider *decider = &attempt->prover->decider;
+    for (uint64_t seed = 0; seed < DOMAIN_SAMPLES; seed++) {
+        valuation_reset(&decider->valuation, run, seed);
+        if (valuation_holds(&decider->valuation, run->assumed))
+            return true;
+    }
+    bool possible;
+    if (!solver_check(decider->solver, run->terms, term_folded(run->terms, run->assumed),
+                      attempt->run_case.budget, &possible, &attempt->error))
+        return false;
+    attempt->is_vacuous = !possible;
+    return possible || FAIL(&attempt->error, ERROR_UNSUPPORTED,
+                            "the source is defined on no input%s, so nothing can be shown",
+                            run->spec->facts_used ? " that meets the facts" : "");
 }
 
 static bool add_test_inputs(ProofAttempt *attempt, const SymbolicRun *run, Proof *proof) {
@@ -128,6 +137,13 @@ static bool judge(ProofAttempt *attempt, SymbolicRun *run, Proof *proof) {
         attempt->agreed = decider->agreed;
         return false;
     }
+    if (!failed && run->spec->exploration->is_partial)
+        return FAIL(&attempt->error, ERROR_UNSUPPORTED,
+                    "a loop runs for as long as memory or pointers say, which nothing bounds; its "
+                    "first %d rounds show no fault",
+                    EXPLORATION_MAX_OPEN);
+    if (!failed && !has_inputs(attempt, run))
+        return false;
     proof->verdict = failed ? VERDICT_REFUTED : VERDICT_PROVED;
     proof->assumptions |= run->image_facts.assumptions;
     if (run->read_constants && run->given.image->data_assumed)
@@ -164,6 +180,7 @@ static void give_up(ProofAttempt *attempt, Proof *proof) {
                  "; %" PRIu64 " random and extreme inputs agreed", attempt->agreed);
     attempt->agreed = 0;
     proof->address = attempt->blamed;
+    proof->is_vacuous = attempt->is_vacuous;
 }
 
 static bool are_equal(void *context, Term a, Term b) {
@@ -207,13 +224,13 @@ static size_t possible_targets(const ProofAttempt *attempt, Isa targets[4]) {
     const Isa avx512 = ISA_AVX512F | ISA_AVX512VL | ISA_AVX512BW | ISA_AVX512DQ;
     if (given || own) {
         targets[0] = given | own;
-        if (!given && attempt->used & avx512)
-            targets[0] |= ISA_AVX512F | ISA_AVX | (attempt->used & avx512);
-        else if (!given && attempt->used & avx)
+        if (!given && attempt->graph.used & avx512)
+            targets[0] |= ISA_AVX512F | ISA_AVX | (attempt->graph.used & avx512);
+        else if (!given && attempt->graph.used & avx)
             targets[0] |= ISA_AVX;
         return 1;
     }
-    Isa used = attempt->used, base = ISA_SSE | ISA_SSE2;
+    Isa used = attempt->graph.used, base = ISA_SSE | ISA_SSE2;
     size_t count = 0;
     if (!(used & (avx512 | avx)))
         targets[count++] = base;
@@ -279,9 +296,12 @@ static void prove_for_targets(ProofAttempt *attempt, Proof *proof) {
 
 static bool assumes_disjoint(const Spec *spec) {
     size_t buffers = spec->objects.count;
-    for (size_t i = 0; i < spec->parameters.count; i++)
+    bool spans_apart = false; // `noalias` speaks only of what the source accesses
+    for (size_t i = 0; i < spec->parameters.count; i++) {
         buffers += spec->parameters.items[i].type.kind == VALUE_POINTER;
-    return spec->buffers_disjoint && buffers > 1;
+        spans_apart |= spec->parameters.items[i].noalias && spec_has_writable_span(spec);
+    }
+    return (spec->buffers_disjoint || spans_apart) && buffers > 1;
 }
 
 void prover_prove(Prover *prover, const Spec *spec, const Image *image, const char *function,
@@ -290,16 +310,16 @@ void prover_prove(Prover *prover, const Spec *spec, const Image *image, const ch
                             .options = options,
                             .run_case = {.spec = spec,
                                          .image = image,
+                                         .isa = options->isa,
                                          .budget = budget,
                                          .record_shortcuts = options->obligation != NULL}};
     *proof = (Proof){0};
     if (!spec_complete(spec, &attempt.error) || !survey(&attempt, function)) {
         give_up(&attempt, proof);
-        return;
+    } else if (starts_in_isa(&attempt, proof)) {
+        prove_for_targets(&attempt, proof);
     }
-    if (!stays_in_isa(&attempt, proof))
-        return;
-    prove_for_targets(&attempt, proof);
+    code_graph_free(&attempt.graph);
     for (size_t i = 0; i < spec->parameters.count; i++)
         if (spec->parameters.items[i].is_undef && proof->verdict == VERDICT_REFUTED)
             proof_give_up(
@@ -307,6 +327,8 @@ void prover_prove(Prover *prover, const Spec *spec, const Image *image, const ch
                                 "the source accesses memory through undef, so no code is wrong"});
     if (assumes_disjoint(spec))
         proof->assumptions |= ASSUMED_DISJOINT;
+    if (spec->exploration->assumed_no_wrap)
+        proof->assumptions |= ASSUMED_NO_WRAP;
     if (attempt.failure != NO_TERM &&
         !(spec_complete(spec, &attempt.error) &&
           (obligation_write(options->obligation, spec->terms, attempt.failure) ||
@@ -326,6 +348,8 @@ static bool lift(ProofAttempt *attempt, Spec *spec, const char *function) {
     attempt->run_case.stack_residue = placement.stack_alignment - spec->convention->pointer_bytes;
     lifted = lifted && run_function(&run, &attempt->run_case, &attempt->error) &&
              lift_results(spec, &run, &attempt->error);
+    if (lifted && spec->exploration->is_partial)
+        spec_require(spec, run.assumed);
     attempt->blamed = run.instruction ? run.instruction->address : 0;
     attempt->run_case.placement = NULL;
     run_free(&run);
@@ -351,7 +375,9 @@ bool prover_read_code(Prover *prover, Spec *spec, const Image *image, const char
     } else {
         give_up(&attempt, &proof);
     }
-    bool sound = proof.verdict == VERDICT_PROVED;
+    code_graph_free(&attempt.graph);
+    // A reference without inputs is noticed again when code is held to it.
+    bool sound = proof.verdict == VERDICT_PROVED || proof.is_vacuous;
     if (!sound) {
         char place[IMAGE_PLACE_SIZE];
         snprintf(place, sizeof place, "%s", image->path);

@@ -6,8 +6,6 @@
 #include "semantics/spec/proof.h"
 #include "support/budget.h"
 
-enum { PROVER_MAX_INSTRUCTIONS = 50000 };
-
 // Holds Z3 and the lane shapes proved so far, so keep one for many proofs. For one thread at a
 // time.
 typedef struct Prover Prover;
@@ -17,6 +15,9 @@ void prover_free(Prover *prover);
 
 // The prover's own pool, emptied, for building the next spec in.
 Terms *prover_fresh_terms(Prover *prover);
+
+// False only if Z3 proves that the condition cannot hold.
+bool prover_is_possible(Prover *prover, const Terms *terms, Term condition, Budget *budget);
 
 // Always gives a verdict, which the caller releases with proof_free. Whatever goes wrong, a missing
 // function included, is `unsupported` with its reason. Adds terms to the spec's pool. Only

@@ -21,7 +21,8 @@ static void note_impossible_distance(void *context, Term term, TermNode node) {
         return;
     for (unsigned i = 0; i < 2; i++) {
         Location location = location_of(terms, distance.argument[i]);
-        uint64_t known = caller_memory_alignment(pruning->run, location, &residue[i]);
+        uint64_t known =
+            caller_memory_alignment(pruning->run, location, pruning->run->guard, &residue[i]);
         alignment = MINIMUM(alignment, known);
     }
     if ((residue[0] - residue[1] - gap) % alignment != 0)

@@ -82,7 +82,13 @@ static SpecByte result_bits(const SymbolicRun *run, const SpecResult *result, un
 }
 
 static Term final_memory(SymbolicRun *run, Location at) {
-    return stores_read(&run->stores, run->spec, at, initial_memory(run->terms, at)).value;
+    return stores_read(&run->stores, run->spec, at, run->guard, initial_memory(run->terms, at))
+        .value;
+}
+
+static SpecByte source_memory(const SymbolicRun *run, Location at) {
+    return stores_read(&run->spec->stores, run->spec, at, run->guard,
+                       initial_memory(run->terms, at));
 }
 
 static void demand_result_byte(SymbolicRun *run, const Piece *piece, unsigned bit,
@@ -163,7 +169,6 @@ static bool repeats_many_stores(const SymbolicRun *run) {
     return same && bytes >= MANY_BYTES;
 }
 
-// The code may write no other bytes, so these are all that can differ.
 static void demand_stores(SymbolicRun *run, unsigned number, bool repeated) {
     Terms *terms = run->terms;
     const StoreGroup *group = &run->spec->stores.items[number];
@@ -173,9 +178,7 @@ static void demand_stores(SymbolicRun *run, unsigned number, bool repeated) {
     for (size_t i = 0; i < group->bytes.count; i++) {
         Location at = group->origin;
         at.offset = group->bytes.items[i].offset;
-        SpecByte wanted =
-            repeated ? group->bytes.items[i].byte
-                     : stores_read(&run->spec->stores, run->spec, at, initial_memory(terms, at));
+        SpecByte wanted = repeated ? group->bytes.items[i].byte : source_memory(run, at);
         Term actual =
             repeated ? run->stores.items[number].bytes.items[i].byte.value : final_memory(run, at);
         Obligation obligation = demand(terms, MUST_STORE, wanted, actual);
@@ -184,6 +187,23 @@ static void demand_stores(SymbolicRun *run, unsigned number, bool repeated) {
         obligation.address = location_address(terms, at, 0);
         obligation.value = number;
         obligation.low = (int64_t)(at.offset * 8);
+        run_oblige(run, obligation);
+    }
+}
+
+// Only in a writable span may the code store where the source does not.
+static void demand_written_back(SymbolicRun *run, const StoreGroup *group) {
+    Terms *terms = run->terms;
+    for (size_t i = 0; i < group->bytes.count; i++) {
+        Location at = {group->origin.base, group->origin.index, group->bytes.items[i].offset};
+        if (term_is(terms, footprint_stores(run, at), 1))
+            continue;
+        Obligation obligation =
+            demand(terms, MUST_KEEP, source_memory(run, at), final_memory(run, at));
+        obligation.care =
+            term_and(terms, obligation.care, term_spread(terms, group->bytes.items[i].enabled, 8));
+        obligation.address = location_address(terms, at, 0);
+        obligation.complaint = "is changed, where the code may only write back what is there";
         run_oblige(run, obligation);
     }
 }
@@ -227,15 +247,20 @@ static void demand_convention(SymbolicRun *run) {
                                      .care = term_constant(terms, 8, 0xFF),
                                      .address = term_add(terms, run->entry.general[RSP],
                                                          term_constant(terms, 64, i)),
-                                     .complaint = "the return address is overwritten"});
+                                     .complaint = "holds the return address, and is overwritten"});
 }
 
 void run_leave(SymbolicRun *run) {
+    // The paths that did not return break obligations of their own, or are outside the domain.
+    run->guard = term_constant(run->terms, 1, 1);
     const Pieces *results = &run->given.placement->results;
     for (size_t i = 0; i < results->count; i++)
         demand_result(run, &results->items[i]);
     bool repeated = repeats_many_stores(run);
-    for (unsigned i = 0; i < run->spec->stores.count; i++)
+    for (unsigned i = 0; i < run->spec->stores.count && !run->given.lifted; i++)
         demand_stores(run, i, repeated);
+    for (size_t i = 0;
+         spec_has_writable_span(run->spec) && !run->given.lifted && i < run->stores.count; i++)
+        demand_written_back(run, &run->stores.items[i]);
     demand_convention(run);
 }

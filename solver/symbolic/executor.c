@@ -1,6 +1,7 @@
 // Executes a function on symbolic state, and hands each access to its kind of memory.
 #include "solver/symbolic/executor.h"
 
+#include "semantics/control/guard.h"
 #include "solver/symbolic/image_address.h"
 
 enum { WORK_PER_INSTRUCTION = 256 };
@@ -30,7 +31,7 @@ void run_note_shortcut(SymbolicRun *run, Term impossible) {
     run->out_of_memory |= !ARRAY_PUSH(&run->shortcuts, impossible);
 }
 
-static void note_equal(SymbolicRun *run, Term a, Term b) {
+void run_note_equal(SymbolicRun *run, Term a, Term b) {
     if (run->given.record_shortcuts && a != b)
         run_note_shortcut(run, term_not(run->terms, term_eq(run->terms, a, b)));
 }
@@ -42,7 +43,7 @@ Term access_enabled(Terms *terms, const Access *access, unsigned byte) {
 static Obligation fault(SymbolicRun *run, const Access *access, ObligationKind kind, Term happens) {
     return (Obligation){.kind = kind,
                         .wanted = term_constant(run->terms, 1, 0),
-                        .actual = happens,
+                        .actual = guard_and(run->terms, run->guard, happens),
                         .care = term_constant(run->terms, 1, 1),
                         .address = access->address,
                         .instruction = run->instruction->address,
@@ -55,7 +56,7 @@ void run_forbid(SymbolicRun *run, const Access *access, unsigned byte, bool writ
     Obligation obligation =
         fault(run, access, writing ? MUST_BE_WRITABLE : MUST_BE_READABLE, happens);
     obligation.address = term_add(run->terms, access->address, term_constant(run->terms, 64, byte));
-    obligation.suspected = suspected;
+    obligation.suspected = suspected ? guard_and(run->terms, run->guard, suspected) : NO_TERM;
     obligation.complaint = complaint;
     run_oblige(run, obligation);
 }
@@ -88,7 +89,7 @@ bool run_confine(SymbolicRun *run, const Access *access, Location location, int6
 }
 
 static bool is_surely_aligned(SymbolicRun *run, Location location, uint64_t alignment) {
-    uint64_t residue, known = caller_memory_alignment(run, location, &residue);
+    uint64_t residue, known = caller_memory_alignment(run, location, run->guard, &residue);
     if (known >= alignment)
         return residue % alignment == 0;
     if (location.index != NO_TERM && possible_bits(run->terms, location.index) % alignment != 0)
@@ -96,7 +97,7 @@ static bool is_surely_aligned(SymbolicRun *run, Location location, uint64_t alig
     location.index = NO_TERM;
     if (role_of(run->terms, location.base, NULL) == ROLE_STACK)
         return (run->given.stack_residue + location.offset) % alignment == 0;
-    return caller_memory_alignment(run, location, &residue) >= alignment &&
+    return caller_memory_alignment(run, location, run->guard, &residue) >= alignment &&
            residue % alignment == 0;
 }
 
@@ -113,7 +114,7 @@ static void check_alignment(SymbolicRun *run, const Access *access, Location loc
     if (access->enabled)
         obligation.undecided = term_not(terms, term_any(terms, access->enabled, access->size));
     if (sure)
-        run_note_shortcut(run, faults);
+        run_note_shortcut(run, obligation.actual);
     else
         run_oblige(run, obligation);
 }
@@ -139,7 +140,7 @@ static bool locate(SymbolicRun *run, Access *access, Location *location, Error *
     if (role_of(run->terms, location->base, NULL) <= ROLE_OBJECT)
         caller_memory_match_source(run, location);
     if (run->given.record_shortcuts)
-        note_equal(run, access->address, location_address(run->terms, *location, 0));
+        run_note_equal(run, access->address, location_address(run->terms, *location, 0));
     if (access->alignment > 1)
         check_alignment(run, access, *location);
     return true;
@@ -163,7 +164,7 @@ static bool store(void *context, const Access *named, const Term *bytes, Error *
     Location location;
     if (!locate(run, &access, &location, error))
         return false;
-    Write write = {run->instruction->address, access.address, access.size};
+    Write write = {run->instruction->address, access.address, run->guard, access.size};
     run->out_of_memory |= !ARRAY_PUSH(&run->writes, write);
     Role role = role_of(run->terms, location.base, NULL);
     if (!image_memory_forbid_writing(run, location.base))
@@ -175,11 +176,17 @@ static bool store(void *context, const Access *named, const Term *bytes, Error *
     return true;
 }
 
-static bool step(SymbolicRun *run, Error *error) {
+static bool step(SymbolicRun *run, Term in_image, Error *error) {
     Machine *machine = &run->machine;
-    Term stack_pointer = machine->general[RSP], in_image = NO_TERM;
-    if (run->instruction->definition && !image_address_result(run, &in_image, error))
-        return false;
+    Term stack_pointer = machine->general[RSP];
+    ZydisRegister counter = string_counter(run->instruction);
+    uint64_t count;
+    if (counter) {
+        if (!explore_constant(run->spec, run->guard, machine_get(machine, counter), "the count",
+                              &count, error))
+            return false;
+        machine_set(machine, counter, term_constant(run->terms, 64, count));
+    }
     Term in_frame = stack_memory_address_result(run);
     if (!machine_execute(machine, run->instruction, error))
         return false;
@@ -187,26 +194,51 @@ static bool step(SymbolicRun *run, Error *error) {
         ZydisRegister name = ZydisRegisterGetLargestEnclosing(
             ZYDIS_MACHINE_MODE_LONG_64, run->instruction->operands[0].reg.value);
         if (in_frame != NO_TERM)
-            note_equal(run, machine_get(machine, name), in_frame);
+            run_note_equal(run, machine_get(machine, name), in_frame);
         machine_set(machine, name, in_frame != NO_TERM ? in_frame : in_image);
     }
     return machine->general[RSP] == stack_pointer || stack_memory_moved(run, stack_pointer, error);
 }
 
-static bool execute(SymbolicRun *run, Error *error) {
-    const RunCase *given = &run->given;
-    run->stepper = (Stepper){.image = given->image, .pc = given->entry};
-    while (stepper_fetch(&run->stepper, error)) {
-        run->instruction = &run->stepper.instruction;
-        if (run->stepper.transfer == TRANSFER_RETURN)
-            return true;
-        run->out_of_memory |= !ARRAY_PUSH(&run->executed, run->instruction->address);
-        if (!step(run, error))
-            return false;
-        if (!budget_spend(given->budget, WORK_PER_INSTRUCTION))
-            return FAIL(error, ERROR_TIMEOUT, "time ran out");
+static bool run_instruction(SymbolicRun *run, Error *error) {
+    Stepper *stepper = &run->stepper;
+    stepper->pc = run->position.pc;
+    if (!stepper_fetch(stepper, error))
+        return false;
+    run->instruction = &stepper->instruction;
+    run->position.from = run->position.pc;
+    run->position.pc = stepper->pc;
+    run->out_of_memory |= !ARRAY_PUSH(&run->executed, (Executed){run->position.from, run->guard});
+    if (instruction_exceeds_isa(run->instruction, run->given.isa, NULL)) {
+        control_leave_isa(run);
+        return true;
     }
-    return false;
+    bool is_plain = stepper->transfer == TRANSFER_NONE || stepper->transfer == TRANSFER_OTHER;
+    Term in_image = NO_TERM;
+    if ((run->instruction->definition || !is_plain) && !image_address_result(run, &in_image, error))
+        return false;
+    return is_plain ? step(run, in_image, error) : control_transfer(run, error);
+}
+
+// What is not modelled does no harm on a path that no input takes.
+static bool execute(SymbolicRun *run, Error *error) {
+    for (uint64_t steps = 1; !run->position.has_returned && !term_is(run->terms, run->guard, 0);
+         steps++) {
+        if (!explore_step(run->spec, steps, error))
+            return false;
+        if (!run_instruction(run, error)) {
+            if (error->kind != ERROR_UNSUPPORTED || run->spec->exploration->request ||
+                explore_is_possible(run->spec, run->guard))
+                return false;
+            run_note_shortcut(run, run->guard);
+            run->guard = term_constant(run->terms, 1, 0);
+        }
+        if (run->out_of_memory)
+            return FAIL_OUT_OF_MEMORY(error);
+        if (!paths_schedule(run, error))
+            return false;
+    }
+    return true;
 }
 
 bool run_function(SymbolicRun *run, const RunCase *given, Error *error) {
@@ -214,6 +246,9 @@ bool run_function(SymbolicRun *run, const RunCase *given, Error *error) {
     *run = (SymbolicRun){.given = *given,
                          .spec = given->spec,
                          .terms = terms,
+                         .position = {.pc = given->entry},
+                         .stepper = {.image = given->image},
+                         .guard = term_constant(terms, 1, 1),
                          .convention = given->spec->convention,
                          .assumed = given->spec->defined,
                          .stack_modulus = given->placement->stack_alignment};
@@ -226,7 +261,11 @@ bool run_function(SymbolicRun *run, const RunCase *given, Error *error) {
     run->entry = run->machine;
     if (!execute(run, error))
         return false;
-    run_leave(run);
+    if (!term_is(terms, run->guard, 0))
+        run_leave(run);
+    run->guard = term_constant(terms, 1, 1);
+    if (given->lifted)
+        given->lifted->guard = run->guard;
     run->instruction = NULL;
     Term aligned =
         term_sub(terms, run->entry.general[RSP], term_constant(terms, 64, given->stack_residue));
@@ -244,6 +283,8 @@ void run_free(SymbolicRun *run) {
     free(run->frame.items);
     free(run->stack_arguments.items);
     free(run->ranges.items);
+    free(run->borrowed.items);
+    paths_free(run);
     free(run->alignments.items);
     free(run->sections_used.items);
     image_facts_free(&run->image_facts);

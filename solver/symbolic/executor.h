@@ -5,7 +5,8 @@
 #ifndef VSHUF_SOLVER_SYMBOLIC_EXECUTOR_H
 #define VSHUF_SOLVER_SYMBOLIC_EXECUTOR_H
 
-#include "semantics/code/stepper.h"
+#include "semantics/code/code_graph.h"
+#include "semantics/spec/exploration.h"
 #include "semantics/spec/placement.h"
 #include "semantics/spec/stores.h"
 #include "semantics/term/rewrite.h"
@@ -13,13 +14,18 @@
 #include "solver/symbolic/image_facts.h"
 #include "support/budget.h"
 
-enum { PAGE_BYTES = 4096 };
+enum {
+    PAGE_BYTES = 4096,
+    DETAILED_MAX_ACCESSES = 64, // beyond this, what is seldom needed is not told to Z3
+};
 
 typedef enum {
     // Faults, where `actual` is the condition under which they happen.
     MUST_BE_ALIGNED,
     MUST_BE_READABLE,
     MUST_BE_WRITABLE,
+    MUST_NOT_TRAP,
+    MUST_STAY_IN_ISA,
     // Values at the return.
     MUST_RETURN,
     MUST_STORE,
@@ -52,30 +58,61 @@ typedef ARRAY(Obligation) Obligations;
 typedef struct {
     Location start;
     uint64_t size;
-    const Term *enabled; // NULL if always
+    Term enabled;
     bool writable;
+    uint64_t reach; // how far past `start` this or an earlier sorted range of its kind goes
 } Range;
 
 // The address of `aligned` is a multiple of `alignment`.
 typedef struct {
     Location aligned;
     uint64_t alignment;
+    Term guard;
 } KnownAlignment;
 
 typedef struct {
     uint64_t instruction;
-    Term address;
+    Term address, guard;
     unsigned size;
 } Write;
+
+typedef struct {
+    uint64_t instruction;
+    Term guard;
+} Executed;
+
+typedef struct {
+    uint64_t site, resume;
+} PendingCall;
+
+// Where a path is.
+typedef struct {
+    uint64_t pc, from; // the next instruction, and the one that led there
+    PendingCall calls[EXPLORATION_MAX_CALLS];
+    unsigned depth;
+    bool has_returned;
+} Position;
+
+// From the top of the stack downwards. NO_TERM is the byte as it was at entry.
+typedef ARRAY(Term) StackBytes;
+
+typedef struct {
+    Position position;
+    Term guard;
+    Machine machine;
+    StackBytes frame;
+} Path;
 
 // What one run is about.
 typedef struct {
     const Spec *spec;
     const Image *image;
     uint64_t entry;
+    CodeGraph *graph;
+    Isa isa; // 0 if any instruction is allowed
     const Placement *placement;
     unsigned stack_residue; // the stack pointer at entry, modulo `stack_modulus`
-    Budget *budget;
+    Budget *budget;         // the exploration's
     // May be NULL. True only if the two folded terms are proved equal.
     bool (*are_equal)(void *context, Term a, Term b);
     void *context;
@@ -91,7 +128,14 @@ typedef struct {
     const Convention *convention;
     Stepper stepper;
     const Instruction *instruction; // being executed
+    bool is_in_library;             // so its accesses are not those that its operands name
     bool out_of_memory;
+
+    // The path being run has these, `machine` and `frame`. Its guard is 0 once it has ended.
+    Position position;
+    Term guard;
+    ARRAY(Path) waiting;
+    size_t next_path; // the one whose turn comes first
 
     Obligations obligations;
     // Conditions that were found false without asking Z3, for another solver to recheck.
@@ -99,16 +143,18 @@ typedef struct {
     Term assumed;           // where the source is defined, and how things are aligned
     unsigned stack_modulus; // the largest alignment of the stack that made a difference
     ARRAY(Write) writes;
-    ARRAY(uint64_t) executed; // the instructions' addresses, in order
+    ARRAY(Executed) executed;
 
     // The stack, from `stack_top` bytes above the entry's stack pointer downwards.
-    ARRAY(Term) frame;
+    StackBytes frame;
     ARRAY(Term) stack_arguments; // as they were at entry
     int64_t stack_top, lowest_stack_pointer;
     uint32_t bytes_clobbered;
 
     Stores stores;
-    ARRAY(Range) ranges;
+    ARRAY(Range) ranges; // whole objects, then the source's accesses, sorted
+    size_t object_ranges;
+    ARRAY(Range) borrowed; // the code's accesses through pointers that the facts give a span
     ARRAY(KnownAlignment) alignments;
     bool knows_disjoint;
     TermMap plain_terms; // those known to mention no stack or section address
@@ -132,6 +178,7 @@ Term obligation_violation(Terms *terms, const Obligation *obligation, bool firml
 void run_oblige(SymbolicRun *run, Obligation obligation);
 void run_assume(SymbolicRun *run, Term condition);
 void run_note_shortcut(SymbolicRun *run, Term impossible);
+void run_note_equal(SymbolicRun *run, Term a, Term b);
 
 // The current instruction must not reach this byte of its access while `happens` holds.
 void run_forbid(SymbolicRun *run, const Access *access, unsigned byte, bool writing, Term happens,
@@ -149,6 +196,16 @@ typedef struct {
 bool run_confine(SymbolicRun *run, const Access *access, Location location, int64_t low,
                  int64_t high, bool writing, const char *complaint, Starts *starts, Error *error);
 
+// Carries out the current instruction, which is a transfer.
+bool control_transfer(SymbolicRun *run, Error *error);
+void control_leave_isa(SymbolicRun *run);
+
+// Sets a copy of the path aside.
+bool paths_park(SymbolicRun *run, Error *error);
+// Makes the path whose turn it is the current one. That has ended or returned only if all have.
+bool paths_schedule(SymbolicRun *run, Error *error);
+void paths_free(SymbolicRun *run);
+
 void run_enter(SymbolicRun *run);
 void run_leave(SymbolicRun *run);
 
@@ -162,6 +219,9 @@ bool stack_memory_store(SymbolicRun *run, const Access *access, Location locatio
 // What the current instruction will leave in its register if it realigns a stack address, or ORs
 // an index into one; else NO_TERM.
 Term stack_memory_address_result(SymbolicRun *run);
+// Gives another path's frame the bytes of the current one where the condition holds.
+void stack_memory_merge(SymbolicRun *run, StackBytes *frame, Term condition);
+void stack_memory_lose_red_zone(SymbolicRun *run);
 // Called when the stack pointer has changed.
 bool stack_memory_moved(SymbolicRun *run, Term old_stack_pointer, Error *error);
 
@@ -172,10 +232,23 @@ bool image_memory_forbid_writing(const SymbolicRun *run, Term base);
 bool image_memory_load(SymbolicRun *run, const Access *access, Location location, Term *bytes,
                        Error *error);
 
+// All objects come before the accesses.
+void footprint_add_object(SymbolicRun *run, Term address, uint64_t size, bool writable);
+void footprint_add_accesses(SymbolicRun *run);
+bool footprint_has_index(const SymbolicRun *run, Location location);
+bool footprint_has_span(const SymbolicRun *run, Term base);
+// Where the source stores to the byte through the same base and index.
+Term footprint_stores(const SymbolicRun *run, Location at);
+// A condition that permits an enabled access, found without comparing unrelated addresses.
+Term footprint_plainly_permits(const SymbolicRun *run, Location at, bool writing, Term enabled);
+Term footprint_permits(const SymbolicRun *run, Term address, bool writing);
+
 void caller_memory_open(SymbolicRun *run);
 void caller_memory_assume_aligned(SymbolicRun *run, Term address, uint64_t alignment);
-// The largest alignment that is known for the base and index, and the location modulo that.
-uint64_t caller_memory_alignment(const SymbolicRun *run, Location location, uint64_t *residue);
+// The largest alignment that is known for the base and index, and the location modulo that,
+// under a guard. NO_TERM stands for any.
+uint64_t caller_memory_alignment(const SymbolicRun *run, Location location, Term guard,
+                                 uint64_t *residue);
 // Rewrites a computed location as the source has it, if the two are provably the same.
 void caller_memory_match_source(SymbolicRun *run, Location *location);
 bool caller_memory_load(SymbolicRun *run, const Access *access, Location location, Term *bytes,

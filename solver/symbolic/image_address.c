@@ -190,10 +190,11 @@ bool image_address_locate(SymbolicRun *run, Access *access, Location *location, 
         (run->instruction->decoded.attributes & ZYDIS_ATTRIB_IS_RELATIVE ||
          run->instruction->decoded.meta.category == ZYDIS_CATEGORY_PUSH ||
          run->instruction->decoded.meta.category == ZYDIS_CATEGORY_POP ||
+         run->instruction->decoded.meta.category == ZYDIS_CATEGORY_RET ||
          run->instruction->decoded.meta.category == ZYDIS_CATEGORY_CALL))
         return true;
     Term named = access->address;
-    if (!relocate_operand(run, &access->address, error))
+    if (!run->is_in_library && !relocate_operand(run, &access->address, error))
         return false;
     access->address = image_address_settle(run, access->address);
     if (access->address != named)

@@ -139,9 +139,41 @@ Term stack_memory_address_result(SymbolicRun *run) {
     return low & touched ? NO_TERM : term_add(terms, address, other);
 }
 
+void stack_memory_merge(SymbolicRun *run, StackBytes *frame, Term condition) {
+    if (!ARRAY_RESERVE(frame, run->frame.count)) {
+        run->out_of_memory = true;
+        return;
+    }
+    while (frame->count < run->frame.count)
+        frame->items[frame->count++] = NO_TERM;
+    for (size_t i = 0; i < frame->count; i++) {
+        Term own = i < run->frame.count ? run->frame.items[i] : NO_TERM, other = frame->items[i];
+        if (own == other)
+            continue;
+        Term initial = stack_memory_initial_byte(run, run->stack_top - 1 - (int64_t)i);
+        frame->items[i] =
+            term_ite(run->terms, condition, own ? own : initial, other ? other : initial);
+    }
+}
+
+static void clobber(SymbolicRun *run, int64_t low, int64_t high) {
+    for (int64_t offset = low; offset < high; offset++) {
+        Term *slot = slot_at(run, offset);
+        if (slot && *slot != NO_TERM)
+            *slot = role_variable(run->terms, 8, ROLE_CLOBBERED, run->bytes_clobbered++);
+    }
+}
+
+void stack_memory_lose_red_zone(SymbolicRun *run) {
+    int64_t top;
+    stack_offset(run, run->machine.general[RSP], &top);
+    clobber(run, top - run->convention->red_zone, top);
+}
+
 static bool returns_next(const SymbolicRun *run) {
     Stepper ahead = run->stepper;
-    return stepper_fetch(&ahead, &(Error){0}) && ahead.transfer == TRANSFER_RETURN;
+    return run->position.depth == 0 && run->stepper.transfer == TRANSFER_NONE &&
+           stepper_fetch(&ahead, &(Error){0}) && ahead.transfer == TRANSFER_RETURN;
 }
 
 // A signal handler may run at any time, and overwrites what lies below the red zone.
@@ -161,11 +193,6 @@ bool stack_memory_moved(SymbolicRun *run, Term old_stack_pointer, Error *error) 
             "the stack pointer rises so far that a signal could overwrite the caller's frame");
     run->lowest_stack_pointer = MINIMUM(run->lowest_stack_pointer, new);
     stack_offset(run, old_stack_pointer, &old);
-    for (int64_t offset = old - run->convention->red_zone; offset < new - run->convention->red_zone;
-         offset++) {
-        Term *slot = slot_at(run, offset);
-        if (slot && *slot != NO_TERM)
-            *slot = role_variable(run->terms, 8, ROLE_CLOBBERED, run->bytes_clobbered++);
-    }
+    clobber(run, old - run->convention->red_zone, new - run->convention->red_zone);
     return true;
 }

@@ -2,7 +2,7 @@
 #include "formats/code/code.h"
 
 #include "formats/code/disassembly.h"
-#include "semantics/x86/instruction.h"
+#include "semantics/x86/transfer.h"
 #include "tests/helpers/harness.h"
 
 #define REVERSE "0fc6c01bc3" // shufps xmm0, xmm0, 27; ret

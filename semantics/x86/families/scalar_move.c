@@ -33,53 +33,26 @@ static void lea(Scalar *s) {
     operand_set(s, 0, term_extract(s->terms, address, 0, s->width));
 }
 
-// The opcode's low four bits are a condition, and the lowest of them negates it.
-static Term condition(Scalar *s) {
-    Terms *terms = s->terms;
-    Term carry = machine_flag(s->machine, FLAG_CARRY), zero = machine_flag(s->machine, FLAG_ZERO);
-    Term sign = machine_flag(s->machine, FLAG_SIGN),
-         overflow = machine_flag(s->machine, FLAG_OVERFLOW);
-    Term parity = machine_flag(s->machine, FLAG_PARITY);
-    Term less = term_xor(terms, sign, overflow);
-    Term holds[] = {overflow, carry,  zero, term_or(terms, carry, zero),
-                    sign,     parity, less, term_or(terms, less, zero)};
-    unsigned code = s->instruction->decoded.opcode & 15;
-    return code & 1 ? term_not(terms, holds[code / 2]) : holds[code / 2];
-}
-
 static void setcc(Scalar *s) {
-    operand_set(s, 0, term_zero_extend(s->terms, condition(s), 8));
+    operand_set(s, 0, term_zero_extend(s->terms, scalar_condition(s), 8));
 }
 
 static void cmovcc(Scalar *s) {
     Term old = operand_get(s, 0), source = operand_get(s, 1);
-    operand_set(s, 0, term_ite(s->terms, condition(s), source, old));
-}
-
-static Term stack_plus(Scalar *s, int bytes) {
-    return term_add(s->terms, machine_get(s->machine, ZYDIS_REGISTER_RSP),
-                    term_constant(s->terms, 64, (uint64_t)bytes));
+    operand_set(s, 0, term_ite(s->terms, scalar_condition(s), source, old));
 }
 
 static void push(Scalar *s) {
-    Term value = operand_get(s, 0), top = stack_plus(s, -(int)s->width / 8);
-    machine_set(s->machine, ZYDIS_REGISTER_RSP, top);
-    scalar_store(s, top, value);
-}
-
-static Term popped(Scalar *s) {
-    Term value = scalar_load(s, stack_plus(s, 0), s->width);
-    machine_set(s->machine, ZYDIS_REGISTER_RSP, stack_plus(s, (int)s->width / 8));
-    return value;
+    scalar_push(s, operand_get(s, 0));
 }
 
 static void pop(Scalar *s) {
-    operand_set(s, 0, popped(s));
+    operand_set(s, 0, scalar_pop(s));
 }
 
 static void leave(Scalar *s) {
     machine_set(s->machine, ZYDIS_REGISTER_RSP, machine_get(s->machine, ZYDIS_REGISTER_RBP));
-    machine_set(s->machine, ZYDIS_REGISTER_RBP, popped(s));
+    machine_set(s->machine, ZYDIS_REGISTER_RBP, scalar_pop(s));
 }
 
 static void nop(Scalar *s) {

@@ -39,11 +39,20 @@ static const Instruction *instruction_at(const SymbolicRun *run, uint64_t addres
 
 static void describe_fault(Proof *proof, Valuation *valuation, const Obligation *failed) {
     Stepper stepper;
-    const char *mnemonic =
-        instruction_name(instruction_at(valuation->run, failed->instruction, &stepper));
+    const Instruction *instruction = instruction_at(valuation->run, failed->instruction, &stepper);
+    const char *mnemonic = instruction_name(instruction);
+    proof->address = failed->instruction;
+    if (failed->address == NO_TERM) {
+        Error why;
+        if (failed->kind == MUST_NOT_TRAP)
+            error_set(&why, ERROR_FAULT, "%s %s", mnemonic, failed->complaint);
+        else
+            instruction_exceeds_isa(instruction, valuation->run->given.isa, &why);
+        snprintf(proof->reason, sizeof proof->reason, "%s", why.message);
+        return;
+    }
     char address[LABEL_SIZE];
     name_address(address, valuation, failed->address);
-    proof->address = failed->instruction;
     if (failed->kind == MUST_BE_ALIGNED)
         snprintf(proof->reason, sizeof proof->reason,
                  "%s faults unless %s is aligned to %u bytes, and that alignment is not guaranteed",
@@ -75,16 +84,21 @@ static uint64_t last_writer(Valuation *valuation, const Obligation *failed) {
     const SymbolicRun *run = valuation->run;
     if (failed->name) {
         Stepper stepper;
-        for (size_t i = run->executed.count; i-- > 0;)
-            if (writes_register(instruction_at(run, run->executed.items[i], &stepper), failed->name,
-                                failed->byte))
-                return run->executed.items[i];
+        for (size_t i = run->executed.count; i-- > 0;) {
+            Executed executed = run->executed.items[i];
+            const Instruction *instruction = instruction_at(run, executed.instruction, &stepper);
+            if (stepper.transfer != TRANSFER_RETURN &&
+                writes_register(instruction, failed->name, failed->byte) &&
+                valuation_holds(valuation, executed.guard))
+                return executed.instruction;
+        }
         return 0;
     }
     uint64_t address = valuation_or_zero(valuation, failed->address);
     for (size_t i = run->writes.count; i-- > 0;) {
         const Write *write = &run->writes.items[i];
-        if (address - valuation_or_zero(valuation, write->address) < write->size)
+        if (address - valuation_or_zero(valuation, write->address) < write->size &&
+            valuation_holds(valuation, write->guard))
             return write->instruction;
     }
     return 0;
@@ -244,15 +258,18 @@ bool counterexample_describe(Proof *proof, Valuation *valuation, const Obligatio
     else
         proof->address = last_writer(valuation, failed);
     if (failed->kind == MUST_KEEP) {
-        snprintf(proof->reason, sizeof proof->reason, "%s%s%s",
-                 failed->name ? ZydisRegisterGetString(failed->name) : "", failed->name ? " " : "",
-                 failed->complaint);
+        char place[LABEL_SIZE];
+        if (!failed->name)
+            name_address(place, valuation, failed->address);
+        snprintf(proof->reason, sizeof proof->reason, "%s %s",
+                 failed->name ? ZydisRegisterGetString(failed->name) : place, failed->complaint);
     } else if (!counterexample->faults) {
         lane_origins_trace(counterexample, valuation, failed, proof->reason, sizeof proof->reason);
         mention_overlap(proof, valuation);
     }
     JunkUsed used = junk_used(valuation->run, failed);
-    counterexample->is_repeatable = !used.clobbered && uses_image_as_it_is(valuation, failed);
+    counterexample->is_repeatable = !used.clobbered && failed->kind != MUST_STAY_IN_ISA &&
+                                    uses_image_as_it_is(valuation, failed);
     if (valuation->run->fails_by_choice)
         add_to_reason(proof, ", and no other value for the frozen bits fits every lane");
     if (used.clobbered)

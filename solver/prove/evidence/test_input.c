@@ -1,7 +1,7 @@
 // Turns a valuation into registers and memory to run the real code on.
 #include "solver/prove/evidence/test_input.h"
 
-enum { RANGE_MAX_BYTES = 1 << 20 };
+enum { RANGE_MAX_BYTES = 1 << 21 };
 
 static void fill_registers(TestInput *test_input, Valuation *valuation) {
     Machine entry = valuation->run->entry;
@@ -33,19 +33,16 @@ static bool add_touched(TestInput *test_input, const Image *image, uint64_t star
     return add_span(test_input, start - start % PAGE_BYTES, end - end % PAGE_BYTES);
 }
 
-static bool add_ranges(TestInput *test_input, Valuation *valuation) {
+static bool add_ranges(TestInput *test_input, Valuation *valuation, const Range *ranges,
+                       size_t count) {
     const SymbolicRun *run = valuation->run;
     bool added = true;
-    for (size_t i = 0; i < run->ranges.count; i++) {
-        const Range *range = &run->ranges.items[i];
+    for (const Range *range = ranges; count-- > 0; range++) {
         uint64_t start =
             valuation_or_zero(valuation, location_address(run->terms, range->start, 0));
-        if (!range->enabled)
+        if (valuation_holds(valuation, range->enabled))
             added &= add_touched(test_input, run->given.image, start,
                                  MINIMUM(range->size, RANGE_MAX_BYTES));
-        for (uint64_t byte = 0; range->enabled && byte < range->size; byte++)
-            if (valuation_or_zero(valuation, range->enabled[byte]))
-                added &= add_touched(test_input, run->given.image, start + byte, 1);
     }
     return added;
 }
@@ -89,7 +86,9 @@ static bool fill_memory(TestInput *test_input, Valuation *valuation, const Oblig
     uint64_t stack = test_input->general[RSP];
     uint64_t bottom = stack + (uint64_t)run->lowest_stack_pointer - run->convention->red_zone;
     uint64_t top = stack + (uint64_t)run->stack_top;
-    if (!add_span(test_input, bottom, top) || !add_ranges(test_input, valuation))
+    if (!add_span(test_input, bottom, top) ||
+        !add_ranges(test_input, valuation, run->ranges.items, run->ranges.count) ||
+        !add_ranges(test_input, valuation, run->borrowed.items, run->borrowed.count))
         return false;
     merge_spans(test_input);
     bool forbids = failed && (failed->kind == MUST_BE_READABLE || failed->kind == MUST_BE_WRITABLE);

@@ -58,12 +58,20 @@ static uint64_t seeded_value(const Valuation *valuation, Term variable) {
     unsigned parameter, byte;
     if (valuation->seed == 0 && spec_is_argument_byte(run->spec, variable, &parameter, &byte))
         return 0x40 * parameter + parameter / 4 * 0x10 + byte + 1;
+    TermBounds bounds;
+    if (role == ROLE_BOUNDED && term_bounds(run->terms, variable, &bounds)) {
+        uint64_t count = (uint64_t)bounds.high - (uint64_t)bounds.low + 1;
+        return (uint64_t)bounds.low + (valuation->seed % 2 == 0 ? 0
+                                       : count                  ? random % count
+                                                                : random);
+    }
     if (role < ROLE_POINTER)
         return random;
     uint64_t home = home_of(run, role, number), residue;
     if (home < ZONES)
         return home;
-    uint64_t alignment = caller_memory_alignment(run, (Location){.base = variable}, &residue);
+    uint64_t alignment =
+        caller_memory_alignment(run, (Location){.base = variable}, NO_TERM, &residue);
     uint64_t wander = valuation->seed == 0 ? 0 : (random >> 8) % PAGE_BYTES;
     return home + residue + wander / alignment * alignment;
 }

@@ -1,0 +1,82 @@
+// Reads the facts of --assume.
+#include "formats/text/fact_text.h"
+
+#include "formats/text/scan.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static bool scan_signed(const char **cursor, int64_t *value) {
+    bool negative = scan_text(cursor, "-");
+    uint64_t size;
+    if (!scan_number(cursor, &size) || size > (uint64_t)INT64_MAX + negative)
+        return false;
+    *value = (int64_t)(negative ? -size : size);
+    return true;
+}
+
+static const char *scan_range(const char **cursor, ValueSet *values, bool may_step) {
+    values->step = 1;
+    if (!scan_signed(cursor, &values->low) || !scan_text(cursor, "..") ||
+        !scan_signed(cursor, &values->high))
+        return "expected a range such as 0..64, of signed 64-bit numbers";
+    if (values->low > values->high)
+        return "the range is empty";
+    if (may_step && scan_word(cursor, "step") &&
+        (!scan_number(cursor, &values->step) || values->step - 1 >= INT64_MAX))
+        return "expected a positive step";
+    uint64_t last = value_set_last(*values);
+    values->high = (int64_t)((uint64_t)values->low + last * values->step);
+    values->step = last ? values->step : 1;
+    return NULL;
+}
+
+// NULL, or what is wrong.
+static const char *scan_fact(const char **cursor, Fact *fact) {
+    scan_space(cursor);
+    *cursor += **cursor == '%';
+    size_t length = 0;
+    while (is_word_character((*cursor)[length]) || (*cursor)[length] == '.')
+        length++;
+    if (length == 0 || length >= sizeof fact->name)
+        return "expected a parameter's name, or arg0, arg1, ...";
+    memcpy(fact->name, *cursor, length);
+    *cursor += length;
+
+    ValueSet *values = &fact->values;
+    if (scan_text(cursor, "==") || scan_text(cursor, "=")) {
+        bool scanned = scan_signed(cursor, &values->low);
+        *values = (ValueSet){values->low, values->low, 1};
+        return scanned ? NULL : "expected a signed 64-bit number";
+    }
+    if (scan_word(cursor, "in"))
+        return scan_range(cursor, values, true);
+    if (scan_word(cursor, "align")) {
+        fact->kind = FACT_ALIGNED;
+        bool fits = scan_signed(cursor, &values->low) && values->low > 0 && values->low <= 4096;
+        return fits && !(values->low & (values->low - 1)) ? NULL
+                                                          : "expected a power of two up to 4096";
+    }
+    fact->kind = scan_word(cursor, "writable") ? FACT_WRITABLE : FACT_READABLE;
+    if (fact->kind == FACT_WRITABLE || scan_word(cursor, "readable"))
+        return scan_range(cursor, values, false);
+    return "expected =, in, align, readable or writable after the name";
+}
+
+bool facts_parse(const char *text, Facts *facts, Error *error) {
+    do {
+        Fact fact = {0};
+        scan_space(&text);
+        snprintf(fact.text, sizeof fact.text, "%.*s", (int)strcspn(text, ";"), text);
+        const char *problem = scan_fact(&text, &fact);
+        if (!problem && !scan_text(&text, ";") && !scan_end(&text))
+            problem = "expected nothing more";
+        if (problem)
+            return FAIL(error, ERROR_INPUT, "--assume '%s': %s", fact.text, problem);
+        if (facts->count == MAX_FACTS)
+            return FAIL(error, ERROR_LIMIT, "--assume takes at most %d facts", MAX_FACTS);
+        if (!ARRAY_PUSH(facts, fact))
+            return FAIL_OUT_OF_MEMORY(error);
+    } while (!scan_end(&text));
+    return true;
+}
