@@ -2,7 +2,7 @@
 #ifndef VSHUF_API_CONTEXT_H
 #define VSHUF_API_CONTEXT_H
 
-#include "formats/text/mask_text.h"
+#include "formats/text/mask/mask_text.h"
 #include "jobs/prove/pipeline.h"
 #include "jobs/synthesize.h"
 

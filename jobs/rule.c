@@ -1,7 +1,7 @@
 // Joins a rule's claims with the prelude, has Z3 decide them, and spells out counterexamples.
 #include "jobs/rule.h"
 
-#include "formats/text/mask_text.h"
+#include "formats/text/mask/mask_text.h"
 #include "solver/rules/prelude.h"
 #include "solver/rules/z3_rule.h"
 #include "support/file.h"

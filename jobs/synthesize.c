@@ -1,7 +1,7 @@
 // Takes an engine's answer through allocation and encoding to the verifier's proof.
 #include "jobs/synthesize.h"
 
-#include "formats/text/mask_text.h"
+#include "formats/text/mask/mask_text.h"
 #include "jobs/prove/pipeline.h"
 #include "semantics/code/cost.h"
 #include "solver/codegen/allocate.h"

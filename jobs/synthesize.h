@@ -3,8 +3,8 @@
 #define VSHUF_JOBS_SYNTHESIZE_H
 
 #include "semantics/program/routine.h"
-#include "semantics/spec/logic_function.h"
-#include "semantics/spec/network.h"
+#include "semantics/goal/logic_function.h"
+#include "semantics/goal/network.h"
 #include "semantics/spec/proof.h"
 #include "solver/cpu/estimate.h"
 #include "solver/search/search.h"

@@ -2,7 +2,7 @@
 #ifndef VSHUF_SOLVER_SEARCH_RULES_H
 #define VSHUF_SOLVER_SEARCH_RULES_H
 
-#include "semantics/spec/mask.h"
+#include "semantics/goal/mask.h"
 #include "semantics/x86/isa.h"
 
 typedef struct {

@@ -4,7 +4,7 @@
 #include "cli/emu/place.h"
 #include "emu/explain/explain.h"
 #include "formats/report/flow_text.h"
-#include "formats/text/mask_text.h"
+#include "formats/text/mask/mask_text.h"
 #include "support/file.h"
 
 #include <string.h>

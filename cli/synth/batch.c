@@ -1,7 +1,7 @@
 // vshuf-synth batch: a file of masks, answered on several threads and printed in order.
 #include "cli/synth/synth.h"
 
-#include "formats/text/mask_text.h"
+#include "formats/text/mask/mask_text.h"
 #include "support/file.h"
 #include "support/parallel.h"
 #include "support/text.h"

@@ -2,7 +2,7 @@
 #include "cli/synth/synth.h"
 
 #include "formats/text/logic_text.h"
-#include "formats/text/mask_text.h"
+#include "formats/text/mask/mask_text.h"
 #include "support/file.h"
 
 #include <string.h>

@@ -5,7 +5,7 @@
 #include "formats/emit/routine_text.h"
 #include "formats/report/proof_report.h"
 #include "formats/text/escape.h"
-#include "formats/text/mask_text.h"
+#include "formats/text/mask/mask_text.h"
 #include "semantics/code/stepper.h"
 #include "support/text.h"
 

@@ -3,7 +3,7 @@
 
 #include "cli/options.h"
 #include "cli/verify/sweep.h"
-#include "formats/text/mask_text.h"
+#include "formats/text/mask/mask_text.h"
 #include "formats/text/signature.h"
 
 #include <string.h>

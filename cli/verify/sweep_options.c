@@ -1,7 +1,7 @@
 // Reads the options of vshuf-verify sweep.
 #include "cli/options.h"
 #include "cli/verify/sweep.h"
-#include "formats/text/mask_text.h"
+#include "formats/text/mask/mask_text.h"
 
 #include <string.h>
 

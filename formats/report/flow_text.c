@@ -2,7 +2,7 @@
 #include "formats/report/flow_text.h"
 
 #include "formats/text/escape.h"
-#include "formats/text/mask_text.h"
+#include "formats/text/mask/mask_text.h"
 
 #include <inttypes.h>
 #include <string.h>

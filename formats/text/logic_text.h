@@ -2,7 +2,7 @@
 #ifndef VSHUF_FORMATS_TEXT_LOGIC_TEXT_H
 #define VSHUF_FORMATS_TEXT_LOGIC_TEXT_H
 
-#include "semantics/spec/logic_function.h"
+#include "semantics/goal/logic_function.h"
 #include "support/error.h"
 
 enum { LOGIC_MAX_NESTING = 100 };

@@ -2,7 +2,7 @@
 #ifndef VSHUF_FORMATS_TEXT_TYPE_TEXT_H
 #define VSHUF_FORMATS_TEXT_TYPE_TEXT_H
 
-#include "formats/text/mask_text.h"
+#include "formats/text/mask/mask_text.h"
 
 // Takes a vector type of any size off the text; see formats/text/scan.h. `*lanes_open` is set for
 // "__m128i" and its kin, which come back with 64-bit lanes.

@@ -2,7 +2,7 @@
 #ifndef VSHUF_JOBS_SWEEP_CASE_H
 #define VSHUF_JOBS_SWEEP_CASE_H
 
-#include "semantics/spec/mask.h"
+#include "semantics/goal/mask.h"
 #include "support/buffer.h"
 
 typedef enum {

@@ -1,5 +1,5 @@
 // Writes a sweep's cases as LLVM IR, and in words.
-#include "formats/text/mask_text.h"
+#include "formats/text/mask/mask_text.h"
 #include "jobs/sweep/case.h"
 #include "support/array.h"
 

@@ -1,7 +1,7 @@
 // Yields a shard's cases in order, in constant memory.
 #include "jobs/sweep/plan.h"
 
-#include "formats/text/mask_text.h"
+#include "formats/text/mask/mask_text.h"
 #include "support/array.h"
 #include "support/random.h"
 

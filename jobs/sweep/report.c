@@ -2,7 +2,7 @@
 #include "jobs/sweep/report.h"
 
 #include "formats/text/escape.h"
-#include "formats/text/mask_text.h"
+#include "formats/text/mask/mask_text.h"
 #include "support/file.h"
 
 #include <errno.h>

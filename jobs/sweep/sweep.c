@@ -2,7 +2,7 @@
 #include "jobs/sweep/sweep.h"
 
 #include "formats/text/escape.h"
-#include "formats/text/mask_text.h"
+#include "formats/text/mask/mask_text.h"
 #include "support/file.h"
 #include "support/parallel.h"
 

@@ -3,7 +3,7 @@
 
 #include "formats/code/code.h"
 #include "formats/text/lit.h"
-#include "formats/text/mask_text.h"
+#include "formats/text/mask/mask_text.h"
 #include "jobs/compiler.h"
 #include "jobs/verify/file_pairs.h"
 #include "support/file.h"

@@ -4,7 +4,7 @@
 
 #include "formats/ir/ir.h"
 #include "jobs/prove/pipeline.h"
-#include "semantics/spec/network.h"
+#include "semantics/goal/network.h"
 
 // What the code must do: exactly one of the first four is set.
 typedef struct {

@@ -2,7 +2,7 @@
 #ifndef VSHUF_SEMANTICS_CODE_FLOW_H
 #define VSHUF_SEMANTICS_CODE_FLOW_H
 
-#include "semantics/spec/mask.h"
+#include "semantics/goal/mask.h"
 #include "semantics/term/origin.h"
 #include "semantics/x86/instruction.h"
 #include "support/array.h"

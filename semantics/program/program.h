@@ -2,7 +2,7 @@
 #ifndef VSHUF_SEMANTICS_PROGRAM_PROGRAM_H
 #define VSHUF_SEMANTICS_PROGRAM_PROGRAM_H
 
-#include "semantics/spec/mask.h"
+#include "semantics/goal/mask.h"
 #include "semantics/x86/isa.h"
 #include "support/array.h"
 

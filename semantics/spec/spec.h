@@ -10,7 +10,7 @@
 #include "semantics/convention/convention.h"
 #include "semantics/spec/address.h"
 #include "semantics/spec/facts.h"
-#include "semantics/spec/network.h"
+#include "semantics/goal/network.h"
 #include "semantics/term/term.h"
 #include "semantics/x86/isa.h"
 #include "support/array.h"

@@ -2,7 +2,7 @@
 #ifndef VSHUF_SOLVER_LOGIC_LOGIC_H
 #define VSHUF_SOLVER_LOGIC_LOGIC_H
 
-#include "semantics/spec/logic_function.h"
+#include "semantics/goal/logic_function.h"
 #include "solver/request.h"
 
 // `effort` may be NULL. The answer has not been proved yet.

@@ -2,7 +2,7 @@
 #ifndef VSHUF_SOLVER_NETWORK_ROUTING_H
 #define VSHUF_SOLVER_NETWORK_ROUTING_H
 
-#include "semantics/spec/mask.h"
+#include "semantics/goal/mask.h"
 #include "support/bits.h"
 
 #include <stddef.h>

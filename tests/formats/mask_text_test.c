@@ -1,5 +1,5 @@
 // Every spelling of a mask or a type gives the canonical one, and bad ones name their fault.
-#include "formats/text/mask_text.h"
+#include "formats/text/mask/mask_text.h"
 
 #include "support/array.h"
 #include "support/random.h"

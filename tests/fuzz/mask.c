@@ -1,5 +1,5 @@
 // Fuzzes the mask and type readers: whatever they accept must print and read back the same.
-#include "formats/text/mask_text.h"
+#include "formats/text/mask/mask_text.h"
 #include "tests/fuzz/target.h"
 
 static void check_round_trip(const Mask *mask) {

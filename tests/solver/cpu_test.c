@@ -1,5 +1,5 @@
 // Timings for every form, and answers that follow the CPU.
-#include "formats/text/mask_text.h"
+#include "formats/text/mask/mask_text.h"
 #include "solver/cpu/cpu_model.h"
 #include "solver/cpu/tuning.h"
 #include "solver/sat/moves.h"

@@ -1,6 +1,6 @@
 // Networks against their best known costs, run on labelled bytes.
-#include "formats/text/mask_text.h"
-#include "semantics/spec/network.h"
+#include "formats/text/mask/mask_text.h"
+#include "semantics/goal/network.h"
 #include "solver/network/network.h"
 #include "support/random.h"
 #include "tests/helpers/harness.h"

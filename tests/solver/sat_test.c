@@ -1,5 +1,5 @@
 // The Z3 engine against known optima, and against the search on seeded masks.
-#include "formats/text/mask_text.h"
+#include "formats/text/mask/mask_text.h"
 #include "solver/sat/sat.h"
 #include "solver/search/search.h"
 #include "support/random.h"

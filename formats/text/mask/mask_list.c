@@ -1,5 +1,5 @@
 // Reads a list of lanes: indices, named lanes such as b1, or llc's xmm1[0,1].
-#include "formats/text/mask_lanes.h"
+#include "formats/text/mask/mask_lanes.h"
 
 #include "formats/text/scan.h"
 #include "support/array.h"

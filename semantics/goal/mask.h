@@ -1,6 +1,6 @@
 // Shuffles as users state them: vector types, masks, and networks of masks.
-#ifndef VSHUF_SEMANTICS_SPEC_MASK_H
-#define VSHUF_SEMANTICS_SPEC_MASK_H
+#ifndef VSHUF_SEMANTICS_GOAL_MASK_H
+#define VSHUF_SEMANTICS_GOAL_MASK_H
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -1,6 +1,6 @@
 // A mask as it was spelled, before its type is known.
-#ifndef VSHUF_FORMATS_TEXT_MASK_LANES_H
-#define VSHUF_FORMATS_TEXT_MASK_LANES_H
+#ifndef VSHUF_FORMATS_TEXT_MASK_MASK_LANES_H
+#define VSHUF_FORMATS_TEXT_MASK_MASK_LANES_H
 
 #include "formats/text/type_text.h"
 

@@ -1,5 +1,5 @@
 // Reads one shufflevector instruction as a mask, without loading LLVM.
-#include "formats/text/mask_lanes.h"
+#include "formats/text/mask/mask_lanes.h"
 
 #include "formats/text/scan.h"
 

@@ -1,8 +1,8 @@
 // Transposes and interleaves: the element permutation that each names, and its Network.
-#ifndef VSHUF_SEMANTICS_SPEC_NETWORK_H
-#define VSHUF_SEMANTICS_SPEC_NETWORK_H
+#ifndef VSHUF_SEMANTICS_GOAL_NETWORK_H
+#define VSHUF_SEMANTICS_GOAL_NETWORK_H
 
-#include "semantics/spec/mask.h"
+#include "semantics/goal/mask.h"
 #include "semantics/x86/isa.h"
 
 typedef enum { SHAPE_TRANSPOSE, SHAPE_INTERLEAVE, SHAPE_DEINTERLEAVE } ShapeKind;

@@ -1,8 +1,8 @@
 // Bitwise functions of a few vectors.
-#ifndef VSHUF_SEMANTICS_SPEC_LOGIC_FUNCTION_H
-#define VSHUF_SEMANTICS_SPEC_LOGIC_FUNCTION_H
+#ifndef VSHUF_SEMANTICS_GOAL_LOGIC_FUNCTION_H
+#define VSHUF_SEMANTICS_GOAL_LOGIC_FUNCTION_H
 
-#include "semantics/spec/mask.h"
+#include "semantics/goal/mask.h"
 #include "semantics/term/term.h"
 
 enum { LOGIC_MAX_VARIABLES = 4, LOGIC_MAX_NODES = 1024, LOGIC_NAME_SIZE = 32 };

@@ -1,5 +1,5 @@
 // Gives a bitwise function its meaning as a term.
-#include "semantics/spec/logic_function.h"
+#include "semantics/goal/logic_function.h"
 
 Term logic_lane(Terms *terms, const LogicFunction *function, const Term *arguments) {
     Term value[LOGIC_MAX_NODES];

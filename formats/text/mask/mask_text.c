@@ -1,7 +1,7 @@
 // Gives a spelled mask its type, checks it, and prints the canonical spelling.
-#include "formats/text/mask_text.h"
+#include "formats/text/mask/mask_text.h"
 
-#include "formats/text/mask_lanes.h"
+#include "formats/text/mask/mask_lanes.h"
 #include "formats/text/scan.h"
 #include "support/array.h"
 #include "support/file.h"

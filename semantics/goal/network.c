@@ -1,5 +1,5 @@
 // Reads shapes, and cuts them into the vectors of a level.
-#include "semantics/spec/network.h"
+#include "semantics/goal/network.h"
 
 #include "support/array.h"
 #include "support/text.h"

@@ -1,8 +1,8 @@
 // Reads vector types and masks in the spellings that people paste, and prints the canonical one.
-#ifndef VSHUF_FORMATS_TEXT_MASK_TEXT_H
-#define VSHUF_FORMATS_TEXT_MASK_TEXT_H
+#ifndef VSHUF_FORMATS_TEXT_MASK_MASK_TEXT_H
+#define VSHUF_FORMATS_TEXT_MASK_MASK_TEXT_H
 
-#include "semantics/spec/mask.h"
+#include "semantics/goal/mask.h"
 #include "support/error.h"
 
 enum { TYPE_TEXT_SIZE = 24, MASK_TEXT_SIZE = 6 * MASK_MAX_LANES };
