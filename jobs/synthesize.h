@@ -2,9 +2,9 @@
 #ifndef VSHUF_JOBS_SYNTHESIZE_H
 #define VSHUF_JOBS_SYNTHESIZE_H
 
-#include "semantics/program/routine.h"
 #include "semantics/goal/logic_function.h"
 #include "semantics/goal/network.h"
+#include "semantics/program/routine.h"
 #include "semantics/spec/proof.h"
 #include "solver/cpu/estimate.h"
 #include "solver/search/search.h"

@@ -8,9 +8,9 @@
 #define VSHUF_SEMANTICS_SPEC_SPEC_H
 
 #include "semantics/convention/convention.h"
+#include "semantics/goal/network.h"
 #include "semantics/spec/address.h"
 #include "semantics/spec/facts.h"
-#include "semantics/goal/network.h"
 #include "semantics/term/term.h"
 #include "semantics/x86/isa.h"
 #include "support/array.h"

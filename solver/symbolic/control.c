@@ -44,7 +44,8 @@ static bool leave_call(SymbolicRun *run, Error *error) {
         return true;
     }
     PendingCall call = position->calls[position->depth - 1];
-    Term before = run->machine.general[RSP], popped, pushed = image_address_of_code(run, call.resume);
+    Term before = run->machine.general[RSP], popped,
+         pushed = image_address_of_code(run, call.resume);
     if (!transfer_pop_return(&run->machine, run->instruction, &popped, error) ||
         !stack_memory_moved(run, before, error))
         return false;
@@ -189,9 +190,9 @@ static bool fork_to(SymbolicRun *run, const JumpTargets *targets, Error *error) 
 static bool jump_indirectly(SymbolicRun *run, Error *error) {
     Term address;
     JumpTargets targets = {0};
-    bool done = transfer_indirect_target(&run->machine, run->instruction, &address, error) &&
-                image_address_targets(run, guard_resolve(run->terms, address, run->guard), &targets,
-                                      error);
+    bool done =
+        transfer_indirect_target(&run->machine, run->instruction, &address, error) &&
+        image_address_targets(run, guard_resolve(run->terms, address, run->guard), &targets, error);
     if (done) {
         keep_possible(run, &targets);
         done = fork_to(run, &targets, error);

@@ -83,7 +83,7 @@ bool image_address_enter(SymbolicRun *run, const Callee *callee, Error *error) {
                        .is_unmodelled = !callee->import},
             error);
     if (!callee->address)
-        return FAIL(error, ERROR_UNSUPPORTED, "it goes where no code is known to be");
+        return FAIL(error, ERROR_UNSUPPORTED, "it goes to an address where no code is known to be");
     return rely_on(run, callee->binding, callee->address, error);
 }
 

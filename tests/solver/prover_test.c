@@ -58,7 +58,7 @@ static void lanes_are_compared(void) {
           REFUTED("insertps $0xA0, %xmm1, %xmm0; ret", "lane 3 should be 0, but is a[3]"),
           REFUTED("insertps $0xA8, %xmm2, %xmm0; ret", "but is junk"),
           REFUTED("vinsertps $0xA8, %xmm1, %xmm0, %xmm0; ret", "needs avx, but --isa is sse4.1"),
-          UNSUPPORTED("jmp 1f; 1: ret", "branches"), UNSUPPORTED("rdtsc; ret", "not modelled"));
+          UNSUPPORTED("jmp *%rax", "no code is known"), UNSUPPORTED("rdtsc; ret", "not modelled"));
 }
 
 // The twin is wrong only where a's first lane is 0x12345678, which no sample finds.

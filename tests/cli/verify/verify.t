@@ -13,8 +13,8 @@ The example and its broken twin.
     inputs   a = 04030201 08070605 0c0b0a09 100f0e0d
              b = 44434241 48474645 4c4b4a49 504f4e4d
   load_reversed: REFUTED   blend-broken.s:10: pshufd faults unless p is aligned to 16 bytes, and that alignment is not guaranteed
-    inputs   p = 00002000000007bc
-             [p] = 63 66 a4 2e 9e 52 09 ee 11 70 54 b3 98 d2 ea 33
+    inputs   p = 0000200000000bfc
+             [p] = 68 e4 5a 49 c2 aa f9 b6 23 ed 07 40 de 5d 05 34
   2 functions: 0 proved, 2 refuted
   [1]
   $ vshuf-verify blend.ll blend-broken.s --json --function blend_hi
@@ -86,7 +86,7 @@ What is not known is not a pass.
   2 functions: 0 proved, 2 unsupported
   [3]
   $ printf 'blend_hi: call *%%rax\nret\nload_reversed: cpuid\nret\n' | vshuf-verify blend.ll -
-  blend_hi: unsupported   <stdin>:1: calls are not modelled: call rax
+  blend_hi: unsupported   <stdin>:1: it goes to an address where no code is known to be
   load_reversed: unsupported   <stdin>:3: cpuid is not modelled
   2 functions: 0 proved, 2 unsupported
   [3]
@@ -121,12 +121,10 @@ One function's timeout leaves the others their verdicts.
 A compiler command, and the two conventions for a vector that fits no register.
 
   $ vshuf-verify twins.ll --isa sse2 --compiler 'llc -O2' --diagnostics | cut -d: -f1-6
-  twins.ll:78: warning: masked_load: unsupported: branches are not modelled
-  twins.ll:84: warning: masked_store: unsupported: branches are not modelled
   $ vshuf-verify blend.ll --compiler 'llc | sed s/retq/ud2/' --diagnostics
-  blend.ll:3: warning: blend_hi: unsupported: ud2 is not modelled
-  blend.ll:8: warning: load_reversed: unsupported: ud2 is not modelled
-  [3]
+  blend.ll:3: error: blend_hi: refuted: ud2 is reached, and aborts the program
+  blend.ll:8: error: load_reversed: refuted: ud2 is reached, and aborts the program
+  [1]
   $ vshuf-verify blend.ll --compiler 'echo no such target >&2; exit 4'
   vshuf-verify: blend.ll: the compiler `echo no such target >&2; exit 4` failed with status 4:
   no such target
