@@ -171,7 +171,13 @@ Option option_abi(Abi *abi) {
 
 Option option_compiler(const char **command) {
     return option_text("compiler", "CMD", command,
-                       "A shell command: IR on stdin, assembly on stdout");
+                       "A shell command: the source on stdin, assembly on stdout");
+}
+
+Option option_cflags(const char **flags) {
+    return option_text("cflags", "FLAGS", flags,
+                       "For C and C++ files: a source goes through clang's front end, and code "
+                       "through $CC -O2");
 }
 
 Option option_type(const char **type, const char *help) {

@@ -48,6 +48,7 @@ Option option_isa(Isa *isa, const char *help);
 Option option_abi(Abi *abi);
 Option option_assume(Facts *facts);
 Option option_compiler(const char **command);
+Option option_cflags(const char **flags);
 Option option_type(const char **type, const char *help);
 
 // The option's value as typed, or NULL.

@@ -8,10 +8,14 @@
 
 enum { COMPILER_SECONDS = 600 };
 
-// `command` is for the shell: IR on its standard input, code on its standard output. `name` stands
-// for that code in messages. Fails with what the compiler said, if its status is not 0. `printed`
-// may be NULL; it gets the compiler's code or, if there is none, its messages.
-bool compiler_run(const char *command, double seconds, const void *ir, size_t size,
+// `command` is for the shell: the source on its standard input, code on its standard output. Fails
+// with what the compiler said, if its status is not 0. `printed` gets the code or, if there is
+// none, the messages.
+bool compiler_output(const char *command, double seconds, const void *source, size_t size,
+                     Buffer *printed, Error *error);
+
+// Also reads that code, for which `name` stands in messages. `printed` may be NULL.
+bool compiler_run(const char *command, double seconds, const void *source, size_t size,
                   const char *name, Image *image, Buffer *printed, Error *error);
 
 #endif

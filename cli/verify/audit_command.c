@@ -5,6 +5,7 @@
 #include "cli/verify/audit_report.h"
 #include "formats/code/code.h"
 #include "jobs/compiler.h"
+#include "jobs/source_file.h"
 
 #include <string.h>
 
@@ -23,6 +24,7 @@ static const char summary[] =
 
 typedef struct {
     const char *source, *code, *compiler;
+    COptions c;
     AuditOptions job;
     Texts functions;
     AuditStyle style;
@@ -45,7 +47,9 @@ static void parse_arguments(int argc, char **argv, AuditArguments *arguments) {
     Option table[] = {
         option_isa(&job->proof.isa, "What the code and its replacements may use (required)"),
         option_compiler(&arguments->compiler),
+        option_cflags(&arguments->c.flags),
         option_abi(&job->proof.abi),
+        option_assume(&job->proof.facts),
         option_texts("function", "F", &arguments->functions, "Only this function; may be repeated"),
         option_effort(&job->effort.scale),
         option_timeout(&job->proof.seconds, "Seconds for each proof (default: 60)"),
@@ -61,6 +65,7 @@ static void parse_arguments(int argc, char **argv, AuditArguments *arguments) {
         exit(cli_refuse("give --json or --markdown, not both"));
     if (words.count > 2)
         exit(cli_refuse("audit takes one SOURCE and one CODE, but '%s' follows", words.words[2]));
+    arguments->c.isa = job->proof.isa;
     arguments->style = json ? AUDIT_JSON : markdown ? AUDIT_MARKDOWN : AUDIT_TEXT;
     arguments->source = words.count > 0 ? words.words[0] : NULL;
     arguments->code = words.count > 1 ? words.words[1] : NULL;
@@ -71,6 +76,8 @@ static void parse_arguments(int argc, char **argv, AuditArguments *arguments) {
 
 static bool read_code(const AuditArguments *arguments, IrModule *module, Image *code,
                       Error *error) {
+    if (arguments->code && is_c_file(arguments->code))
+        return c_file_to_code(arguments->code, arguments->c, code, error);
     size_t size;
     const char *source = ir_content(module, &size);
     return arguments->code ? code_read_file(arguments->code, code, error)
@@ -90,7 +97,7 @@ int audit_command(int argc, char **argv) {
         free((void *)arguments.functions.items);
         return cli_report(&error);
     }
-    IrModule *module = ir_read_file(arguments.source, &error);
+    IrModule *module = source_file_read(arguments.source, arguments.c, &error);
     AuditReport report = {arguments.style,
                           module,
                           &code,
@@ -111,5 +118,6 @@ int audit_command(int argc, char **argv) {
     if (module)
         ir_free(module);
     free((void *)arguments.functions.items);
+    free(arguments.job.proof.facts.items);
     return verdict_log_close(&arguments.log, status);
 }

@@ -6,6 +6,7 @@
 #include "formats/report/proof_report.h"
 #include "formats/text/escape.h"
 #include "formats/text/mask/mask_text.h"
+#include "jobs/c_file.h"
 #include "semantics/code/stepper.h"
 #include "support/text.h"
 
@@ -88,7 +89,7 @@ static void write_source(FILE *out, const AuditReport *report, const Finding *fi
     size_t size;
     const char *text = ir_content(report->module, &size);
     unsigned line = ir_function_line(report->module, finding->function);
-    if (line == 0)
+    if (line == 0 || is_c_file(report->source))
         return;
     for (; line > 1 && strchr(text, '\n'); line--)
         text = strchr(text, '\n') + 1;

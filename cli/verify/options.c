@@ -34,11 +34,15 @@ static const char help[] =
     "  sweep     prove a compiler's lowering of every mask of a type\n"
     "  audit     find shuffles whose code could be cheaper\n"
     "  rule      prove a lowering rule for all masks\n\n"
-    "SOURCE is LLVM IR or bitcode. CODE is assembly in either syntax, an ELF file, objdump text or "
-    "hex bytes. - is standard input. sweep, audit and rule have a --help of their own.\v"
+    "SOURCE is LLVM IR, bitcode, C or C++. CODE is assembly in either syntax, an object, a "
+    "library, "
+    "objdump text, hex bytes, C or C++. - is standard input. sweep, audit and rule have a --help "
+    "of "
+    "their own.\v"
     "Examples:\n"
     "  vshuf-verify blend.ll blend.s --isa sse4.1\n"
     "  vshuf-verify shuffles.ll --isa avx2 --compiler 'llc -O2 -mattr=+avx2'\n"
+    "  vshuf-verify reference.c simd.c --isa ssse3 --assume 'n in 0..70'\n"
     "  vshuf-verify --mask 0,5,u,3 --type v4f32 kernel.o\n"
     "  vshuf-verify --transpose 8x8 --type f32 transpose.o\n"
     "  vshuf-verify old.s new.s --signature 'v8f32(v8f32, v8f32)'\n"
@@ -165,10 +169,12 @@ void verify_parse_arguments(int argc, char **argv, VerifyArguments *arguments) {
     VerifyOptions *job = &arguments->job;
     Option table[] = {
         option_heading("What to verify:"),
-        option_custom("compiler", "CMD", take_source, &parser,
-                      "Get the code from this shell command: IR on stdin, assembly on stdout. For "
-                      "lit, the llc to run (default: the first on PATH, but that of vshuf's own "
-                      "LLVM before /usr/bin's)"),
+        option_custom(
+            "compiler", "CMD", take_source, &parser,
+            "Get the code from this shell command: the source on stdin, assembly on stdout. For "
+            "lit, the llc to run (default: the first on PATH, but that of vshuf's own "
+            "LLVM before /usr/bin's)"),
+        option_cflags(&arguments->cflags),
         option_custom("mask", "MASK", take_source, &parser,
                       "The code is T f(T a, T b) and applies this mask, as 0,5,u,z"),
         option_custom("transpose", "RxC", take_source, &parser,
@@ -178,9 +184,9 @@ void verify_parse_arguments(int argc, char **argv, VerifyArguments *arguments) {
         option_custom("deinterleave", "N", take_source, &parser,
                       "The code is f(in, out) and splits records of N into N vectors"),
         option_type(&parser.type, "The type for those four, as v8f32, or f32 for a transpose"),
-        option_custom(
-            "signature", "SIG", take_source, &parser,
-            "The first file is code too, and both have this signature, as 'v4f32(v4f32, ptr)'"),
+        option_custom("signature", "SIG", take_source, &parser,
+                      "The first file is code too, and both have this signature, as 'v4f32(v4f32, "
+                      "ptr)' or a C prototype"),
         option_custom(
             "function", "NAME[=SYMBOL]", add_function, arguments,
             "Only this function, with its symbol in the code if that differs; may be repeated"),

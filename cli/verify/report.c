@@ -1,9 +1,11 @@
 // Runs a verification, and reports its verdicts as text, diagnostics, JSON and JUnit.
 #include "cli/verify/verify.h"
 
+#include "formats/code/listings/mangled.h"
 #include "formats/report/junit.h"
 #include "formats/report/proof_report.h"
 #include "formats/text/escape.h"
+#include "jobs/c_file.h"
 #include "jobs/verify/baseline_check.h"
 #include "jobs/verify/files.h"
 #include "support/file.h"
@@ -17,6 +19,7 @@ typedef struct {
     Junit *junit;
     BaselineCheck baseline; // zeroed without --baseline
     bool *function_seen;    // for each --function
+    uint64_t facts_used;    // a bit for each --assume
     size_t verdicts[VERDICT_COUNT], skipped;
     int status;
 } Report;
@@ -82,6 +85,12 @@ static void print_details(FILE *out, const Report *report, const ReportedVerdict
                                                  : COLOUR_WARNING;
     proof_print(out, finding->function, finding->proof, report->group->code,
                 coloured ? cli_colour(colour) : "", coloured ? cli_colour(COLOUR_NONE) : "");
+    const char *symbol = finding->verification->name.in_code;
+    if (strcmp(symbol, finding->function) != 0) {
+        fputs("  symbol   ", out);
+        escape_controls(out, symbol);
+        fputc('\n', out);
+    }
     const NativeCheck *native = &finding->proof->native;
     if (native->outcome != NATIVE_NOT_ASKED) {
         fprintf(out, "  native   %s: ", native_outcome_name(native->outcome));
@@ -114,8 +123,9 @@ static unsigned find_line(const Report *report, const ReportedVerdict *finding, 
     uint64_t address = finding->proof->address ? finding->proof->address
                        : symbol                ? symbol->address
                                                : 0;
-    const SourceLine *line =
-        group->code_path && address ? image_line_at(group->code, address) : NULL;
+    const SourceLine *line = group->code_path && !is_c_file(group->code_path) && address
+                                 ? image_line_at(group->code, address)
+                                 : NULL;
     bool in_code = line || !group->source_path;
     *file = file_display_name(in_code ? group->code_path : group->source_path);
     return line ? line->line : in_code ? 0 : finding->verification->source_line;
@@ -160,9 +170,9 @@ static bool print_json(const Report *report, const ReportedVerdict *finding, Err
                          : json_pack("{ss so}", "outcome", native_outcome_name(check->outcome),
                                      "detail", escape_json(check->detail));
     json_t *more =
-        json_pack("{so* so* ss*}", "native", native, "cost",
-                  verification->cost >= 0 ? json_integer(verification->cost) : NULL, "baseline",
-                  report->baseline.accepted ? change_name(finding->change) : NULL);
+        json_pack("{so so* so* ss*}", "symbol", escape_json(verification->name.in_code), "native",
+                  native, "cost", verification->cost >= 0 ? json_integer(verification->cost) : NULL,
+                  "baseline", report->baseline.accepted ? change_name(finding->change) : NULL);
     return print_record(report, proof_json(finding->function, finding->proof, report->group->code),
                         more, error);
 }
@@ -198,7 +208,8 @@ static bool report_verification(void *context, const Verification *verification,
     report->status = cli_worse_status(report->status, finding.status);
     for (size_t i = 0; i < arguments->functions.count; i++)
         report->function_seen[i] |=
-            strcmp(arguments->functions.items[i].in_source, finding.function) == 0;
+            mangled_is_called(finding.function, arguments->functions.items[i].in_source);
+    report->facts_used |= finding.proof->facts_used;
     if (report->junit)
         add_test_case(report, &finding);
     if (arguments->diagnostics)
@@ -289,6 +300,9 @@ static int report_finish(Report *report) {
             report->status =
                 cli_refuse("the source has no function %s; without --function, all are listed",
                            arguments->functions.items[i].in_source);
+    if (all_read && total > 0 &&
+        !facts_all_named(&arguments->job.proof.facts, report->facts_used, &error))
+        report->status = cli_report(&error);
     if (total == 0)
         report->status = cli_worse_status(report->status, STATUS_UNDECIDED);
     if (report->junit && !junit_write(report->junit, arguments->junit, &error))
@@ -309,6 +323,7 @@ int verify_command(const VerifyArguments *arguments) {
                    .signature = arguments->mode == MODE_SIGNATURE ? arguments->signature : NULL},
         .is_lit = arguments->mode == MODE_LIT,
         .compiler = arguments->compiler,
+        .cflags = arguments->cflags,
         .baseline = arguments->baseline,
         .options = arguments->job};
     Report report = {arguments,

@@ -15,7 +15,7 @@ typedef struct {
     ARRAY(FunctionName) functions;
     Mask mask;
     Shape shape;
-    const char *signature, *compiler, *junit, *baseline;
+    const char *signature, *compiler, *cflags, *junit, *baseline;
     bool json, quiet, diagnostics, update_baseline;
 } VerifyArguments;
 

@@ -3,6 +3,7 @@
 #define VSHUF_FORMATS_IR_IR_H
 
 #include "semantics/spec/spec.h"
+#include "support/buffer.h"
 
 enum { IR_MAX_FUNCTIONS = 1000000 };
 
@@ -17,6 +18,10 @@ IrModule *ir_read_memory(const char *name, const void *data, size_t size, Error 
 
 // For text that vshuf wrote itself: skips the trial in a child process that guards the others.
 IrModule *ir_read_generated(const char *name, const char *text, Error *error);
+
+// What a front end made of the file `name`. The module takes over both buffers. Its content is the
+// text, and its functions are those that every compiler of that text must export.
+IrModule *ir_read_front_end(const char *name, Buffer *bitcode, Buffer *text, Error *error);
 
 void ir_free(IrModule *module);
 

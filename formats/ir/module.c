@@ -109,6 +109,32 @@ IrModule *ir_read_generated(const char *name, const char *text, Error *error) {
     return open_copy(name, text, strlen(text), true, error);
 }
 
+IrModule *ir_read_front_end(const char *name, Buffer *bitcode, Buffer *text, Error *error) {
+    IrModule *module = open_module(name, *bitcode, false, error);
+    *bitcode = (Buffer){0};
+    if (!module)
+        return NULL;
+    buffer_free(&module->content);
+    module->content = *text;
+    *text = (Buffer){0};
+    size_t kept = 0;
+    for (size_t i = 0; i < module->functions.count; i++) {
+        ModuleFunction function = module->functions.items[i];
+        LLVMLinkage linkage = LLVMGetLinkage(function.value);
+        function.line = LLVMGetDebugLocLine(function.value);
+        if (linkage == LLVMInternalLinkage || linkage == LLVMLinkOnceODRLinkage)
+            free(function.symbol);
+        else
+            module->functions.items[kept++] = function;
+    }
+    module->functions.count = kept;
+    if (kept > 0)
+        return module;
+    error_set(error, ERROR_INPUT, "%s: every function is static or inline; export one", name);
+    ir_free(module);
+    return NULL;
+}
+
 void ir_free(IrModule *module) {
     if (!module)
         return;

@@ -13,6 +13,7 @@ typedef struct {
     ARRAY(size_t) functions;
     FindingSink *sink;
     void *sink_context;
+    uint64_t facts_used;
 } AuditJob;
 
 typedef struct {
@@ -53,7 +54,7 @@ static void work(void *context, void *state, size_t index, void *result) {
     if (!pipeline_prove(worker->pipeline, &source, job->code, name, options, &finding->proof,
                         &error)) {
         finding->error = error;
-    } else if (pipeline_spec(worker->pipeline) &&
+    } else if (pipeline_spec(worker->pipeline) && !pipeline_was_split(worker->pipeline) &&
                !audit_function(worker->auditor, worker->pipeline, job->code, name, options,
                                finding->proof.verdict == VERDICT_REFUTED, &finding->audit,
                                &error)) {
@@ -64,7 +65,8 @@ static void work(void *context, void *state, size_t index, void *result) {
 
 static bool deliver(void *context, size_t index, void *result, Error *error) {
     (void)index;
-    const AuditJob *job = context;
+    AuditJob *job = context;
+    job->facts_used |= ((const Finding *)result)->proof.facts_used;
     return job->sink(job->sink_context, result, error);
 }
 
@@ -110,7 +112,8 @@ bool audit_module(IrModule *module, const Image *code, const AuditOptions *optio
         .deliver = deliver,
         .release = release,
     };
-    ok = ok && parallel_run(&tasks, error);
+    ok = ok && parallel_run(&tasks, error) &&
+         facts_all_named(&options->proof.facts, job.facts_used, error);
     free(job.functions.items);
     return ok;
 }

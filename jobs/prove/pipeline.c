@@ -8,7 +8,7 @@
 struct Pipeline {
     Prover *prover;
     Spec spec; // in the prover's terms
-    bool has_spec;
+    bool has_spec, was_split;
 };
 
 static bool read_mask(const ProofSource *source, Spec *spec, Error *error) {
@@ -70,6 +70,7 @@ static bool translate(ProofJob *job, Exploration *exploration, Error *error) {
     terms_set_folding(terms, !job->options->obligation);
     spec_init(spec, terms);
     spec->exploration = exploration;
+    pipeline->was_split = exploration->pin_count > 0;
     pipeline->has_spec =
         source->read(source, spec, error) &&
         (!source->reference ||
@@ -121,4 +122,8 @@ bool pipeline_prove(Pipeline *pipeline, const ProofSource *source, const Image *
 
 const Spec *pipeline_spec(const Pipeline *pipeline) {
     return pipeline->has_spec ? &pipeline->spec : NULL;
+}
+
+bool pipeline_was_split(const Pipeline *pipeline) {
+    return pipeline->was_split;
 }

@@ -36,4 +36,7 @@ bool pipeline_prove(Pipeline *pipeline, const ProofSource *source, const Image *
 // What the last source means, or NULL if it could not be read.
 const Spec *pipeline_spec(const Pipeline *pipeline);
 
+// Whether that is only its meaning for one value of some parameter.
+bool pipeline_was_split(const Pipeline *pipeline);
+
 #endif

@@ -2,6 +2,7 @@
 #include "jobs/verify/file_pairs.h"
 
 #include "formats/text/scan.h"
+#include "jobs/c_file.h"
 
 #include <errno.h>
 #include <fts.h>
@@ -130,14 +131,25 @@ static bool pair_up(FilePairs *found) {
     return done;
 }
 
+// Where C is all the code that there is, the first operand is the source of the others.
+static bool c_is_code(char *const *operands, size_t count, Wanted wanted) {
+    size_t c_files = 0;
+    for (size_t i = 1; i < count; i++)
+        c_files += is_c_file(operands[i]);
+    return wanted == WANT_CODE || (wanted == WANT_PAIRS && c_files == count - 1 &&
+                                   !has_extension(operands[0], CODE_EXTENSIONS));
+}
+
 bool file_pairs_find(char *const *operands, size_t count, Wanted wanted, FilePairs *found,
                      Error *error) {
     size_t named = 0;
+    size_t c_sources = !c_is_code(operands, count, wanted) ? count : wanted != WANT_CODE;
     for (size_t i = 0; i < count; i++) {
         struct stat status;
         bool is_directory = stat(operands[i], &status) == 0 && S_ISDIR(status.st_mode);
         FoundFile file = {.name_start = directory_length(operands[i]),
-                          .is_source = has_extension(operands[i], "ll bc"),
+                          .is_source = has_extension(operands[i], "ll bc") ||
+                                       (i < c_sources && is_c_file(operands[i])),
                           .was_named = true};
         named += !is_directory;
         if (!is_directory && wanted == WANT_CODE && file.is_source)

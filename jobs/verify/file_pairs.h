@@ -6,7 +6,7 @@
 #include "support/error.h"
 
 typedef enum {
-    WANT_SOURCES = 1, // .ll and .bc
+    WANT_SOURCES = 1, // .ll and .bc, and C or C++ that is named
     WANT_CODE = 2,    // .s, .S, .asm and .o
     WANT_PAIRS = 3,
 } Wanted;

@@ -5,6 +5,7 @@
 #include "formats/text/lit.h"
 #include "formats/text/mask/mask_text.h"
 #include "jobs/compiler.h"
+#include "jobs/source_file.h"
 #include "jobs/verify/file_pairs.h"
 #include "support/file.h"
 #include "support/path.h"
@@ -106,9 +107,15 @@ static bool has_ir_sources(const VerifyFiles *files) {
     return !files->source.mask && !files->source.shape && !files->source.signature;
 }
 
+static COptions c_options(const VerifyFiles *files) {
+    return (COptions){files->cflags, files->options.proof.isa};
+}
+
 static bool read_code(const VerifyFiles *files, const char *path, bool is_reference, Image *code,
                       Error *error) {
     const VerifyOptions *options = &files->options;
+    if (is_c_file(path))
+        return c_file_to_code(path, c_options(files), code, error);
     const char **names = (const char **)calloc(options->function_count + 1, sizeof *names);
     if (!names)
         return FAIL_OUT_OF_MEMORY(error);
@@ -126,10 +133,10 @@ static bool load_pair(Invocation *invocation, FilePair pair, VerifySource *sourc
         return read_code(files, pair.code, false, code, error);
     if (!pair.source)
         return FAIL(error, ERROR_INPUT,
-                    "%s: there is no source for it; name its .ll file first, or give --mask, "
+                    "%s: there is no source for it; name its IR or C first, or give --mask, "
                     "--transpose or --signature",
                     pair.code);
-    if (!(source->module = ir_read_file(pair.source, error)))
+    if (!(source->module = source_file_read(pair.source, c_options(files), error)))
         return false;
     if (files->compiler)
         return compile(files->compiler, source->module, pair.source, code, error);

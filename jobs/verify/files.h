@@ -10,6 +10,7 @@ typedef struct {
     VerifySource source; // a mask, a shape or a signature; with none, the sources are IR files
     bool is_lit;
     const char *compiler; // or NULL
+    const char *cflags;   // or NULL
     const char *baseline; // the file that keys are relative to, or NULL
     VerifyOptions options;
 } VerifyFiles;

@@ -151,7 +151,8 @@ static void release(void *slot) {
     proof_free(&((Verification *)slot)->proof);
 }
 
-// A listing may have the function under its demangled name, which overloads would share.
+// A listing may have the function under its demangled name, and C under its plain one. Overloads
+// would share both.
 static const char *name_in_code(const VerifyJob *job, const char *name) {
     IrModule *module = job->source->module;
     const Symbol *label =
@@ -162,16 +163,23 @@ static const char *name_in_code(const VerifyJob *job, const char *name) {
     return sharing == 1 ? label->name : name;
 }
 
+static const char *symbol_called(const Image *code, const char *name) {
+    const Symbol *symbol = image_symbol(code, name) ? NULL : mangled_counterpart(code, name);
+    return symbol ? symbol->name : name;
+}
+
 static bool add_if_wanted(VerifyJob *job, const char *name, size_t number, Error *error) {
     const VerifyOptions *options = job->options;
     FunctionName same = {name, name_in_code(job, name)};
     bool added = options->function_count > 0 || ARRAY_PUSH(&job->tasks, (VerifyTask){same, number});
     for (size_t i = 0; i < options->function_count; i++) {
         FunctionName wanted = options->functions[i];
-        if (strcmp(wanted.in_source, name) == 0)
-            added &=
-                ARRAY_PUSH(&job->tasks,
-                           (VerifyTask){strcmp(wanted.in_code, name) == 0 ? same : wanted, number});
+        if (!mangled_is_called(name, wanted.in_source))
+            continue;
+        FunctionName pair = same;
+        if (strcmp(wanted.in_code, wanted.in_source) != 0)
+            pair.in_code = symbol_called(job->code, wanted.in_code);
+        added &= ARRAY_PUSH(&job->tasks, (VerifyTask){pair, number});
     }
     return added || FAIL_OUT_OF_MEMORY(error);
 }
@@ -218,11 +226,11 @@ static bool list_functions(VerifyJob *job, Error *error) {
             return false;
     for (size_t i = 0; !module && i < MAXIMUM(options->function_count, 1); i++) {
         const char *wanted = options->function_count ? options->functions[i].in_code : NULL;
-        const Symbol *symbol = code_function(job->code, wanted, error);
+        const Symbol *symbol =
+            code_function(job->code, wanted ? symbol_called(job->code, wanted) : NULL, error);
         if (!symbol)
             return false;
-        FunctionName name =
-            wanted ? options->functions[i] : (FunctionName){symbol->name, symbol->name};
+        FunctionName name = {wanted ? options->functions[i].in_source : symbol->name, symbol->name};
         if (!ARRAY_PUSH(&job->tasks, (VerifyTask){name, 0}))
             return FAIL_OUT_OF_MEMORY(error);
     }

@@ -11,6 +11,16 @@ bool fact_names(const Fact *fact, const char *name, unsigned position) {
            (strcmp(fact->name, name) == 0 || strcmp(fact->name, positional) == 0);
 }
 
+bool facts_all_named(const Facts *facts, uint64_t used, Error *error) {
+    for (size_t i = 0; i < facts->count; i++)
+        if (facts->items[i].kind != FACT_REGISTER && !(used >> i & 1))
+            return FAIL(error, ERROR_INPUT,
+                        "--assume '%s': no function has a parameter %s; by position, they are "
+                        "arg0, arg1, ...",
+                        facts->items[i].text, facts->items[i].name);
+    return true;
+}
+
 static void reject(Spec *spec, ErrorKind kind, const Fact *fact, const char *why) {
     if (spec->failure.kind == ERROR_NONE)
         error_set(&spec->failure, kind, "--assume '%s': %s", fact->text, why);

@@ -42,4 +42,7 @@ typedef ARRAY(Fact) Facts;
 // Whether the fact names the parameter, by its name or as arg0, arg1, ...
 bool fact_names(const Fact *fact, const char *name, unsigned position);
 
+// Fails on a fact whose name no function had. `used` has a bit for each of the others.
+bool facts_all_named(const Facts *facts, uint64_t used, Error *error);
+
 #endif

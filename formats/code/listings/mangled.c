@@ -57,14 +57,20 @@ static bool is_label_of(const char *label, const char *name) {
     return false;
 }
 
-const Symbol *mangled_counterpart(const Image *image, const char *mangled) {
+bool mangled_is_called(const char *symbol, const char *name) {
+    char qualified[QUALIFIED_SIZE];
+    return strcmp(symbol, name) == 0 ||
+           (qualified_name(symbol, qualified) && strcmp(qualified, name) == 0);
+}
+
+const Symbol *mangled_counterpart(const Image *image, const char *wanted) {
     char name[QUALIFIED_SIZE];
     const Symbol *found = NULL;
-    if (image->lines.count == 0 || !qualified_name(mangled, name))
-        return NULL;
+    bool is_mangled = qualified_name(wanted, name);
     for (size_t i = 0; i < image->symbols.count; i++) {
         const Symbol *symbol = &image->symbols.items[i];
-        if (!symbol->is_function || !is_label_of(symbol->name, name))
+        if (!symbol->is_function || !(is_mangled ? is_label_of(symbol->name, name)
+                                                 : mangled_is_called(symbol->name, wanted)))
             continue;
         if (found)
             return NULL;
@@ -74,7 +80,7 @@ const Symbol *mangled_counterpart(const Image *image, const char *mangled) {
 }
 
 bool mangled_share_name(const char *first, const char *second) {
-    char names[2][QUALIFIED_SIZE];
-    bool is_mangled = qualified_name(second, names[1]);
-    return qualified_name(first, names[0]) && strcmp(names[0], is_mangled ? names[1] : second) == 0;
+    char name[QUALIFIED_SIZE];
+    bool is_mangled = qualified_name(second, name);
+    return mangled_is_called(first, is_mangled ? name : second);
 }

@@ -7,8 +7,8 @@ Directories and many files. Code goes with the source of its name, or the only o
   k/sub/kernel.s:10: error: load_reversed: refuted: pshufd faults unless p is aligned to 16 bytes, and that alignment is not guaranteed
   [1]
   $ vshuf-verify k/blend.ll k/sub/other.ll --compiler llc --function blend_hi --json
-  {"function": "blend_hi", "verdict": "proved", "source": "k/blend.ll"}
-  {"function": "blend_hi", "verdict": "proved", "source": "k/sub/other.ll"}
+  {"function": "blend_hi", "verdict": "proved", "symbol": "blend_hi", "source": "k/blend.ll"}
+  {"function": "blend_hi", "verdict": "proved", "symbol": "blend_hi", "source": "k/sub/other.ll"}
   $ cp blend.s out/blend.sse.s && vshuf-verify k/blend.ll k/sub/other.ll out
   == k/blend.ll and out/blend.sse.s
   blend_hi: proved

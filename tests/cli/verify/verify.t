@@ -18,7 +18,7 @@ The example and its broken twin.
   2 functions: 0 proved, 2 refuted
   [1]
   $ vshuf-verify blend.ll blend-broken.s --json --function blend_hi
-  {"function": "blend_hi", "verdict": "refuted", "reason": "lane 2 should be b[2], but is a[2]", "place": "blend-broken.s:6", "instruction": "blendps $8, %xmm1, %xmm0", "counterexample": {"inputs": {"a": ["0x04030201", "0x08070605", "0x0c0b0a09", "0x100f0e0d"], "b": ["0x44434241", "0x48474645", "0x4c4b4a49", "0x504f4e4d"]}, "output": "result", "first_lane": 0, "wrong_lanes": [2], "source": ["a0", "a1", "b2", "b3"], "code": ["a0", "a1", "a2", "b3"], "expected": ["0x04030201", "0x08070605", "0x4c4b4a49", "0x504f4e4d"], "actual": ["0x04030201", "0x08070605", "0x0c0b0a09", "0x504f4e4d"]}}
+  {"function": "blend_hi", "verdict": "refuted", "reason": "lane 2 should be b[2], but is a[2]", "place": "blend-broken.s:6", "instruction": "blendps $8, %xmm1, %xmm0", "counterexample": {"inputs": {"a": ["0x04030201", "0x08070605", "0x0c0b0a09", "0x100f0e0d"], "b": ["0x44434241", "0x48474645", "0x4c4b4a49", "0x504f4e4d"]}, "output": "result", "first_lane": 0, "wrong_lanes": [2], "source": ["a0", "a1", "b2", "b3"], "code": ["a0", "a1", "a2", "b3"], "expected": ["0x04030201", "0x08070605", "0x4c4b4a49", "0x504f4e4d"], "actual": ["0x04030201", "0x08070605", "0x0c0b0a09", "0x504f4e4d"]}, "symbol": "blend_hi"}
   [1]
   $ vshuf-verify blend.ll blend.s --isa ssse3 -q
   blend_hi: REFUTED   blend.s:6: blendps needs sse4.1, but --isa is ssse3
@@ -153,7 +153,7 @@ Masks and shapes need no source file.
   f: proved
     assumes  noalias: the buffers are disjoint
   $ vshuf-verify --interleave 2 --type v4f32 transpose.s --json
-  {"function": "f", "verdict": "proved", "assumptions": ["noalias: the buffers are disjoint"]}
+  {"function": "f", "verdict": "proved", "assumptions": ["noalias: the buffers are disjoint"], "symbol": "f"}
   $ vshuf-verify --deinterleave 2 --type v4f32 transpose.s | head -5
   f: REFUTED   out[1] should be in[2], but is in[4]
     out[0..7]
@@ -179,8 +179,8 @@ Bad usage.
   vshuf-verify: blend.s is code, but --compiler and lit take only sources
   [2]
   $ vshuf-verify blend.s blend-broken.s
-  vshuf-verify: blend.s: there is no source for it; name its .ll file first, or give --mask, --transpose or --signature
-  vshuf-verify: blend-broken.s: there is no source for it; name its .ll file first, or give --mask, --transpose or --signature
+  vshuf-verify: blend.s: there is no source for it; name its IR or C first, or give --mask, --transpose or --signature
+  vshuf-verify: blend-broken.s: there is no source for it; name its IR or C first, or give --mask, --transpose or --signature
   [2]
   $ { echo blend_hi:; yes nop | head -50000; echo ret; } | vshuf-verify blend.ll - --function blend_hi
   blend_hi: unsupported   it has more than 50000 instructions, the limit; split it
