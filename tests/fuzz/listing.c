@@ -7,6 +7,7 @@
 #include "formats/code/listings/nasm.h"
 #include "formats/code/listings/readers.h"
 #include "support/file.h"
+#include "tests/fuzz/image_check.h"
 #include "tests/fuzz/target.h"
 
 static size_t count_lines(const Buffer *source) {
@@ -48,6 +49,14 @@ static void check_printout(const PrintoutReader *reader, char *text) {
     printout_free(&printout);
 }
 
+static void check_dump(char *text) {
+    Image image = {.path = strdup("fuzz")};
+    Error error;
+    if (disassembly_read(text, &image, &error))
+        check_image(&image);
+    image_free(&image);
+}
+
 static void check_nasm(char *text) {
     NasmSource source;
     Error error;
@@ -60,7 +69,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Error error;
     if (buffer_append(&saved, data, size) && text_normalize(&saved, "fuzz", &error)) {
         char *text = fuzz_string((const uint8_t *)saved.data, saved.size);
-        Image image = {.path = strdup("fuzz")};
         Buffer bytes = {0};
         mangled_share_name(text, "f");
         if (printout_reader_for(text))
@@ -68,13 +76,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         else if (hex_is_text(text))
             hex_read("fuzz", text, &bytes, &error);
         else if (disassembly_is_text(text))
-            disassembly_read(text, &image, &error);
+            check_dump(text);
         else if (nasm_is_text(text))
             check_nasm(text);
         else
             check_translation(text);
         buffer_free(&bytes);
-        image_free(&image);
         free(text);
     }
     buffer_free(&saved);

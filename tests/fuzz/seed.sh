@@ -10,14 +10,23 @@ one_seed_per_line() {
 }
 
 compile() {
-    cc -O2 -x c - "$@" <<'END'
+    "${compiler:-cc}" -O2 -x c - "$@" <<'END'
 typedef float V __attribute__((vector_size(16)));
 extern V shared;
 __thread V own;
 static const V table[2] = {{1, 2, 3, 4}, {5, 6, 7, 8}};
 const V *const pointer = table;
-V f(V a, int i) { return a * table[i] + shared + own; }
+__attribute__((weak)) const char *name(void) { return "name"; }
+V other(V, const char *);
+V f(V a, int i) { return other(a * table[i] + shared + own, name()) * 3; }
 END
+}
+
+# compile_for_others SUFFIX FLAG...
+compile_for_others() {
+    for target in i686-linux x86_64-apple-macos11 x86_64-windows-msvc i686-windows-gnu; do
+        compiler=clang compile -msse2 --target=$target "${@:2}" -o "$target.$1"
+    done
 }
 
 case $1 in
@@ -34,23 +43,37 @@ END
 logic)
     printf '%s\n' '(x & m) | (42 & ~m)' 'a ^ b ^ -0x80 | ~(c & d)' | one_seed_per_line
     ;;
-listing)
+listing | code)
+    compile_for_others s -S
     compile -S -g -o att.s
     compile -S -masm=intel -o intel.s
     compile -c -o object
-    objdump -dr object >dump.txt
+    for options in -d -dr -drw; do objdump $options object >dump$options.txt; done
+    compile -shared -fPIC -nostdlib -o object
+    objdump -d object >linked.txt
     rm object
     cp "$data"/listings/* .
+    printf '%s\n' 'Dump of assembler code for function f:' '   0x1129 <+0>: c3  ret' >gdb.txt
+    printf '%s\n' '.macro twice op' '.rept 2' '\op' .endr .endm 'f: twice nop; ret' >macro.s
     echo _ZN2ns4flipILi3EEEv >mangled
     printf '.LC0:\n .long 1\nf(int): ; why\n andps xmm0, [rip + f()::k]\n jmp g(int)\n' >stripped.s
     printf '%s\n' '{0x0f, 0xc6}' '00000000: 0fc6 c01b  ....' '00000000  0f c6  |..|' |
         one_seed_per_line
     ;;
-elf)
+object)
     compile -c -fPIC -o object.o
     compile -c -fPIC -mcmodel=large -o large.o
     compile -shared -fPIC -nostdlib -Wl,-z,noseparate-code,-z,max-page-size=64 -o library.so
     compile -shared -fPIC -nostdlib -Wl,-z,noseparate-code,-z,pack-relative-relocs -o packed.so
+    echo 'V1 { global: f; }; V2 { global: name; } V1;' >map
+    compile -shared -fPIC -nostdlib -Wl,-z,noseparate-code,--version-script=map -o versions.so
+    compile -nostdlib -no-pie -Wl,-z,noseparate-code,-ef,--unresolved-symbols=ignore-all -o program
+    compile_for_others o -c -ffunction-sections
+    echo '.globl other, shared; other: ret; .data; shared: .zero 16' | as -o a_long_member_name.o
+    rm -f map ./*.a
+    ar rc gnu.a object.o a_long_member_name.o
+    llvm-ar rc --format=darwin darwin.a x86_64-apple-macos11.o
+    llvm-ar rc windows.a x86_64-windows-msvc.o
     ;;
 baseline)
     echo '{"format": "vshuf-baseline", "version": 1, "groups": {"k.ll": {

@@ -91,13 +91,22 @@ static bool check_complete(const Listing *listing, const Image *image, Error *er
     return true;
 }
 
+// A template's label starts with its result's type, which may have brackets of its own.
+static size_t length_before_parameters(const char *label) {
+    static const char vector[] = "__vector(";
+    const char *at = label;
+    while (*at && *at != '(')
+        at += starts_with(at, vector) ? strlen(vector) : 1;
+    return (size_t)(at - label);
+}
+
 // "blend(float __vector(4))" becomes "blend", unless it is overloaded.
 static void shorten_names(Image *image) {
     Symbol *symbols = image->symbols.items;
     size_t count = image->symbols.count;
     for (size_t i = 0; i < count; i++) {
         char *name = symbols[i].name;
-        size_t length = strcspn(name, "(");
+        size_t length = length_before_parameters(name);
         if (!symbols[i].is_function || length == 0 || !name[length])
             continue;
         bool is_shared = i > 0 && strncmp(symbols[i - 1].name, name, length) == 0 &&
