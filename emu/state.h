@@ -14,6 +14,10 @@ typedef struct {
     uint64_t flags; // as in RFLAGS; only the model's flags count
 } Registers;
 
+typedef struct {
+    uint64_t address, size;
+} ByteRange;
+
 // Readable and writable memory.
 typedef struct {
     uint64_t address, size;
@@ -37,6 +41,9 @@ enum {
     STATE_STACK_POINTER = 0x7F000008, // aligned as on entry to a function
     STATE_STACK_ARGUMENTS = 4096,     // bytes of stack from the stack pointer up
 };
+
+// What a stack protector finds, on the model and on the processor.
+#define STATE_CANARY ((uint64_t)0x5AFEC0DE7E57AB00)
 
 void state_free(State *state);
 

@@ -12,7 +12,7 @@ typedef struct {
     Isa isa; // or 0
     Texts settings, prints;
     bool json, trace, native, bochs, no_native, markdown;
-    uint64_t seed, sample;
+    uint64_t seed, sample, steps;
     unsigned jobs;
 } EmuOptions;
 

@@ -16,8 +16,7 @@ typedef enum { RUN = 1, EXPLAIN = 2, CHECK = 4, LIST = 8 } EmuSubcommand;
 static const Subcommand SUBCOMMANDS[] = {
     {"run", "FILE\n-e CODE",
      .help =
-         "Execute straight-line code on the model, and print registers and memory.\n\n" ABOUT_FILE
-         "\vExamples:\n"
+         "Execute code on the model, and print registers and memory.\n\n" ABOUT_FILE "\vExamples:\n"
          "  vshuf-emu run -e 'pshufd xmm0, xmm1, 0x1b' --set xmm1=u32:1,2,3,4 --native\n"
          "  vshuf-emu run kernel.o --set '[rdi]=f32:1,2,3,4' --print '[rsi]:v4f32'"},
     {"explain", "FILE\n-e CODE",
@@ -41,7 +40,7 @@ static const char USAGE[] = "run (FILE | -e CODE)\n"
 
 static const char HELP[] =
     "Emulate x86 vector code on the model that vshuf proves with.\n\n"
-    "  run       execute straight-line code and print registers\n"
+    "  run       execute code and print registers\n"
     "  explain   show where each lane comes from, and the equivalent mask\n"
     "  check     compare the model with this CPU or Bochs, form by form\n"
     "  list      print the modelled instruction forms\n\n"
@@ -69,9 +68,11 @@ static EmuSubcommand parse_arguments(int argc, char **argv, EmuOptions *options)
                          "Instructions between semicolons: AT&T if registers have %, else Intel"))),
         option_only_for(RUN | EXPLAIN, option_text("function", "NAME", &options->function,
                                                    "The function of FILE, if it has several")),
-        option_only_for(RUN | EXPLAIN,
-                        option_texts("set", "PLACE=VALUE", &options->settings,
-                                     "Start with ymm1=u32:0,1,2, k1=0x0f or [rdi+16]=f32:1.5,2")),
+        option_only_for(
+            RUN | EXPLAIN,
+            option_texts(
+                "set", "PLACE=VALUE", &options->settings,
+                "Start with ymm1=u32:0,1,2, xmm2=0x200000001, k1=0x0f or [rdi+16]=f32:1.5,2")),
         option_only_for(
             RUN | EXPLAIN,
             option_texts(
@@ -84,6 +85,8 @@ static EmuSubcommand parse_arguments(int argc, char **argv, EmuOptions *options)
                 "The lanes to show, such as u8, i16, x32 (hex) or f32; explain also takes v8f32")),
         option_only_for(RUN,
                         option_flag("trace", &options->trace, "Show what each instruction wrote")),
+        option_only_for(RUN, option_number("steps", &options->steps, 1, UINT64_MAX,
+                                           "Give up after N instructions (default 4000000)")),
         option_only_for(RUN, option_native(&options->native)),
         option_only_for(EXPLAIN, option_text("svg", "FILE", &options->svg,
                                              "Draw the lane flow; - is standard output")),

@@ -3,6 +3,7 @@
 
 #include "support/text.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -99,6 +100,26 @@ bool place_parse(const char *text, Place *place, Error *error) {
     return read;
 }
 
+// One number, highest digit first, as debuggers and emulators print a register.
+static bool read_whole_register(const char *digits, PlaceSetting *setting, Error *error) {
+    size_t length = strspn(digits, "0123456789abcdefABCDEF_"), count = 0;
+    if (*skip_blanks(digits + length) || !isxdigit((unsigned char)*digits))
+        return FAIL(error, ERROR_INPUT, "give one hexadecimal number, or lanes as in %s=x32:1,2",
+                    setting->place.name);
+    setting->size = place_register_size(&setting->place);
+    while (length-- > 0) {
+        if (digits[length] == '_')
+            continue;
+        unsigned digit = (unsigned)strtoul((char[]){digits[length], '\0'}, NULL, 16);
+        if (count / 2 < setting->size)
+            setting->bytes[count / 2] |= digit << count % 2 * 4;
+        else if (digit)
+            return FAIL(error, ERROR_INPUT, "the number is wider than %s", setting->place.name);
+        count++;
+    }
+    return true;
+}
+
 static bool read_setting(const char *text, PlaceSetting *setting, Error *error) {
     Place *place = &setting->place;
     if (!read_place(&text, place, error))
@@ -106,6 +127,8 @@ static bool read_setting(const char *text, PlaceSetting *setting, Error *error) 
     unsigned size = place_register_size(place);
     bool is_scalar = size > 0 && size <= sizeof(uint64_t);
     const char *colon = strchr(text, ':');
+    if (*text == '=' && size && !is_scalar && starts_with_any_case(skip_blanks(text + 1), "0x"))
+        return read_whole_register(skip_blanks(text + 1) + 2, setting, error);
     if (*text != '=' || (!colon && !is_scalar))
         return FAIL(error, ERROR_INPUT, "write it as %s=%s", place->name,
                     is_scalar ? "5" : "u32:0,1,2,3");

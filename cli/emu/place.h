@@ -28,7 +28,8 @@ Place place_in_memory(ZydisRegister base, int64_t offset);
 // "ymm0", "ymm0:u32" or "[rsi+16]:v4f32".
 bool place_parse(const char *text, Place *place, Error *error);
 
-// "ymm1=u32:0,1,2", "rax=5" or "[rdi]=f32:1.5". A register's other lanes become zero.
+// "ymm1=u32:0,1,2", "xmm1=0x200000001", "rax=5" or "[rdi]=f32:1.5". A register's other lanes become
+// zero.
 bool setting_parse(const char *text, PlaceSetting *setting, Error *error);
 
 // 0 for memory.

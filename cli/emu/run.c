@@ -9,7 +9,7 @@
 
 #include <string.h>
 
-enum { TRACE_COLUMN = 40 };
+enum { TRACE_COLUMN = 40, ROW_BYTES = 32, MAX_ROWS = 64 };
 
 static LaneFormat format_of(const EmuRun *run, const ShownPlace *shown, LaneFormat fallback) {
     if (shown->place.format.bits)
@@ -113,7 +113,10 @@ static bool same_storage(const ShownPlace *a, const ShownPlace *b) {
            registers_find(&registers, b->place.base, &size);
 }
 
-static bool remember(ShownList *written, const ShownPlace *shown) {
+static bool remember(EmuRun *run, const ShownPlace *shown) {
+    ShownList *written = &run->written;
+    if (shown->place.in_memory && run->has_looped)
+        return true;
     for (size_t i = 0; i < written->count; i++)
         if (same_storage(&written->items[i], shown)) {
             written->items[i] = *shown;
@@ -128,7 +131,7 @@ static bool trace(EmuRun *run, const Instruction *instruction, const State *stat
     size_t count = 0;
     for (unsigned i = 0; i < instruction->decoded.operand_count; i++)
         if (describe_output(run, &instruction->operands[i], stored_to, &outputs[count]) &&
-            !remember(&run->written, &outputs[count++]))
+            !remember(run, &outputs[count++]))
             return FAIL_OUT_OF_MEMORY(error);
     if (!run->options->trace)
         return true;
@@ -145,9 +148,42 @@ static bool trace(EmuRun *run, const Instruction *instruction, const State *stat
 }
 
 static void on_step(void *context, const Instruction *instruction, const State *state,
-                    uint64_t stored_to) {
+                    ByteRange stored) {
     EmuRun *run = context;
-    run->failed = run->failed || !trace(run, instruction, state, stored_to, &run->failure);
+    run->has_looped |= instruction_transfer(instruction) || string_counter(instruction);
+    for (uint64_t i = 0; i < stored.size; i++) {
+        uint8_t *mark = state_memory(&run->stored, stored.address + i, 1);
+        if (mark)
+            *mark = true;
+    }
+    run->failed = run->failed || !trace(run, instruction, state, stored.address, &run->failure);
+}
+
+static bool add_row(EmuRun *run, uint64_t address, size_t size) {
+    ShownPlace row = {.address = address, .size = size};
+    LaneFormat bytes = {LANES_UNSIGNED, 8, 0};
+    if (!name_memory(run, &row) || row.place.base == ZYDIS_REGISTER_RSP)
+        return true;
+    row.place.format = run->format.bits && 8 * size % run->format.bits == 0 ? run->format : bytes;
+    return run->rows++ >= MAX_ROWS || ARRAY_PUSH(&run->written, row);
+}
+
+static bool show_memory_by_rows(EmuRun *run) {
+    ShownList *written = &run->written;
+    size_t kept = 0;
+    for (size_t i = 0; i < written->count; i++)
+        if (!written->items[i].place.in_memory)
+            written->items[kept++] = written->items[i];
+    written->count = kept;
+    for (size_t i = 0; i < run->stored.regions.count; i++) {
+        const Region *marks = &run->stored.regions.items[i];
+        for (size_t at = 0, size; at < marks->size; at += MAXIMUM(size, 1)) {
+            size = strnlen((const char *)marks->bytes + at, MINIMUM(marks->size - at, ROW_BYTES));
+            if (size && !add_row(run, marks->address + at, size))
+                return false;
+        }
+    }
+    return true;
 }
 
 // How the native run compares with the emulated one: "agrees", "differs" or "skipped".
@@ -159,11 +195,15 @@ typedef struct {
 static bool compare_natively(EmuRun *run, uint64_t entry, const State *model, bool model_faulted,
                              NativeComparison *comparison, Error *error) {
     Error *reason = &comparison->reason;
-    if (!native_run(run->image, entry, &run->start, reason, 1, error)) {
+    NativeCode code = {run->image, entry, NATIVE_DEFAULT_SECONDS, .ends_at_hlt = true};
+    if (!native_run_code(&code, &run->start, reason, 1, error)) {
         *comparison = (NativeComparison){"skipped", *error};
         return error->kind == ERROR_UNSUPPORTED;
     }
     bool faulted = reason->kind == ERROR_FAULT;
+    comparison->verdict = "skipped";
+    if (reason->kind == ERROR_TIMEOUT)
+        return true;
     bool differs =
         faulted != model_faulted ||
         (!faulted && state_differs(model, &run->start, isa_of_host(), "this CPU", reason->message));
@@ -178,14 +218,19 @@ static bool print_outcome(const EmuRun *run, const State *state, const Error *fa
     const ShownList *shown = run->asked.count ? &run->asked : &run->written;
     size_t count = fault ? 0 : shown->count;
     const char *reason = native->reason.message;
+    size_t left_out = count && !run->asked.count ? run->rows - MINIMUM(run->rows, MAX_ROWS) : 0;
     if (run->options->json)
         return cli_print_json(
-            json_pack("{so so* ss* so*}", "values", values_json(run, state, shown->items, count),
-                      "fault", fault ? escape_json(fault->message) : NULL, "native",
-                      native->verdict, "reason", *reason ? escape_json(reason) : NULL),
+            json_pack("{so so* so* ss* so*}", "values",
+                      values_json(run, state, shown->items, count), "rows_left_out",
+                      left_out ? json_integer((json_int_t)left_out) : NULL, "fault",
+                      fault ? escape_json(fault->message) : NULL, "native", native->verdict,
+                      "reason", *reason ? escape_json(reason) : NULL),
             error);
     if (!print_values(run, state, shown->items, count, "", "\n", error))
         return false;
+    if (left_out)
+        printf("and %zu more rows of memory; choose some with --print\n", left_out);
     if (fault)
         printf("%sfault%s: %s\n", cli_colour(COLOUR_BAD), cli_colour(COLOUR_NONE), fault->message);
     if (native->verdict)
@@ -193,14 +238,29 @@ static bool print_outcome(const EmuRun *run, const State *state, const Error *fa
     return true;
 }
 
+static bool copy_start(EmuRun *run, State *state, Error *error) {
+    bool copied = state_copy(state, &run->start);
+    for (size_t i = 0; i < state->regions.count && copied; i++)
+        copied = state_add_region(&run->stored, state->regions.items[i].address,
+                                  state->regions.items[i].size);
+    return copied || FAIL_OUT_OF_MEMORY(error);
+}
+
 static int run_and_print(EmuRun *run, uint64_t entry, State *state) {
     Error error, fault;
-    if (!emu_prepare(run, entry, &error) ||
-        !(state_copy(state, &run->start) || FAIL_OUT_OF_MEMORY(&error)))
+    if (!emu_prepare(run, entry, &error) || !copy_start(run, state, &error))
         return cli_report(&error);
-    bool faulted = !emulate(run->image, entry, state, &(Tracer){on_step, run}, &fault);
+    Tracer tracer = {on_step, run, run->options->steps, .ends_at_hlt = true};
+    bool faulted = !emulate(run->image, entry, state, &tracer, &fault);
+    if (faulted && fault.kind == ERROR_LIMIT) {
+        error_set(&error, ERROR_TIMEOUT, "%s; raise --steps, or --set a smaller count",
+                  fault.message);
+        return cli_report(&error);
+    }
     if (run->failed || (faulted && fault.kind != ERROR_FAULT))
         return cli_report(run->failed ? &run->failure : &fault);
+    if (run->has_looped && !show_memory_by_rows(run) && !FAIL_OUT_OF_MEMORY(&error))
+        return cli_report(&error);
     NativeComparison native = {0};
     if ((run->options->native && !compare_natively(run, entry, state, faulted, &native, &error)) ||
         !print_outcome(run, state, faulted ? &fault : NULL, &native, &error))
@@ -215,6 +275,7 @@ int emu_run(const EmuOptions *options, const Image *image, uint64_t entry) {
     int status = run_and_print(&run, entry, &state);
     state_free(&state);
     state_free(&run.start);
+    state_free(&run.stored);
     free(run.asked.items);
     free(run.written.items);
     return status;

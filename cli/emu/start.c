@@ -1,6 +1,7 @@
 // Builds the starting state of vshuf-emu run, with a buffer for each register that names memory.
 #include "cli/emu/start.h"
 
+#include "emu/model/emulate.h"
 #include "semantics/code/stepper.h"
 
 #include <string.h>
@@ -10,6 +11,7 @@ enum {
     BUFFER_REACH = 2 * PLACE_REACH, // on each side of a pointer
     BUFFER_SPACING = 1 << 20,
     DEFAULT_MEMORY_BYTES = 16,
+    DETOUR_STEPS = 1000, // that a pointer may add before its use, as by a test for overlap
 };
 
 static unsigned general_number(ZydisRegister name) {
@@ -17,24 +19,86 @@ static unsigned general_number(ZydisRegister name) {
                       ZYDIS_REGISTER_RAX);
 }
 
+static uint64_t buffer_of(unsigned number) {
+    return STATE_BUFFERS + (uint64_t)(number + 1) * BUFFER_SPACING;
+}
+
+static bool is_unset(const EmuRun *run, unsigned number) {
+    return !run->start.registers.general[number] && !run->was_set[number];
+}
+
 // A register that names memory, and was given no value, points into a buffer of its own.
 static bool give_buffer(EmuRun *run, ZydisRegister base, Error *error) {
     unsigned number = general_number(base);
-    uint64_t *pointer = &run->start.registers.general[number];
-    if (*pointer || run->was_set[number])
+    if (!is_unset(run, number))
         return true;
-    *pointer = STATE_BUFFERS + (uint64_t)(number + 1) * BUFFER_SPACING;
-    return state_add_region(&run->start, *pointer - BUFFER_REACH, 2 * (uint64_t)BUFFER_REACH) ||
+    run->start.registers.general[number] = buffer_of(number);
+    return state_add_region(&run->start, buffer_of(number) - BUFFER_REACH,
+                            2 * (uint64_t)BUFFER_REACH) ||
            FAIL_OUT_OF_MEMORY(error);
 }
 
-static bool give_buffers(void *context, const Instruction *instruction, Error *error) {
-    for (unsigned i = 0; i < instruction->decoded.operand_count_visible; i++) {
-        const ZydisDecodedOperand *operand = &instruction->operands[i];
-        if (operand_is_access(operand) && machine_has_register(operand->mem.base) &&
-            !give_buffer(context, operand->mem.base, error))
-            return false;
+// Runs from a copy of the start, in which `pointer`, unless it is RSP, has an address but no
+// buffer.
+static bool faults(const EmuRun *run, uint64_t entry, unsigned pointer, Tracer *tracer) {
+    State state;
+    Error error;
+    if (!state_copy(&state, &run->start))
+        return false;
+    if (pointer != RSP)
+        state.registers.general[pointer] = buffer_of(pointer);
+    bool faulted = !emulate(run->image, entry, &state, tracer, &error) && error.kind == ERROR_FAULT;
+    state_free(&state);
+    return faulted;
+}
+
+static unsigned base_register_at(const Image *image, uint64_t address) {
+    Stepper stepper = {.image = image, .pc = address};
+    bool fetched = stepper_fetch(&stepper, &(Error){0});
+    for (unsigned i = 0; fetched && i < stepper.instruction.decoded.operand_count; i++) {
+        const ZydisDecodedOperand *operand = &stepper.instruction.operands[i];
+        if (operand_is_access(operand) && machine_has_register(operand->mem.base))
+            return general_number(operand->mem.base);
     }
+    return RSP;
+}
+
+// The unset register that the faulting access moves with, or RSP if there is none.
+static unsigned pointer_behind(const EmuRun *run, uint64_t entry, const Tracer *fault) {
+    const unsigned likeliest[] = {base_register_at(run->image, fault->last),
+                                  RDI,
+                                  RSI,
+                                  RDX,
+                                  RCX,
+                                  R8,
+                                  R9,
+                                  RAX,
+                                  RBX,
+                                  RBP,
+                                  R10,
+                                  R11,
+                                  R12,
+                                  R13,
+                                  R14,
+                                  R15};
+    if (fault->accessed + BUFFER_REACH >= 2 * (uint64_t)BUFFER_REACH)
+        return RSP;
+    for (size_t i = 0; i < LENGTH(likeliest); i++) {
+        Tracer trial = {.max_steps = fault->steps + DETOUR_STEPS, .ends_at_hlt = true};
+        if (is_unset(run, likeliest[i]) && faults(run, entry, likeliest[i], &trial) &&
+            trial.accessed - buffer_of(likeliest[i]) + BUFFER_REACH < 2 * (uint64_t)BUFFER_REACH)
+            return likeliest[i];
+    }
+    return RSP;
+}
+
+// Finds the pointers by trial, as code may copy or step one before it uses it.
+static bool give_buffers(EmuRun *run, uint64_t entry, Error *error) {
+    Tracer tracer = {.max_steps = run->options->steps, .ends_at_hlt = true};
+    for (unsigned pointer; faults(run, entry, RSP, &tracer) &&
+                           (pointer = pointer_behind(run, entry, &tracer)) != RSP;)
+        if (!give_buffer(run, ZYDIS_REGISTER_RAX + pointer, error))
+            return false;
     return true;
 }
 
@@ -103,6 +167,5 @@ bool emu_prepare(EmuRun *run, uint64_t entry, Error *error) {
     }
     return (state_add_stack(&run->start, STACK_DEPTH) || FAIL_OUT_OF_MEMORY(error)) &&
            apply_settings(run, false, error) && read_prints(run, error) &&
-           apply_settings(run, true, error) &&
-           stepper_walk(&(Stepper){.image = run->image, .pc = entry}, give_buffers, run, error);
+           apply_settings(run, true, error) && give_buffers(run, entry, error);
 }

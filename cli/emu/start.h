@@ -21,6 +21,10 @@ typedef struct {
     bool was_set[GENERAL_REGISTERS];
     LaneFormat format; // for what has none of its own; `bits` is 0 if the instructions decide
     ShownList asked, written;
+    // Once code has jumped or repeated, memory is shown by rows, and no longer store by store.
+    bool has_looped;
+    State stored; // like `start`, with a byte that is not zero for each that was written
+    size_t rows;
     bool failed;
     Error failure;
 } EmuRun;

@@ -6,8 +6,14 @@
 #include "semantics/code/library_call.h"
 #include "semantics/code/stepper.h"
 
+#include <inttypes.h>
+
+// Every value is a term, so the pool is emptied now and then.
+enum { MAX_TERMS_KEPT = 1 << 16 };
+
 typedef struct {
     Emulator emulator;
+    Tracer *tracer;
     Stepper stepper;
     uint64_t depth; // of calls
     bool has_returned;
@@ -82,7 +88,10 @@ static bool step(Emulation *run, Error *error) {
     case TRANSFER_RETURN:
         return leave_call(run, error);
     case TRANSFER_TRAP:
-        return FAIL(error, ERROR_FAULT, "%s traps", instruction_name(instruction));
+        run->has_returned =
+            run->tracer->ends_at_hlt && instruction->decoded.mnemonic == ZYDIS_MNEMONIC_HLT;
+        return run->has_returned ||
+               FAIL(error, ERROR_FAULT, "%s traps", instruction_name(instruction));
     case TRANSFER_BRANCH:
         return known(run, transfer_condition(machine, instruction), "the branch", &taken, error) &&
                (!taken || jump(run, error));
@@ -94,35 +103,51 @@ static bool step(Emulation *run, Error *error) {
     }
 }
 
-static bool run_to_end(Emulation *run, const Tracer *tracer, Error *error) {
+static bool advance(Emulation *run, Error *error) {
     Emulator *emulator = &run->emulator;
-    for (uint64_t steps = 0; !run->has_returned && !stepper_at_end(&run->stepper); steps++) {
-        uint64_t address = run->stepper.pc;
-        if (steps == EMULATION_MAX_STEPS || terms_failed(emulator->machine.terms))
-            return FAIL(error, ERROR_LIMIT, "the code runs for too long to emulate");
-        if (!stepper_fetch(&run->stepper, error) || !step(run, error)) {
-            error_locate_code(error, run->stepper.image, address);
-            return false;
-        }
-        if (tracer && !run->has_returned) {
-            emulator_save(emulator);
-            tracer->step(tracer->context, &run->stepper.instruction, emulator->state,
-                         emulator->last_store);
-        }
+    Tracer *tracer = run->tracer;
+    uint64_t max_steps = tracer->max_steps ? tracer->max_steps : EMULATION_MAX_STEPS;
+    if (tracer->steps == max_steps)
+        return FAIL(error, ERROR_LIMIT, "it runs for more than %" PRIu64 " instructions",
+                    max_steps);
+    if (terms_count(emulator->machine.terms) > MAX_TERMS_KEPT) {
+        emulator_save(emulator);
+        emulator_clear_terms(emulator);
+        emulator_resume(emulator, emulator->state);
     }
-    return true;
+    tracer->steps++;
+    emulator->stored = (ByteRange){0};
+    bool stepped = stepper_fetch(&run->stepper, error) && step(run, error);
+    if (terms_failed(emulator->machine.terms))
+        return FAIL_OUT_OF_MEMORY(error);
+    bool is_final = run->has_returned && run->stepper.transfer != TRANSFER_JUMP &&
+                    run->stepper.transfer != TRANSFER_BRANCH;
+    if (stepped && tracer->step && !is_final) {
+        emulator_save(emulator);
+        tracer->step(tracer->context, &run->stepper.instruction, emulator->state, emulator->stored);
+    }
+    return stepped;
 }
 
-bool emulate(const Image *image, uint64_t entry, State *state, const Tracer *tracer, Error *error) {
+bool emulate(const Image *image, uint64_t entry, State *state, Tracer *tracer, Error *error) {
     Terms *terms = terms_new();
     if (!terms)
         return FAIL_OUT_OF_MEMORY(error);
-    Emulation run = {.stepper = {.image = image, .pc = entry}};
+    Tracer plain = {0};
+    Emulation run = {.tracer = tracer ? tracer : &plain, .stepper = {.image = image, .pc = entry}};
     emulator_init(&run.emulator, terms, image);
     emulator_load(&run.emulator, state);
-    bool finished = run_to_end(&run, tracer, error);
+    run.tracer->steps = 0;
+    bool advanced = true;
+    while (advanced && !run.has_returned && !stepper_at_end(&run.stepper)) {
+        run.tracer->last = run.stepper.pc;
+        advanced = advance(&run, error);
+    }
+    if (!advanced)
+        error_locate_code(error, image, run.tracer->last);
+    run.tracer->accessed = run.emulator.accessed;
     emulator_save(&run.emulator);
     emulator_free(&run.emulator);
     terms_free(terms);
-    return finished;
+    return advanced;
 }

@@ -33,10 +33,11 @@ static bool check_byte(const Emulator *emulator, uint64_t address, bool writes, 
 }
 
 // Gives the address, and one bit for each byte that is accessed.
-static bool check_access(const Emulator *emulator, const Access *access, bool writes,
-                         uint64_t *address, uint64_t *enabled, Error *error) {
+static bool check_access(Emulator *emulator, const Access *access, bool writes, uint64_t *address,
+                         uint64_t *enabled, Error *error) {
     if (!value_of(emulator, access->address, address, error))
         return false;
+    emulator->accessed = *address;
     *enabled = 0;
     for (unsigned i = 0; i < access->size; i++) {
         uint64_t bit = 1;
@@ -65,7 +66,7 @@ static Term load_byte(const Emulator *emulator, uint64_t address) {
 }
 
 static bool load(void *context, const Access *access, Term *bytes, Error *error) {
-    const Emulator *emulator = context;
+    Emulator *emulator = context;
     uint64_t address, enabled;
     if (!check_access(emulator, access, false, &address, &enabled, error))
         return false;
@@ -98,7 +99,10 @@ static bool store(void *context, const Access *access, const Term *bytes, Error 
     uint64_t address, enabled;
     if (!check_access(emulator, access, true, &address, &enabled, error))
         return false;
-    emulator->last_store = address;
+    ByteRange *stored = &emulator->stored;
+    if (address != stored->address + stored->size)
+        *stored = (ByteRange){address, 0};
+    stored->size += access->size;
     for (unsigned i = 0; i < access->size; i++) {
         if (!(enabled >> i & 1))
             continue;
@@ -112,33 +116,65 @@ static bool store(void *context, const Access *access, const Term *bytes, Error 
     return true;
 }
 
-void emulator_init(Emulator *emulator, Terms *terms, const Image *image) {
-    *emulator = (Emulator){.image = image};
+static void make_constants(Emulator *emulator, Terms *terms) {
     machine_init(&emulator->machine, terms, (Memory){emulator, load, store});
+    emulator->machine.canary = term_constant(terms, 64, STATE_CANARY);
     for (unsigned i = 0; i < LENGTH(emulator->byte); i++)
         emulator->byte[i] = term_constant(terms, 8, i);
+}
+
+void emulator_init(Emulator *emulator, Terms *terms, const Image *image) {
+    *emulator = (Emulator){.image = image};
+    make_constants(emulator, terms);
 }
 
 void emulator_free(Emulator *emulator) {
     state_free(&emulator->written_sections);
 }
 
-void emulator_load(Emulator *emulator, State *state) {
+static Term word_term(Terms *terms, uint64_t value, uint64_t undefined) {
+    if (!undefined)
+        return term_constant(terms, 64, value);
+    Term word = NO_TERM;
+    for (unsigned low = 0; low < 64; low += 8) {
+        Term byte =
+            undefined >> low & 1 ? term_fresh(terms, 8) : term_constant(terms, 8, value >> low);
+        word = word ? term_concat(terms, byte, word) : byte;
+    }
+    return word;
+}
+
+void emulator_resume(Emulator *emulator, State *state) {
     Machine *machine = &emulator->machine;
-    const Registers *registers = &state->registers;
+    Terms *terms = machine->terms;
+    const Registers *registers = &state->registers, *undefined = &state->undefined;
     for (unsigned i = 0; i < VECTOR_REGISTERS; i++)
         for (unsigned j = 0; j < VECTOR_MAX_BYTES; j++)
-            machine->vector[i][j] = emulator->byte[registers->vector[i][j]];
+            machine->vector[i][j] = undefined->vector[i][j]
+                                        ? term_fresh(terms, 8)
+                                        : emulator->byte[registers->vector[i][j]];
     for (unsigned i = 0; i < GENERAL_REGISTERS; i++)
-        machine->general[i] = term_constant(machine->terms, 64, registers->general[i]);
+        machine->general[i] = word_term(terms, registers->general[i], undefined->general[i]);
     for (unsigned i = 0; i < MASK_REGISTERS; i++)
-        machine->mask[i] = term_constant(machine->terms, 64, registers->mask[i]);
+        machine->mask[i] = word_term(terms, registers->mask[i], undefined->mask[i]);
     for (Flag flag = 0; flag < FLAG_COUNT; flag++)
         machine->flag[flag] =
-            term_constant(machine->terms, 1, (registers->flags & flag_bit(flag)) != 0);
-    state->undefined = (Registers){0};
+            undefined->flags & flag_bit(flag)
+                ? term_fresh(terms, 1)
+                : term_constant(terms, 1, (registers->flags & flag_bit(flag)) != 0);
     emulator->state = state;
     emulator->saved = *machine;
+}
+
+void emulator_load(Emulator *emulator, State *state) {
+    state->undefined = (Registers){0};
+    emulator_resume(emulator, state);
+}
+
+void emulator_clear_terms(Emulator *emulator) {
+    Terms *terms = emulator->machine.terms;
+    terms_clear(terms);
+    make_constants(emulator, terms);
 }
 
 static void save_words(Terms *terms, const Term *now, const Term *before, unsigned count,

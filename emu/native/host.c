@@ -9,8 +9,10 @@
 #include <assert.h>
 #include <errno.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <ucontext.h>
 #include <unistd.h>
@@ -21,6 +23,7 @@ static_assert(offsetof(Registers, mask) == AT_MASK, "layout.h");
 static_assert(offsetof(Registers, flags) == AT_RFLAGS, "layout.h");
 
 enum { TIME_LIMIT_SECONDS = 30, SIGNAL_STACK_BYTES = 1 << 16, PAGE_FAULT_TRAP = 14 };
+enum { REMINDER_MICROSECONDS = 10000 };
 
 // Lies at the bottom of the signal stack, where the handler finds it.
 struct Host {
@@ -28,6 +31,7 @@ struct Host {
     Registers *registers; // NULL unless code is running
     uint64_t stack_pointer;
     Stop stop;
+    volatile sig_atomic_t is_late;
 };
 
 void host_enter(Registers *registers, unsigned level, uint64_t entry, uint64_t *stack_pointer);
@@ -47,6 +51,13 @@ static void on_exception(int signal, siginfo_t *details, void *context) {
     ucontext_t *interrupted = context;
     greg_t *slots = interrupted->uc_mcontext.gregs;
     Host *host = interrupted->uc_stack.ss_sp;
+    if (signal == SIGPROF) {
+        host->is_late = true;
+        // The child's own code, on its own stack, is left to notice that.
+        if (!host->registers || host->stack_pointer == 0 ||
+            host->stack_pointer - (uint64_t)slots[REG_RSP] < PAGE_BYTES)
+            return;
+    }
     if (!host->registers)
         _exit(EXIT_FAILURE);
     for (unsigned i = 0; i < GENERAL_REGISTERS; i++)
@@ -62,20 +73,42 @@ static void on_exception(int signal, siginfo_t *details, void *context) {
     host->registers = NULL;
 }
 
+static uint64_t swap_canary(uint64_t canary) {
+    __asm__ volatile("xchg %0, %%fs:0x28" : "+r"(canary) : : "memory");
+    return canary;
+}
+
 Stop host_execute(Host *host, Registers *registers, uint64_t entry) {
+    host->stack_pointer = 0;
+    atomic_signal_fence(memory_order_seq_cst);
     host->registers = registers;
+    uint64_t own_canary = swap_canary(STATE_CANARY);
     host_enter(registers, host->level, entry, &host->stack_pointer);
+    swap_canary(own_canary);
     return host->stop;
 }
 
+void host_allow(Host *host, double seconds) {
+    long whole = (long)seconds;
+    struct itimerval timer = {.it_interval = {0, REMINDER_MICROSECONDS},
+                              .it_value = {whole, (long)((seconds - (double)whole) * 1e6) | 1}};
+    setitimer(ITIMER_PROF, &timer, NULL);
+    host->is_late = false;
+}
+
+bool host_is_late(const Host *host) {
+    return host->is_late;
+}
+
 static Host *prepare_child(void) {
-    static const int EXCEPTIONS[] = {SIGILL, SIGSEGV, SIGBUS, SIGFPE, SIGTRAP};
+    static const int EXCEPTIONS[] = {SIGILL, SIGSEGV, SIGBUS, SIGFPE, SIGTRAP, SIGPROF};
     Host *host =
         mmap(NULL, SIGNAL_STACK_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (host == MAP_FAILED ||
         sigaltstack(&(stack_t){.ss_sp = host, .ss_size = SIGNAL_STACK_BYTES}, NULL) != 0)
         return NULL;
     struct sigaction action = {.sa_sigaction = on_exception, .sa_flags = SA_SIGINFO | SA_ONSTACK};
+    sigaddset(&action.sa_mask, SIGPROF);
     for (size_t i = 0; i < LENGTH(EXCEPTIONS); i++)
         sigaction(EXCEPTIONS[i], &action, NULL);
     sigaction(SIGALRM, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);

@@ -35,6 +35,10 @@ static inline uint8_t *host_pointer(uint64_t address) {
     return (uint8_t *)(uintptr_t)address; // NOLINT(performance-no-int-to-ptr)
 }
 
+// Starts a clock of processor time. Once it is late, runs are interrupted.
+void host_allow(Host *host, double seconds);
+bool host_is_late(const Host *host);
+
 // Runs from `entry` until an exception.
 Stop host_execute(Host *host, Registers *registers, uint64_t entry);
 

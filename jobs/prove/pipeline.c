@@ -93,8 +93,11 @@ static const Spec *prove_case(void *context, Exploration *exploration, Proof *pr
         prover_prove(job->pipeline->prover, spec, job->image, job->function, &own, &job->budget,
                      proof);
         replay_counterexample(job->image, job->function, proof);
+        ReplayedCode reference = {0};
+        if (job->source)
+            reference = (ReplayedCode){job->source->reference, job->source->reference_function};
         if (own.native && !exploration->request)
-            replay_natively(job->image, job->function, proof, &proof->native);
+            replay_natively((ReplayedCode){job->image, job->function}, reference, proof);
     }
     spec->exploration = NULL;
     return spec;

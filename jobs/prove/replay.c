@@ -7,6 +7,12 @@
 #include <stdio.h>
 #include <string.h>
 
+enum { REFERENCE_STACK_BYTES = 1 << 20 };
+
+static uint64_t entry_of(ReplayedCode code) {
+    return image_symbol(code.image, code.function)->address;
+}
+
 static bool load_input(State *state, const TestInput *test_input, Error *error) {
     *state = (State){0};
     Registers *registers = &state->registers;
@@ -73,54 +79,116 @@ static void conclude(NativeCheck *check, NativeOutcome outcome, const char *deta
     snprintf(check->detail, sizeof check->detail, "%s", detail);
 }
 
-static void judge_counterexample(NativeCheck *check, const Counterexample *counterexample,
-                                 State *state, const Error *fault) {
-    if (fault->kind != ERROR_NONE)
-        conclude(check, NATIVE_AGREES, fault->message);
+// The state's memory gets the byte of a stray store, which the processor may not guard.
+static bool load_counterexample(State *state, const Counterexample *counterexample, uint8_t bait,
+                                Error *error) {
+    if (!load_input(state, &counterexample->test_input, error))
+        return false;
+    uint64_t address = counterexample->stray_write;
+    if (!address || (!state_region_at(state, address - 1) && !state_region_at(state, address + 1)))
+        return true;
+    uint8_t *byte = state_add_region(state, address, 1);
+    if (byte)
+        *byte = bait;
+    return byte || FAIL_OUT_OF_MEMORY(error);
+}
+
+// The reference may need more of the stack than the code did.
+static bool deepen_stack(State *state, Error *error) {
+    const Region *stack = state_region_at(state, state->registers.general[RSP]);
+    return !stack ||
+           state_add_region(state, stack->address - REFERENCE_STACK_BYTES, REFERENCE_STACK_BYTES) ||
+           FAIL_OUT_OF_MEMORY(error);
+}
+
+// Holds the model's reading of the reference against the processor too.
+static void check_reference(NativeCheck *check, ReplayedCode reference, const TestInput *input) {
+    State state;
+    Error error, fault;
+    bool ran = load_input(&state, input, &error) && deepen_stack(&state, &error) &&
+               native_run(reference.image, entry_of(reference), &state, &fault, 1, &error) &&
+               fault.kind != ERROR_TIMEOUT;
+    size_t length = strlen(check->detail);
+    if (ran && fault.kind != ERROR_NONE)
+        conclude(check, NATIVE_INCONCLUSIVE, "the reference faults on the counterexample");
+    else if (ran && !meets_all(&state, input))
+        conclude(check, NATIVE_DISAGREES, "the reference does not give the expected value");
+    else if (ran)
+        snprintf(check->detail + length, sizeof check->detail - length,
+                 ", and the reference runs as expected");
+    state_free(&state);
+}
+
+static void run_counterexample(NativeCheck *check, ReplayedCode code,
+                               const Counterexample *counterexample) {
+    static const uint8_t baits[] = {0x5A, 0xA5};
+    State states[LENGTH(baits)] = {0};
+    Error error, faults[LENGTH(baits)];
+    size_t count = counterexample->stray_write ? LENGTH(baits) : 1;
+    bool ran = true, took_bait = false;
+    for (size_t i = 0; i < count && ran; i++)
+        ran = load_counterexample(&states[i], counterexample, baits[i], &error);
+    ran = ran && native_run(code.image, entry_of(code), states, faults, count, &error);
+    for (size_t i = 0; i < count && ran && counterexample->stray_write; i++) {
+        const uint8_t *byte = state_memory(&states[i], counterexample->stray_write, 1);
+        took_bait |= byte && *byte != baits[i];
+    }
+    if (!ran)
+        conclude(check, NATIVE_SKIPPED, error.message);
+    else if (took_bait)
+        conclude(check, NATIVE_AGREES, "that byte is overwritten here too");
+    else if (faults->kind != ERROR_NONE)
+        conclude(check, faults->kind == ERROR_FAULT ? NATIVE_AGREES : NATIVE_INCONCLUSIVE,
+                 faults->message);
     else if (counterexample->faults)
         conclude(check, NATIVE_INCONCLUSIVE, "no fault, as the processor guards only whole pages");
-    else if (meets_all(state, &counterexample->test_input))
+    else if (meets_all(states, &counterexample->test_input))
         conclude(check, NATIVE_DISAGREES, "the counterexample gives the source's value");
     else
         conclude(check, NATIVE_AGREES, "the counterexample fails here too");
+    for (size_t i = 0; i < count; i++)
+        state_free(&states[i]);
 }
 
 static void judge_native_runs(NativeCheck *check, const TestInput *test_inputs, State *states,
                               const Error *faults, size_t count) {
     check->outcome = NATIVE_AGREES;
     snprintf(check->detail, sizeof check->detail, "right on %zu inputs", count);
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count && check->outcome == NATIVE_AGREES; i++) {
         if (faults[i].kind != ERROR_NONE)
-            conclude(check, NATIVE_DISAGREES, faults[i].message);
+            conclude(check, faults[i].kind == ERROR_FAULT ? NATIVE_DISAGREES : NATIVE_INCONCLUSIVE,
+                     faults[i].message);
         else if (!meets_all(&states[i], &test_inputs[i]))
             conclude(check, NATIVE_DISAGREES, "a random input gives a wrong value");
     }
 }
 
-void replay_natively(const Image *image, const char *function, const Proof *proof,
-                     NativeCheck *check) {
-    const Counterexample *counterexample = proof->counterexample;
-    const TestInput *test_inputs =
-        counterexample ? &counterexample->test_input : proof->test_inputs.items;
-    size_t count = counterexample ? 1 : proof->test_inputs.count;
-    if (count == 0 || (counterexample && !counterexample->is_repeatable)) {
-        conclude(check, NATIVE_SKIPPED, "there are no inputs to run it on");
-        return;
-    }
+static void run_test_inputs(NativeCheck *check, ReplayedCode code, const TestInput *test_inputs,
+                            size_t count) {
     Error error, *faults = calloc(count, sizeof *faults);
     State *states = calloc(count, sizeof *states);
     bool ran = (faults && states) || FAIL_OUT_OF_MEMORY(&error);
     for (size_t i = 0; i < count && ran; i++)
         ran = load_input(&states[i], &test_inputs[i], &error);
-    if (!ran ||
-        !native_run(image, image_symbol(image, function)->address, states, faults, count, &error))
-        conclude(check, NATIVE_SKIPPED, error.message);
-    else if (counterexample)
-        judge_counterexample(check, counterexample, states, faults);
-    else
+    if (ran && native_run(code.image, entry_of(code), states, faults, count, &error))
         judge_native_runs(check, test_inputs, states, faults, count);
+    else
+        conclude(check, NATIVE_SKIPPED, error.message);
     for (size_t i = 0; i < count && states; i++)
         state_free(&states[i]);
     free(states);
     free(faults);
+}
+
+void replay_natively(ReplayedCode code, ReplayedCode reference, Proof *proof) {
+    const Counterexample *counterexample = proof->counterexample;
+    NativeCheck *check = &proof->native;
+    if (counterexample ? !counterexample->is_repeatable : proof->test_inputs.count == 0)
+        conclude(check, NATIVE_SKIPPED, "there are no inputs to run it on");
+    else if (counterexample)
+        run_counterexample(check, code, counterexample);
+    else
+        run_test_inputs(check, code, proof->test_inputs.items, proof->test_inputs.count);
+    if (counterexample && reference.image && check->outcome == NATIVE_AGREES)
+        check_reference(check, reference, &counterexample->test_input);
 }

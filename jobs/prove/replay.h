@@ -9,8 +9,13 @@
 // emulator becomes `unsupported`; other verdicts are left alone.
 void replay_counterexample(const Image *image, const char *function, Proof *proof);
 
-// Runs a proof's test inputs, or its counterexample, on this processor.
-void replay_natively(const Image *image, const char *function, const Proof *proof,
-                     NativeCheck *check);
+typedef struct {
+    const Image *image;
+    const char *function;
+} ReplayedCode;
+
+// Runs a proof's test inputs, or its counterexample, on this processor, and fills `native`. The
+// reference's image is NULL unless the source is machine code.
+void replay_natively(ReplayedCode code, ReplayedCode reference, Proof *proof);
 
 #endif

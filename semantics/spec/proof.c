@@ -11,6 +11,7 @@ static void trial_free(TestInput *test_input) {
 void proof_free(Proof *proof) {
     if (proof->counterexample) {
         free(proof->counterexample->inputs.items);
+        free(proof->counterexample->grids.items);
         trial_free(&proof->counterexample->test_input);
         free(proof->counterexample);
     }

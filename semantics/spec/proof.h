@@ -65,7 +65,13 @@ typedef struct {
     char name[LABEL_SIZE];
     unsigned lane_bits, lanes;
     uint64_t lane[SHOWN_MAX_LANES];
+    bool is_size; // a count, offset or stride
 } ShownInput;
+
+// A buffer that is shown as name[row][column].
+typedef struct {
+    char name[LABEL_SIZE], pitch[LABEL_SIZE]; // the bytes from row to row, as "2*stride"
+} ShownGrid;
 
 typedef struct {
     char source[LABEL_SIZE], code[LABEL_SIZE]; // where it comes from, as "b2", or else its value
@@ -75,6 +81,7 @@ typedef struct {
 
 typedef struct {
     ARRAY(ShownInput) inputs;
+    ARRAY(ShownGrid) grids;
     // The wrong value and its neighbours. There are none if the fault is of another kind.
     char output[LABEL_SIZE]; // "result", or the pointer that was stored through
     int64_t first_lane;
@@ -82,7 +89,8 @@ typedef struct {
     ShownLane lane[SHOWN_MAX_LANES];
 
     TestInput test_input;
-    bool faults; // the trial ends in a fault, rather than with a wrong value
+    bool faults;          // the trial ends in a fault, rather than with a wrong value
+    uint64_t stray_write; // the byte that the fault is a store to, or 0
     // False if it also takes a signal, another link address or a write to the program's data.
     bool is_repeatable;
 } Counterexample;

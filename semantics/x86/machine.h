@@ -44,6 +44,7 @@ struct Machine {
     Term mask[MASK_REGISTERS]; // 64 bits
     Term flag[FLAG_COUNT];
     Term immediate; // unless NO_TERM, 64 bits in place of a scalar instruction's own: a symbol
+    Term canary;    // junk if NO_TERM
 };
 
 void machine_init(Machine *machine, Terms *terms, Memory memory);

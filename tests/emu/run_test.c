@@ -7,7 +7,9 @@
 
 #include <string.h>
 
-enum { RSI = 6, RDI = 7, RUNS = 5 };
+#include "semantics/convention/convention.h"
+
+enum { RUNS = 5 };
 
 static uint64_t assemble(const char *code, Image *image) {
     Error error;
@@ -86,25 +88,46 @@ static void a_fault_is_a_result(void) {
     expect_fault("f: nop\nmovb $0x90, f(%rip)", "read-only", "page fault");
 }
 
-static void only_modelled_code_runs_natively(void) {
+static void expect_skipped(const char *code, const char *reason) {
     Image image;
-    uint64_t entry = assemble("nop\ncpuid", &image);
-    State state = {0};
+    uint64_t entry = assemble(code, &image);
+    Random random = {4};
+    State state = random_state(&random);
     Error fault, error;
     CU_ASSERT(!native_run(&image, entry, &state, &fault, 1, &error));
-    CU_ASSERT(error.kind == ERROR_UNSUPPORTED && strstr(error.message, "cpuid is not modelled"));
+    CU_ASSERT(error.kind == ERROR_UNSUPPORTED && strstr(error.message, reason));
+    state_free(&state);
     image_free(&image);
+}
+
+static void only_modelled_code_runs_natively(void) {
+    expect_skipped("nop\ncpuid", "cpuid is not modelled");
+    expect_skipped("lea 1f(%rip), %rax\njmp *%rax\n1: cpuid", "cpuid is not modelled");
+    expect_skipped("1: mov $0xA20F, %eax\nlea 1b+1(%rip), %rax\njmp *%rax",
+                   "cpuid is not modelled");
+    expect_skipped("1: mov $0x90909090, %eax\njmp 1b+1", "middle of an instruction");
+    expect_skipped("call puts", "calls puts");
+}
+
+static void an_endless_run_is_stopped(void) {
+    static const char *const loops[] = {"1: jmp 1b", "1: call 2f\njmp 1b\n2: ret"};
+    for (size_t i = 0; i < LENGTH(loops); i++) {
+        Image image;
+        NativeCode code = {&image, assemble(loops[i], &image), .seconds = 0.01};
+        Random random = {5};
+        State states[] = {random_state(&random), random_state(&random)};
+        Error faults[LENGTH(states)], error;
+        CU_ASSERT(native_run_code(&code, states, faults, LENGTH(states), &error));
+        CU_ASSERT(faults[0].kind == ERROR_TIMEOUT && faults[1].kind == ERROR_TIMEOUT);
+        state_free(&states[0]);
+        state_free(&states[1]);
+        image_free(&image);
+    }
 }
 
 // No processor has both.
 static void a_missing_extension_is_skipped(void) {
-    Image image;
-    uint64_t entry = assemble("vpperm xmm0, xmm0, xmm0, xmm0\nvpermt2d zmm0, zmm0, zmm0", &image);
-    State state = {0};
-    Error fault, error;
-    CU_ASSERT(!native_run(&image, entry, &state, &fault, 1, &error));
-    CU_ASSERT(error.kind == ERROR_UNSUPPORTED && strstr(error.message, "this CPU lacks"));
-    image_free(&image);
+    expect_skipped("vpperm xmm0, xmm0, xmm0, xmm0\nvpermt2d zmm0, zmm0, zmm0", "this CPU lacks");
 }
 
 static void lane_text_reads_back(void) {
@@ -135,4 +158,4 @@ static void lane_text_reads_back(void) {
 
 RUN_TESTS(TEST(both_runs_use_constants_data_stack_and_buffers), TEST(a_fault_is_a_result),
           TEST(only_modelled_code_runs_natively), TEST(a_missing_extension_is_skipped),
-          TEST(lane_text_reads_back))
+          TEST(an_endless_run_is_stopped), TEST(lane_text_reads_back))

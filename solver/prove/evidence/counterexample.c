@@ -253,6 +253,8 @@ bool counterexample_describe(Proof *proof, Valuation *valuation, const Obligatio
     if (!counterexample || !test_input_build(&counterexample->test_input, valuation, failed))
         return false;
     counterexample->faults = failed->kind < MUST_RETURN;
+    if (failed->kind == MUST_BE_WRITABLE)
+        counterexample->stray_write = valuation_or_zero(valuation, failed->address);
     if (counterexample->faults)
         describe_fault(proof, valuation, failed);
     else
