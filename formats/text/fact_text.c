@@ -31,6 +31,19 @@ static const char *scan_range(const char **cursor, ValueSet *values, bool may_st
     return NULL;
 }
 
+static const char *scan_elements(const char **cursor, Fact *fact) {
+    static const char *const types[] = {
+        "i8",  "u8",  "int8_t",  "uint8_t",  "i16", "u16", "int16_t", "uint16_t",
+        "i32", "u32", "int32_t", "uint32_t", "i64", "u64", "int64_t", "uint64_t"};
+    fact->kind = FACT_ELEMENTS;
+    for (unsigned i = 0; i < LENGTH(types) && !fact->element_bits; i++)
+        if (scan_word(cursor, types[i]))
+            fact->element_bits = 8U << i / 4;
+    return fact->element_bits && scan_text(cursor, "]")
+               ? NULL
+               : "expected the type of the elements: [i8], [i16], [i32] or [i64]";
+}
+
 // NULL, or what is wrong.
 static const char *scan_fact(const char **cursor, Fact *fact) {
     scan_space(cursor);
@@ -44,6 +57,9 @@ static const char *scan_fact(const char **cursor, Fact *fact) {
     *cursor += length;
 
     ValueSet *values = &fact->values;
+    const char *problem = scan_text(cursor, "[") ? scan_elements(cursor, fact) : NULL;
+    if (problem)
+        return problem;
     if (scan_text(cursor, "==") || scan_text(cursor, "=")) {
         bool scanned = scan_signed(cursor, &values->low);
         *values = (ValueSet){values->low, values->low, 1};
@@ -51,6 +67,8 @@ static const char *scan_fact(const char **cursor, Fact *fact) {
     }
     if (scan_word(cursor, "in"))
         return scan_range(cursor, values, true);
+    if (fact->kind == FACT_ELEMENTS)
+        return "expected = or in after the type";
     if (scan_word(cursor, "align")) {
         fact->kind = FACT_ALIGNED;
         bool fits = scan_signed(cursor, &values->low) && values->low > 0 && values->low <= 4096;

@@ -24,6 +24,7 @@ typedef struct {
     char name[LABEL_SIZE];
     unsigned parameter;
     ValueSet values;
+    uint64_t modulus; // if the values are a pointer's residues
     bool is_sampled;
 } SplitParameter;
 
@@ -71,7 +72,7 @@ static bool value_at(const SplitParameter *split, uint64_t i, int64_t *value) {
 static void prove_values(CaseSplit *split, const SplitParameter *parameter, Proof *proof) {
     *proof = (Proof){.is_vacuous = true};
     Pin *pin = &split->pins[split->pin_count++];
-    pin->parameter = parameter->parameter;
+    *pin = (Pin){.parameter = parameter->parameter, .modulus = parameter->modulus};
     for (uint64_t i = 0; !is_final(proof) && value_at(parameter, i, &pin->value); i++) {
         Proof part;
         prove_case(split, &part);
@@ -100,6 +101,13 @@ static SplitParameter requested(const Exploration *exploration, const Spec *spec
     if (!split.values.step)
         split.values = (ValueSet){0, (int64_t)low_bits(MINIMUM(parameter->type.lane_bits, 63)), 1};
     snprintf(split.name, sizeof split.name, "%s", parameter->name);
+    if (exploration->request != REQUEST_RESIDUE)
+        return split;
+    uint64_t known = MAXIMUM(MAXIMUM(parameter->alignment, parameter->modulus), 1);
+    split.modulus = exploration->modulus;
+    split.values = (ValueSet){(int64_t)parameter->residue,
+                              (int64_t)(parameter->residue + split.modulus - known), known};
+    snprintf(split.name, sizeof split.name, "%.32s %% %" PRIu64, parameter->name, split.modulus);
     return split;
 }
 

@@ -7,6 +7,7 @@
 enum {
     SPLIT_AT_ONCE = 256, // a parameter with more values stays symbolic until a loop depends on it
     LOOPING_DEPTH = 8,   // open branches that suggest a loop
+    PEELING_DEPTH = 4,   // and one that steps up to an aligned address
     UNBOUNDED_DEPTH = 66,
     STEP_WORK = 64,
 };
@@ -60,6 +61,23 @@ static bool request(const Spec *spec, ExplorationRequest kind, const SpecParamet
     return FAIL(error, ERROR_UNSUPPORTED, "control depends on %s", parameter->name);
 }
 
+// Code that rounds a pointer or peels a loop is plain once the pointer's low bits are known.
+static bool needs_no_residue(const Spec *spec, Term term, bool is_urgent, Error *error) {
+    WantedBits wanted = term_wanted_bits(spec->terms);
+    uint32_t number;
+    if (role_of(spec->terms, wanted.variable, &number) != ROLE_POINTER ||
+        !(is_urgent || wanted.is_rounded))
+        return true;
+    TermMap seen = {0};
+    term_visit(spec->terms, term_folded(spec->terms, term), &seen, NULL, NULL);
+    bool depends = term_map_get(&seen, wanted.variable), failed = seen.failed;
+    term_map_free(&seen);
+    if (failed)
+        return FAIL_OUT_OF_MEMORY(error);
+    spec->exploration->modulus = (uint64_t)1 << wanted.count;
+    return !depends || request(spec, REQUEST_RESIDUE, &spec->parameters.items[number], error);
+}
+
 static bool is_intact(const Exploration *exploration, Error *error) {
     return (!exploration->seen.failed && !exploration->steering.failed) ||
            FAIL_OUT_OF_MEMORY(error);
@@ -93,6 +111,8 @@ bool explore_branch(const Spec *spec, Term guard, Term condition, Term guards[2]
         return false;
     if (has_fewer_values(parameter, depth < LOOPING_DEPTH ? SPLIT_AT_ONCE : EXPLORATION_MAX_CASES))
         return request(spec, REQUEST_SPLIT, parameter, error);
+    if (!needs_no_residue(spec, condition, depth >= PEELING_DEPTH, error))
+        return false;
 
     bool is_too_deep = depth >= (parameter ? UNBOUNDED_DEPTH : EXPLORATION_MAX_OPEN);
     bool asks = is_too_deep || (parameter && depth >= LOOPING_DEPTH && !(depth & (depth - 1)));
@@ -118,7 +138,8 @@ bool explore_constant(const Spec *spec, Term guard, Term term, const char *what,
         term_value(terms, term_simplify_linear(terms, guard_resolve(terms, term, guard)), value))
         return true;
     const SpecParameter *parameter = steering_parameter(spec, term);
-    if (!is_intact(spec->exploration, error))
+    if (!is_intact(spec->exploration, error) ||
+        (!parameter && !needs_no_residue(spec, term, true, error)))
         return false;
     if (!parameter)
         return FAIL(error, ERROR_UNSUPPORTED, "%s depends on data, which is not modelled", what);

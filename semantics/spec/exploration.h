@@ -20,11 +20,13 @@ enum {
 typedef struct {
     unsigned parameter;
     int64_t value;
+    uint64_t modulus; // of a pointer, whose residue the value is
 } Pin;
 
 typedef enum {
     REQUEST_NONE,
     REQUEST_SPLIT,     // control depends on the parameter, which has few values
+    REQUEST_RESIDUE,   // it depends on the low bits of a pointer
     REQUEST_UNBOUNDED, // a loop depends on it, and it has too many
 } ExplorationRequest;
 
@@ -41,6 +43,7 @@ struct Exploration {
 
     ExplorationRequest request;
     unsigned parameter;   // of the request
+    uint64_t modulus;     // for REQUEST_RESIDUE
     bool is_partial;      // a path was cut short, so nothing is proved
     bool assumed_no_wrap; // of addresses that were compared
     TermMap seen, steering;
@@ -50,6 +53,11 @@ void exploration_free(Exploration *exploration);
 
 // For spec_add_parameter. A fact that does not suit the parameter is the spec's failure.
 void exploration_apply_facts(Spec *spec, unsigned parameter);
+
+// What the facts say of the element that a byte of memory is in at entry, which the caller must
+// assume. NO_TERM if there is nothing, and an error if the byte's place in its element is not
+// known.
+bool exploration_element_fact(const Spec *spec, Location at, Term *fact, Error *error);
 
 // Gives the guards of the paths on which the condition fails, then holds: 0 for one that is not to
 // be followed. Fails to make a request. A path that is cut short is taken out of `*domain`.

@@ -1,5 +1,6 @@
 // Applies the facts and the pins to a parameter as it is added to a spec.
 #include "semantics/spec/exploration.h"
+#include "semantics/spec/stores.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -51,8 +52,7 @@ static bool intersect(ValueSet *values, ValueSet other) {
 
 static void apply_values(Spec *spec, SpecParameter *parameter, const Fact *fact) {
     ValueSet *values = &parameter->values;
-    if (parameter->type.kind != VALUE_INTEGER || parameter->type.is_vector ||
-        parameter->type.lane_bits > 64)
+    if (parameter->type.kind != VALUE_INTEGER || parameter->type.lane_bits > 64)
         reject(spec, ERROR_INPUT, fact, "the parameter is no integer of up to 64 bits");
     else if (!values_fit(fact->values, parameter->type.lane_bits))
         reject(spec, ERROR_INPUT, fact, "the values do not fit the parameter's type");
@@ -71,8 +71,6 @@ static void apply_to_pointer(Spec *spec, unsigned number, const Fact *fact) {
         reject(spec, ERROR_INPUT, fact, "the parameter is no pointer");
     else if (fact->kind == FACT_ALIGNED)
         parameter->alignment = MAXIMUM(parameter->alignment, (uint64_t)fact->values.low);
-    else if (fact->kind == FACT_ELEMENTS)
-        reject(spec, ERROR_UNSUPPORTED, fact, "element ranges are not modelled");
     else if (!ARRAY_PUSH(&spec->spans, span))
         reject(spec, ERROR_SYSTEM, fact, "out of memory");
 }
@@ -92,6 +90,76 @@ static Term value_among(Spec *spec, unsigned number, ValueSet values) {
                     term_constant(terms, 64, (uint64_t)values.low - first));
 }
 
+// Also states the bounds, for the normal form.
+static Term lies_among(Terms *terms, Term element, ValueSet values) {
+    TermBounds known;
+    if (!term_bounds(terms, element, &known) || known.low < values.low || known.high > values.high)
+        term_bound_variable(terms, element, values.low, values.high, 1);
+    Term position = term_sub(terms, element, term_like(terms, element, (uint64_t)values.low));
+    return term_not(terms,
+                    term_ult(terms, term_like(terms, element, value_set_last(values)), position));
+}
+
+static void apply_elements(Spec *spec, unsigned number, const Fact *fact) {
+    ValueType type = spec->parameters.items[number].type;
+    SpecElements elements = {number, fact->element_bits ? fact->element_bits : type.lane_bits,
+                             fact->values};
+    unsigned bits = type.is_vector ? type.lanes * type.lane_bits : 0;
+    if (!type.is_vector && type.kind != VALUE_POINTER)
+        reject(spec, ERROR_INPUT, fact, "the parameter is neither a pointer nor a vector");
+    else if (elements.bits % 8 || elements.bits > 64 || bits % elements.bits ||
+             (!fact->element_bits && type.kind != VALUE_INTEGER))
+        reject(spec, ERROR_INPUT, fact, "name a type that suits the lanes, as in v[i16]");
+    else if (!values_fit(fact->values, elements.bits) || fact->values.step > 1)
+        reject(spec, ERROR_INPUT, fact, "the values must fit the element's type, without a step");
+    else if (!ARRAY_PUSH(&spec->elements, elements))
+        reject(spec, ERROR_SYSTEM, fact, "out of memory");
+    for (unsigned low = 0; low < bits && spec->failure.kind == ERROR_NONE; low += elements.bits)
+        spec_require(spec, lies_among(spec->terms, spec_argument(spec, number, low, elements.bits),
+                                      fact->values));
+}
+
+bool exploration_element_fact(const Spec *spec, Location at, Term *fact, Error *error) {
+    Terms *terms = spec->terms;
+    uint32_t number;
+    *fact = NO_TERM;
+    if (spec->elements.count == 0)
+        return true;
+    if (at.base == NO_TERM)
+        return FAIL(error, ERROR_UNSUPPORTED,
+                    "an address has no one pointer, so the facts on elements may bear on it");
+    for (size_t i = 0; i < spec->elements.count; i++) {
+        const SpecElements *elements = &spec->elements.items[i];
+        if (role_of(terms, at.base, &number) != ROLE_POINTER || number != elements->parameter)
+            continue;
+        unsigned size = elements->bits / 8;
+        if (at.index != NO_TERM && possible_bits(terms, at.index) % size)
+            return FAIL(error, ERROR_UNSUPPORTED,
+                        "an offset into %s may fall inside an element; give the stride a step",
+                        spec->parameters.items[number].name);
+        Location byte = {at.base, at.index, at.offset - at.offset % size};
+        Term element = initial_memory(terms, byte).value;
+        while (++byte.offset % size)
+            element = term_concat(terms, initial_memory(terms, byte).value, element);
+        Term holds = lies_among(terms, element, elements->values);
+        *fact = *fact ? term_and(terms, *fact, holds) : holds;
+    }
+    return true;
+}
+
+static void pin_residue(Spec *spec, unsigned number) {
+    Terms *terms = spec->terms;
+    const SpecParameter *parameter = &spec->parameters.items[number];
+    Term pointer = role_variable(terms, 64, ROLE_POINTER, number);
+    unsigned count = (unsigned)__builtin_ctzll(MAXIMUM(parameter->alignment, 1));
+    if (parameter->modulus) {
+        count = (unsigned)__builtin_ctzll(parameter->modulus);
+        spec_require(spec, term_eq(terms, term_extract(terms, pointer, 0, count),
+                                   term_constant(terms, count, parameter->residue)));
+    }
+    term_fix_low_bits(terms, pointer, count, parameter->residue);
+}
+
 void exploration_apply_facts(Spec *spec, unsigned number) {
     const Exploration *exploration = spec->exploration;
     SpecParameter *parameter = &spec->parameters.items[number];
@@ -100,15 +168,24 @@ void exploration_apply_facts(Spec *spec, unsigned number) {
         if (!fact_names(fact, parameter->name, number))
             continue;
         spec->facts_used |= (uint64_t)1 << i;
-        if (fact->kind == FACT_VALUES)
+        if (fact->kind == FACT_ELEMENTS || (fact->kind == FACT_VALUES && parameter->type.is_vector))
+            apply_elements(spec, number, fact);
+        else if (fact->kind == FACT_VALUES)
             apply_values(spec, parameter, fact);
         else
             apply_to_pointer(spec, number, fact);
     }
-    for (size_t i = 0; i < exploration->pin_count; i++)
-        if (exploration->pins[i].parameter == number)
-            parameter->values =
-                (ValueSet){exploration->pins[i].value, exploration->pins[i].value, 1};
+    for (size_t i = 0; i < exploration->pin_count; i++) {
+        Pin pin = exploration->pins[i];
+        if (pin.parameter == number && pin.modulus) {
+            parameter->modulus = pin.modulus;
+            parameter->residue = (uint64_t)pin.value;
+        } else if (pin.parameter == number) {
+            parameter->values = (ValueSet){pin.value, pin.value, 1};
+        }
+    }
+    if (parameter->type.kind == VALUE_POINTER && !parameter->type.is_vector)
+        pin_residue(spec, number);
     if (parameter->values.step && spec->failure.kind == ERROR_NONE)
         parameter->value = value_among(spec, number, parameter->values);
 }

@@ -38,6 +38,7 @@ void spec_free(Spec *spec) {
     free(spec->enabled.items);
     free(spec->choices.items);
     free(spec->spans.items);
+    free(spec->elements.items);
     stores_free(&spec->stores);
     *spec = (Spec){0};
 }
@@ -280,7 +281,11 @@ void spec_load(Spec *spec, Term address, unsigned size, unsigned alignment, cons
     Location location = location_of(spec->terms, address), at = location;
     const SpecObject *object = base_object(spec, location.base);
     ObjectKind kind = object ? object->kind : OBJECT_GLOBAL;
+    Term fact, last = NO_TERM;
     for (unsigned i = 0; i < size; i++, at.offset++) {
+        if (spec->failure.kind == ERROR_NONE &&
+            exploration_element_fact(spec, at, &fact, &spec->failure) && fact && fact != last)
+            spec->defined = term_and(spec->terms, spec->defined, last = fact);
         SpecByte initial = kind == OBJECT_CONSTANT ? constant_byte(spec, object, at)
                            : kind == OBJECT_LOCAL  ? undefined_byte(spec->terms)
                                                    : initial_memory(spec->terms, at);

@@ -53,6 +53,7 @@ typedef struct {
     Term value;      // if there are such values
     // The rest is for pointers.
     bool noalias, is_struct_return;
+    uint64_t modulus, residue;           // of its address, if a case pins them; else 0
     bool is_undef;                       // see spec_add_undef_pointer
     uint64_t alignment, dereferenceable; // 0 if not stated
 } SpecParameter;
@@ -92,6 +93,12 @@ typedef struct {
     bool writable;
 } SpecSpan;
 
+// By the facts, each element behind a pointer, or each lane of a vector, is among the values.
+typedef struct {
+    unsigned parameter, bits;
+    ValueSet values;
+} SpecElements;
+
 typedef struct {
     uint64_t offset;
     Term enabled;
@@ -116,6 +123,7 @@ typedef struct {
     Term guard; // of the path that is being read; accesses and requirements hold only under it
     uint64_t facts_used; // a bit for each that names something here
     ARRAY(SpecSpan) spans;
+    ARRAY(SpecElements) elements;
     ARRAY(SpecParameter) parameters;
     ARRAY(SpecResult) results;
     ARRAY(SpecObject) objects;

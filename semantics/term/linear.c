@@ -105,8 +105,27 @@ static bool unsigned_value(Forming *forming, Term term, Linear *form) {
     return true;
 }
 
+// An address with its known low bits cleared is the address less a constant.
+static bool form_of_rounded(Forming *forming, TermNode upper, unsigned count, Linear *form) {
+    uint64_t bits;
+    if (upper.kind != TERM_EXTRACT || upper.value != count)
+        return false;
+    recall(forming, upper.argument[0], form);
+    if (forming->lacking || !linear_notes_low_bits(forming->notes, form, count, true, &bits))
+        return false;
+    form->constant = (int64_t)((uint64_t)form->constant - bits);
+    return true;
+}
+
 static bool form_of_concat(Forming *forming, TermNode node, Linear *form) {
     Linear high;
+    TermNode upper = term_node(forming->terms, node.argument[0]);
+    if (term_node(forming->terms, node.argument[1]).kind == TERM_CONSTANT &&
+        form_of_rounded(forming, upper, node.width - upper.width, &high)) {
+        unsigned_value(forming, node.argument[1], form);
+        form->width = node.width;
+        return linear_add(form, &high, 1);
+    }
     recall(forming, node.argument[0], &high);
     // The shift lifts whatever multiple of 2^high.width the form is off by out of the width.
     bool fits = unsigned_value(forming, node.argument[1], form);
@@ -119,6 +138,12 @@ static void form_of_extract(Forming *forming, Term term, TermNode node, Linear *
     unsigned low = (unsigned)node.value;
     Linear rest;
     recall(forming, node.argument[0], &rest);
+    uint64_t bits;
+    if (!forming->lacking &&
+        linear_notes_low_bits(forming->notes, &rest, low + node.width, false, &bits)) {
+        set_constant(form, node.width, bits >> low);
+        return;
+    }
     Interval all = interval_shift(linear_range(&rest), low);
     set_constant(form, node.width, 0);
     unsigned kept = 0;

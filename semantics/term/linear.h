@@ -16,7 +16,8 @@ typedef struct {
 } TermBounds;
 
 // `variable` is a variable, an application, or a concatenation of those such as an element in
-// memory. State bounds before asking for forms: this forgets them all, and later ones may differ.
+// memory. State bounds before asking for its form: else all are forgotten, and later ones may
+// differ.
 void term_bound_variable(Terms *terms, Term variable, int64_t low, int64_t high, uint64_t step);
 
 // False if none were stated.
@@ -24,6 +25,21 @@ bool term_bounds(const Terms *terms, Term variable, TermBounds *bounds);
 
 // The bounded concatenation that the term is a piece of, or NO_TERM.
 Term term_bounded_whole(const Terms *terms, Term piece);
+
+enum { LINEAR_MAX_FIXED_BITS = 6 };
+
+// States the low bits of an address, which may be none. It stays one atom, unlike a variable that
+// is bounded with a step.
+void term_fix_low_bits(Terms *terms, Term variable, unsigned count, uint64_t bits);
+
+// The last such address of which more low bits would have given some term a simpler form.
+typedef struct {
+    Term variable; // or NO_TERM
+    unsigned count;
+    bool is_rounded; // rather than tested
+} WantedBits;
+
+WantedBits term_wanted_bits(const Terms *terms);
 
 enum { LINEAR_MAX_ADDENDS = 24 };
 

@@ -9,13 +9,17 @@ static void forget_forms(LinearNotes *notes) {
 void linear_notes_clear(LinearNotes *notes) {
     forget_forms(notes);
     term_map_clear(&notes->bounded);
-    notes->bounds.count = 0;
+    term_map_clear(&notes->fixed);
+    notes->bounds.count = notes->low_bits.count = 0;
+    notes->wanted = (WantedBits){0};
 }
 
 void linear_notes_free(LinearNotes *notes) {
     term_map_free(&notes->bounded);
     term_map_free(&notes->formed);
+    term_map_free(&notes->fixed);
     free(notes->bounds.items);
+    free(notes->low_bits.items);
     free(notes->forms.items);
     free(notes->addends.items);
     free(notes->pending.items);
@@ -31,6 +35,8 @@ static const BoundsNote *note_of(const LinearNotes *notes, Term term) {
 static void add_note(Terms *terms, Term term, BoundsNote note) {
     LinearNotes *notes = &terms->linear;
     const BoundsNote *old = note_of(notes, term);
+    if (term_map_get(&notes->formed, term))
+        forget_forms(notes);
     if (old && old->bounds.step == 1 && note.bounds.step == 1 &&
         old->bounds.low <= note.bounds.high && note.bounds.low <= old->bounds.high) {
         note.bounds.low = MAXIMUM(note.bounds.low, old->bounds.low);
@@ -74,7 +80,6 @@ void term_bound_variable(Terms *terms, Term variable, int64_t low, int64_t high,
     Interval range = {low, high};
     if (low > high || !interval_within(range, interval_of_width(node.width, true)))
         return;
-    forget_forms(&terms->linear);
     add_note(terms, variable, (BoundsNote){{low, high, MAXIMUM(step, 1)}, .is_stated = true});
     if (node.kind == TERM_CONCAT)
         bound_pieces(terms, variable, range);
@@ -97,4 +102,43 @@ bool term_bounds(const Terms *terms, Term variable, TermBounds *bounds) {
 Term term_bounded_whole(const Terms *terms, Term piece) {
     const BoundsNote *note = note_of(&terms->linear, term_folded(terms, piece));
     return note ? note->whole : NO_TERM;
+}
+
+void term_fix_low_bits(Terms *terms, Term variable, unsigned count, uint64_t bits) {
+    LinearNotes *notes = &terms->linear;
+    if (term_map_get(&notes->formed, variable))
+        forget_forms(notes);
+    terms->failed |= !ARRAY_PUSH(&notes->low_bits, (LowBitsNote){count, bits});
+    term_map_set(&notes->fixed, variable, (uint32_t)notes->low_bits.count);
+    terms->failed |= notes->fixed.failed;
+}
+
+WantedBits term_wanted_bits(const Terms *terms) {
+    return terms->linear.wanted;
+}
+
+bool linear_notes_low_bits(LinearNotes *notes, const Linear *form, unsigned count, bool is_rounded,
+                           uint64_t *bits) {
+    WantedBits wanted = {0};
+    bool has_address = false;
+    *bits = (uint64_t)form->constant;
+    for (unsigned i = 0; i < form->count; i++) {
+        uint64_t coefficient = (uint64_t)form->addend[i].coefficient;
+        unsigned zeros = (unsigned)__builtin_ctzll(coefficient);
+        if (zeros >= count)
+            continue;
+        uint32_t number = term_map_get(&notes->fixed, form->addend[i].atom);
+        if (!number)
+            return false;
+        LowBitsNote note = notes->low_bits.items[number - 1];
+        if (note.count + zeros < count)
+            wanted = (WantedBits){form->addend[i].atom, count - zeros, is_rounded};
+        *bits += coefficient * note.bits;
+        has_address = true;
+    }
+    if (wanted.variable && wanted.count <= LINEAR_MAX_FIXED_BITS &&
+        is_rounded >= notes->wanted.is_rounded)
+        notes->wanted = wanted;
+    *bits &= low_bits(count);
+    return has_address && !wanted.variable;
 }

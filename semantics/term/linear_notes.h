@@ -12,17 +12,24 @@ typedef struct {
 } BoundsNote;
 
 typedef struct {
+    unsigned count;
+    uint64_t bits;
+} LowBitsNote;
+
+typedef struct {
     int64_t constant;
     uint32_t first, count; // in `addends`
 } FormNote;
 
 // The maps give 1 + a position in the array beside them. Empty when zeroed.
 typedef struct {
-    TermMap bounded, formed;
+    TermMap bounded, fixed, formed;
     ARRAY(BoundsNote) bounds;
+    ARRAY(LowBitsNote) low_bits;
     ARRAY(FormNote) forms;
     ARRAY(Addend) addends;
     ARRAY(Term) pending;
+    WantedBits wanted;
 } LinearNotes;
 
 void linear_notes_clear(LinearNotes *notes);
@@ -30,5 +37,9 @@ void linear_notes_free(LinearNotes *notes);
 
 // What the stated bounds say about the term's signed value, directly or as a piece of a whole.
 bool linear_notes_bounds(const LinearNotes *notes, Term term, TermBounds *bounds);
+
+// Whether the form's low bits follow from those that were stated for the addresses in it.
+bool linear_notes_low_bits(LinearNotes *notes, const Linear *form, unsigned count, bool is_rounded,
+                           uint64_t *bits);
 
 #endif

@@ -48,6 +48,9 @@ void caller_memory_open(SymbolicRun *run) {
         Term pointer = spec_argument(spec, i, 0, 64);
         footprint_add_object(run, pointer, parameter->dereferenceable, false);
         caller_memory_assume_aligned(run, pointer, parameter->alignment);
+        caller_memory_assume_aligned(
+            run, term_sub(run->terms, pointer, term_constant(run->terms, 64, parameter->residue)),
+            parameter->modulus);
     }
     for (uint32_t i = 0; i < spec->objects.count; i++) {
         const SpecObject *object = &spec->objects.items[i];
@@ -195,11 +198,23 @@ static bool load_as_choice(SymbolicRun *run, const Access *access, Location loca
     return true;
 }
 
+static bool assume_elements(SymbolicRun *run, Location at, unsigned size, Error *error) {
+    Term fact, last = NO_TERM;
+    for (unsigned i = 0; i < size && run->spec->elements.count > 0; i++, at.offset++) {
+        if (!exploration_element_fact(run->spec, at, &fact, error))
+            return false;
+        if (fact && fact != last)
+            run_assume(run, last = fact);
+    }
+    return true;
+}
+
 bool caller_memory_load(SymbolicRun *run, const Access *access, Location location, Term *bytes,
                         Error *error) {
     if (load_as_choice(run, access, location, bytes))
         return true;
-    if (!check_access(run, access, location, false, error))
+    if (!check_access(run, access, location, false, error) ||
+        !assume_elements(run, location, access->size, error))
         return false;
     SpecByte loaded[VECTOR_MAX_BYTES];
     if (is_lifted(run, location))

@@ -29,13 +29,6 @@ static uint64_t random_bits(const Valuation *valuation, uint64_t key) {
     return seeded_bits(valuation->seed, key);
 }
 
-uint8_t valuation_memory(const Valuation *valuation, uint64_t address) {
-    for (size_t i = 0; i < valuation->memory.count; i++)
-        if (valuation->memory.items[i].address == address)
-            return valuation->memory.items[i].value;
-    return (uint8_t)random_bits(valuation, address);
-}
-
 // Where an address variable is, or the start of its zone.
 static uint64_t home_of(const SymbolicRun *run, Role role, uint32_t number) {
     if (role == ROLE_STACK)
@@ -50,14 +43,42 @@ static uint64_t home_of(const SymbolicRun *run, Role role, uint32_t number) {
     return in_image ? in_image : ZONES + zone * ZONE_BYTES;
 }
 
+// The byte at `offset` of the elements that start at a key. Limits stay limits.
+static uint8_t element_byte(const Valuation *valuation, const SpecElements *elements, uint64_t key,
+                            uint64_t offset) {
+    unsigned size = elements->bits / 8, byte = offset % size;
+    uint64_t value = 0, low = (uint64_t)elements->values.low;
+    uint64_t last = value_set_last(elements->values);
+    for (unsigned i = 0; i < size; i++)
+        value |= (random_bits(valuation, key + offset - byte + i) & 0xFF) << 8 * i;
+    if (((value - low) & low_bits(elements->bits)) > last)
+        value = low + ((uint8_t)value == 0      ? 0
+                       : (uint8_t)value == 0xFF ? last
+                                                : value % (last + 1));
+    return (uint8_t)(value >> 8 * byte);
+}
+
+static const SpecElements *elements_of(const Spec *spec, uint64_t parameter) {
+    for (size_t i = spec->elements.count; i-- > 0;)
+        if (spec->elements.items[i].parameter == parameter)
+            return &spec->elements.items[i];
+    return NULL;
+}
+
 static uint64_t seeded_value(const Valuation *valuation, Term variable) {
     const SymbolicRun *run = valuation->run;
     uint32_t number;
     Role role = role_of(run->terms, variable, &number);
     uint64_t random = random_bits(valuation, term_node(run->terms, variable).value);
     unsigned parameter, byte;
-    if (valuation->seed == 0 && spec_is_argument_byte(run->spec, variable, &parameter, &byte))
-        return 0x40 * parameter + parameter / 4 * 0x10 + byte + 1;
+    if (spec_is_argument_byte(run->spec, variable, &parameter, &byte)) {
+        const SpecElements *elements = elements_of(run->spec, parameter);
+        if (elements)
+            return element_byte(valuation, elements, term_node(run->terms, variable).value - byte,
+                                byte);
+        if (valuation->seed == 0)
+            return 0x40 * parameter + parameter / 4 * 0x10 + byte + 1;
+    }
     TermBounds bounds;
     if (role == ROLE_BOUNDED && term_bounds(run->terms, variable, &bounds)) {
         uint64_t count = (uint64_t)bounds.high - (uint64_t)bounds.low + 1;
@@ -74,6 +95,23 @@ static uint64_t seeded_value(const Valuation *valuation, Term variable) {
         caller_memory_alignment(run, (Location){.base = variable}, NO_TERM, &residue);
     uint64_t wander = valuation->seed == 0 ? 0 : (random >> 8) % PAGE_BYTES;
     return home + residue + wander / alignment * alignment;
+}
+
+uint8_t valuation_memory(const Valuation *valuation, uint64_t address) {
+    for (size_t i = 0; i < valuation->memory.count; i++)
+        if (valuation->memory.items[i].address == address)
+            return valuation->memory.items[i].value;
+    const SymbolicRun *run = valuation->run;
+    const SpecElements *elements =
+        elements_of(run->spec, (address - ZONES + ZONE_BYTES / 2) / ZONE_BYTES);
+    if (!elements)
+        return (uint8_t)random_bits(valuation, address);
+    Term pointer = role_variable(run->terms, 64, ROLE_POINTER, elements->parameter);
+    Term adopted = term_map_get(&valuation->done, pointer);
+    uint64_t start;
+    if (!adopted || !term_value(run->terms, adopted, &start))
+        start = seeded_value(valuation, pointer);
+    return element_byte(valuation, elements, start, address - start);
 }
 
 static Term replace(void *context, Term original, Term rewritten) {
