@@ -19,10 +19,8 @@ static void write_options(FILE *out, Isa isa) {
     for (Isa feature = ISA_AVX512VBMI2; feature; feature >>= 1) {
         if (!(isa & feature & ~implied))
             continue;
-        char attribute[ISA_NAME_SIZE];
-        snprintf(attribute, sizeof attribute, "+%s", isa_feature_name((IsaFeature)feature));
-        isa_apply_attributes(&implied, attribute);
-        fprintf(out, "%s -m%s", opening, attribute + 1);
+        implied |= isa_with_implied(feature);
+        fprintf(out, "%s -m%s", opening, isa_feature_name((IsaFeature)feature));
         opening = "";
     }
     fprintf(out, "%s#include <%s.h>\n\n", *opening ? "" : "\n",

@@ -1,6 +1,6 @@
 // Finds the value of an operand, translating constants and globals at their first use.
+#include "formats/ir/attributes/attributes.h"
 #include "formats/ir/parse.h"
-#include "formats/ir/reader.h"
 
 #include <string.h>
 
@@ -55,29 +55,35 @@ static Value number(Reader *reader, LLVMValueRef constant, ValueType type) {
 
 static void lay_out(Reader *reader, LLVMValueRef constant, Bits *bytes) {
     LLVMTypeRef type = LLVMTypeOf(constant);
-    if (LLVMABISizeOfType(reader->layout, type) == 0)
+    if (size_in_memory(reader, type) == 0)
         return;
     if (!is_aggregate(type)) {
-        Value own = value_as_bytes(reader, value_of(reader, constant));
+        Value own = value_in_memory(reader, value_of(reader, constant));
         memcpy(bytes, own.piece, own.type.lanes * sizeof *bytes);
         return;
     }
     enter(reader);
-    for (unsigned i = 0; i < member_count(type); i++) {
-        uint64_t offset = LLVMGetTypeKind(type) == LLVMStructTypeKind
-                              ? LLVMOffsetOfElement(reader->layout, type, i)
-                              : i * LLVMABISizeOfType(reader->layout, LLVMGetElementType(type));
-        lay_out(reader, element_of(reader, constant, i), bytes + offset);
-    }
+    for (unsigned i = 0; i < member_count(type); i++)
+        lay_out(reader, element_of(reader, constant, i), bytes + member_offset(reader, type, i));
     reader->nesting--;
 }
 
 // Whether no other definition can take the place of this one's bytes at link time.
-static bool has_final_bytes(LLVMValueRef global) {
-    LLVMLinkage linkage = LLVMGetLinkage(global);
+static bool has_final_bytes(Reader *reader, LLVMValueRef global) {
     return LLVMIsGlobalConstant(global) && LLVMGetInitializer(global) &&
-           !LLVMIsExternallyInitialized(global) && linkage != LLVMWeakAnyLinkage &&
-           linkage != LLVMLinkOnceAnyLinkage;
+           !LLVMIsExternallyInitialized(global) && !is_replaceable(reader, global);
+}
+
+// Only a definition that the linker must take is sure to get more than its type needs.
+static unsigned global_alignment(const Reader *reader, LLVMValueRef global) {
+    LLVMLinkage linkage = LLVMGetLinkage(global);
+    if (LLVMGetAlignment(global))
+        return LLVMGetAlignment(global);
+    return !LLVMIsDeclaration(global) &&
+                   (linkage == LLVMExternalLinkage || linkage == LLVMInternalLinkage ||
+                    linkage == LLVMPrivateLinkage)
+               ? LLVMPreferredAlignmentOfGlobal(reader->layout, global)
+               : LLVMABIAlignmentOfType(reader->layout, LLVMGlobalGetValueType(global));
 }
 
 static Value global_address(Reader *reader, LLVMValueRef global) {
@@ -85,16 +91,10 @@ static Value global_address(Reader *reader, LLVMValueRef global) {
     const char *symbol = symbol_of_global(global, &length);
     char *name = memcpy(reader_allocate(reader, length + 1, 1), symbol, length);
     LLVMTypeRef type = LLVMGlobalGetValueType(global);
-    if (LLVMIsThreadLocal(global) || !LLVMTypeIsSized(type))
-        refuse(reader, "@%s is thread-local or has no size", name);
-    uint64_t size = LLVMABISizeOfType(reader->layout, type);
-    unsigned alignment = LLVMGetAlignment(global);
-    if (alignment == 0)
-        alignment = LLVMIsDeclaration(global)
-                        ? LLVMABIAlignmentOfType(reader->layout, type)
-                        : LLVMPreferredAlignmentOfGlobal(reader->layout, global);
+    check_global(reader, global);
+    uint64_t size = size_in_memory(reader, type);
     Bits *bytes = NULL;
-    if (has_final_bytes(global)) {
+    if (has_final_bytes(reader, global)) {
         if (size > SPEC_MAX_ACCESSED_BYTES)
             refuse(reader, "the constant @%s is larger than %d bytes", name,
                    SPEC_MAX_ACCESSED_BYTES);
@@ -102,9 +102,11 @@ static Value global_address(Reader *reader, LLVMValueRef global) {
         lay_out(reader, LLVMGetInitializer(global), bytes);
     }
     ObjectKind kind = bytes ? OBJECT_CONSTANT : OBJECT_GLOBAL;
-    Value address =
-        value_of_term(reader, spec_add_object(reader->spec, kind, name, size, alignment, bytes));
+    Value address = value_of_term(reader, spec_add_object(reader->spec, kind, name, size,
+                                                          global_alignment(reader, global), bytes));
     address.type = POINTER_TYPE;
+    if (!bytes && LLVMIsGlobalConstant(global))
+        note_constant(reader, address.piece[0].value, size);
     return address;
 }
 
@@ -166,6 +168,8 @@ Value value_of(Reader *reader, LLVMValueRef name) {
 // NOLINTEND(misc-no-recursion)
 
 Value operand(Reader *reader, unsigned index) {
+    if (reader->arguments && reader->arguments[index].piece)
+        return reader->arguments[index];
     Value value = value_of(reader, LLVMGetOperand(reader->instruction, index));
     if (!value.piece)
         refuse(reader, "a structure or array is not modelled here");

@@ -3,6 +3,7 @@
 #define VSHUF_FORMATS_IR_IR_H
 
 #include "semantics/spec/spec.h"
+#include "semantics/x86/subtarget/subtarget.h"
 #include "support/buffer.h"
 
 enum { IR_MAX_FUNCTIONS = 1000000 };
@@ -39,6 +40,9 @@ unsigned ir_function_line(const IrModule *module, size_t function);
 
 // Later translations take every pointer parameter as noalias.
 void ir_assume_noalias(IrModule *module);
+
+// Later translations are for an llc with these settings, which must outlive them.
+void ir_compile_with(IrModule *module, const LlcSettings *settings);
 
 // Initializes `spec` in the given pool; the caller frees it, whatever the result. Fails with
 // ERROR_UNSUPPORTED, naming the instruction and its place, on what is not modelled.

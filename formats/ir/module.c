@@ -10,7 +10,7 @@
 
 typedef struct {
     LLVMValueRef value;
-    char *symbol, *features;
+    char *symbol;
     unsigned line;
 } ModuleFunction;
 
@@ -20,6 +20,8 @@ struct IrModule {
     Buffer content;
     ParsedIr parsed;
     LLVMTargetDataRef layout;
+    ModuleSurvey survey;
+    const LlcSettings *llc;
     ARRAY(ModuleFunction) functions;
     pthread_mutex_t lock; // even looking into a constant can add to LLVM's context
 };
@@ -32,13 +34,10 @@ static bool add_function(IrModule *module, LLVMValueRef value, unsigned line, un
         size = (size_t)snprintf(number, sizeof number, "__unnamed_%u", ++*unnamed);
         name = number;
     }
-    unsigned features_size = 0;
-    const char *features = function_setting(value, "target-features", &features_size);
-    ModuleFunction function = {value, strndup(name, size), strndup(features, features_size), line};
-    if (function.symbol && function.features && ARRAY_PUSH(&module->functions, function))
+    ModuleFunction function = {value, strndup(name, size), line};
+    if (function.symbol && ARRAY_PUSH(&module->functions, function))
         return true;
     free(function.symbol);
-    free(function.features);
     return false;
 }
 
@@ -79,8 +78,10 @@ static IrModule *open_module(const char *name, Buffer content, bool trusted, Err
     pthread_mutex_init(&module->lock, NULL);
     if ((module->name || FAIL_OUT_OF_MEMORY(error)) &&
         ir_parse(name, &module->content, trusted, &module->parsed, error) &&
-        list_functions(module, error))
+        list_functions(module, error)) {
+        survey_module(module->parsed.module, &module->survey);
         return module;
+    }
     ir_free(module);
     return NULL;
 }
@@ -138,10 +139,8 @@ IrModule *ir_read_front_end(const char *name, Buffer *bitcode, Buffer *text, Err
 void ir_free(IrModule *module) {
     if (!module)
         return;
-    for (size_t i = 0; i < module->functions.count; i++) {
+    for (size_t i = 0; i < module->functions.count; i++)
         free(module->functions.items[i].symbol);
-        free(module->functions.items[i].features);
-    }
     free(module->functions.items);
     LLVMDisposeTargetData(module->layout);
     parsed_ir_free(&module->parsed);
@@ -172,17 +171,19 @@ void ir_assume_noalias(IrModule *module) {
     module->assume_noalias = true;
 }
 
+void ir_compile_with(IrModule *module, const LlcSettings *settings) {
+    module->llc = settings;
+}
+
 bool ir_translate(IrModule *module, size_t function, Terms *terms, Spec *spec, Error *error) {
     const ModuleFunction *entry = &module->functions.items[function];
     spec->buffers_disjoint = module->assume_noalias;
-    if (*entry->features) {
-        spec->features = ISA_SSE | ISA_SSE2;
-        isa_apply_attributes(&spec->features, entry->features);
-    }
     Reader reader = {.terms = terms,
                      .spec = spec,
                      .function = entry->value,
                      .layout = module->layout,
+                     .module = &module->survey,
+                     .llc = module->llc,
                      .error = error};
     pthread_mutex_lock(&module->lock);
     bool ok = reader_run(&reader, translate_function) && spec_complete(spec, error);

@@ -16,7 +16,7 @@ bool reader_run(Reader *reader, void (*translate)(Reader *reader)) {
     for (size_t i = 0; i < reader->blocks.count; i++)
         free(reader->blocks.items[i]);
     free((void *)reader->blocks.items);
-    free(reader->tagged.items);
+    free(reader->touched.items);
     free(reader->bindings.items);
     key_table_free(&reader->names);
     term_map_free(&reader->fixed);
@@ -95,6 +95,23 @@ LLVMValueRef metadata_of(LLVMValueRef instruction, const char *kind) {
         return NULL;
     LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(instruction));
     return LLVMGetMetadata(instruction, LLVMGetMDKindIDInContext(context, kind, strlen(kind)));
+}
+
+LLVMValueRef metadata_operand(LLVMValueRef node, unsigned index) {
+    return node && LLVMIsAMDNode(node) && index < LLVMGetMDNodeNumOperands(node)
+               ? LLVMGetOperand(node, index)
+               : NULL;
+}
+
+uint64_t metadata_number(LLVMValueRef node, unsigned index) {
+    LLVMValueRef number = metadata_operand(node, index);
+    return number && LLVMIsAConstantInt(number) && LLVMGetIntTypeWidth(LLVMTypeOf(number)) <= 64
+               ? LLVMConstIntGetZExtValue(number)
+               : 0;
+}
+
+unsigned attribute_kind(const char *name) {
+    return LLVMGetEnumAttributeKindForName(name, strlen(name));
 }
 
 bool has_stem(const char *name, const char *stem) {

@@ -5,8 +5,10 @@
 #ifndef VSHUF_FORMATS_IR_READER_H
 #define VSHUF_FORMATS_IR_READER_H
 
+#include "formats/ir/attributes/survey.h"
 #include "formats/ir/bits.h"
 #include "semantics/term/rewrite.h"
+#include "semantics/x86/subtarget/subtarget.h"
 #include "support/key_table.h"
 
 #include <llvm-c/Core.h>
@@ -27,33 +29,39 @@ typedef struct {
     Value value;
 } Binding;
 
-// An access whose metadata may promise that it overlaps no other.
+// Neighbouring accesses to the caller's memory that are alike in what their metadata promises.
 typedef struct {
-    Term address;
-    unsigned size;
-    bool is_store, is_scoped;
-    LLVMValueRef type_tag; // NULL if it may alias anything
-} TaggedAccess;
+    Location start;
+    uint64_t size;
+    Term guard;
+    LLVMValueRef type_tag;     // NULL if it may alias anything
+    LLVMValueRef scope, apart; // !alias.scope and !noalias
+    bool is_store, is_masked, is_invariant, is_parallel;
+} Touched;
 
 typedef struct {
     Terms *terms;
     Spec *spec;
     LLVMValueRef function;
     LLVMTargetDataRef layout;
+    const ModuleSurvey *module;
+    const LlcSettings *llc; // or NULL
     Error *error;
 
     LLVMValueRef instruction; // being translated, or NULL
     LLVMBuilderRef folder;    // has no place to put instructions, so is only for constants
+    const Value *arguments;   // of the intrinsic being called, where attributes changed them
     unsigned nesting;
     bool has_locals;
+    bool makes_pointers; // from integers
     Term undef_pointer;  // NO_TERM until an access needs it
     bool relaxed_floats; // the function's attributes allow other results than IEEE's
-    Term doubt;          // where the source may promise more than was modelled
 
     KeyTable names;
     ARRAY(Binding) bindings; // of each name
     TermMap fixed, rewritten;
-    ARRAY(TaggedAccess) tagged;
+    ARRAY(Touched) touched;
+    size_t first_growing; // those before it were made outside the current call
     ARRAY(void *) blocks;
     size_t allocated;
     jmp_buf refusal;
@@ -77,6 +85,12 @@ const char *function_setting(LLVMValueRef function, const char *key, unsigned *s
 
 // NULL if the instruction has no metadata of that kind.
 LLVMValueRef metadata_of(LLVMValueRef instruction, const char *kind);
+
+// NULL, or 0, if the node has no such operand.
+LLVMValueRef metadata_operand(LLVMValueRef node, unsigned index);
+uint64_t metadata_number(LLVMValueRef node, unsigned index);
+
+unsigned attribute_kind(const char *name);
 
 // value.c
 
@@ -112,6 +126,9 @@ Value value_reinterpret(Reader *reader, Value value, ValueType type);
 
 // A vector of value_bytes(type) bytes; bits past the value's end are undef.
 Value value_as_bytes(Reader *reader, Value value);
+
+// The same, padded as memory must be.
+Value value_in_memory(Reader *reader, Value value);
 
 // Refuses lanes wider than 64 bits.
 Value narrow(Reader *reader, Value value);
@@ -156,16 +173,44 @@ Term fixed_choice(Reader *reader, unsigned width);
 Value choose_anew(Reader *reader, Value value);
 Value translate_freeze(Reader *reader);
 
-// promises.c
+// attributes/promises.c
 
-unsigned attribute_kind(const char *name);
+// What attributes or metadata say of a value. Breaking one of the first four makes it poison.
+typedef struct {
+    const uint64_t *ranges; // pairs of a low and a high bound, which is exclusive
+    unsigned range_count;
+    unsigned excluded_classes; // as for llvm.is.fpclass
+    uint64_t alignment;
+    bool nonnull;
+    bool noundef;
+    uint64_t dereferenceable, dereferenceable_or_null;
+} Promises;
 
-// `range` may be NULL.
-Value promise_range(Reader *reader, Value value, LLVMAttributeRef range);
-void promise_noundef(Reader *reader, Value value);
+// The code is not refuted for inputs that meet the condition on the current path.
+void doubt_if(Reader *reader, Term condition, const char *reason);
+void doubt_always(Reader *reader, const char *reason);
 
-// For the current instruction's result, which it may change in place.
-Value promise_of_load(Reader *reader, Value value);
+// Applies what makes poison. An aggregate's members each get the promises.
+Value promise_poison(Reader *reader, Value value, const Promises *promises);
+
+// Applies them all.
+Value promise_all(Reader *reader, Value value, const Promises *promises);
+
+// For the current instruction's result.
+Value promise_by_metadata(Reader *reader, Value value);
+
+// attributes/aliasing.c
+
+// Notes the current instruction's access, with what its metadata says.
+void note_access(Reader *reader, Term address, unsigned size, bool is_store, bool is_masked);
+
+// For a constant whose bytes are not known.
+void note_constant(Reader *reader, Term address, uint64_t size);
+
+// For the result of inttoptr, which is based on every pointer that has a part in it.
+void check_provenance(Reader *reader, Term address);
+
+bool points_to_local(const Reader *reader, Term pointer);
 
 // lanes.c
 
@@ -191,15 +236,29 @@ Term overflows(Terms *terms, TermKind kind, Term a, Term b, bool is_signed);
 
 Value translate_float(Reader *reader, LLVMOpcode opcode);
 
+// Refuses where denormals may compare as zero.
+void check_float_comparison(Reader *reader);
+
+// What the current instruction's nnan and ninf exclude, as for Promises.
+unsigned classes_excluded_by_flags(const Reader *reader);
+
 // Applies the current instruction's fast-math flags to its result.
 Value relax_floats(Reader *reader, Value result);
+
+// address.c
+
+Value element_address(Reader *reader, LLVMValueRef gep);
+
+// These go by the target's data layout, and refuse where the file's is another.
+uint64_t size_in_memory(Reader *reader, LLVMTypeRef type);
+uint64_t member_offset(Reader *reader, LLVMTypeRef type, unsigned index);
+unsigned access_alignment(Reader *reader, LLVMTypeRef type); // of the current load or store
 
 // memory.c
 
 Value translate_alloca(Reader *reader);
 Value translate_load(Reader *reader);
 void translate_store(Reader *reader);
-Value element_address(Reader *reader, LLVMValueRef gep);
 
 // `mask` is a vector of i1. With `packed`, memory holds the selected lanes side by side.
 typedef struct {
@@ -215,6 +274,10 @@ void masked_store(Reader *reader, MaskedAccess access, Value value);
 
 bool is_intrinsic(LLVMValueRef callee);
 Value translate_intrinsic(Reader *reader, LLVMValueRef callee, const Value *arguments);
+
+// assume.c
+
+void translate_assume(Reader *reader);
 
 // x86.c
 

@@ -132,6 +132,22 @@ Value value_as_bytes(Reader *reader, Value value) {
     return bytes;
 }
 
+// The language leaves the padding open, but llc's loads rely on its stores making it zero. So zeros
+// are proved, and anything else is not refuted.
+Value value_in_memory(Reader *reader, Value value) {
+    Terms *terms = reader->terms;
+    Value bytes = value_as_bytes(reader, value);
+    unsigned total = value.type.lanes * value.type.lane_bits, used = total % 8;
+    if (used == 0)
+        return bytes;
+    Bits last = value_bits(reader, value, total - used, used), padding = bits_zero(terms, 8 - used);
+    padding.undef =
+        term_spread(terms, every_bit(terms, term_or(terms, last.undef, last.poison)), 8 - used);
+    padding.undecided = term_not(terms, padding.undef);
+    bytes.piece[total / 8] = bits_concat(terms, padding, last);
+    return bytes;
+}
+
 Value narrow(Reader *reader, Value value) {
     if (value.type.lane_bits > 64)
         refuse(reader, "this operation is modelled up to i64, not on i%u", value.type.lane_bits);

@@ -17,6 +17,8 @@ static const struct {
     {ASSUMED_NO_INTERPOSING, "no other module interposes the symbols that the code uses"},
     {ASSUMED_EQUAL_COPIES, "all copies of an inline function or constant are alike"},
     {ASSUMED_LINKED_DUMP, "the dump is of linked code, so its zeros await no relocation"},
+    {ASSUMED_KEPT_DENORMALS, "no denormal is flushed"},
+    {ASSUMED_STEADY_VOLATILE, "volatile memory changes only when the function stores to it"},
     {ASSUMED_NO_WRAP, "addresses near a buffer do not wrap around"},
 };
 

@@ -88,8 +88,8 @@ static const Spec *prove_case(void *context, Exploration *exploration, Proof *pr
         proof_give_up(proof, &unread);
     } else {
         ProofOptions own = *job->options;
-        if (own.isa && own.attributes_widen_isa)
-            own.isa |= spec->features;
+        if (own.isa_from_source)
+            own.isa = spec->features;
         prover_prove(job->pipeline->prover, spec, job->image, job->function, &own, &job->budget,
                      proof);
         replay_counterexample(job->image, job->function, proof);

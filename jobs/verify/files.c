@@ -2,7 +2,7 @@
 #include "jobs/verify/files.h"
 
 #include "formats/code/code.h"
-#include "formats/text/lit.h"
+#include "formats/text/lit/lit.h"
 #include "formats/text/mask/mask_text.h"
 #include "jobs/compiler.h"
 #include "jobs/source_file.h"
@@ -210,8 +210,9 @@ static bool follow_run_line(Invocation *invocation, const char *path, const Buff
         !(*module = ir_read_memory(file_display_name(path), text->data, text->size, error)))
         return false;
     VerifyOptions options = files->options;
-    options.proof.isa = line->isa;
-    options.proof.attributes_widen_isa = true;
+    options.proof.isa = 0;
+    options.proof.isa_from_source = true;
+    ir_compile_with(*module, &line->settings);
     Buffer command = {0};
     Image code = {0};
     bool done = (buffer_print(&command, "%s%s", llc, line->options) || FAIL_OUT_OF_MEMORY(error)) &&

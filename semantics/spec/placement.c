@@ -210,14 +210,15 @@ static bool place_result_in_registers(Placer *placer, unsigned number, bool *fit
 
 static bool place_results_in_buffer(Placer *placer) {
     Placement *placement = placer->placement;
+    const Spec *spec = placer->spec;
+    unsigned alone = power_of_two_above(value_bytes(spec->results.items[0].type));
+    placement->buffer_size = spec->result_size ? spec->result_size : alone;
+    placement->buffer_alignment = spec->result_size ? spec->result_alignment : alone;
     placement->results.count = 0;
-    for (unsigned i = 0; i < placer->spec->results.count; i++) {
-        ValueType type = placer->spec->results.items[i].type;
-        unsigned size = power_of_two_above(value_bytes(type)), bits = type.lanes * type.lane_bits;
-        Piece piece = {
-            i, 0, bits, bits, PLACE_RESULT_BUFFER, 0, round_up(placement->buffer_size, size)};
-        placement->buffer_size = piece.byte + size;
-        placement->buffer_alignment = MAXIMUM(placement->buffer_alignment, size);
+    for (unsigned i = 0; i < spec->results.count; i++) {
+        const SpecResult *result = &spec->results.items[i];
+        unsigned bits = result->type.lanes * result->type.lane_bits;
+        Piece piece = {i, 0, bits, bits, PLACE_RESULT_BUFFER, 0, result->offset};
         if (!ARRAY_PUSH(&placement->results, piece))
             return FAIL_OUT_OF_MEMORY(placer->error);
     }

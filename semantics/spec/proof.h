@@ -10,8 +10,8 @@
 
 // All zeros is the default.
 typedef struct {
-    Isa isa;                   // 0 if not given: any instruction is allowed
-    bool attributes_widen_isa; // a function may use its own "target-features" too
+    Isa isa;              // 0 if not given: any instruction is allowed
+    bool isa_from_source; // in its place, each function is held to Spec.features
     Abi abi;
     Facts facts;
     double seconds;   // for all work on the function; 0 for no limit
@@ -31,9 +31,11 @@ typedef enum {
     ASSUMED_DISJOINT = 1 << 0,      // buffers do not overlap
     ASSUMED_CONSTANT_DATA = 1 << 1, // a stripped listing's data is aligned and read-only
     ASSUMED_NO_WRAP = 1 << 2, // no buffer is so near an end of memory that addresses in it wrap
-    ASSUMED_NO_INTERPOSING = 1 << 3, // of a symbol that the code reaches through the GOT or PLT
-    ASSUMED_EQUAL_COPIES = 1 << 4,   // of a COMDAT function or constant
-    ASSUMED_LINKED_DUMP = 1 << 5,    // so that its fields of zeros are numbers
+    ASSUMED_NO_INTERPOSING = 1 << 3,   // of a symbol that the code reaches through the GOT or PLT
+    ASSUMED_EQUAL_COPIES = 1 << 4,     // of a COMDAT function or constant
+    ASSUMED_LINKED_DUMP = 1 << 5,      // so that its fields of zeros are numbers
+    ASSUMED_KEPT_DENORMALS = 1 << 12,  // though the source says that they may be flushed
+    ASSUMED_STEADY_VOLATILE = 1 << 13, // two reads of it give the same
 } Assumption;
 
 typedef struct {

@@ -37,6 +37,7 @@ void spec_free(Spec *spec) {
     free(spec->bytes.items);
     free(spec->enabled.items);
     free(spec->choices.items);
+    free(spec->doubts.items);
     free(spec->spans.items);
     free(spec->elements.items);
     stores_free(&spec->stores);
@@ -144,7 +145,7 @@ static bool add_bytes(Spec *spec, const SpecByte *bytes, size_t count) {
 }
 
 void spec_add_result(Spec *spec, ValueType type, Extension extension, const SpecByte *bytes) {
-    SpecResult result = {type, extension, spec->bytes.count};
+    SpecResult result = {type, extension, spec->bytes.count, 0};
     if (value_fits(spec, type) && add_bytes(spec, bytes, value_bytes(type)))
         allocated(spec, ARRAY_PUSH(&spec->results, result));
 }
@@ -155,6 +156,15 @@ void spec_require(Spec *spec, Term condition) {
         condition = term_or(terms, term_not(terms, spec->guard), condition);
     if (!term_is(terms, condition, 1))
         spec->defined = term_and(terms, spec->defined, condition);
+}
+
+void spec_doubt(Spec *spec, Term condition, const char *reason) {
+    if (term_is(spec->terms, condition, 0))
+        return;
+    SpecDoubt doubt = {term_and(spec->terms, spec->guard, condition), reason};
+    size_t count = spec->doubts.count;
+    if (count == 0 || spec->doubts.items[count - 1].condition != doubt.condition)
+        allocated(spec, ARRAY_PUSH(&spec->doubts, doubt));
 }
 
 Term spec_choice(Spec *spec, unsigned width) {
@@ -305,6 +315,19 @@ void spec_store(Spec *spec, Term address, unsigned size, unsigned alignment, con
     for (unsigned i = 0; i < size; i++, at.offset++)
         allocated(spec,
                   stores_write(&spec->stores, spec, at, byte_enabled(spec, enabled, i), bytes[i]));
+}
+
+void spec_make_readable(Spec *spec, Term address, unsigned size, Term condition) {
+    SpecByte *bytes = calloc(size, sizeof *bytes);
+    Term guard = spec->guard;
+    size_t access = spec->accesses.count;
+    spec->guard = guard_and(spec->terms, guard, condition);
+    if (allocated(spec, bytes))
+        spec_load(spec, address, size, 1, NULL, bytes);
+    spec->guard = guard;
+    if (access < spec->accesses.count)
+        spec->accesses.items[access].kind = SPEC_NOTIONAL;
+    free(bytes);
 }
 
 bool spec_access_is_plain(const Spec *spec, const SpecAccess *access) {

@@ -63,6 +63,7 @@ typedef struct {
     ValueType type;
     Extension extension;
     size_t first_byte; // in Spec.bytes
+    unsigned offset;   // in the structure
 } SpecResult;
 
 typedef enum {
@@ -78,7 +79,15 @@ typedef struct {
     size_t first_byte; // in Spec.bytes, for a constant
 } SpecObject;
 
+typedef enum {
+    SPEC_ORDINARY,
+    SPEC_NOTIONAL, // a load that the source allows, but does not make
+    SPEC_VOLATILE_SCALAR,
+    SPEC_VOLATILE_VECTOR,
+} SpecAccessKind;
+
 typedef struct {
+    SpecAccessKind kind;
     bool is_store;
     Term address, guard;
     unsigned size, alignment;
@@ -111,6 +120,13 @@ typedef struct {
     ARRAY(StoredByte) bytes; // sorted by offset
 } StoreGroup;
 
+// Where the source may have undefined behaviour that is not modelled in full. That is no ground for
+// a proof, but no code is refuted there.
+typedef struct {
+    Term condition;
+    const char *reason; // a literal that reads on from "where"
+} SpecDoubt;
+
 // Oldest first. Empty when zeroed.
 typedef ARRAY(StoreGroup) Stores;
 
@@ -131,15 +147,18 @@ typedef struct {
     ARRAY(SpecByte) bytes;
     ARRAY(Term) enabled;
     ARRAY(Term) choices;
+    ARRAY(SpecDoubt) doubts;
     Stores stores;
-    unsigned stored_lane_bits; // for reports: the lane width of what is stored, or 0
-    unsigned network_bytes;    // for the cost of a network: the width of its vectors; else 0
+    unsigned result_size, result_alignment; // of a structure; else 0
+    unsigned stored_lane_bits;              // for reports: the lane width of what is stored, or 0
+    unsigned network_bytes; // for the cost of a network: the width of its vectors; else 0
     Term defined; // where the source has no undefined behaviour, besides what its accesses imply
 
     // The function's own target, which bears on where arguments are placed. Set by the reader.
     const Convention *convention;
     Isa features;       // 0 if it names none
     bool split_512_bit; // 512-bit vectors are passed as halves ("min-legal-vector-width")
+    bool may_flush_denormals, null_is_valid;
 
     bool buffers_disjoint; // every pointer is taken as noalias; set before the first access
     Error failure;         // the first, if any
@@ -179,6 +198,8 @@ void spec_add_result(Spec *spec, ValueType type, Extension extension, const Spec
 // The source is undefined unless the condition holds.
 void spec_require(Spec *spec, Term condition);
 
+void spec_doubt(Spec *spec, Term condition, const char *reason);
+
 // A value that the code may pick, once: freeze(x) is ite(poison, choice, x), bit by bit.
 Term spec_choice(Spec *spec, unsigned width);
 
@@ -193,6 +214,9 @@ void spec_load(Spec *spec, Term address, unsigned size, unsigned alignment, cons
                SpecByte *bytes);
 void spec_store(Spec *spec, Term address, unsigned size, unsigned alignment, const Term *enabled,
                 const SpecByte *bytes);
+
+// The bytes are dereferenceable if the condition holds, though the source does not read them.
+void spec_make_readable(Spec *spec, Term address, unsigned size, Term condition);
 
 bool spec_has_writable_span(const Spec *spec);
 

@@ -2,6 +2,7 @@
 #include "semantics/x86/instruction.h"
 
 #include "semantics/x86/machine.h"
+#include "support/text.h"
 
 #include <stdio.h>
 
@@ -103,6 +104,13 @@ bool instruction_exceeds_isa(const Instruction *instruction, Isa isa, Error *why
                   isa_feature_name((IsaFeature)((Isa)1 << (63 - __builtin_clzll(missing)))), name);
     }
     return true;
+}
+
+bool mnemonic_compares_floats(ZydisMnemonic mnemonic) {
+    const char *name = ZydisMnemonicGetString(mnemonic);
+    name += *name == 'v';
+    return names_include("cmpp* cmpss cmpsd cmpsh comi* ucomi* min* max* fpclass* range* fixupimm*",
+                         name, strlen(name));
 }
 
 void instruction_text(const Instruction *instruction, char text[INSTRUCTION_TEXT_SIZE]) {

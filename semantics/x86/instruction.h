@@ -22,6 +22,9 @@ bool instruction_decode(Instruction *instruction, const uint8_t *bytes, size_t s
 // name for is left to be unsupported. `why` may be NULL.
 bool instruction_exceeds_isa(const Instruction *instruction, Isa isa, Error *why);
 
+// Whether its result tells a denormal from zero only as far as MXCSR lets it.
+bool mnemonic_compares_floats(ZydisMnemonic mnemonic);
+
 // In Intel syntax.
 void instruction_text(const Instruction *instruction, char text[INSTRUCTION_TEXT_SIZE]);
 

@@ -1,12 +1,14 @@
 // The features, what implies what, and the named sets of them.
 #include "semantics/x86/isa.h"
 
+#include "semantics/x86/subtarget/subtarget.h"
 #include "support/array.h"
+#include "support/text.h"
 
 #include <cpuid.h>
+#include <ctype.h>
 #include <stdio.h>
 #include <string.h>
-#include <strings.h>
 
 enum { EBX = 1, ECX, EDX };
 #define EXTENDED 0x80000001U
@@ -51,13 +53,8 @@ static const struct {
 enum {
     AVX512 = ISA_AVX512VL | ISA_AVX512BW | ISA_AVX512DQ,
     AVX512VBMI = AVX512 | ISA_AVX512VBMI | ISA_AVX512VBMI2,
-    V2 = ISA_SSE42 | ISA_POPCNT,
-    V3 = V2 | ISA_AVX2 | ISA_FMA | ISA_F16C | ISA_LZCNT | ISA_BMI | ISA_BMI2 | ISA_MOVBE,
-    V4 = V3 | AVX512 | ISA_AVX512CD,
-    ICELAKE = V4 | AVX512VBMI | ISA_AVX512BITALG | ISA_AVX512VPOPCNTDQ | ISA_GFNI,
-    BULLDOZER = ISA_XOP | ISA_POPCNT | ISA_LZCNT,
-    PILEDRIVER = BULLDOZER | ISA_FMA | ISA_F16C | ISA_BMI,
     LEVEL_COUNT = 10,
+    WORD_SIZE = 65,
 };
 
 // The levels come first. Names that mean the same share a row.
@@ -65,41 +62,10 @@ static const struct {
     const char *names;
     Isa isa;
 } sets[] = {
-    {"sse", ISA_SSE},
-    {"sse2", ISA_SSE2},
-    {"ssse3", ISA_SSSE3},
-    {"sse4.1", ISA_SSE41},
-    {"avx", ISA_AVX},
-    {"avx2", ISA_AVX2},
-    {"xop", ISA_XOP},
-    {"avx512f", ISA_AVX512F},
-    {"avx512", AVX512},
-    {"avx512vbmi", AVX512VBMI},
-    {"x86-64 x86-64-v1 generic k8 opteron athlon64", ISA_SSE2},
-    {"nocona k8-sse3", ISA_SSE3},
-    {"core2", ISA_SSSE3},
-    {"atom bonnell", ISA_SSSE3 | ISA_MOVBE},
-    {"penryn sse41 sse4_1", ISA_SSE41},
-    {"x86-64-v2 nehalem corei7 westmere", V2},
-    {"silvermont slm goldmont goldmont-plus", V2 | ISA_MOVBE},
-    {"tremont", V2 | ISA_MOVBE | ISA_GFNI},
-    {"sandybridge corei7-avx", V2 | ISA_AVX},
-    {"ivybridge core-avx-i", V2 | ISA_F16C},
-    {"x86-64-v3 haswell core-avx2 broadwell skylake", V3},
-    {"alderlake raptorlake meteorlake arrowlake lunarlake sierraforest", V3 | ISA_GFNI},
-    {"knl", V3 | ISA_AVX512CD},
-    {"x86-64-v4 skylake-avx512 skx cascadelake cooperlake", V4},
-    {"cannonlake", V4 | ISA_AVX512VBMI},
-    {"icelake-client icelake-server tigerlake rocketlake", ICELAKE},
-    {"sapphirerapids emeraldrapids graniterapids", ICELAKE | ISA_AVX512FP16},
-    {"amdfam10 barcelona", ISA_SSE4A | ISA_POPCNT | ISA_LZCNT},
-    {"btver1", ISA_SSSE3 | ISA_SSE4A | ISA_POPCNT | ISA_LZCNT},
-    {"btver2", V2 | ISA_F16C | ISA_SSE4A | ISA_LZCNT | ISA_BMI | ISA_MOVBE},
-    {"bdver1", BULLDOZER},
-    {"bdver2 bdver3", PILEDRIVER},
-    {"bdver4", PILEDRIVER | V3},
-    {"znver1 znver2 znver3", V3 | ISA_SSE4A},
-    {"znver4 znver5", ICELAKE | ISA_SSE4A},
+    {"sse", ISA_SSE},           {"sse2", ISA_SSE2},       {"ssse3", ISA_SSSE3},
+    {"sse4.1", ISA_SSE41},      {"avx", ISA_AVX},         {"avx2", ISA_AVX2},
+    {"xop", ISA_XOP},           {"avx512f", ISA_AVX512F}, {"avx512", AVX512},
+    {"avx512vbmi", AVX512VBMI}, {"x86-64-v1", ISA_SSE2},  {"sse41 sse4_1", ISA_SSE41},
 };
 
 static Isa feature_bit(size_t index) {
@@ -107,76 +73,82 @@ static Isa feature_bit(size_t index) {
 }
 
 // A feature implies only earlier ones.
-static Isa with_implied(Isa isa) {
+Isa isa_with_implied(Isa isa) {
     for (size_t i = LENGTH(features); i-- > 0;)
         if (isa & feature_bit(i))
             isa |= features[i].implies;
     return isa;
 }
 
-static bool names_include(const char *names, const char *word, size_t length) {
-    while (*names) {
-        size_t size = strcspn(names, " ");
-        if (size == length && strncasecmp(names, word, length) == 0)
-            return true;
-        names += size + (names[size] == ' ');
-    }
-    return false;
+Isa isa_without(Isa isa, Isa removed) {
+    for (size_t i = 0; i < LENGTH(features); i++)
+        if (isa_with_implied(feature_bit(i)) & removed)
+            isa &= ~feature_bit(i);
+    return isa;
 }
 
-// These give 0 for an unknown name.
-
-static Isa find_feature(const char *word, size_t length) {
+Isa isa_feature_named(const char *name, size_t length) {
     for (size_t i = 0; i < LENGTH(features); i++)
-        if (names_include(features[i].name, word, length))
+        if (names_include(features[i].name, name, length))
             return feature_bit(i);
     return 0;
 }
 
-static Isa find_set(const char *word, size_t length) {
-    if (names_include("native", word, length))
-        return isa_of_host();
-    for (size_t i = 0; i < LENGTH(sets); i++)
-        if (names_include(sets[i].names, word, length))
-            return sets[i].isa;
-    return find_feature(word, length);
+static bool find_feature(const char *name, Isa *isa, Error *error) {
+    *isa = isa_feature_named(name, strlen(name));
+    return *isa || subtarget_other_feature(name, strlen(name), isa, error);
 }
 
-bool isa_parse(const char *text, Isa *isa, Error *error) {
-    size_t length = strcspn(text, "+,");
-    Isa found = length == 0 && *text ? ISA_SSE2 : find_set(text, length);
-    if (!found)
-        return FAIL(error, ERROR_INPUT,
-                    "unknown ISA '%.*s'; use sse, sse2, ssse3, sse4.1, avx, avx2, xop, avx512f, "
-                    "avx512, avx512vbmi, native, x86-64-v1 to v4 or a CPU name",
-                    (int)MINIMUM(length, 64), text);
-    for (const char *word = text + length; *word; word += length) {
-        word += strspn(word, "+,");
-        length = strcspn(word, "+,");
-        Isa feature = find_feature(word, length);
-        if (!feature)
-            return FAIL(error, ERROR_INPUT,
-                        "unknown feature '%.*s'; spell it as llc's -mattr does, as in avx2+gfni",
-                        (int)MINIMUM(length, 64), word);
-        found |= feature;
-    }
-    *isa = with_implied(found);
+static bool find_set(const char *name, Isa *isa) {
+    Subtarget cpu;
+    for (size_t i = 0; i < LENGTH(sets); i++)
+        if (names_include(sets[i].names, name, strlen(name))) {
+            *isa = sets[i].isa;
+            return true;
+        }
+    if (strcmp(name, "native") == 0)
+        *isa = isa_of_host();
+    else if (subtarget_of_cpu(name, strlen(name), &cpu))
+        *isa = cpu.isa;
+    else
+        return false;
     return true;
 }
 
-void isa_apply_attributes(Isa *isa, const char *attributes) {
-    for (const char *word = attributes; *word; word += strspn(word, ", ")) {
-        bool removes = *word == '-';
-        word += removes || *word == '+';
-        size_t length = strcspn(word, ", ");
-        Isa feature = find_feature(word, length);
-        word += length;
-        if (!removes)
-            *isa |= with_implied(feature);
-        for (size_t i = 0; removes && i < LENGTH(features); i++)
-            if (with_implied(feature_bit(i)) & feature)
-                *isa &= ~feature_bit(i);
+// Up to the next separator, in lower case. A word that does not fit is no name.
+static const char *take_word(const char *text, char word[WORD_SIZE]) {
+    size_t length = strcspn(text, "+,");
+    memset(word, 0, WORD_SIZE);
+    for (size_t i = 0; i < MINIMUM(length, WORD_SIZE - 1); i++)
+        word[i] = (char)tolower((unsigned char)text[i]);
+    return text + length;
+}
+
+bool isa_parse(const char *text, Isa *isa, Error *error) {
+    char word[WORD_SIZE];
+    const char *rest = take_word(text, word);
+    Isa found = ISA_SSE2, feature;
+    Error cause;
+    if ((*word || !*text) && !find_set(word, &found)) {
+        if (!find_feature(word, &feature, &cause))
+            return FAIL(error, ERROR_INPUT,
+                        "unknown ISA '%s'; use sse, sse2, ssse3, sse4.1, avx, avx2, xop, avx512f, "
+                        "avx512, avx512vbmi, native, x86-64-v1 to v4 or a CPU name",
+                        word);
+        found |= feature;
     }
+    while (*rest) {
+        rest = take_word(rest + strspn(rest, "+,"), word);
+        if (!find_feature(word, &feature, &cause))
+            return FAIL(error, ERROR_INPUT,
+                        "%s; name features as llc's -mattr does, as in avx2+gfni", cause.message);
+        found |= feature;
+    }
+    if (!found)
+        return FAIL(error, ERROR_INPUT, "'%.64s' has no SSE, the least that is modelled; add +sse",
+                    text);
+    *isa = isa_with_implied(found);
+    return true;
 }
 
 static void append(char text[ISA_NAME_SIZE], const char *prefix, const char *word) {
@@ -186,10 +158,10 @@ static void append(char text[ISA_NAME_SIZE], const char *prefix, const char *wor
 
 void isa_name(Isa isa, char name[ISA_NAME_SIZE]) {
     size_t level = LEVEL_COUNT - 1;
-    while (level > 0 && !isa_includes(isa, with_implied(sets[level].isa)))
+    while (level > 0 && !isa_includes(isa, isa_with_implied(sets[level].isa)))
         level--;
     snprintf(name, ISA_NAME_SIZE, "%s", sets[level].names);
-    Isa named = with_implied(sets[level].isa);
+    Isa named = isa_with_implied(sets[level].isa);
     for (size_t i = 0; i < LENGTH(features); i++)
         if (isa & feature_bit(i))
             named |= features[i].implies;
@@ -232,9 +204,9 @@ Isa isa_of_host(void) {
     if (basic[ECX] & bit_OSXSAVE)
         __asm__("xgetbv" : "=a"(saved), "=d"(high) : "c"(0));
     if ((saved & 0x06) != 0x06)
-        isa_apply_attributes(&isa, "-avx");
+        isa = isa_without(isa, ISA_AVX);
     if ((saved & 0xE0) != 0xE0)
-        isa_apply_attributes(&isa, "-avx512f");
+        isa = isa_without(isa, ISA_AVX512F);
     return isa;
 }
 

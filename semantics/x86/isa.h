@@ -45,12 +45,16 @@ typedef enum {
 
 enum { ISA_NAME_SIZE = 320 };
 
-// Reads a level ("avx2"), "native", "x86-64-v3" or a CPU name, with any "+feature" suffixes.
+// Reads a level ("avx2"), "native" or any CPU or feature of llc's, with any "+feature" suffixes.
 bool isa_parse(const char *text, Isa *isa, Error *error);
 
-// Applies a list in llc's -mattr spelling ("+avx2,-fma"), with what each feature implies. Features
-// that do not bear on the model, such as tuning flags, are passed over.
-void isa_apply_attributes(Isa *isa, const char *attributes);
+Isa isa_with_implied(Isa isa);
+
+// Also drops the features that imply a removed one.
+Isa isa_without(Isa isa, Isa removed);
+
+// The IsaFeature that llc spells so, or 0.
+Isa isa_feature_named(const char *name, size_t length);
 
 // The shortest spelling that isa_parse reads back: a level, then "+feature" for the rest.
 void isa_name(Isa isa, char name[ISA_NAME_SIZE]);

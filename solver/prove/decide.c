@@ -22,7 +22,7 @@ typedef struct {
     SymbolicRun *run;
     Terms *terms;
     const Obligation *originals; // before choices were replaced, or NULL if there are none
-    Term original_assumed;
+    Term original_assumed, original_doubt;
     ARRAY(size_t) open; // obligations that their shapes do not settle
     Sampler sampler;
     bool has_forms;   // the decider's are of this run
@@ -64,6 +64,7 @@ static bool another_choice_serves(Decision *decision) {
         serves = term_and(terms, serves, term_not(terms, valuation_apply(valuation, violated)));
     }
     Term undefined = term_not(terms, valuation_apply(valuation, decision->original_assumed));
+    undefined = term_or(terms, undefined, valuation_apply(valuation, decision->original_doubt));
     serves = term_or(terms, serves, undefined);
     bool possible = true;
     Error ignored;
@@ -90,7 +91,8 @@ static const Obligation *first_violated(Decision *decision, const Obligation *ob
 
 // Whether the current valuation refutes the code.
 static bool is_counterexample(Decision *decision) {
-    if (!valuation_holds(&decision->decider->valuation, decision->run->assumed))
+    if (!valuation_holds(&decision->decider->valuation, decision->run->assumed) ||
+        valuation_holds(&decision->decider->valuation, decision->run->doubt))
         return false;
     const Obligation *failed = first_violated(decision, decision->run->obligations.items);
     if (failed && decision->originals) {
@@ -245,7 +247,7 @@ static Term open_failure(Decision *decision, const bool *floats, bool firmly) {
     }
     Term failure = term_and(terms, decision->run->assumed, term_any(terms, violated, count));
     free(violated);
-    return failure;
+    return firmly ? term_and(terms, failure, term_not(terms, decision->run->doubt)) : failure;
 }
 
 static bool seek_counterexample(Decision *decision, bool floats) {
@@ -267,14 +269,28 @@ static bool seek_counterexample(Decision *decision, bool floats) {
     return true;
 }
 
-static bool may_be_misaligned(const Decision *decision) {
+static bool is_undecided(const Decision *decision, ObligationKind kind) {
     for (size_t i = 0; i < decision->open.count; i++) {
         const Obligation *obligation = &decision->run->obligations.items[decision->open.items[i]];
-        if (obligation->kind == MUST_BE_ALIGNED && obligation->undecided != NO_TERM &&
+        if (obligation->kind == kind && obligation->undecided != NO_TERM &&
+            term_width(decision->terms, obligation->undecided) == 1 &&
             !term_is(decision->terms, obligation->undecided, 0))
             return true;
     }
     return false;
+}
+
+// The source's doubt that covers some failure, or NULL.
+static const char *excuse_for(Decision *decision, Term failure) {
+    const Spec *spec = decision->run->spec;
+    Term excused = term_and(decision->terms, failure, decision->run->doubt);
+    bool found = false;
+    if (term_is(decision->terms, excused, 0) || !find_model(decision, excused, &found) || !found)
+        return NULL;
+    for (size_t i = 0; i < spec->doubts.count; i++)
+        if (valuation_holds(&decision->decider->valuation, spec->doubts.items[i].condition))
+            return spec->doubts.items[i].reason;
+    return spec->doubts.items[0].reason;
 }
 
 static bool try_exactly(Decision *decision) {
@@ -293,18 +309,27 @@ static bool try_exactly(Decision *decision) {
     }
     if (!possible)
         return true;
-    decision->doubt =
-        failure == open_failure(decision, NULL, true)
-            ? "the code differs only where buffers overlap that are taken as disjoint, "
-              "or overlap the stack"
-        : may_be_misaligned(decision)
+    const char *plain_doubt = decision->doubt =
+        is_undecided(decision, MUST_BE_ALIGNED)
             ? "an aligned move may be misaligned under an empty mask, which faults by Intel's "
               "manual; an `align` on the pointer argument rules that out"
+        : is_undecided(decision, MUST_MATCH_VOLATILE)
+            ? "the code does not make a volatile access as the source does, but the target has no "
+              "instruction for its type"
+        : term_and(decision->terms, failure, term_not(decision->terms, decision->run->doubt)) ==
+                open_failure(decision, NULL, true)
+            ? "the code differs only where buffers overlap that are taken as disjoint, "
+              "or overlap the stack"
             : "the code differs only in bits where the tracking of undef cannot decide";
     if (!seek_counterexample(decision, false) ||
         (!decision->failed && !seek_counterexample(decision, true)))
         return false;
-    return decision->failed || FAIL(decision->error, ERROR_UNSUPPORTED, "%s", decision->doubt);
+    if (decision->failed)
+        return true;
+    const char *excuse = decision->doubt == plain_doubt ? excuse_for(decision, failure) : NULL;
+    return FAIL(decision->error, ERROR_UNSUPPORTED, "%s%s",
+                excuse ? "the code differs, but only where " : "",
+                excuse ? excuse : decision->doubt);
 }
 
 static void replace_choices(SymbolicRun *run, const Term *witness, TermMap *done) {
@@ -312,6 +337,7 @@ static void replace_choices(SymbolicRun *run, const Term *witness, TermMap *done
     for (size_t i = 0; i < run->spec->choices.count; i++)
         term_map_set(done, run->spec->choices.items[i], witness[i]);
     run->assumed = term_rewrite(terms, term_folded(terms, run->assumed), done, NULL, NULL);
+    run->doubt = term_rewrite(terms, term_folded(terms, run->doubt), done, NULL, NULL);
     for (size_t i = 0; i < run->obligations.count; i++) {
         Obligation *obligation = &run->obligations.items[i];
         Term *parts[] = {&obligation->wanted,    &obligation->actual,    &obligation->care,
@@ -346,6 +372,7 @@ bool decide_run(Decider *decider, SymbolicRun *run, const Obligation **failed, E
                          .run = run,
                          .terms = run->terms,
                          .original_assumed = run->assumed,
+                         .original_doubt = run->doubt,
                          .error = error};
     Obligation *originals = NULL;
     bool decided = true;

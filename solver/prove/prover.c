@@ -146,6 +146,8 @@ static bool judge(ProofAttempt *attempt, SymbolicRun *run, Proof *proof) {
         return false;
     proof->verdict = failed ? VERDICT_REFUTED : VERDICT_PROVED;
     proof->assumptions |= run->image_facts.assumptions;
+    if (run->volatiles.is_reread)
+        proof->assumptions |= ASSUMED_STEADY_VOLATILE;
     if (run->read_constants && run->given.image->data_assumed)
         proof->assumptions |= ASSUMED_CONSTANT_DATA;
     if (failed && !counterexample_describe(proof, &decider->valuation, failed))
@@ -327,6 +329,8 @@ void prover_prove(Prover *prover, const Spec *spec, const Image *image, const ch
                                 "the source accesses memory through undef, so no code is wrong"});
     if (assumes_disjoint(spec))
         proof->assumptions |= ASSUMED_DISJOINT;
+    if (spec->may_flush_denormals)
+        proof->assumptions |= ASSUMED_KEPT_DENORMALS;
     if (spec->exploration->assumed_no_wrap)
         proof->assumptions |= ASSUMED_NO_WRAP;
     if (attempt.failure != NO_TERM &&

@@ -41,7 +41,7 @@ static void list_run(Sampler *sampler, const SymbolicRun *run) {
     SampleListing listing = {
         sampler, terms, {.failed = !ARRAY_PUSH(&sampler->nodes, (SampledNode){0})}};
     sampler->assumed = list_term(&listing, run->assumed);
-    sampler->violated = list_term(&listing, violated);
+    sampler->violated = list_term(&listing, term_and(terms, violated, term_not(terms, run->doubt)));
     if (!listing.position.failed)
         sampler->values = calloc(sampler->nodes.count, sizeof *sampler->values);
     term_map_free(&listing.position);

@@ -100,7 +100,8 @@ static void assume_disjoint(SymbolicRun *run) {
                  other = location_of(terms, b->address).base;
             if (!base || !other || base == other || (!a->is_store && !b->is_store) ||
                 (!base_is_exclusive(spec, base) && !base_is_exclusive(spec, other)) ||
-                !spec_access_is_plain(spec, a) || !spec_access_is_plain(spec, b))
+                !spec_access_is_plain(spec, a) || !spec_access_is_plain(spec, b) ||
+                a->kind == SPEC_NOTIONAL || b->kind == SPEC_NOTIONAL)
                 continue;
             Term gap = term_add(terms, term_sub(terms, a->address, b->address),
                                 term_constant(terms, 64, a->size - 1));
@@ -211,6 +212,7 @@ static bool assume_elements(SymbolicRun *run, Location at, unsigned size, Error 
 
 bool caller_memory_load(SymbolicRun *run, const Access *access, Location location, Term *bytes,
                         Error *error) {
+    volatile_note(run, access, location, NULL);
     if (load_as_choice(run, access, location, bytes))
         return true;
     if (!check_access(run, access, location, false, error) ||
@@ -231,6 +233,7 @@ bool caller_memory_store(SymbolicRun *run, const Access *access, Location locati
                          const Term *bytes, Error *error) {
     if (!check_access(run, access, location, true, error))
         return false;
+    volatile_note(run, access, location, bytes);
     SpecByte stored[VECTOR_MAX_BYTES];
     for (unsigned i = 0; i < access->size; i++)
         stored[i] = spec_byte(run->terms, bytes[i]);

@@ -263,4 +263,5 @@ void run_leave(SymbolicRun *run) {
          spec_has_writable_span(run->spec) && !run->given.lifted && i < run->stores.count; i++)
         demand_written_back(run, &run->stores.items[i]);
     demand_convention(run);
+    volatile_leave(run);
 }

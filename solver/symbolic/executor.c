@@ -213,6 +213,10 @@ static bool run_instruction(SymbolicRun *run, Error *error) {
         control_leave_isa(run);
         return true;
     }
+    if (run->spec->may_flush_denormals &&
+        mnemonic_compares_floats(run->instruction->decoded.mnemonic))
+        return FAIL(error, ERROR_UNSUPPORTED, "%s is not modelled where denormals may be flushed",
+                    instruction_name(run->instruction));
     bool is_plain = stepper->transfer == TRANSFER_NONE || stepper->transfer == TRANSFER_OTHER;
     Term in_image = NO_TERM;
     if ((run->instruction->definition || !is_plain) && !image_address_result(run, &in_image, error))
@@ -241,6 +245,18 @@ static bool execute(SymbolicRun *run, Error *error) {
     return true;
 }
 
+static bool gather_doubts(SymbolicRun *run, Error *error) {
+    size_t count = run->spec->doubts.count;
+    Term *conditions = calloc(count + 1, sizeof *conditions);
+    if (!conditions)
+        return FAIL_OUT_OF_MEMORY(error);
+    for (size_t i = 0; i < count; i++)
+        conditions[i] = run->spec->doubts.items[i].condition;
+    run->doubt = term_any(run->terms, conditions, count);
+    free(conditions);
+    return true;
+}
+
 bool run_function(SymbolicRun *run, const RunCase *given, Error *error) {
     Terms *terms = given->spec->terms;
     *run = (SymbolicRun){.given = *given,
@@ -259,7 +275,7 @@ bool run_function(SymbolicRun *run, const RunCase *given, Error *error) {
         return FAIL_OUT_OF_MEMORY(error);
     run_enter(run);
     run->entry = run->machine;
-    if (!execute(run, error))
+    if (!gather_doubts(run, error) || !volatile_open(run, error) || !execute(run, error))
         return false;
     if (!term_is(terms, run->guard, 0))
         run_leave(run);
@@ -289,6 +305,8 @@ void run_free(SymbolicRun *run) {
     free(run->sections_used.items);
     image_facts_free(&run->image_facts);
     free(run->witnesses.items);
+    free(run->volatiles.steps.items);
+    free(run->volatiles.made.items);
     stores_free(&run->stores);
     term_map_free(&run->plain_terms);
 }

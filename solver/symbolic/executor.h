@@ -12,6 +12,7 @@
 #include "semantics/term/rewrite.h"
 #include "semantics/x86/machine.h"
 #include "solver/symbolic/image_facts.h"
+#include "solver/symbolic/volatile.h"
 #include "support/budget.h"
 
 enum {
@@ -26,6 +27,7 @@ typedef enum {
     MUST_BE_WRITABLE,
     MUST_NOT_TRAP,
     MUST_STAY_IN_ISA,
+    MUST_MATCH_VOLATILE, // may also compare a stored byte
     // Values at the return.
     MUST_RETURN,
     MUST_STORE,
@@ -141,6 +143,7 @@ typedef struct {
     // Conditions that were found false without asking Z3, for another solver to recheck.
     ARRAY(Term) shortcuts;
     Term assumed;           // where the source is defined, and how things are aligned
+    Term doubt;             // where any of the source's doubts holds
     unsigned stack_modulus; // the largest alignment of the stack that made a difference
     ARRAY(Write) writes;
     ARRAY(Executed) executed;
@@ -161,6 +164,7 @@ typedef struct {
     ARRAY(uint32_t) sections_used;
     bool read_constants;
     ImageFacts image_facts;
+    VolatileTrace volatiles;
 
     ARRAY(Term) witnesses; // one for each of the source's choices, once they are made
     bool fails_by_choice;  // the failed obligation could be met alone, but not with the others
@@ -255,6 +259,11 @@ bool caller_memory_load(SymbolicRun *run, const Access *access, Location locatio
                         Error *error);
 bool caller_memory_store(SymbolicRun *run, const Access *access, Location location,
                          const Term *bytes, Error *error);
+
+bool volatile_open(SymbolicRun *run, Error *error);
+// For each access to the caller's memory. `stored` is NULL for a load.
+void volatile_note(SymbolicRun *run, const Access *access, Location at, const Term *stored);
+void volatile_leave(SymbolicRun *run);
 
 // Simplifies the obligations by what `assumed` says of alignment. Folding must be on.
 void aliases_prune(SymbolicRun *run);

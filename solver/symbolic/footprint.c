@@ -21,7 +21,7 @@ static Location note_mapped(SymbolicRun *run, Term address, bool always) {
     Terms *terms = run->terms;
     Location start = location_of(terms, address);
     // Nothing is mapped at address 0, and compilers rely on it.
-    if (always && run->ranges.count < DETAILED_MAX_ACCESSES)
+    if (always && !run->spec->null_is_valid && run->ranges.count < DETAILED_MAX_ACCESSES)
         run_assume(run, term_ult(terms, term_constant(terms, 64, PAGE_BYTES - 1), address));
     if (run->given.record_shortcuts)
         run_note_equal(run, address, location_address(terms, start, 0));

@@ -31,6 +31,17 @@ static LLVMFastMathFlags fast_math_flags(const Reader *reader) {
                : LLVMFastMathNone;
 }
 
+void check_float_comparison(Reader *reader) {
+    if (reader->spec->may_flush_denormals)
+        refuse(reader, "comparing floats is not modelled where denormals may be flushed");
+}
+
+unsigned classes_excluded_by_flags(const Reader *reader) {
+    enum { NANS = 0x3, INFINITIES = 0x204 };
+    LLVMFastMathFlags flags = fast_math_flags(reader);
+    return (flags & LLVMFastMathNoNaNs ? NANS : 0) | (flags & LLVMFastMathNoInfs ? INFINITIES : 0);
+}
+
 static Term is_infinite(Terms *terms, Term a) {
     Term magnitude = float_absolute(terms, a);
     Term next = term_add(terms, magnitude, term_like(terms, a, 1));
@@ -52,9 +63,18 @@ static void check_promises(Reader *reader, ValueType type, Term value, Taint *ta
 Value relax_floats(Reader *reader, Value result) {
     Terms *terms = reader->terms;
     LLVMFastMathFlags flags = fast_math_flags(reader);
-    if (!LLVMCanValueUseFastMathFlags(reader->instruction) || (!flags && !reader->relaxed_floats))
+    LLVMValueRef instruction = reader->instruction;
+    bool is_relaxed = (reader->relaxed_floats && (LLVMCanValueUseFastMathFlags(instruction) ||
+                                                  LLVMIsACastInst(instruction))) ||
+                      metadata_of(instruction, "fpmath");
+    if (!flags && !is_relaxed)
         return result;
-    bool is_inexact = reader->relaxed_floats || result.type.kind == VALUE_BFLOAT ||
+    if (!result.piece) {
+        doubt_always(reader, "the source has fast-math flags on a structure, which are not read");
+        return result;
+    }
+    result = value_copy(reader, result);
+    bool is_inexact = is_relaxed || result.type.kind == VALUE_BFLOAT ||
                       (flags & ~(LLVMFastMathNoNaNs | LLVMFastMathNoInfs));
     for (unsigned lane = 0; lane < result.type.lanes; lane++) {
         Bits bits = result.piece[lane];
@@ -104,6 +124,7 @@ static Term arithmetic(Reader *reader, int operation, const Term in[3], unsigned
 static Bits compute(Reader *reader, int operation, const Term in[3], unsigned width, Taint taint) {
     Terms *terms = reader->terms;
     if (operation == LLVMFCmp) {
+        check_float_comparison(reader);
         LLVMRealPredicate predicate = LLVMGetFCmpPredicate(reader->instruction);
         bool is_fixed = predicate == LLVMRealPredicateFalse || predicate == LLVMRealPredicateTrue;
         return bits_result(terms, float_compare(terms, predicate, in[0], in[1]), taint,
@@ -157,11 +178,12 @@ static Value apply(Reader *reader, int operation, unsigned input_count) {
         }
         result.piece[lane] = compute(reader, operation, in, result.type.lane_bits, taint);
     }
-    return relax_floats(reader, result);
+    return result;
 }
 
 Value translate_float(Reader *reader, LLVMOpcode opcode) {
-    return apply(reader, (int)opcode, LLVMGetNumOperands(reader->instruction));
+    return relax_floats(reader,
+                        apply(reader, (int)opcode, LLVMGetNumOperands(reader->instruction)));
 }
 
 bool translate_float_intrinsic(Reader *reader, const char *name, Value *result) {

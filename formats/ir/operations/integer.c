@@ -223,6 +223,8 @@ Value translate_resize(Reader *reader, bool is_signed) {
         if (LLVMIsAZExtInst(cast) && LLVMGetNNeg(cast))
             taint_poison_if(terms, &taint,
                             possible_ones(terms, value_bits(reader, original, from - 1, 1)));
+        if (LLVMIsAIntToPtrInst(cast))
+            check_provenance(reader, resized.piece[0].value);
         taint_lane(terms, resized, taint);
         value_set_lane(result, lane, resized);
     }

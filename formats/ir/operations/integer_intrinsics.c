@@ -173,17 +173,6 @@ static const IntegerIntrinsic *find_row(const IntegerIntrinsic *rows, size_t cou
     return NULL;
 }
 
-static void assume(Reader *reader) {
-    Terms *terms = reader->terms;
-    // Operand bundles promise such things as alignment, on which an access may then rely.
-    if (LLVMGetNumOperandBundles(reader->instruction) > 0)
-        refuse(reader, "an assumption in an operand bundle is not modelled");
-    Bits condition = operand(reader, 0).piece[0];
-    if (!term_is(terms, term_or(terms, condition.undef, condition.undecided), 0))
-        refuse(reader, "the assumption depends on undef");
-    spec_require(reader->spec, term_and(terms, condition.value, term_not(terms, condition.poison)));
-}
-
 bool translate_integer_intrinsic(Reader *reader, const char *name, Value *result) {
     const IntegerIntrinsic *row = find_row(lanewise, LENGTH(lanewise), name);
     const IntegerIntrinsic *reduction = find_row(reductions, LENGTH(reductions), name);
@@ -199,8 +188,6 @@ bool translate_integer_intrinsic(Reader *reader, const char *name, Value *result
         *result = reverse_units(reader, 8);
     else if (has_stem(name, "bitreverse"))
         *result = reverse_units(reader, 1);
-    else if (has_stem(name, "assume"))
-        assume(reader);
     else
         return false;
     return true;

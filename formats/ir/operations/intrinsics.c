@@ -5,6 +5,31 @@
 
 #include <string.h>
 
+// These have no effect that a caller could see.
+static const char *const idle[] = {"dbg",        "donothing",     "experimental.noalias.scope.decl",
+                                   "fake.use",   "prefetch",      "pseudoprobe",
+                                   "sideeffect", "var.annotation"};
+
+// These give their first argument.
+static const char *const identities[] = {"annotation", "expect", "ssa.copy"};
+
+static bool has_any_stem(const char *name, const char *const *stems, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (has_stem(name, stems[i]))
+            return true;
+    return false;
+}
+
+static bool translate_hint(Reader *reader, const char *name, Value *result) {
+    if (has_stem(name, "assume"))
+        translate_assume(reader);
+    else if (has_any_stem(name, identities, LENGTH(identities)))
+        *result = operand(reader, 0);
+    else
+        return has_any_stem(name, idle, LENGTH(idle));
+    return true;
+}
+
 bool is_intrinsic(LLVMValueRef callee) {
     size_t length = 0;
     const char *name = LLVMGetValueName2(callee, &length);
@@ -12,7 +37,6 @@ bool is_intrinsic(LLVMValueRef callee) {
 }
 
 Value translate_intrinsic(Reader *reader, LLVMValueRef callee, const Value *arguments) {
-    (void)arguments;
     size_t length = 0;
     const char *name = LLVMGetValueName2(callee, &length);
     // LLVM checks the operands only of intrinsics that it knows.
@@ -21,11 +45,15 @@ Value translate_intrinsic(Reader *reader, LLVMValueRef callee, const Value *argu
     name = memcpy(reader_allocate(reader, length, 1), name + 5, length - 5);
 
     static bool (*const families[])(Reader *, const char *, Value *) = {
-        translate_x86_intrinsic, translate_integer_intrinsic, translate_memory_intrinsic,
-        translate_lane_intrinsic, translate_float_intrinsic};
+        translate_x86_intrinsic,  translate_integer_intrinsic, translate_memory_intrinsic,
+        translate_lane_intrinsic, translate_float_intrinsic,   translate_hint};
     Value result = {0};
-    for (size_t i = 0; i < LENGTH(families); i++)
-        if (families[i](reader, name, &result))
-            return result;
-    refuse(reader, "llvm.%s is not modelled", name);
+    bool known = false;
+    reader->arguments = arguments;
+    for (size_t i = 0; i < LENGTH(families) && !known; i++)
+        known = families[i](reader, name, &result);
+    reader->arguments = NULL;
+    if (!known)
+        refuse(reader, "llvm.%s is not modelled", name);
+    return result;
 }

@@ -1,9 +1,7 @@
-// Addresses, loads and stores, and the intrinsics that access memory.
+// Loads and stores, and the intrinsics that access memory.
 #include "formats/ir/reader.h"
 
-#include <string.h>
-
-enum { MAX_TAGGED_ACCESSES = 512 };
+#include "semantics/spec/stores.h"
 
 static Value pointer_value(Reader *reader, Bits address) {
     Value pointer = value_new(reader, POINTER_TYPE);
@@ -14,46 +12,13 @@ static Value pointer_value(Reader *reader, Bits address) {
 Value translate_alloca(Reader *reader) {
     LLVMTypeRef type = LLVMGetAllocatedType(reader->instruction);
     uint64_t size = 0;
-    if (LLVMGetTypeKind(type) == LLVMScalableVectorTypeKind ||
-        __builtin_mul_overflow(LLVMABISizeOfType(reader->layout, type), constant_operand(reader, 0),
-                               &size) ||
+    if (__builtin_mul_overflow(size_in_memory(reader, type), constant_operand(reader, 0), &size) ||
         size > SPEC_MAX_ACCESSED_BYTES)
         refuse(reader, "an alloca is modelled up to %d bytes", SPEC_MAX_ACCESSED_BYTES);
     reader->has_locals = true;
     Term address = spec_add_object(reader->spec, OBJECT_LOCAL, NULL, size,
                                    LLVMGetAlignment(reader->instruction), NULL);
     return pointer_value(reader, bits_plain(reader->terms, address));
-}
-
-// Leaves out the poison of `inbounds`, which can only ask more of the code: an access through such
-// an address is undefined anyway.
-Value element_address(Reader *reader, LLVMValueRef gep) {
-    Terms *terms = reader->terms;
-    if (type_of(reader, LLVMTypeOf(gep)).is_vector)
-        refuse(reader, "a vector of addresses is not modelled");
-    Taint taint = taint_none(terms);
-    Term address =
-        bits_settle(reader->spec, value_of(reader, LLVMGetOperand(gep, 0)).piece[0], &taint);
-    LLVMTypeRef type = LLVMGetGEPSourceElementType(gep);
-    for (int i = 1; i < LLVMGetNumOperands(gep); i++) {
-        LLVMValueRef index = LLVMGetOperand(gep, i);
-        Term offset = NO_TERM;
-        if (i > 1 && LLVMGetTypeKind(type) == LLVMStructTypeKind) {
-            unsigned field = LLVMConstIntGetZExtValue(index);
-            offset = term_constant(terms, 64, LLVMOffsetOfElement(reader->layout, type, field));
-            type = LLVMStructGetTypeAtIndex(type, field);
-        } else {
-            type = i > 1 ? LLVMGetElementType(type) : type;
-            if (LLVMGetTypeKind(type) == LLVMScalableVectorTypeKind)
-                refuse(reader, "scalable vectors are not modelled");
-            Term count =
-                bits_settle(reader->spec, narrow(reader, value_of(reader, index)).piece[0], &taint);
-            offset = term_mul(terms, term_sign_extend(terms, count, 64),
-                              term_constant(terms, 64, LLVMABISizeOfType(reader->layout, type)));
-        }
-        address = term_add(terms, address, offset);
-    }
-    return pointer_value(reader, bits_result(terms, address, taint, ONTO_NEVER));
 }
 
 // The value of an address or a mask lane, which is undefined behaviour if it is poison.
@@ -66,55 +31,9 @@ static Term certain(Reader *reader, Bits bits, const char *what) {
     return bits.value;
 }
 
-static LLVMValueRef metadata_operand(LLVMValueRef node, unsigned index) {
-    return node && LLVMIsAMDNode(node) && index < LLVMGetMDNodeNumOperands(node)
-               ? LLVMGetOperand(node, index)
-               : NULL;
-}
-
-static LLVMValueRef type_tag(LLVMValueRef access) {
-    LLVMValueRef tag = metadata_of(access, "tbaa");
-    LLVMValueRef name = metadata_operand(metadata_operand(tag, 1), 0);
-    unsigned size = 0;
-    const char *text = name ? LLVMGetMDString(name, &size) : NULL;
-    static const char anything[] = "omnipotent char";
-    return text && size == strlen(anything) && memcmp(text, anything, size) == 0 ? NULL : tag;
-}
-
-// Alias metadata lets a compiler reorder accesses. It is not read in full, so wherever such
-// accesses overlap, a difference refutes nothing.
-static void note_access(Reader *reader, Term address, unsigned size, bool is_store) {
-    Terms *terms = reader->terms;
-    LLVMValueRef access = reader->instruction;
-    if (metadata_of(access, "range") || metadata_of(access, "invariant.load"))
-        reader->doubt = term_constant(terms, 1, 1);
-    TaggedAccess now = {address, size, is_store,
-                        metadata_of(access, "alias.scope") || metadata_of(access, "noalias"),
-                        type_tag(access)};
-    if (!now.is_scoped && !now.type_tag)
-        return;
-    if (reader->tagged.count == MAX_TAGGED_ACCESSES) {
-        reader->doubt = term_constant(terms, 1, 1);
-        return;
-    }
-    for (size_t i = 0; i < reader->tagged.count; i++) {
-        TaggedAccess before = reader->tagged.items[i];
-        bool typed_apart = now.type_tag && before.type_tag && now.type_tag != before.type_tag;
-        if (!(now.is_store || before.is_store) ||
-            !(typed_apart || (now.is_scoped && before.is_scoped)))
-            continue;
-        Term last = term_add(terms, address, term_like(terms, address, size - 1));
-        Term overlap = term_ult(terms, term_sub(terms, last, before.address),
-                                term_like(terms, address, size + before.size - 1));
-        reader->doubt = term_or(terms, reader->doubt, overlap);
-    }
-    if (!ARRAY_PUSH(&reader->tagged, now))
-        refuse_for_memory(reader);
-}
-
 static Value load_bytes(Reader *reader, Term address, unsigned size, unsigned alignment,
                         const Term *enabled) {
-    note_access(reader, address, size, false);
+    note_access(reader, address, size, false, enabled);
     Value bytes = value_new(reader, integer_type(size, 8));
     spec_load(reader->spec, address, size, alignment, enabled, bytes.piece);
     return bytes;
@@ -122,7 +41,7 @@ static Value load_bytes(Reader *reader, Term address, unsigned size, unsigned al
 
 static void store_bytes(Reader *reader, Term address, unsigned alignment, const Term *enabled,
                         Value bytes) {
-    note_access(reader, address, bytes.type.lanes, true);
+    note_access(reader, address, bytes.type.lanes, true, enabled);
     spec_store(reader->spec, address, bytes.type.lanes, alignment, enabled, bytes.piece);
 }
 
@@ -135,35 +54,41 @@ static Term address_operand(Reader *reader, unsigned index) {
     return certain(reader, operand(reader, index).piece[0], "address");
 }
 
-static void refuse_atomic(Reader *reader) {
-    if (LLVMGetOrdering(reader->instruction) != LLVMAtomicOrderingNotAtomic)
-        refuse(reader, "atomic accesses are not modelled");
+// A local or a constant has no access listed, as nobody else could watch it.
+static void mark_if_volatile(Reader *reader, size_t access, ValueType type) {
+    if (LLVMGetVolatile(reader->instruction) && access < reader->spec->accesses.count)
+        reader->spec->accesses.items[access].kind =
+            type.is_vector ? SPEC_VOLATILE_VECTOR : SPEC_VOLATILE_SCALAR;
 }
 
 Value translate_load(Reader *reader) {
     Terms *terms = reader->terms;
-    refuse_atomic(reader);
     ValueType type = result_type(reader);
+    size_t access = reader->spec->accesses.count;
     Value bytes = load_bytes(reader, address_operand(reader, 0), value_bytes(type),
-                             LLVMGetAlignment(reader->instruction), NULL);
+                             access_alignment(reader, LLVMTypeOf(reader->instruction)), NULL);
+    mark_if_volatile(reader, access, type);
     Value result = value_reinterpret(reader, bytes, type);
     unsigned bits = type.lanes * type.lane_bits;
     if (bits % 8 == 0)
-        return promise_of_load(reader, result);
+        return promise_by_metadata(reader, result);
     // Such a type may be loaded only from where one was stored, and llc pads those with zeros.
     Bits padding = value_bits(reader, bytes, bits, 8 - bits % 8);
     Taint taint = taint_none(terms);
     taint.poison = any_bit(terms, term_and(terms, padding.value, term_not(terms, padding.undef)));
     for (unsigned i = 0; i < value_pieces(type); i++)
         result.piece[i] = bits_taint(terms, result.piece[i], taint);
-    return result;
+    return promise_by_metadata(reader, result);
 }
 
 void translate_store(Reader *reader) {
-    refuse_atomic(reader);
-    Value bytes = value_as_bytes(reader, operand(reader, 0));
-    store_bytes(reader, address_operand(reader, 1), LLVMGetAlignment(reader->instruction), NULL,
-                bytes);
+    Value value = operand(reader, 0);
+    unsigned alignment =
+        access_alignment(reader, LLVMTypeOf(LLVMGetOperand(reader->instruction, 0)));
+    size_t access = reader->spec->accesses.count;
+    store_bytes(reader, address_operand(reader, 1), alignment, NULL,
+                value_in_memory(reader, value));
+    mark_if_volatile(reader, access, value.type);
 }
 
 // One condition for each byte of memory.
@@ -188,11 +113,27 @@ static const Term *enabled_bytes(Reader *reader, MaskedAccess access, ValueType 
     return enabled;
 }
 
+// Under an empty mask, the pointer may be poison, as it is if it lacks its alignment.
+static Term masked_address(Reader *reader, MaskedAccess *access) {
+    Terms *terms = reader->terms;
+    Term any = term_constant(terms, 1, 0);
+    for (unsigned lane = 0; lane < access->mask.type.lanes; lane++)
+        any = term_or(terms, any, access->mask.piece[lane].value);
+    Bits pointer = access->pointer.piece[0];
+    if (!term_is(terms, any, 1)) {
+        Promises aligned = {.alignment = access->alignment};
+        pointer = promise_poison(reader, access->pointer, &aligned).piece[0];
+        pointer.poison = term_and(terms, pointer.poison, term_spread(terms, any, 64));
+        access->alignment = 1;
+    }
+    return certain(reader, pointer, "address");
+}
+
 Value masked_load(Reader *reader, MaskedAccess access, Value otherwise) {
     ValueType type = otherwise.type;
     const Term *enabled = enabled_bytes(reader, access, type);
-    Value bytes = load_bytes(reader, certain(reader, access.pointer.piece[0], "address"),
-                             value_bytes(type), access.alignment, enabled);
+    Term address = masked_address(reader, &access);
+    Value bytes = load_bytes(reader, address, value_bytes(type), access.alignment, enabled);
     Value loaded = value_reinterpret(reader, bytes, type);
     return access.packed ? move_packed(reader, "mask.expand", loaded, otherwise, access.mask)
                          : select_lanes(reader, access.mask, loaded, otherwise);
@@ -203,8 +144,8 @@ void masked_store(Reader *reader, MaskedAccess access, Value value) {
     if (access.packed)
         value = move_packed(reader, "mask.compress", value,
                             value_filled(reader, value.type, bits_zero), access.mask);
-    store_bytes(reader, certain(reader, access.pointer.piece[0], "address"), access.alignment,
-                enabled, value_as_bytes(reader, value));
+    Term address = masked_address(reader, &access);
+    store_bytes(reader, address, access.alignment, enabled, value_as_bytes(reader, value));
 }
 
 static unsigned argument_alignment(Reader *reader, unsigned index) {
@@ -222,28 +163,64 @@ static MaskedAccess masked_access(Reader *reader, unsigned pointer, bool packed)
                           packed};
 }
 
+// !tbaa.struct lists the fields of what is copied. The padding between them may be left out.
+static void leave_gaps_open(Reader *reader, Value bytes) {
+    LLVMValueRef fields = metadata_of(reader->instruction, "tbaa.struct");
+    for (unsigned i = 0; fields && i < bytes.type.lanes; i++) {
+        bool in_field = false;
+        for (unsigned field = 0; field < LLVMGetMDNodeNumOperands(fields) && !in_field; field += 3)
+            in_field = i - metadata_number(fields, field) < metadata_number(fields, field + 1);
+        if (!in_field)
+            bytes.piece[i].undecided = term_constant(reader->terms, 8, 0xFF);
+    }
+}
+
 static void copy_or_fill(Reader *reader, bool is_fill) {
     uint64_t size = constant_operand(reader, 2);
     if (size > SPEC_MAX_ACCESSED_BYTES)
         refuse(reader, "more than %d bytes are accessed", SPEC_MAX_ACCESSED_BYTES);
     if (size == 0)
         return;
+    if (constant_operand(reader, 3))
+        refuse(reader, "a volatile copy or fill is not modelled");
     Value bytes = is_fill ? value_new(reader, integer_type(size, 8))
                           : load_bytes(reader, address_operand(reader, 1), size,
                                        argument_alignment(reader, 1), NULL);
     for (unsigned i = 0; is_fill && i < size; i++)
         bytes.piece[i] = operand(reader, 1).piece[0];
+    leave_gaps_open(reader, bytes);
     store_bytes(reader, address_operand(reader, 0), argument_alignment(reader, 0), NULL, bytes);
 }
 
 // memcpy's buffers are equal or apart.
 static void require_no_overlap(Reader *reader) {
     Terms *terms = reader->terms;
+    if (constant_operand(reader, 2) == 0)
+        return;
     Term to = address_operand(reader, 0), from = address_operand(reader, 1);
     Term size = term_like(terms, to, constant_operand(reader, 2));
     Term overlap = term_or(terms, term_ult(terms, term_sub(terms, to, from), size),
                            term_ult(terms, term_sub(terms, from, to), size));
     spec_require(reader->spec, term_or(terms, term_eq(terms, to, from), term_not(terms, overlap)));
+}
+
+// A local is undef when its life starts, and poison when it has ended.
+static void mark_lifetime(Reader *reader, bool starts) {
+    unsigned last = LLVMGetNumArgOperands(reader->instruction) - 1;
+    if (LLVMIsUndef(LLVMGetOperand(reader->instruction, last)))
+        return;
+    const Spec *spec = reader->spec;
+    Term address = term_folded(reader->terms, operand(reader, last).piece[0].value);
+    const SpecObject *object = base_object(spec, address);
+    if (!object || object->kind != OBJECT_LOCAL)
+        refuse(reader, "a lifetime is modelled only for a whole alloca");
+    bool is_stored = false;
+    for (size_t i = 0; i < spec->stores.count; i++)
+        is_stored |= spec->stores.items[i].origin.base == address;
+    if (is_stored)
+        store_bytes(
+            reader, address, 1, NULL,
+            value_filled(reader, integer_type(object->size, 8), starts ? bits_undef : bits_poison));
 }
 
 bool translate_memory_intrinsic(Reader *reader, const char *name, Value *result) {
@@ -260,9 +237,10 @@ bool translate_memory_intrinsic(Reader *reader, const char *name, Value *result)
         copy_or_fill(reader, false);
     } else if (has_stem(name, "memset") && !has_stem(name, "memset.element")) {
         copy_or_fill(reader, true);
+    } else if (has_stem(name, "lifetime")) {
+        mark_lifetime(reader, has_stem(name, "lifetime.start"));
     } else {
-        return has_stem(name, "lifetime") || has_stem(name, "dbg") || has_stem(name, "prefetch") ||
-               has_stem(name, "donothing") || has_stem(name, "experimental.noalias.scope.decl");
+        return false;
     }
     return true;
 }

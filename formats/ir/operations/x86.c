@@ -6,6 +6,7 @@
 
 #include "formats/ir/reader.h"
 #include "semantics/arithmetic/float_functions.h"
+#include "semantics/x86/instruction.h"
 #include "semantics/x86/machine.h"
 
 #include <string.h>
@@ -222,6 +223,8 @@ static Value apply_intrinsic(Reader *reader, const X86Intrinsic *intrinsic,
                  .count = operand_count(intrinsic)};
     if (!call.definition || value_bytes(arguments[0].type) < 16)
         refuse(reader, "this form of the intrinsic is not modelled");
+    if (mnemonic_compares_floats(call.definition->mnemonic))
+        check_float_comparison(reader);
 
     Term undecided = term_constant(terms, 1, 0);
     for (size_t i = 0; i < call.count; i++) {
@@ -261,7 +264,7 @@ static Value translate_register_form(Reader *reader, const X86Intrinsic *intrins
     Value arguments[MAX_OPERANDS] = {operand(reader, 0)};
     for (unsigned i = 1; i < count; i++)
         arguments[i] = operand(reader, i);
-    return relax_floats(reader, apply_intrinsic(reader, intrinsic, arguments, result_type(reader)));
+    return apply_intrinsic(reader, intrinsic, arguments, result_type(reader));
 }
 
 // vpmovdb and its kin, to memory: the unmasked register form, then a masked store of its lanes.

@@ -53,7 +53,9 @@ static void describe_fault(Proof *proof, Valuation *valuation, const Obligation 
     }
     char address[LABEL_SIZE];
     name_address(address, valuation, failed->address);
-    if (failed->kind == MUST_BE_ALIGNED)
+    if (failed->kind == MUST_MATCH_VOLATILE)
+        snprintf(proof->reason, sizeof proof->reason, "%s %s", address, failed->complaint);
+    else if (failed->kind == MUST_BE_ALIGNED)
         snprintf(proof->reason, sizeof proof->reason,
                  "%s faults unless %s is aligned to %u bytes, and that alignment is not guaranteed",
                  mnemonic, address, failed->alignment);
@@ -271,6 +273,7 @@ bool counterexample_describe(Proof *proof, Valuation *valuation, const Obligatio
     }
     JunkUsed used = junk_used(valuation->run, failed);
     counterexample->is_repeatable = !used.clobbered && failed->kind != MUST_STAY_IN_ISA &&
+                                    failed->kind != MUST_MATCH_VOLATILE &&
                                     uses_image_as_it_is(valuation, failed);
     if (valuation->run->fails_by_choice)
         add_to_reason(proof, ", and no other value for the frozen bits fits every lane");

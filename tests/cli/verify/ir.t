@@ -62,9 +62,9 @@ What is not modelled is named, with its place.
   $ reason 'define win64cc void @swap() { ret void }'
   swap: unsupported   <stdin>:1: calling convention 79 is not modelled, only the C convention
   $ reason 'define void @swap(ptr byval(i64) %p) { ret void }'
-  swap: unsupported   <stdin>:1: the attribute `byval` is not modelled
+  swap: unsupported   <stdin>:1: the attribute `byval` is not modelled; it moves an argument
   $ reason 'define void @swap() "stackrealign" { ret void }'
-  swap: unsupported   <stdin>:1: the attribute `stackrealign` is not modelled
+  swap: unsupported   <stdin>:1: the attribute `stackrealign` is not modelled; it changes the use of the stack
   $ reason 'target triple = "aarch64-linux-gnu" define void @swap() { ret void }'
   swap: unsupported   <stdin>:1: the target is aarch64-linux-gnu, and only x86-64 System V is modelled
   $ reason 'target triple = "x86_64-pc-windows-msvc" define void @swap() { ret void }'

@@ -1,8 +1,8 @@
 // Reads the RUN lines of an LLVM test file, and tells which of them compile it for x86-64 ELF.
-#ifndef VSHUF_FORMATS_TEXT_LIT_H
-#define VSHUF_FORMATS_TEXT_LIT_H
+#ifndef VSHUF_FORMATS_TEXT_LIT_LIT_H
+#define VSHUF_FORMATS_TEXT_LIT_LIT_H
 
-#include "semantics/x86/isa.h"
+#include "semantics/x86/subtarget/subtarget.h"
 #include "support/array.h"
 
 enum { LIT_REASON_SIZE = 200 };
@@ -11,7 +11,7 @@ typedef struct {
     unsigned line;
     char skipped[LIT_REASON_SIZE]; // why the line is not followed; else empty
     char *options; // llc's, quoted for a shell, less those that name its input and output
-    Isa isa;       // 0 if the line names a CPU or an extension that is not known
+    LlcSettings settings;
 } RunLine;
 
 typedef ARRAY(RunLine) RunLines;

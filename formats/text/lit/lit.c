@@ -1,7 +1,8 @@
 // Reads the RUN lines of an LLVM test file. They are taken apart, and never given to a shell.
-#include "formats/text/lit.h"
+#include "formats/text/lit/lit.h"
 
 #include "formats/text/escape.h"
+#include "formats/text/lit/llc_options.h"
 #include "formats/text/scan.h"
 #include "support/buffer.h"
 #include "support/text.h"
@@ -18,8 +19,8 @@ typedef struct {
 
 typedef struct {
     const char *triple, *architecture, *cpu;
-    const char *attributes[MAX_WORDS];
-    size_t attribute_count;
+    Buffer features;
+    bool out_of_memory;
 } LitTarget;
 
 __attribute__((format(printf, 2, 3))) static void skip(RunLine *line, const char *format, ...) {
@@ -74,13 +75,36 @@ static bool is_plumbing(const Words *words, size_t *position) {
            take_option(words, position, "o") || take_option(words, position, "filetype");
 }
 
-static void check_option(RunLine *line, const char *word) {
-    static const char *const other_jobs[] = {"stop-", "start-", "run-pass", "passes", "load", "x="};
-    for (size_t i = 0; i < LENGTH(other_jobs) && *word == '-'; i++)
-        if (starts_with(word + strspn(word, "-"), other_jobs[i]))
-            skip(line, "llc %s does not simply compile the file", word);
-    if (strchr(word, '%'))
-        skip(line, "%s needs a lit substitution", word);
+// Returns whether the next word may be the option's value.
+static bool check_option(RunLine *line, const char *word) {
+    const char *name = word + strspn(word, "-");
+    size_t length = strcspn(name, "=");
+    const TreatedNames *row = treatment_of(LLC_OPTIONS, name, length);
+    if (!row->names)
+        skip(line, "what llc %s changes is not known", word);
+    else if (row->treatment == TREAT_REFUSED)
+        skip(line, "llc %s %s", word, row->reason);
+    line->settings.relaxes_floats |= names_include(LLC_RELAXING_OPTIONS, name, length);
+    return !name[length];
+}
+
+// Returns whether the option is one that has a value, and then moves past that.
+static bool take_setting(const Words *words, size_t *position, RunLine *line, LitTarget *target) {
+    const char *value;
+    if ((value = take_option(words, position, "mtriple")))
+        target->triple = value;
+    else if ((value = take_option(words, position, "march")))
+        target->architecture = value;
+    else if ((value = take_option(words, position, "mcpu")))
+        target->cpu = value;
+    else if ((value = take_option(words, position, "mattr")))
+        target->out_of_memory |= !buffer_print(&target->features, ",%s", value);
+    else if ((value = take_option(words, position, "fp-contract")))
+        line->settings.relaxes_floats |= strcmp(value, "fast") == 0;
+    else if ((value = take_option(words, position, "denormal-fp-math")) ||
+             (value = take_option(words, position, "denormal-fp-math-f32")))
+        line->settings.flushes_denormals |= strcmp(value, "ieee") != 0;
+    return value != NULL;
 }
 
 static void read_options(const Words *words, RunLine *line, LitTarget *target, FILE *options) {
@@ -89,21 +113,21 @@ static void read_options(const Words *words, RunLine *line, LitTarget *target, F
         reads_file |= strcmp(words->word[i] + (*words->word[i] == '<'), "%s") == 0;
     if (!reads_file)
         skip(line, "llc does not read this file");
+    bool may_be_value = false;
     for (size_t i = 1; i < words->count; i++) {
         size_t first = i;
-        const char *value;
+        const char *word = words->word[i];
+        bool follows_option = may_be_value;
+        may_be_value = false;
         if (is_plumbing(words, &i))
             continue;
-        if ((value = take_option(words, &i, "mtriple")))
-            target->triple = value;
-        else if ((value = take_option(words, &i, "march")))
-            target->architecture = value;
-        else if ((value = take_option(words, &i, "mcpu")))
-            target->cpu = value;
-        else if ((value = take_option(words, &i, "mattr")))
-            target->attributes[target->attribute_count++] = value;
+        if (strchr(word, '%'))
+            skip(line, "%s needs a lit substitution", word);
+        if (*word != '-' && (!follows_option || *word == '@'))
+            skip(line, "llc reads %s too", word);
+        else if (*word == '-' && !take_setting(words, &i, line, target))
+            may_be_value = check_option(line, word);
         for (; first <= i; first++) {
-            check_option(line, words->word[first]);
             fputc(' ', options);
             escape_shell(options, words->word[first]);
         }
@@ -122,41 +146,24 @@ static void check_triple(RunLine *line, const LitTarget *target) {
             skip(line, "%s is not x86-64 ELF", triple);
 }
 
-// An extension that is not known may imply ones that are.
-static bool has_unknown_extension(const char *attributes) {
-    for (const char *item = attributes; *item; item += strspn(item, ",")) {
-        char name[TRIPLE_SIZE];
-        size_t length = strcspn(item, ",");
-        snprintf(name, sizeof name, "%.*s", (int)length, item);
-        item += length;
-        Isa known = 0;
-        isa_apply_attributes(&known, name);
-        const char *bare = name + (*name == '+');
-        if (!known && (starts_with(bare, "avx") || starts_with(bare, "amx") ||
-                       is_listed(bare, strlen(bare), "vaes vpclmulqdq sha512 sm3 sm4")))
-            return true;
-    }
-    return false;
+static void check_subtarget(RunLine *line) {
+    Subtarget subtarget;
+    Error error;
+    if (!subtarget_start(&subtarget, line->settings.cpu, "", &error) ||
+        !subtarget_apply(&subtarget, line->settings.features, &error))
+        skip(line, "%s", error.message);
 }
 
-static Isa isa_of_target(const LitTarget *target) {
-    Isa isa = ISA_SSE | ISA_SSE2;
-    Error ignored;
-    if (target->cpu && strcmp(target->cpu, "generic") != 0 &&
-        !isa_parse(target->cpu, &isa, &ignored))
-        return 0;
-    for (size_t i = 0; i < target->attribute_count; i++) {
-        if (has_unknown_extension(target->attributes[i]))
-            return 0;
-        isa_apply_attributes(&isa, target->attributes[i]);
-    }
-    return isa;
+static void line_free(RunLine *line) {
+    free(line->options);
+    free(line->settings.cpu);
+    free(line->settings.features);
 }
 
 static bool add_line(RunLines *lines, unsigned number, char *command, const char *module_triple) {
     RunLine line = {.line = number};
     Words words = split_command(command);
-    LitTarget target = {.triple = module_triple};
+    LitTarget target = {.triple = module_triple, .cpu = ""};
     size_t size;
     FILE *options = open_memstream(&line.options, &size);
     if (!options)
@@ -167,13 +174,16 @@ static bool add_line(RunLines *lines, unsigned number, char *command, const char
         skip(&line, "it has %d words or more", MAX_WORDS);
     read_options(&words, &line, &target, options);
     check_triple(&line, &target);
-    line.isa = isa_of_target(&target);
-    if (!line.isa && !target.cpu && target.attribute_count == 1 &&
-        strstr(target.attributes[0], "-sse"))
-        skip(&line, "without SSE, vectors have no calling convention");
-    if (fclose(options) == 0 && ARRAY_PUSH(lines, line))
+    line.settings.cpu = strdup(target.cpu);
+    line.settings.features = strdup(target.features.size ? target.features.data : "");
+    buffer_free(&target.features);
+    bool complete = fclose(options) == 0 && !target.out_of_memory && line.settings.cpu &&
+                    line.settings.features;
+    if (complete)
+        check_subtarget(&line);
+    if (complete && ARRAY_PUSH(lines, line))
         return true;
-    free(line.options);
+    line_free(&line);
     return false;
 }
 
@@ -219,7 +229,7 @@ bool lit_read(char *text, RunLines *lines) {
 
 void lit_free(RunLines *lines) {
     for (size_t i = 0; i < lines->count; i++)
-        free(lines->items[i].options);
+        line_free(&lines->items[i]);
     free(lines->items);
     *lines = (RunLines){0};
 }

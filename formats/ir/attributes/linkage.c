@@ -1,0 +1,52 @@
+// What a global's linkage, and the rest of its declaration, mean for the source.
+//
+// Its section, comdat, visibility and unnamed_addr say where it goes, which is read from the code.
+#include "formats/ir/attributes/attributes.h"
+
+static _Noreturn void refuse_global(Reader *reader, LLVMValueRef global, const char *why) {
+    size_t length = 0;
+    const char *name = symbol_of_global(global, &length);
+    refuse(reader, "@%.*s %s, which is not modelled", (int)MINIMUM(length, 80), name, why);
+}
+
+bool is_replaceable(Reader *reader, LLVMValueRef global) {
+    switch (LLVMGetLinkage(global)) {
+    case LLVMExternalLinkage:
+        return reader->module->allows_interposing &&
+               LLVMGetVisibility(global) == LLVMDefaultVisibility;
+    case LLVMInternalLinkage:
+    case LLVMPrivateLinkage:
+    // Any other definition of these means the same.
+    case LLVMAvailableExternallyLinkage:
+    case LLVMLinkOnceODRLinkage:
+    case LLVMWeakODRLinkage:
+        return false;
+    case LLVMLinkOnceAnyLinkage:
+    case LLVMWeakAnyLinkage:
+    case LLVMCommonLinkage:
+        return true;
+    case LLVMExternalWeakLinkage:
+        refuse_global(reader, global, "is extern_weak and so may be null");
+    case LLVMAppendingLinkage:
+        refuse_global(reader, global, "is appended to by the linker");
+    default:
+        refuse_global(reader, global, "has another linkage");
+    }
+}
+
+void check_global(Reader *reader, LLVMValueRef global) {
+    is_replaceable(reader, global);
+    check_metadata(reader, global);
+    if (LLVMIsAGlobalVariable(global)) {
+        if (LLVMIsThreadLocal(global))
+            refuse_global(reader, global, "is thread-local");
+        if (!LLVMTypeIsSized(LLVMGlobalGetValueType(global)))
+            refuse_global(reader, global, "has no size");
+        return;
+    }
+    // Prefix data lies before the entry, and a personality is only for unwinding.
+    if (LLVMHasPrologueData(global))
+        refuse_global(reader, global, "starts with prologue data");
+    if (LLVMGetGC(global))
+        refuse_global(reader, global, "has a garbage collector");
+}
