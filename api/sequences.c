@@ -4,6 +4,7 @@
 #include "formats/code/code.h"
 #include "formats/emit/routine_text.h"
 #include "support/buffer.h"
+#include "support/threads/thread.h"
 
 #include <string.h>
 
@@ -55,10 +56,22 @@ static bool flatten(const Routine *routine, Buffer *code) {
     return done;
 }
 
+typedef struct {
+    vshuf_context *context;
+    const Mask *mask;
+    Synthesis *synthesis;
+} SynthesisCall;
+
+static bool search(void *argument) {
+    SynthesisCall *call = argument;
+    return synthesize_mask(call->context->synthesizer, call->mask, call->synthesis,
+                           &call->context->error);
+}
+
 static bool synthesize(vshuf_context *context, const vshuf_mask *mask, const char *isa,
                        vshuf_sequence *sequence) {
-    if (!prepare_synthesizer(context, isa) ||
-        !synthesize_mask(context->synthesizer, &mask->mask, &sequence->synthesis, &context->error))
+    SynthesisCall call = {context, &mask->mask, &sequence->synthesis};
+    if (!prepare_synthesizer(context, isa) || !thread_call_deep(search, &call, &context->error))
         return false;
     if (!flatten(&sequence->synthesis.routine, &sequence->code))
         return FAIL_OUT_OF_MEMORY(&context->error);

@@ -2,11 +2,26 @@
 #include "api/context.h"
 
 #include "formats/code/code.h"
+#include "support/threads/thread.h"
 
 static bool prepare_pipeline(vshuf_context *context) {
     if (!context->pipeline)
         context->pipeline = pipeline_new(&context->error);
     return context->pipeline != NULL;
+}
+
+typedef struct {
+    vshuf_context *context;
+    ProofSource source;
+    const Image *image;
+    const ProofOptions *options;
+    Proof *proof;
+} ProofCall;
+
+static bool prove(void *argument) {
+    ProofCall *call = argument;
+    return pipeline_prove(call->context->pipeline, &call->source, call->image,
+                          CODE_DEFAULT_FUNCTION, call->options, call->proof, &call->context->error);
 }
 
 vshuf_status vshuf_verify(vshuf_context *context, const vshuf_mask *mask, const char *isa,
@@ -22,9 +37,8 @@ vshuf_status vshuf_verify(vshuf_context *context, const vshuf_mask *mask, const 
         !context_read_code(context, code, size, alignment, &image))
         return context_status(context, false);
     Proof proof;
-    ProofSource source = source_of_mask(&mask->mask, 0);
-    bool judged = pipeline_prove(context->pipeline, &source, &image, CODE_DEFAULT_FUNCTION,
-                                 &options, &proof, &context->error);
+    ProofCall call = {context, source_of_mask(&mask->mask, 0), &image, &options, &proof};
+    bool judged = thread_call_deep(prove, &call, &context->error);
     image_free(&image);
     if (!judged)
         return context_status(context, false);

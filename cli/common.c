@@ -2,6 +2,7 @@
 #include "cli/common.h"
 
 #include "support/clock.h"
+#include "support/file.h"
 
 #include <argp.h>
 #include <errno.h>
@@ -35,6 +36,27 @@ static void on_closed_pipe(int signal_number) {
     (void)signal_number;
 }
 
+// Z3 and LLVM abort or crash on some failed allocations, which leave ENOMEM behind. Any other crash
+// takes its course.
+static void on_crash(int signal_number) {
+    if (errno != ENOMEM) {
+        raise(signal_number);
+        return;
+    }
+    const char *name = program_invocation_short_name, *cause = ": out of memory\n";
+    file_write_open(STDERR_FILENO, name, strlen(name));
+    file_write_open(STDERR_FILENO, cause, strlen(cause));
+    _exit(STATUS_BAD_INPUT);
+}
+
+// A sanitizer's handler stays.
+static void catch_crash(int signal_number) {
+    struct sigaction before;
+    if (sigaction(signal_number, NULL, &before) == 0 && before.sa_handler == SIG_DFL)
+        sigaction(signal_number,
+                  &(struct sigaction){.sa_handler = on_crash, .sa_flags = (int)SA_RESETHAND}, NULL);
+}
+
 // A Z3 context fills 16 MB of tables. Faulting those in by the page takes a third of a short run,
 // so they go on the heap, in huge pages where the system offers them.
 static void prepare_heap(void) {
@@ -50,6 +72,8 @@ void cli_start(void) {
     prepare_heap();
     argp_err_exit_status = STATUS_BAD_INPUT;
     sigaction(SIGPIPE, &(struct sigaction){.sa_handler = on_closed_pipe}, NULL);
+    catch_crash(SIGABRT);
+    catch_crash(SIGSEGV);
     atexit(close_output);
 }
 

@@ -2,8 +2,8 @@
 #include "cli/options.h"
 
 #include "formats/text/fact_text.h"
-#include "support/parallel.h"
 #include "support/text.h"
+#include "support/threads/parallel.h"
 
 #include <ctype.h>
 #include <errno.h>

@@ -216,7 +216,7 @@ static void explain_bad_script(const Rule *rule, const RuleClaim *claim, Error *
 static bool decide(const char *script, Constants *constants, double timeout, ClaimResult *result,
                    Error *error) {
     RuleVerdict verdict;
-    Budget budget = budget_of_seconds(CLOCK_MONOTONIC, timeout);
+    Budget budget = budget_of_seconds(CLOCK_THREAD_CPUTIME_ID, timeout);
     if (!z3_decide_rule(script, constants->values.items, constants->values.count, &budget, &verdict,
                         error)) {
         result->verdict = error->kind == ERROR_TIMEOUT ? CLAIM_TIMEOUT : CLAIM_UNSUPPORTED;

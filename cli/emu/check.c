@@ -2,7 +2,7 @@
 #include "cli/emu/emu.h"
 
 #include "emu/check/check.h"
-#include "support/parallel.h"
+#include "support/threads/parallel.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -3,8 +3,8 @@
 
 #include "formats/text/mask/mask_text.h"
 #include "support/file.h"
-#include "support/parallel.h"
 #include "support/text.h"
+#include "support/threads/parallel.h"
 
 #include <string.h>
 

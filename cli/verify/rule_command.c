@@ -6,7 +6,7 @@
 #include "formats/text/escape.h"
 #include "jobs/rule.h"
 #include "solver/rules/prelude.h"
-#include "support/parallel.h"
+#include "support/threads/parallel.h"
 
 #include <string.h>
 
@@ -154,7 +154,7 @@ int rule_command(int argc, char **argv) {
     RuleArguments options = {.timeout = 60};
     Option table[] = {
         option_json(&options.json),
-        option_timeout(&options.timeout, "Give up on a claim after S seconds (default: 60)"),
+        option_timeout(&options.timeout, "Give up on a claim after S CPU seconds (default: 60)"),
         option_jobs(&options.threads),
         option_junit(&options.log.path),
         option_flag("list", &options.list, "List what rules may use, or only the forms of NAME"),

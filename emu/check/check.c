@@ -4,7 +4,7 @@
 #include "emu/check/errata.h"
 #include "emu/model/emulator.h"
 #include "emu/native/host.h"
-#include "support/parallel.h"
+#include "support/threads/parallel.h"
 
 #include <stdio.h>
 #include <string.h>

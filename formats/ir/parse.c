@@ -129,6 +129,8 @@ static bool judge_trial(const char *name, int status, int log, Error *error) {
         return FAIL(error, ERROR_INPUT,
                     "%s: LLVM %d crashes on this; it is damaged, or nested too deeply", name,
                     LLVM_VERSION_MAJOR);
+    if (strstr(said, "out of memory") || strstr(said, "bad_alloc"))
+        return FAIL(error, ERROR_SYSTEM, "%s: out of memory", name);
     return FAIL(error, ERROR_INPUT, "%s: LLVM %d gives up on this: %.*s", name, LLVM_VERSION_MAJOR,
                 first_line_length(said), said);
 }

@@ -2,7 +2,7 @@
 #include "jobs/audit/audit_module.h"
 
 #include "jobs/prove/ir_source.h"
-#include "support/parallel.h"
+#include "support/threads/parallel.h"
 
 #include <string.h>
 

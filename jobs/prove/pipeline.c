@@ -5,6 +5,8 @@
 #include "jobs/prove/replay.h"
 #include "solver/prove/prover.h"
 
+#include <string.h>
+
 struct Pipeline {
     Prover *prover;
     Spec spec; // in the prover's terms
@@ -79,6 +81,20 @@ static bool translate(ProofJob *job, Exploration *exploration, Error *error) {
     return pipeline->has_spec;
 }
 
+// A reason that was given after a failure, or after time ran out, may be only its symptom.
+static void void_if_interrupted(ProofJob *job, Exploration *exploration, Proof *proof) {
+    Error error;
+    bool is_sound = prover_is_sound(job->pipeline->prover, &error);
+    if (is_sound && (!job->budget.stopped || proof->verdict == VERDICT_PROVED ||
+                     proof->verdict == VERDICT_REFUTED || proof_failed(proof)))
+        return;
+    exploration->request = REQUEST_NONE;
+    if (is_sound || error.kind == ERROR_TIMEOUT)
+        error_set(&error, ERROR_TIMEOUT, "undecided after %g s", job->options->seconds);
+    if (proof->cause != error.kind || !strstr(proof->reason, error.message))
+        proof_give_up(proof, &error);
+}
+
 static const Spec *prove_case(void *context, Exploration *exploration, Proof *proof) {
     ProofJob *job = context;
     Spec *spec = &job->pipeline->spec;
@@ -86,12 +102,14 @@ static const Spec *prove_case(void *context, Exploration *exploration, Proof *pr
     spec->exploration = exploration;
     if (job->source && !translate(job, exploration, &unread)) {
         proof_give_up(proof, &unread);
+        void_if_interrupted(job, exploration, proof);
     } else {
         ProofOptions own = *job->options;
         if (own.isa_from_source)
             own.isa = spec->features;
         prover_prove(job->pipeline->prover, spec, job->image, job->function, &own, &job->budget,
                      proof);
+        void_if_interrupted(job, exploration, proof);
         replay_counterexample(job->image, job->function, proof);
         ReplayedCode reference = {0};
         if (job->source)
@@ -105,12 +123,14 @@ static const Spec *prove_case(void *context, Exploration *exploration, Proof *pr
 
 bool pipeline_prove(Pipeline *pipeline, const ProofSource *source, const Image *image,
                     const char *function, const ProofOptions *options, Proof *proof, Error *error) {
-    ProofJob job = {pipeline, source,  image,
-                    function, options, budget_of_seconds(CLOCK_MONOTONIC, options->seconds)};
+    ProofJob job = {pipeline, source,
+                    image,    function,
+                    options,  budget_of_seconds(CLOCK_THREAD_CPUTIME_ID, options->seconds)};
     Exploration exploration = {.budget = &job.budget,
                                .is_possible = is_possible,
                                .context = &job,
                                .facts = &options->facts};
+    prover_set_budget(pipeline->prover, &job.budget);
     // Without its source, a spec cannot be read again for each case.
     *proof = (Proof){0};
     if (source)
@@ -118,6 +138,7 @@ bool pipeline_prove(Pipeline *pipeline, const ProofSource *source, const Image *
     else
         prove_case(&job, &exploration, proof);
     exploration_free(&exploration);
+    prover_set_budget(pipeline->prover, NULL);
     proof->facts = options->facts.items;
     proof->facts_used = pipeline->spec.facts_used;
     return !proof_failed(proof) || FAIL(error, proof->cause, "%s: %s", function, proof->reason);

@@ -4,7 +4,7 @@
 #include "formats/text/escape.h"
 #include "formats/text/mask/mask_text.h"
 #include "support/file.h"
-#include "support/parallel.h"
+#include "support/threads/parallel.h"
 
 #include <errno.h>
 #include <inttypes.h>

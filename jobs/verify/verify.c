@@ -8,8 +8,8 @@
 #include "jobs/prove/ir_source.h"
 #include "semantics/code/cost.h"
 #include "support/file.h"
-#include "support/parallel.h"
 #include "support/random.h"
+#include "support/threads/parallel.h"
 
 #include <inttypes.h>
 #include <pthread.h>

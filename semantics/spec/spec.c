@@ -49,9 +49,7 @@ bool spec_complete(const Spec *spec, Error *error) {
         *error = spec->failure;
         return false;
     }
-    if (terms_failed(spec->terms))
-        return FAIL(error, ERROR_UNSUPPORTED, "the function is too large or too deeply nested");
-    return true;
+    return terms_complete(spec->terms, error);
 }
 
 // Whether building may go on. Only the first failure is kept.
@@ -196,7 +194,7 @@ static SpecByte undefined_byte(Terms *terms) {
 static SpecByte constant_byte(Spec *spec, const SpecObject *object, Location location) {
     Terms *terms = spec->terms;
     const SpecByte *bytes = &spec->bytes.items[object->first_byte];
-    if (location.index == NO_TERM)
+    if (location.index == NO_TERM || terms_failed(terms))
         return location.offset < object->size ? bytes[location.offset] : undefined_byte(terms);
     IndexValues values;
     if (!index_values(terms, location.index, &values)) {

@@ -78,7 +78,7 @@ static bool find_aliases(const Spec *spec, const StoreGroup *group, Location loc
 }
 
 static StoreGroup *group_for(Stores *stores, const Spec *spec, Location location) {
-    for (size_t i = stores->count, first, end; i-- > 0;) {
+    for (size_t i = stores->count, first, end; i-- > 0 && terms_spend(spec->terms, 1);) {
         if (location_comparable(stores->items[i].origin, location))
             return &stores->items[i];
         if (find_aliases(spec, &stores->items[i], location, &first, &end))
@@ -91,6 +91,8 @@ static StoreGroup *group_for(Stores *stores, const Spec *spec, Location location
 
 bool stores_write(Stores *stores, const Spec *spec, Location location, Term enabled,
                   SpecByte byte) {
+    if (terms_failed(spec->terms)) // which is reported, with its own cause
+        return true;
     StoreGroup *group = group_for(stores, spec, location);
     if (!group || !ARRAY_RESERVE(&group->bytes, group->bytes.count + 1))
         return false;
@@ -101,6 +103,7 @@ bool stores_write(Stores *stores, const Spec *spec, Location location, Term enab
         byte = choose(spec->terms, guard_given(spec->terms, enabled, either), byte, slot->byte);
         enabled = either;
     } else {
+        terms_spend(spec->terms, (group->bytes.count - position) / 16);
         memmove(slot + 1, slot, (group->bytes.count++ - position) * sizeof *slot);
     }
     *slot = (StoredByte){location.offset, enabled, byte};
@@ -119,7 +122,7 @@ SpecByte stores_read(const Stores *stores, const Spec *spec, Location location, 
                      SpecByte initial) {
     Terms *terms = spec->terms;
     SpecByte byte = initial;
-    for (size_t i = 0, first, end; i < stores->count; i++) {
+    for (size_t i = 0, first, end; i < stores->count && terms_spend(terms, 1); i++) {
         const StoreGroup *group = &stores->items[i];
         if (location_comparable(group->origin, location)) {
             const StoredByte *stored = &group->bytes.items[position_of(group, location.offset)];
@@ -131,7 +134,7 @@ SpecByte stores_read(const Stores *stores, const Spec *spec, Location location, 
             // them.
             Term distance = term_sub(terms, location_address(terms, location, -location.offset),
                                      location_address(terms, group->origin, 0));
-            for (; first < end; first++) {
+            for (; first < end && terms_spend(terms, 1); first++) {
                 const StoredByte *stored = &group->bytes.items[first];
                 Term gap = term_constant(terms, 64, stored->offset - location.offset);
                 byte = overlay(terms, stored, term_eq(terms, distance, gap), guard, byte);

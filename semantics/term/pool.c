@@ -51,6 +51,7 @@ void terms_clear(Terms *terms) {
     linear_notes_clear(&terms->linear);
     terms->fresh_count = 0;
     terms->failed = false;
+    terms->cause = POOL_OUT_OF_MEMORY;
 }
 
 void terms_set_folding(Terms *terms, bool folding) {
@@ -59,6 +60,36 @@ void terms_set_folding(Terms *terms, bool folding) {
 
 bool terms_failed(const Terms *terms) {
     return terms->failed;
+}
+
+bool terms_complete(const Terms *terms, Error *error) {
+    if (!terms->failed)
+        return true;
+    if (terms->cause == POOL_TIMED_OUT)
+        return FAIL(error, ERROR_TIMEOUT, "time ran out");
+    if (terms->cause == POOL_FULL)
+        return FAIL(error, ERROR_UNSUPPORTED, "the function is too large or too deeply nested");
+    return FAIL_OUT_OF_MEMORY(error);
+}
+
+void terms_set_budget(Terms *terms, Budget *budget) {
+    terms->budget = budget;
+}
+
+static void stop(Terms *terms, PoolFailure cause) {
+    if (!terms->failed)
+        terms->cause = cause;
+    terms->failed = true;
+}
+
+bool terms_spend(const Terms *terms, uint64_t units) {
+    if (terms->budget && !budget_spend(terms->budget, units))
+        stop((Terms *)terms, POOL_TIMED_OUT);
+    return !terms->failed;
+}
+
+void terms_lack_memory(const Terms *terms) {
+    stop((Terms *)terms, POOL_OUT_OF_MEMORY);
 }
 
 size_t terms_count(const Terms *terms) {
@@ -100,8 +131,8 @@ Term pool_find(const Terms *terms, TermNode node) {
     return terms->slots[find_slot(terms, &node)];
 }
 
-static Term give_up(Terms *terms, unsigned width) {
-    terms->failed = true;
+static Term give_up(Terms *terms, unsigned width, PoolFailure cause) {
+    stop(terms, cause);
     return width == 8 ? FIRST_BYTE : FIRST_SMALL + 2 * (width - 1);
 }
 
@@ -118,8 +149,8 @@ static void measure(const Terms *terms, TermNode *node) {
 }
 
 Term pool_intern(Terms *terms, TermNode node) {
-    if (2 * terms->nodes.count > terms->slot_count && !grow_slots(terms))
-        return give_up(terms, node.width);
+    if (terms_spend(terms, 1) && 2 * terms->nodes.count > terms->slot_count && !grow_slots(terms))
+        stop(terms, POOL_OUT_OF_MEMORY);
     size_t slot = find_slot(terms, &node);
     if (terms->slots[slot] != NO_TERM)
         return terms->slots[slot];
@@ -128,8 +159,10 @@ Term pool_intern(Terms *terms, TermNode node) {
     measure(terms, &node);
     if (node.folded == NO_TERM)
         node.folded = term;
-    if (term >= TERM_MAX_COUNT || !ARRAY_PUSH(&terms->nodes, node))
-        return give_up(terms, node.width);
+    if (terms->failed || term >= TERM_MAX_COUNT)
+        return give_up(terms, node.width, POOL_FULL);
+    if (!ARRAY_PUSH(&terms->nodes, node))
+        return give_up(terms, node.width, POOL_OUT_OF_MEMORY);
     terms->slots[slot] = term;
     return term;
 }

@@ -5,6 +5,8 @@
 #include "semantics/term/linear_notes.h"
 #include "support/array.h"
 
+typedef enum { POOL_OUT_OF_MEMORY, POOL_FULL, POOL_TIMED_OUT } PoolFailure;
+
 struct Terms {
     ARRAY(TermNode) nodes;
     Term *slots; // open addressing over the nodes that are not built in
@@ -18,6 +20,8 @@ struct Terms {
     bool unwinding;
 
     bool folding, failed;
+    PoolFailure cause; // of the first failure
+    Budget *budget;    // may be NULL
 };
 
 // Every pool starts with the byte constants, then a zero and a one of each width.

@@ -54,11 +54,18 @@ static Term rewrite_node(Terms *terms, Term term, TermMap *done, Replacer *repla
     return replace && is_leaf ? replace(context, term, result) : result;
 }
 
+static void end_walk(const Terms *terms, TermMap *map, size_t base, uint64_t steps) {
+    map->path.count = base;
+    if (map->failed)
+        terms_lack_memory(terms);
+    terms_spend(terms, steps);
+}
+
 // A callback may start another walk with the same map, so each keeps to its own part of the path.
 Term term_rewrite(Terms *terms, Term term, TermMap *done, Replacer *replace, void *context) {
     size_t base = done->path.count;
-    descend(done, term);
-    while (done->path.count > base && !done->failed) {
+    uint64_t steps = 0;
+    for (descend(done, term); done->path.count > base && !done->failed; steps++) {
         TermStep step = done->path.items[done->path.count - 1];
         TermNode node = term_node(terms, step.term);
         if (step.next < 3 && node.argument[step.next] != NO_TERM) {
@@ -70,15 +77,15 @@ Term term_rewrite(Terms *terms, Term term, TermMap *done, Replacer *replace, voi
             term_map_set(done, step.term, rewrite_node(terms, step.term, done, replace, context));
         }
     }
-    done->path.count = base;
+    end_walk(terms, done, base, steps);
     Term result = term_map_get(done, term);
     return result != NO_TERM ? result : term;
 }
 
 void term_visit(const Terms *terms, Term term, TermMap *seen, Visitor *visit, void *context) {
     size_t base = seen->path.count;
-    descend(seen, term);
-    while (seen->path.count > base && !seen->failed) {
+    uint64_t steps = 0;
+    for (descend(seen, term); seen->path.count > base && !seen->failed; steps++) {
         TermStep step = seen->path.items[seen->path.count - 1];
         TermNode node = term_node(terms, step.term);
         if (step.next < 3 && node.argument[step.next] != NO_TERM) {
@@ -91,7 +98,7 @@ void term_visit(const Terms *terms, Term term, TermMap *seen, Visitor *visit, vo
         if (visit)
             visit(context, step.term, node);
     }
-    seen->path.count = base;
+    end_walk(terms, seen, base, steps);
 }
 
 Term term_any(Terms *terms, const Term *conditions, size_t count) {

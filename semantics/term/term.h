@@ -7,6 +7,8 @@
 #define VSHUF_SEMANTICS_TERM_TERM_H
 
 #include "support/bits.h"
+#include "support/budget.h"
+#include "support/error.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -65,9 +67,23 @@ void terms_clear(Terms *terms);
 // recheck. term_value and term_folded still see what folding would have given.
 void terms_set_folding(Terms *terms, bool folding);
 
-// True once memory or the limit above ran out. Constructors then return zeros of the right width,
-// so ask before trusting any result.
+// True once memory, the budget or the limit above ran out. Constructors then return zeros of the
+// right width, so ask before trusting any result.
 bool terms_failed(const Terms *terms);
+
+// False if so, with ERROR_SYSTEM, ERROR_TIMEOUT or ERROR_UNSUPPORTED.
+bool terms_complete(const Terms *terms, Error *error);
+
+// Nearly all work on a function is making and walking terms, so that spends from this budget,
+// which may be NULL.
+void terms_set_budget(Terms *terms, Budget *budget);
+
+// For a long loop of the caller's own; false once the pool has failed. Like the next, it changes no
+// term, and so takes a constant pool.
+bool terms_spend(const Terms *terms, uint64_t units);
+
+// Fails the pool, for a caller that has no error to fill.
+void terms_lack_memory(const Terms *terms);
 
 // Every term is below this.
 size_t terms_count(const Terms *terms);

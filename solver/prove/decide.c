@@ -115,6 +115,7 @@ static bool sample_refutes(Decision *decision, uint64_t samples) {
     Sampler *sampler = &decision->sampler;
     Valuation *valuation = &decision->decider->valuation;
     while (!decision->failed && sampler->tried < samples &&
+           terms_spend(decision->terms, sampler->nodes.count) &&
            (sampler->tried < FIRST_SAMPLES ||
             (sampler->work < SAMPLING_WORK && sampler->differed < MAX_FALSE_ALARMS)))
         if (sampler_next_differs(sampler, decision->run, valuation))
@@ -211,7 +212,8 @@ static bool try_shapes(Decision *decision) {
     const SymbolicRun *run = decision->run;
     for (size_t i = 0; i < run->obligations.count && !decision->failed; i++) {
         bool holds = false;
-        if (!try_shape(decision, demand_of(run->terms, &run->obligations.items[i]), &holds))
+        if (!terms_complete(run->terms, decision->error) ||
+            !try_shape(decision, demand_of(run->terms, &run->obligations.items[i]), &holds))
             return false;
         if (!holds && !ARRAY_PUSH(&decision->open, i))
             return FAIL_OUT_OF_MEMORY(decision->error);
@@ -227,6 +229,7 @@ static bool find_model(Decision *decision, Term condition, bool *found) {
     if (decided && *found) {
         valuation_reset(&decision->decider->valuation, decision->run, 0);
         valuation_adopt(&decision->decider->valuation, solver, condition);
+        decided = solver_is_sound(solver, decision->error);
     }
     solver_free(solver);
     return decided;

@@ -113,9 +113,8 @@ static Term disagreement(Terms *terms, Term wanted, Term actual, Term care) {
 static bool ask(ObligationCache *cache, Solver *solver, Term violation, Budget *budget, bool *holds,
                 Error *error) {
     bool satisfiable;
-    if (terms_failed(cache->scratch))
-        return FAIL(error, ERROR_UNSUPPORTED, "the function is too large or too deeply nested");
-    if (!solver_check(solver, cache->scratch, violation, budget, &satisfiable, error))
+    if (!terms_complete(cache->scratch, error) ||
+        !solver_check(solver, cache->scratch, violation, budget, &satisfiable, error))
         return false;
     *holds = !satisfiable;
     return true;
@@ -189,7 +188,8 @@ bool obligation_cache_decide(ObligationCache *cache, Solver *solver, const Terms
     term_visit(terms, demand.wanted, &cache->in_wanted, NULL, NULL);
     term_visit(terms, demand.actual, &cache->in_actual, NULL, NULL);
     for (bool cut_common = true;; cut_common = false) {
-        if (!take_shape(cache, demand, cut_common))
+        if (cache->in_wanted.failed || cache->in_actual.failed ||
+            !take_shape(cache, demand, cut_common))
             return FAIL_OUT_OF_MEMORY(error);
         if (!decide_shape(cache, solver, budget, state, error))
             return false;

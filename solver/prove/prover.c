@@ -59,6 +59,14 @@ bool prover_is_possible(Prover *prover, const Terms *terms, Term condition, Budg
            possible;
 }
 
+void prover_set_budget(Prover *prover, Budget *budget) {
+    terms_set_budget(prover->terms, budget);
+}
+
+bool prover_is_sound(Prover *prover, Error *error) {
+    return solver_is_sound(prover->decider.solver, error) && terms_complete(prover->terms, error);
+}
+
 Terms *prover_fresh_terms(Prover *prover) {
     terms_clear(prover->terms);
     terms_set_folding(prover->terms, true);
@@ -190,10 +198,13 @@ static bool are_equal(void *context, Term a, Term b) {
     Decider *decider = &attempt->prover->decider;
     Terms *terms = attempt->run_case.spec->terms;
     CachedAnswer state;
-    return obligation_cache_decide(decider->cache, decider->solver, terms,
-                                   (Demand){a, b, term_like(terms, a, UINT64_MAX)},
-                                   attempt->run_case.budget, &state, &attempt->error) &&
-           state == CACHED_HOLDS;
+    if (obligation_cache_decide(decider->cache, decider->solver, terms,
+                                (Demand){a, b, term_like(terms, a, UINT64_MAX)},
+                                attempt->run_case.budget, &state, &attempt->error))
+        return state == CACHED_HOLDS;
+    if (attempt->error.kind == ERROR_SYSTEM)
+        terms_lack_memory(terms);
+    return false;
 }
 
 static void prove_placed(ProofAttempt *attempt, const Placement *placement, Proof *proof) {
@@ -244,14 +255,25 @@ static size_t possible_targets(const ProofAttempt *attempt, Isa targets[4]) {
     return count;
 }
 
+// Whether a second opinion was cut short, by time or a failure. The first then cannot stand.
+static bool pass_on_interruption(Proof *other, Proof *proof) {
+    if (other->verdict != VERDICT_TIMEOUT && !proof_failed(other))
+        return false;
+    proof_free(proof);
+    *proof = *other;
+    *other = (Proof){0};
+    return true;
+}
+
 // Code that is right by an older LLVM's convention is not refuted by today's.
 static void excuse_old_convention(ProofAttempt *attempt, Isa target, const Placement *tried,
                                   Proof *proof) {
     Placement old;
     Proof other = {0};
     Term failure = attempt->failure;
-    if (abi_place(attempt->run_case.spec, ABI_OLD_LLVM, target, &old, &attempt->error) &&
-        !placement_equal(&old, tried))
+    if (!abi_place(attempt->run_case.spec, ABI_OLD_LLVM, target, &old, &attempt->error))
+        proof_give_up(&other, &attempt->error);
+    else if (!placement_equal(&old, tried))
         prove_placed(attempt, &old, &other);
     attempt->failure = failure;
     if (other.verdict == VERDICT_PROVED) {
@@ -259,6 +281,7 @@ static void excuse_old_convention(ProofAttempt *attempt, Isa target, const Place
                   "the code is right only where an LLVM before 20 places these arguments");
         proof_give_up(proof, &attempt->error);
     }
+    pass_on_interruption(&other, proof);
     proof_free(&other);
     placement_free(&old);
 }
@@ -280,7 +303,7 @@ static void prove_for_targets(ProofAttempt *attempt, Proof *proof) {
         prove_placed(attempt, &placements[i], current);
         if (current->verdict == VERDICT_REFUTED && attempt->options->abi == ABI_LLVM)
             excuse_old_convention(attempt, targets[i], &placements[i], current);
-        bool disagrees = current->verdict != proof->verdict;
+        bool disagrees = !pass_on_interruption(&other, proof) && current->verdict != proof->verdict;
         proof_free(&other);
         if (disagrees) {
             attempt->blamed = 0;

@@ -13,6 +13,13 @@ typedef struct Prover Prover;
 Prover *prover_new(Error *error);
 void prover_free(Prover *prover);
 
+// Bounds all work in the prover's pool, the reading of a source too. NULL lifts the bound.
+void prover_set_budget(Prover *prover, Budget *budget);
+
+// False if memory, Z3 or time failed anywhere since the pool was emptied, even where that only
+// looked like a doubt. Whatever was concluded meanwhile is then void.
+bool prover_is_sound(Prover *prover, Error *error);
+
 // The prover's own pool, emptied, for building the next spec in.
 Terms *prover_fresh_terms(Prover *prover);
 

@@ -44,6 +44,8 @@ static void list_run(Sampler *sampler, const SymbolicRun *run) {
     sampler->violated = list_term(&listing, term_and(terms, violated, term_not(terms, run->doubt)));
     if (!listing.position.failed)
         sampler->values = calloc(sampler->nodes.count, sizeof *sampler->values);
+    if (!sampler->values)
+        terms_lack_memory(terms);
     term_map_free(&listing.position);
 }
 
@@ -83,7 +85,9 @@ bool sampler_next_differs(Sampler *sampler, const SymbolicRun *run, Valuation *v
         values[i] = value_of(sampler, node, valuation) & low_bits(node->width);
     }
     sampler->work += sampler->nodes.count;
-    bool differs = !values || (values[sampler->assumed] && values[sampler->violated]);
+    if (!values || terms_failed(run->terms))
+        return false;
+    bool differs = values[sampler->assumed] && values[sampler->violated];
     sampler->differed += differs;
     sampler->agreed += !differs && values[sampler->assumed];
     return differs;

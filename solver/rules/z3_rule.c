@@ -3,6 +3,7 @@
 
 #include "solver/smt/z3_context.h"
 #include "support/array.h"
+#include "support/threads/thread.h"
 
 #include <string.h>
 
@@ -211,19 +212,19 @@ static bool read_counterexample(RuleSession *session, RuleConstant *constants, s
     return true;
 }
 
+static void interrupt_context(void *z3) {
+    Z3_interrupt(z3);
+}
+
 static bool simplify(RuleSession *session, Z3_ast *term) {
-    Z3_context z3 = session->z3;
-    double milliseconds = 1000 * budget_seconds_left(session->budget);
-    Z3_params params = Z3_mk_params(z3);
-    Z3_params_inc_ref(z3, params);
-    Z3_params_set_uint(z3, params, Z3_mk_string_symbol(z3, "timeout"),
-                       (unsigned)MINIMUM(MAXIMUM(milliseconds, 0) + 1, 2e9));
-    *term = Z3_simplify_ex(z3, *term, params);
-    bool ok = z3_succeeded(z3, ERROR_UNSUPPORTED, session->error);
-    Z3_params_dec_ref(z3, params);
-    if (budget_seconds_left(session->budget) <= 0)
-        return FAIL(session->error, ERROR_TIMEOUT, "time ran out");
-    return ok;
+    Watchdog watchdog = {.interrupt = interrupt_context, .context = session->z3};
+    if (!watchdog_start(&watchdog, session->budget, session->error))
+        return false;
+    *term = Z3_simplify(session->z3, *term);
+    watchdog_stop(&watchdog);
+    bool ok = z3_succeeded(session->z3, ERROR_UNSUPPORTED, session->error);
+    return (budget_look(session->budget) || FAIL(session->error, ERROR_TIMEOUT, "time ran out")) &&
+           ok;
 }
 
 // Assumes the preconditions, and gives the claim with its functions applied.

@@ -9,6 +9,7 @@
 
 // A context keeps every expression until it is deleted, so it is replaced after this many.
 enum { CONTEXT_MAX_NODES = 200000 };
+enum { NODES_BETWEEN_ROOM_CHECKS = 4096 };
 // The simplifier runs without a time limit, so only on queries as small as this.
 enum { SIMPLIFIER_MAX_NODES = 100 };
 // Parts of Z3 recurse.
@@ -24,6 +25,7 @@ struct Solver {
     TermMap position; // 1 + the index in `expressions`
     ARRAY(Z3_ast) expressions;
     bool has_functions, failed;
+    Error failure; // the last of memory or Z3 since solver_is_sound
 };
 
 Solver *solver_new(Error *error) {
@@ -115,6 +117,8 @@ static Z3_ast make_expression(Z3_context context, TermNode node, const Z3_ast ar
 
 static void translate(void *context, Term term, TermNode node) {
     Solver *solver = context;
+    if (solver->nodes_made % NODES_BETWEEN_ROOM_CHECKS == NODES_BETWEEN_ROOM_CHECKS - 1)
+        solver->failed = solver->failed || !z3_has_room(&solver->failure);
     if (solver->failed || solver->position.failed)
         return;
     Z3_ast argument[3];
@@ -134,10 +138,10 @@ static bool open_context(Solver *solver, Error *error) {
         return true;
     if (!(solver->context = z3_open(error)))
         return false;
-    solver->simplifier = Z3_mk_tactic(solver->context, "simplify");
-    if (solver->simplifier)
-        Z3_tactic_inc_ref(solver->context, solver->simplifier);
-    return solver->simplifier || FAIL_OUT_OF_MEMORY(error);
+    if (!(solver->simplifier = Z3_mk_tactic(solver->context, "simplify")))
+        return FAIL_OUT_OF_MEMORY(error);
+    Z3_tactic_inc_ref(solver->context, solver->simplifier);
+    return true;
 }
 
 static bool check_with(Solver *solver, Z3_solver check, Z3_ast formula, Budget *budget,
@@ -157,11 +161,8 @@ static bool check_with(Solver *solver, Z3_solver check, Z3_ast formula, Budget *
 
 // Setting a solver up costs more than most queries do. The simplifier takes 0.04 ms and settles
 // many; the finite-domain solver takes 1 ms, and the default one 6 ms.
-bool solver_check(Solver *solver, const Terms *terms, Term condition, Budget *budget,
+static bool check(Solver *solver, const Terms *terms, Term condition, Budget *budget,
                   bool *satisfiable, Error *error) {
-    forget_model(solver);
-    if (term_node(terms, condition).depth > Z3_MAX_DEPTH)
-        return FAIL(error, ERROR_UNSUPPORTED, "what is left to prove is too deeply nested for Z3");
     if (!open_context(solver, error))
         return false;
     Z3_context context = solver->context;
@@ -180,11 +181,35 @@ bool solver_check(Solver *solver, const Terms *terms, Term condition, Budget *bu
         check_with(solver, Z3_mk_solver_from_tactic(context, solver->simplifier), holds, &unlimited,
                    satisfiable, error))
         return true;
+    if (solver->expressions.count <= SIMPLIFIER_MAX_NODES && error->kind == ERROR_SYSTEM)
+        return false;
     Z3_symbol logic = Z3_mk_string_symbol(context, solver->has_functions ? "QF_UFBV" : "QF_FD");
-    if (check_with(solver, Z3_mk_solver_for_logic(context, logic), holds, budget, satisfiable,
-                   error))
+    return z3_has_room(error) && check_with(solver, Z3_mk_solver_for_logic(context, logic), holds,
+                                            budget, satisfiable, error);
+}
+
+bool solver_check(Solver *solver, const Terms *terms, Term condition, Budget *budget,
+                  bool *satisfiable, Error *error) {
+    forget_model(solver);
+    if (!terms_complete(terms, error))
+        return false;
+    if (!budget_look(budget))
+        return FAIL(error, ERROR_TIMEOUT, "time ran out");
+    if (term_node(terms, condition).depth > Z3_MAX_DEPTH)
+        return FAIL(error, ERROR_UNSUPPORTED, "what is left to prove is too deeply nested for Z3");
+    if (check(solver, terms, condition, budget, satisfiable, error))
         return true;
     close_context(solver); // an interrupted context misbehaves
+    if (error->kind == ERROR_SYSTEM || error->kind == ERROR_INTERNAL)
+        solver->failure = *error;
+    return false;
+}
+
+bool solver_is_sound(Solver *solver, Error *error) {
+    if (solver->failure.kind == ERROR_NONE)
+        return true;
+    *error = solver->failure;
+    solver->failure.kind = ERROR_NONE;
     return false;
 }
 
@@ -194,7 +219,8 @@ bool solver_value(Solver *solver, Term term, uint64_t *value) {
         return false;
     if (!solver->model && (solver->model = Z3_solver_get_model(solver->context, solver->checked)))
         Z3_model_inc_ref(solver->context, solver->model);
-    return solver->model &&
-           Z3_model_eval(solver->context, solver->model, expression, true, &result) &&
-           Z3_get_numeral_uint64(solver->context, result, value);
+    return (solver->model &&
+            Z3_model_eval(solver->context, solver->model, expression, true, &result) &&
+            Z3_get_numeral_uint64(solver->context, result, value)) ||
+           FAIL(&solver->failure, ERROR_SYSTEM, "Z3 gave no model: out of memory");
 }

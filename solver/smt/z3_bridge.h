@@ -16,6 +16,10 @@ void solver_free(Solver *solver);
 bool solver_check(Solver *solver, const Terms *terms, Term condition, Budget *budget,
                   bool *satisfiable, Error *error);
 
+// False if memory or Z3 has failed since this was last asked. So a caller that only takes a hint
+// from a check need not pass its error on.
+bool solver_is_sound(Solver *solver, Error *error);
+
 // After a satisfiable check: the model's value of a variable or application. False for one that
 // the condition does not contain, which may have any value.
 bool solver_value(Solver *solver, Term term, uint64_t *value);

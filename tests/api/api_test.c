@@ -67,6 +67,7 @@ static vshuf_sequence *synthesize(vshuf_context *context, const char *text, cons
 static void sequences_run_on_the_processor(void) {
     vshuf_context *context = vshuf_context_new();
     vshuf_sequence *sequence = synthesize(context, "0,z,2,z,4,5,z,7,8,9,10,z,12,13,14,15", "sse2");
+    EXPECT_TEXT(vshuf_message(context), "");
     CU_ASSERT_PTR_NOT_NULL_FATAL(sequence);
     CU_ASSERT_EQUAL(vshuf_sequence_cost(sequence), 2); // pand and its constant
     CU_ASSERT_EQUAL(vshuf_sequence_lower_bound(sequence), 2);
@@ -142,6 +143,26 @@ static void contexts_are_independent(void) {
     }
 }
 
+static void *use_everything(void *unused) {
+    masks_are_canonical();
+    each_verdict_has_its_status();
+    sequences_run_on_the_processor();
+    machines_keep_their_state();
+    return unused;
+}
+
+// That is a thread's default under musl.
+static void a_small_stack_is_enough(void) {
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, 128 << 10);
+    pthread_attr_setguardsize(&attributes, 16 << 20); // so that no frame can step over it
+    pthread_t thread;
+    CU_ASSERT_FATAL(pthread_create(&thread, &attributes, use_everything, NULL) == 0);
+    pthread_join(thread, NULL);
+    pthread_attr_destroy(&attributes);
+}
+
 RUN_TESTS(TEST(masks_are_canonical), TEST(each_verdict_has_its_status),
           TEST(sequences_run_on_the_processor), TEST(machines_keep_their_state),
-          TEST(contexts_are_independent))
+          TEST(contexts_are_independent), TEST(a_small_stack_is_enough))

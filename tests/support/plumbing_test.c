@@ -3,8 +3,10 @@
 #include "support/file.h"
 #include "support/key_table.h"
 #include "support/process.h"
+#include "support/threads/thread.h"
 #include "tests/helpers/harness.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -99,6 +101,24 @@ static void cleared_keys_are_numbered_afresh(void) {
     key_table_free(&table);
 }
 
+static void raise_flag(void *flag) {
+    atomic_store((atomic_bool *)flag, true);
+}
+
+// Waiting stands for a busy machine.
+static void the_watchdog_counts_only_processor_time(void) {
+    atomic_bool interrupted = false;
+    Budget budget = budget_of_seconds(CLOCK_THREAD_CPUTIME_ID, 0.03);
+    Watchdog watchdog = {.interrupt = raise_flag, .context = &interrupted};
+    CU_ASSERT_FATAL(watchdog_start(&watchdog, &budget, &(Error){0}));
+    usleep(100000);
+    CU_ASSERT_FALSE(interrupted);
+    while (!interrupted && budget_seconds_left(&budget) > -10) {
+    }
+    CU_ASSERT(interrupted && budget_seconds_left(&budget) < 0);
+    watchdog_stop(&watchdog);
+}
+
 RUN_TESTS(TEST(streams_and_status_come_back), TEST(limits_stop_a_child),
           TEST(files_are_replaced_whole), TEST(text_stays_text),
-          TEST(cleared_keys_are_numbered_afresh))
+          TEST(cleared_keys_are_numbered_afresh), TEST(the_watchdog_counts_only_processor_time))

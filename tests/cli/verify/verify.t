@@ -112,11 +112,11 @@ One function's timeout leaves the others their verdicts.
   >       shr $40, %rdx; xor %rdi, %rdx; mov %rdx, %rax; ret
   > quick: mov %rdi, %rax; ret
   > END
-  $ vshuf-verify slow.ll slow.s --timeout 0.3
-  slow: timeout   undecided after 0.3 s; 100000 random and extreme inputs agreed
+  $ vshuf-verify slow.ll slow.s --timeout 0.4 | sed 's/; [0-9]* /; N /'; echo "${PIPESTATUS[0]}"
+  slow: timeout   undecided after 0.4 s; N random and extreme inputs agreed
   quick: proved
   2 functions: 1 proved, 1 timed out
-  [3]
+  3
 
 A compiler command, and the two conventions for a vector that fits no register.
 

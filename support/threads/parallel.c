@@ -1,13 +1,13 @@
 // Runs numbered tasks on several threads, and delivers their results in order.
-#include "support/parallel.h"
+#include "support/threads/parallel.h"
 
 #include "support/array.h"
+#include "support/threads/thread.h"
 
-#include <pthread.h>
 #include <sched.h>
 #include <string.h>
 
-enum { SLOTS_PER_THREAD = 256, STACK_BYTES = 16 << 20 };
+enum { SLOTS_PER_THREAD = 256 };
 
 // Task i keeps its result in slot i modulo slot_count until it is delivered.
 typedef struct {
@@ -75,14 +75,11 @@ static void *run_thread(void *argument) {
 
 // The caller's thread works too, so a thread that cannot be created only costs time.
 static void run_threads(Pool *pool, pthread_t *helpers, size_t wanted) {
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, STACK_BYTES);
     size_t started = 0;
+    Error ignored;
     while (started < wanted &&
-           pthread_create(&helpers[started], &attributes, run_thread, pool) == 0)
+           thread_start(&helpers[started], DEEP_STACK_BYTES, run_thread, pool, &ignored))
         started++;
-    pthread_attr_destroy(&attributes);
     run_thread(pool);
     for (size_t i = 0; i < started; i++)
         pthread_join(helpers[i], NULL);

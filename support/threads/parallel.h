@@ -1,6 +1,6 @@
 // Runs numbered tasks on several threads, and delivers their results in order.
-#ifndef VSHUF_SUPPORT_PARALLEL_H
-#define VSHUF_SUPPORT_PARALLEL_H
+#ifndef VSHUF_SUPPORT_THREADS_PARALLEL_H
+#define VSHUF_SUPPORT_THREADS_PARALLEL_H
 
 #include "support/error.h"
 
