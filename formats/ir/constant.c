@@ -1,6 +1,7 @@
 // Finds the value of an operand, translating constants and globals at their first use.
 #include "formats/ir/attributes/attributes.h"
 #include "formats/ir/parse.h"
+#include "semantics/spec/exploration.h"
 
 #include <string.h>
 
@@ -153,9 +154,9 @@ static Value translate_constant(Reader *reader, LLVMValueRef constant) {
 Value value_of(Reader *reader, LLVMValueRef name) {
     Binding *known = reader_find(reader, name);
     if (known) {
-        if (known->last_user && known->last_user != reader->instruction)
+        if (known->last_use && known->last_use != reader->steps)
             known->value = choose_anew(reader, known->value);
-        known->last_user = reader->instruction;
+        known->last_use = reader->steps;
         return known->value;
     }
     enter(reader);
@@ -181,6 +182,19 @@ uint64_t constant_operand(Reader *reader, unsigned index) {
     if (!LLVMIsAConstantInt(constant) || LLVMGetIntTypeWidth(LLVMTypeOf(constant)) > 64)
         refuse(reader, "operand %u is modelled only as a constant", index + 1);
     return LLVMConstIntGetZExtValue(constant);
+}
+
+uint64_t known_operand(Reader *reader, unsigned index, const char *what) {
+    Terms *terms = reader->terms;
+    Bits bits = narrow(reader, operand(reader, index)).piece[0];
+    uint64_t value;
+    if (!term_is(terms, term_or(terms, bits.undef, bits.undecided), 0))
+        refuse(reader, "%s may be undef", what);
+    spec_require(reader->spec, term_not(terms, any_bit(terms, bits.poison)));
+    if (!explore_constant(reader->spec, reader->spec->guard, bits.value, what, &value,
+                          reader->error))
+        reader_fail(reader);
+    return value;
 }
 
 ValueType result_type(Reader *reader) {

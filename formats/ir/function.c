@@ -58,7 +58,7 @@ static Value add_parameter(Reader *reader, unsigned index, AttributeSet set) {
         describe_pointer(reader, argument, set, &parameter, &promises);
     unsigned number = spec_add_parameter(reader->spec, &parameter);
     if (!spec_complete(reader->spec, reader->error))
-        longjmp(reader->refusal, 1);
+        reader_fail(reader);
 
     Value value = value_new(reader, parameter.type);
     for (unsigned i = 0, low = 0; i < value_pieces(value.type); i++) {
@@ -110,12 +110,7 @@ void translate_function(Reader *reader) {
         arguments[i] = add_parameter(reader, i, activation.parameters[i]);
     activation.arguments = arguments;
 
-    translate_body(reader);
-    Value result = {0};
-    if (LLVMGetNumOperands(reader->instruction) > 0)
-        result = value_of(reader, LLVMGetOperand(reader->instruction, 0));
-
-    result = finish_activation(reader, &activation, result);
+    Value result = finish_activation(reader, &activation, translate_body(reader, reader->function));
     add_result(reader, result, extension_in(activation.result));
     apply_aliasing(reader);
     for (unsigned i = 0; i < activation.count; i++)

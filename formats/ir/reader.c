@@ -49,6 +49,10 @@ void refuse_for_memory(Reader *reader) {
     longjmp(reader->refusal, 1);
 }
 
+void reader_fail(Reader *reader) {
+    longjmp(reader->refusal, 1);
+}
+
 void *reader_allocate(Reader *reader, size_t count, size_t size) {
     if (count > (MEMORY_LIMIT - reader->allocated) / size)
         refuse(reader, "the function's values take more than %d MiB", MEMORY_LIMIT >> 20);
@@ -65,7 +69,7 @@ void reader_bind(Reader *reader, LLVMValueRef name, Value value) {
     if (!ARRAY_RESERVE(&reader->bindings, reader->names.count + 1) ||
         !key_table_add(&reader->names, &(uintptr_t){(uintptr_t)name}, sizeof(uintptr_t), &number))
         refuse_for_memory(reader);
-    reader->bindings.items[number] = (Binding){NULL, value};
+    reader->bindings.items[number] = (Binding){.value = value};
 }
 
 Binding *reader_find(const Reader *reader, LLVMValueRef name) {

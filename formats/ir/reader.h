@@ -7,6 +7,7 @@
 
 #include "formats/ir/attributes/survey.h"
 #include "formats/ir/bits.h"
+#include "semantics/code/library_call.h"
 #include "semantics/term/rewrite.h"
 #include "semantics/x86/subtarget/subtarget.h"
 #include "support/key_table.h"
@@ -25,9 +26,12 @@ typedef struct Value {
 } Value;
 
 typedef struct {
-    LLVMValueRef last_user;
+    uint64_t last_use; // a step, or 0
     Value value;
+    bool is_variable; // see flow/flow.h
 } Binding;
+
+typedef struct FunctionPlan FunctionPlan;
 
 // Neighbouring accesses to the caller's memory that are alike in what their metadata promises.
 typedef struct {
@@ -57,6 +61,10 @@ typedef struct {
     Term undef_pointer;  // NO_TERM until an access needs it
     bool relaxed_floats; // the function's attributes allow other results than IEEE's
 
+    uint64_t steps; // instructions run so far
+    unsigned calls, waiting_paths;
+    FunctionPlan *plans;
+
     KeyTable names;
     ARRAY(Binding) bindings; // of each name
     TermMap fixed, rewritten;
@@ -74,6 +82,7 @@ bool reader_run(Reader *reader, void (*translate)(Reader *reader));
 _Noreturn void refuse(Reader *reader, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 _Noreturn void refuse_for_memory(Reader *reader);
+_Noreturn void reader_fail(Reader *reader); // with the error that is already set
 void *reader_allocate(Reader *reader, size_t count, size_t size); // zeroed
 void reader_bind(Reader *reader, LLVMValueRef name, Value value);
 // Valid until the next name is bound.
@@ -140,16 +149,24 @@ Value value_of(Reader *reader, LLVMValueRef name);
 // Of the current instruction. `operand` refuses a structure or an array.
 Value operand(Reader *reader, unsigned index);
 uint64_t constant_operand(Reader *reader, unsigned index);
+// For a length or the like, which may be any value that is known on the current path.
+uint64_t known_operand(Reader *reader, unsigned index, const char *what);
 ValueType result_type(Reader *reader);
 
 // function.c
 
 void translate_function(Reader *reader);
 
-// body.c
+// flow/
 
-// Leaves the `ret` as the current instruction.
-void translate_body(Reader *reader);
+// Runs the function, whose parameters are bound. Gives its result, or (Value){0} if it has none.
+Value translate_body(Reader *reader, LLVMValueRef function);
+
+// Whether the value depends on where an object of that kind lies.
+bool mentions_object(Reader *reader, Value value, ObjectKind kind);
+
+// Makes pointers that are compared independent of where an alloca lies, or refuses.
+void place_compared_locals(Reader *reader, Value *a, Value *b);
 
 // attributes/
 
@@ -232,6 +249,10 @@ Value translate_resize(Reader *reader, bool is_signed);
 // Whether TERM_ADD, TERM_SUB or TERM_MUL wraps around.
 Term overflows(Terms *terms, TermKind kind, Term a, Term b, bool is_signed);
 
+// division.c
+
+Value translate_division(Reader *reader, LLVMOpcode opcode);
+
 // float.c
 
 Value translate_float(Reader *reader, LLVMOpcode opcode);
@@ -259,6 +280,10 @@ unsigned access_alignment(Reader *reader, LLVMTypeRef type); // of the current l
 Value translate_alloca(Reader *reader);
 Value translate_load(Reader *reader);
 void translate_store(Reader *reader);
+void reset_local(Reader *reader, Term address, Bits (*fill)(Terms *terms, unsigned width));
+
+// The current call is one of memcpy, memmove or memset, in any of their forms.
+void move_bytes(Reader *reader, LibraryEffect effect);
 
 // `mask` is a vector of i1. With `packed`, memory holds the selected lanes side by side.
 typedef struct {

@@ -56,9 +56,8 @@ static Term breaks(Terms *terms, ValueType type, Term value, const Promises *pro
 }
 
 // An alloca is as aligned as it says and never null, but the prover knows nothing of its address.
-static bool is_local(const Reader *reader, Value value) {
-    return value.type.kind == VALUE_POINTER && !value.type.is_vector &&
-           points_to_local(reader, value.piece[0].value);
+static bool is_local(Reader *reader, Value value) {
+    return value.type.kind == VALUE_POINTER && mentions_object(reader, value, OBJECT_LOCAL);
 }
 
 // NOLINTBEGIN(misc-no-recursion): no deeper than the constant that the value started as
@@ -115,7 +114,7 @@ Value promise_poison(Reader *reader, Value value, const Promises *promises) {
 
 static void promise_readable(Reader *reader, Value value, uint64_t size, bool may_be_null) {
     Terms *terms = reader->terms;
-    if (size == 0 || is_local(reader, value))
+    if (size == 0 || is_local(reader, value) || mentions_object(reader, value, OBJECT_CONSTANT))
         return;
     Bits pointer = value.piece[0];
     Taint taint = taint_none(terms);

@@ -58,7 +58,7 @@ static void read_subtarget(Reader *reader) {
                          setting(reader, reader->function, "tune-cpu"), reader->error) ||
         !subtarget_apply(&subtarget, features, reader->error) ||
         (llc && !subtarget_apply(&subtarget, llc->features, reader->error)))
-        longjmp(reader->refusal, 1);
+        reader_fail(reader);
     if (llc || *cpu || *features)
         reader->spec->features = subtarget.isa;
     uint64_t preferred = width_setting(reader, "prefer-vector-width", 0);

@@ -271,8 +271,8 @@ static Bits compare_lane(Reader *reader, LLVMIntPredicate predicate, Value a, Va
 
 Value translate_integer_compare(Reader *reader) {
     Value a = operand(reader, 0), b = operand(reader, 1);
-    if (a.type.kind == VALUE_POINTER && reader->has_locals)
-        refuse(reader, "the numeric address of an alloca is not modelled");
+    if (a.type.kind == VALUE_POINTER)
+        place_compared_locals(reader, &a, &b);
     Value result = value_new(reader, result_type(reader));
     for (unsigned lane = 0; lane < a.type.lanes; lane++)
         result.piece[lane] = compare_lane(reader, LLVMGetICmpPredicate(reader->instruction),

@@ -1,6 +1,9 @@
 // Loads and stores, and the intrinsics that access memory.
 #include "formats/ir/reader.h"
 
+#include "semantics/arithmetic/bit_functions.h"
+#include "semantics/control/guard.h"
+#include "semantics/spec/condition.h"
 #include "semantics/spec/stores.h"
 
 static Value pointer_value(Reader *reader, Bits address) {
@@ -12,7 +15,8 @@ static Value pointer_value(Reader *reader, Bits address) {
 Value translate_alloca(Reader *reader) {
     LLVMTypeRef type = LLVMGetAllocatedType(reader->instruction);
     uint64_t size = 0;
-    if (__builtin_mul_overflow(size_in_memory(reader, type), constant_operand(reader, 0), &size) ||
+    if (__builtin_mul_overflow(size_in_memory(reader, type),
+                               known_operand(reader, 0, "an alloca's size"), &size) ||
         size > SPEC_MAX_ACCESSED_BYTES)
         refuse(reader, "an alloca is modelled up to %d bytes", SPEC_MAX_ACCESSED_BYTES);
     reader->has_locals = true;
@@ -31,18 +35,68 @@ static Term certain(Reader *reader, Bits bits, const char *what) {
     return bits.value;
 }
 
+enum { MAX_PLACES = 16 };
+
+typedef struct {
+    Term address, guard;
+} GuardedAddress;
+
+// Locals and constants are known by their base alone, so a choice among pointers, as std::min
+// returns, is accessed at each. Gives their number.
+static unsigned places_of(Reader *reader, Term address, GuardedAddress places[MAX_PLACES]) {
+    Terms *terms = reader->terms;
+    places[0] = (GuardedAddress){address, reader->spec->guard};
+    unsigned count = 1;
+    for (unsigned i = 0; i < count && count < MAX_PLACES && reader->spec->objects.count > 0;) {
+        Location at = location_of(terms, places[i].address);
+        TermNode choice = !at.base && at.index ? term_node(terms, at.index) : (TermNode){0};
+        if (choice.kind != TERM_ITE) {
+            i++;
+            continue;
+        }
+        Term offset = term_constant(terms, 64, at.offset), guard = places[i].guard;
+        GuardedAddress then = {term_add(terms, choice.argument[1], offset),
+                               guard_and(terms, guard, choice.argument[0])};
+        GuardedAddress otherwise = {term_add(terms, choice.argument[2], offset),
+                                    guard_and(terms, guard, term_not(terms, choice.argument[0]))};
+        places[i] = term_is(terms, then.guard, 0) ? otherwise : then;
+        if (!term_is(terms, then.guard, 0) && !term_is(terms, otherwise.guard, 0))
+            places[count++] = otherwise;
+    }
+    return count;
+}
+
 static Value load_bytes(Reader *reader, Term address, unsigned size, unsigned alignment,
                         const Term *enabled) {
-    note_access(reader, address, size, false, enabled);
-    Value bytes = value_new(reader, integer_type(size, 8));
-    spec_load(reader->spec, address, size, alignment, enabled, bytes.piece);
+    Spec *spec = reader->spec;
+    GuardedAddress places[MAX_PLACES];
+    Term guard = spec->guard;
+    Value bytes = {0};
+    for (unsigned i = 0, count = places_of(reader, address, places); i < count; i++) {
+        spec->guard = places[i].guard;
+        note_access(reader, places[i].address, size, false, enabled);
+        Value own = value_new(reader, integer_type(size, 8));
+        spec_load(spec, places[i].address, size, alignment, enabled, own.piece);
+        Term is_own = i > 0 ? guard_given(reader->terms, places[i].guard, guard) : NO_TERM;
+        for (unsigned j = 0; i > 0 && j < size; j++)
+            own.piece[j] = bits_ite(reader->terms, is_own, own.piece[j], bytes.piece[j]);
+        bytes = own;
+    }
+    spec->guard = guard;
     return bytes;
 }
 
 static void store_bytes(Reader *reader, Term address, unsigned alignment, const Term *enabled,
                         Value bytes) {
-    note_access(reader, address, bytes.type.lanes, true, enabled);
-    spec_store(reader->spec, address, bytes.type.lanes, alignment, enabled, bytes.piece);
+    Spec *spec = reader->spec;
+    GuardedAddress places[MAX_PLACES];
+    Term guard = spec->guard;
+    for (unsigned i = 0, count = places_of(reader, address, places); i < count; i++) {
+        spec->guard = places[i].guard;
+        note_access(reader, places[i].address, bytes.type.lanes, true, enabled);
+        spec_store(spec, places[i].address, bytes.type.lanes, alignment, enabled, bytes.piece);
+    }
+    spec->guard = guard;
 }
 
 static Term address_operand(Reader *reader, unsigned index) {
@@ -56,7 +110,7 @@ static Term address_operand(Reader *reader, unsigned index) {
 
 // A local or a constant has no access listed, as nobody else could watch it.
 static void mark_if_volatile(Reader *reader, size_t access, ValueType type) {
-    if (LLVMGetVolatile(reader->instruction) && access < reader->spec->accesses.count)
+    for (; LLVMGetVolatile(reader->instruction) && access < reader->spec->accesses.count; access++)
         reader->spec->accesses.items[access].kind =
             type.is_vector ? SPEC_VOLATILE_VECTOR : SPEC_VOLATILE_SCALAR;
 }
@@ -175,42 +229,43 @@ static void leave_gaps_open(Reader *reader, Value bytes) {
     }
 }
 
-static void copy_or_fill(Reader *reader, bool is_fill) {
-    uint64_t size = constant_operand(reader, 2);
+// memcpy's buffers are equal or apart.
+static void require_no_overlap(Reader *reader, Term to, Term from, uint64_t size) {
+    Terms *terms = reader->terms;
+    Term a = location_of(terms, to).base, b = location_of(terms, from).base;
+    Term overlap = term_overlap_partly(terms, to, from, size);
+    if (a == b || (!points_to_local(reader, to) && !points_to_local(reader, from)))
+        spec_require(reader->spec, term_not(terms, condition_simplify(terms, overlap, NULL)));
+}
+
+void move_bytes(Reader *reader, LibraryEffect effect) {
+    uint64_t size = known_operand(reader, 2, "the length");
     if (size > SPEC_MAX_ACCESSED_BYTES)
         refuse(reader, "more than %d bytes are accessed", SPEC_MAX_ACCESSED_BYTES);
     if (size == 0)
         return;
-    if (constant_operand(reader, 3))
+    if (LLVMIsAIntrinsicInst(reader->instruction) && constant_operand(reader, 3))
         refuse(reader, "a volatile copy or fill is not modelled");
-    Value bytes = is_fill ? value_new(reader, integer_type(size, 8))
-                          : load_bytes(reader, address_operand(reader, 1), size,
-                                       argument_alignment(reader, 1), NULL);
-    for (unsigned i = 0; is_fill && i < size; i++)
-        bytes.piece[i] = operand(reader, 1).piece[0];
+    Term to = address_operand(reader, 0);
+    Value bytes;
+    if (effect == LIBRARY_FILL) {
+        bytes = value_new(reader, integer_type(size, 8));
+        Bits byte = bits_extract(reader->terms, operand(reader, 1).piece[0], 0, 8);
+        for (unsigned i = 0; i < size; i++)
+            bytes.piece[i] = byte;
+    } else {
+        Term from = address_operand(reader, 1);
+        if (effect == LIBRARY_COPY)
+            require_no_overlap(reader, to, from, size);
+        bytes = load_bytes(reader, from, size, argument_alignment(reader, 1), NULL);
+    }
     leave_gaps_open(reader, bytes);
-    store_bytes(reader, address_operand(reader, 0), argument_alignment(reader, 0), NULL, bytes);
+    store_bytes(reader, to, argument_alignment(reader, 0), NULL, bytes);
 }
 
-// memcpy's buffers are equal or apart.
-static void require_no_overlap(Reader *reader) {
-    Terms *terms = reader->terms;
-    if (constant_operand(reader, 2) == 0)
-        return;
-    Term to = address_operand(reader, 0), from = address_operand(reader, 1);
-    Term size = term_like(terms, to, constant_operand(reader, 2));
-    Term overlap = term_or(terms, term_ult(terms, term_sub(terms, to, from), size),
-                           term_ult(terms, term_sub(terms, from, to), size));
-    spec_require(reader->spec, term_or(terms, term_eq(terms, to, from), term_not(terms, overlap)));
-}
-
-// A local is undef when its life starts, and poison when it has ended.
-static void mark_lifetime(Reader *reader, bool starts) {
-    unsigned last = LLVMGetNumArgOperands(reader->instruction) - 1;
-    if (LLVMIsUndef(LLVMGetOperand(reader->instruction, last)))
-        return;
+void reset_local(Reader *reader, Term address, Bits (*fill)(Terms *terms, unsigned width)) {
     const Spec *spec = reader->spec;
-    Term address = term_folded(reader->terms, operand(reader, last).piece[0].value);
+    address = term_folded(reader->terms, address);
     const SpecObject *object = base_object(spec, address);
     if (!object || object->kind != OBJECT_LOCAL)
         refuse(reader, "a lifetime is modelled only for a whole alloca");
@@ -218,9 +273,16 @@ static void mark_lifetime(Reader *reader, bool starts) {
     for (size_t i = 0; i < spec->stores.count; i++)
         is_stored |= spec->stores.items[i].origin.base == address;
     if (is_stored)
-        store_bytes(
-            reader, address, 1, NULL,
-            value_filled(reader, integer_type(object->size, 8), starts ? bits_undef : bits_poison));
+        store_bytes(reader, address, 1, NULL,
+                    value_filled(reader, integer_type(object->size, 8), fill));
+}
+
+// A local is undef when its life starts, and poison when it has ended.
+static void mark_lifetime(Reader *reader, bool starts) {
+    unsigned last = LLVMGetNumArgOperands(reader->instruction) - 1;
+    if (!LLVMIsUndef(LLVMGetOperand(reader->instruction, last)))
+        reset_local(reader, operand(reader, last).piece[0].value,
+                    starts ? bits_undef : bits_poison);
 }
 
 bool translate_memory_intrinsic(Reader *reader, const char *name, Value *result) {
@@ -231,12 +293,11 @@ bool translate_memory_intrinsic(Reader *reader, const char *name, Value *result)
     } else if (has_stem(name, "masked.store") || has_stem(name, "masked.compressstore")) {
         masked_store(reader, masked_access(reader, 1, packed), operand(reader, 0));
     } else if (has_stem(name, "memcpy") && !has_stem(name, "memcpy.element")) {
-        require_no_overlap(reader);
-        copy_or_fill(reader, false);
+        move_bytes(reader, LIBRARY_COPY);
     } else if (has_stem(name, "memmove") && !has_stem(name, "memmove.element")) {
-        copy_or_fill(reader, false);
+        move_bytes(reader, LIBRARY_MOVE);
     } else if (has_stem(name, "memset") && !has_stem(name, "memset.element")) {
-        copy_or_fill(reader, true);
+        move_bytes(reader, LIBRARY_FILL);
     } else if (has_stem(name, "lifetime")) {
         mark_lifetime(reader, has_stem(name, "lifetime.start"));
     } else {

@@ -53,12 +53,8 @@ IR is read as it is saved.
 What is not modelled is named, with its place.
 
   $ reason() { echo "$1" | vshuf-verify - swap.s | grep -i 'swap:'; }
-  $ reason 'define i32 @swap(i32 %a) { %r = udiv i32 %a, 3  ret i32 %r }'
-  swap: unsupported   <stdin>:1: integer division is not modelled, in `%r = udiv i32 %a, 3`
-  $ reason 'define void @swap(i1 %c) { br i1 %c, label %x, label %x  x: ret void }'
-  swap: unsupported   <stdin>:1: branches are not modelled, in `br i1 %c, label %x, label %x`
   $ reason 'define void @swap() { br label %x  x: br label %x }'
-  swap: unsupported   <stdin>:1: branches are not modelled, in `br label %x`
+  swap: unsupported   <stdin>:1: it runs for more than 2000000 instructions, the limit; assume a smaller size
   $ reason 'define win64cc void @swap() { ret void }'
   swap: unsupported   <stdin>:1: calling convention 79 is not modelled, only the C convention
   $ reason 'define void @swap(ptr byval(i64) %p) { ret void }'

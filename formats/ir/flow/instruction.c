@@ -1,16 +1,7 @@
-// Translates a function's instructions in order.
-#include "formats/ir/reader.h"
+// Hands an instruction to the part that knows it.
+#include "formats/ir/flow/flow.h"
 
-static Value translate_call(Reader *reader) {
-    LLVMValueRef callee = LLVMGetCalledValue(reader->instruction);
-    if (LLVMIsAInlineAsm(callee))
-        refuse(reader, "inline assembly is not modelled");
-    if (!is_intrinsic(callee))
-        refuse(reader, "calls are not modelled");
-    return call_with_attributes(reader, callee, translate_intrinsic);
-}
-
-static Value translate_instruction(Reader *reader, LLVMOpcode opcode) {
+Value translate_instruction(Reader *reader, LLVMOpcode opcode) {
     switch (opcode) {
     case LLVMShuffleVector:
         return translate_shuffle(reader);
@@ -39,7 +30,7 @@ static Value translate_instruction(Reader *reader, LLVMOpcode opcode) {
     case LLVMAdd:
         return translate_arithmetic(reader, TERM_ADD);
     case LLVMSub:
-        return translate_arithmetic(reader, TERM_SUB);
+        return cancel_addresses(reader, translate_arithmetic(reader, TERM_SUB));
     case LLVMMul:
         return translate_arithmetic(reader, TERM_MUL);
     case LLVMShl:
@@ -51,8 +42,7 @@ static Value translate_instruction(Reader *reader, LLVMOpcode opcode) {
     case LLVMICmp:
         return translate_integer_compare(reader);
     case LLVMPtrToInt:
-        if (reader->has_locals)
-            refuse(reader, "the numeric address of an alloca is not modelled");
+        check_address_stays_hidden(reader);
         return translate_resize(reader, false);
     case LLVMTrunc:
     case LLVMZExt:
@@ -72,8 +62,6 @@ static Value translate_instruction(Reader *reader, LLVMOpcode opcode) {
     case LLVMSIToFP:
     case LLVMUIToFP:
         return translate_float(reader, opcode);
-    case LLVMAlloca:
-        return translate_alloca(reader);
     case LLVMGetElementPtr:
         return element_address(reader, reader->instruction);
     case LLVMLoad:
@@ -82,46 +70,14 @@ static Value translate_instruction(Reader *reader, LLVMOpcode opcode) {
         translate_store(reader);
         return (Value){0};
     case LLVMCall:
+    case LLVMInvoke:
         return translate_call(reader);
     case LLVMUDiv:
     case LLVMSDiv:
     case LLVMURem:
     case LLVMSRem:
-        refuse(reader, "integer division is not modelled");
+        return translate_division(reader, opcode);
     default:
         refuse(reader, "this instruction is not modelled");
     }
-}
-
-static Value incoming_value(Reader *reader, LLVMBasicBlockRef from) {
-    unsigned edge = 0;
-    while (LLVMGetIncomingBlock(reader->instruction, edge) != from)
-        edge++;
-    return value_of(reader, LLVMGetIncomingValue(reader->instruction, edge));
-}
-
-// Follows unconditional branches, and stops at the `ret`.
-void translate_body(Reader *reader) {
-    LLVMBasicBlockRef from = NULL, block = LLVMGetEntryBasicBlock(reader->function);
-    for (unsigned left = LLVMCountBasicBlocks(reader->function); left > 0; left--) {
-        LLVMValueRef last = LLVMGetBasicBlockTerminator(block);
-        for (reader->instruction = LLVMGetFirstInstruction(block); reader->instruction != last;
-             reader->instruction = LLVMGetNextInstruction(reader->instruction)) {
-            check_instruction(reader);
-            LLVMOpcode opcode = LLVMGetInstructionOpcode(reader->instruction);
-            reader_bind(reader, reader->instruction,
-                        opcode == LLVMPHI ? incoming_value(reader, from)
-                                          : translate_instruction(reader, opcode));
-            if (terms_failed(reader->terms))
-                refuse(reader, "the function is too large or too deep");
-        }
-        check_instruction(reader);
-        if (LLVMIsAReturnInst(last))
-            return;
-        if (!LLVMIsABranchInst(last) || LLVMGetNumSuccessors(last) != 1)
-            break;
-        from = block;
-        block = LLVMGetSuccessor(last, 0);
-    }
-    refuse(reader, "branches are not modelled");
 }
