@@ -51,6 +51,7 @@ bool routine_image(const Routine *routine, const char *name, Image *image, Error
                                                  constant_address(routine, (int)i), constant->size,
                                                  constant->size, .bytes = constant->bytes});
     }
+    image->fixed_distances = true; // no relocation names a %rip-relative constant
     buffer_free(&code);
     if (!ok) {
         image_free(image);
