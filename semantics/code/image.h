@@ -41,14 +41,6 @@ typedef enum {
     DECORATED_VECTORCALL
 } Decoration;
 
-typedef struct {
-    char *name;             // as the source has it, without the target's underscore or decoration
-    uint64_t address, size; // without a stated size, up to the section's end
-    bool is_function;
-    Decoration decoration;
-    const char *refusal; // if set, why the name leads to no address, and only image_refusal sees it
-} Symbol;
-
 // Whether a reference will still lead to the image's own definition when the program runs.
 typedef enum {
     BINDING_FIXED,
@@ -56,6 +48,15 @@ typedef enum {
     BINDING_ONE_OF_COPIES, // or to another file's copy, as of an inline function
     BINDING_WEAK,          // unless any other file defines it
 } SymbolBinding;
+
+typedef struct {
+    char *name;             // as the source has it, without the target's underscore or decoration
+    uint64_t address, size; // without a stated size, up to the section's end
+    bool is_function;
+    Decoration decoration;
+    SymbolBinding binding; // of a reference that goes by its address, and not its name
+    const char *refusal; // if set, why the name leads to no address, and only image_refusal sees it
+} Symbol;
 
 #define NO_SECTION UINT32_MAX
 

@@ -74,6 +74,19 @@ static bool another_choice_serves(Decision *decision) {
             possible);
 }
 
+// Why the obligation's failure under the current valuation does not count, or NULL.
+static const char *doubt_about(Decision *decision, const Obligation *obligation) {
+    const SymbolicRun *run = decision->run;
+    if (obligation->kind >= MUST_RETURN && run->spec->objects.count > 0 &&
+        mentions_of(run, obligation->wanted).has_unplaced_object)
+        return "it depends on the address of an object that the code does not name";
+    Location at = {0};
+    if (obligation->kind == MUST_BE_READABLE || obligation->kind == MUST_BE_WRITABLE)
+        at = location_of(run->terms, obligation->address);
+    uint64_t index = at.index ? valuation_or_zero(&decision->decider->valuation, at.index) : 0;
+    return image_memory_doubt(run, at.base, at.offset + index);
+}
+
 static const Obligation *first_violated(Decision *decision, const Obligation *obligations) {
     Valuation *valuation = &decision->decider->valuation;
     for (size_t i = 0; i < decision->run->obligations.count; i++) {
@@ -81,10 +94,10 @@ static const Obligation *first_violated(Decision *decision, const Obligation *ob
         if (obligation->wanted == obligation->actual ||
             !valuation_holds(valuation, obligation_violation(decision->terms, obligation, true)))
             continue;
-        if (obligation->kind < MUST_RETURN || decision->run->spec->objects.count == 0 ||
-            !mentions_of(decision->run, obligation->wanted).has_unplaced_object)
+        const char *doubt = doubt_about(decision, obligation);
+        if (!doubt)
             return &decision->run->obligations.items[i];
-        decision->doubt = "it depends on the address of an object that the code does not name";
+        decision->doubt = doubt;
     }
     return NULL;
 }

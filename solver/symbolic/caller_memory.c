@@ -70,6 +70,8 @@ void caller_memory_open(SymbolicRun *run) {
     for (size_t i = 0; i < spec->accesses.count; i++) {
         const SpecAccess *access = &spec->accesses.items[i];
         assume_aligned(run, access->address, access->alignment, access->guard);
+        if (spec->objects.count > 1 && location_of(run->terms, access->address).base == NO_TERM)
+            provenance_assume(run);
     }
 }
 
@@ -123,8 +125,10 @@ static bool check_access(SymbolicRun *run, const Access *access, Location at, bo
     if (search.found)
         return FAIL(error, ERROR_UNSUPPORTED,
                     "this way of computing a stack or data address is not modelled");
-    if (at.base == NO_TERM)
+    if (at.base == NO_TERM) {
         assume_disjoint(run);
+        provenance_assume(run);
+    }
     Range borrowed = {at, access->size, run->guard, writing, 0};
     if (footprint_has_span(run, at.base) && !ARRAY_PUSH(&run->borrowed, borrowed))
         return FAIL_OUT_OF_MEMORY(error);

@@ -4,7 +4,7 @@
 #include "semantics/code/library_call.h"
 #include "semantics/control/guard.h"
 #include "semantics/spec/condition.h"
-#include "solver/symbolic/image_address.h"
+#include "solver/symbolic/image/address.h"
 
 static void end_path(SymbolicRun *run) {
     run->guard = term_constant(run->terms, 1, 0);

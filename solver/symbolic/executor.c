@@ -2,7 +2,7 @@
 #include "solver/symbolic/executor.h"
 
 #include "semantics/control/guard.h"
-#include "solver/symbolic/image_address.h"
+#include "solver/symbolic/image/address.h"
 
 enum { WORK_PER_INSTRUCTION = 256 };
 
@@ -139,6 +139,7 @@ static bool locate(SymbolicRun *run, Access *access, Location *location, Error *
     drop_cancelled_base(run, location);
     if (role_of(run->terms, location->base, NULL) <= ROLE_OBJECT)
         caller_memory_match_source(run, location);
+    image_neighbours_confine(run, access, location);
     if (run->given.record_shortcuts)
         run_note_equal(run, access->address, location_address(run->terms, *location, 0));
     if (access->alignment > 1)

@@ -11,7 +11,7 @@
 #include "semantics/spec/stores.h"
 #include "semantics/term/rewrite.h"
 #include "semantics/x86/machine.h"
-#include "solver/symbolic/image_facts.h"
+#include "solver/symbolic/image/facts.h"
 #include "solver/symbolic/volatile.h"
 #include "support/budget.h"
 
@@ -159,7 +159,7 @@ typedef struct {
     size_t object_ranges;
     ARRAY(Range) borrowed; // the code's accesses through pointers that the facts give a span
     ARRAY(KnownAlignment) alignments;
-    bool knows_disjoint;
+    bool knows_disjoint, knows_provenance;
     TermMap plain_terms; // those known to mention no stack or section address
     ARRAY(uint32_t) sections_used;
     bool read_constants;
@@ -233,8 +233,14 @@ bool stack_memory_moved(SymbolicRun *run, Term old_stack_pointer, Error *error);
 uint64_t image_memory_find_object(const Image *image, const SpecObject *object);
 // Whether the base is the image's own data, or a global that the image made read-only.
 bool image_memory_forbid_writing(const SymbolicRun *run, Term base);
+// Why a failure may be due to the model and not the code, or NULL. A fault has a base and an
+// offset.
+const char *image_memory_doubt(const SymbolicRun *run, Term base, uint64_t offset);
 bool image_memory_load(SymbolicRun *run, const Access *access, Location location, Term *bytes,
                        Error *error);
+
+// Call when an address has no base.
+void provenance_assume(SymbolicRun *run);
 
 // All objects come before the accesses.
 void footprint_add_object(SymbolicRun *run, Term address, uint64_t size, bool writable);
@@ -243,6 +249,8 @@ bool footprint_has_index(const SymbolicRun *run, Location location);
 bool footprint_has_span(const SymbolicRun *run, Term base);
 // Where the source stores to the byte through the same base and index.
 Term footprint_stores(const SymbolicRun *run, Location at);
+// Where it loads or stores it.
+Term footprint_accesses(const SymbolicRun *run, Location at);
 // A condition that permits an enabled access, found without comparing unrelated addresses.
 Term footprint_plainly_permits(const SymbolicRun *run, Location at, bool writing, Term enabled);
 Term footprint_permits(const SymbolicRun *run, Term address, bool writing);

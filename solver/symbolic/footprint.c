@@ -141,6 +141,10 @@ Term footprint_stores(const SymbolicRun *run, Location at) {
     return touches(run, at, 0, 1, true);
 }
 
+Term footprint_accesses(const SymbolicRun *run, Location at) {
+    return touches(run, at, 0, 1, false);
+}
+
 static Location span_origin(const SymbolicRun *run, const SpecSpan *span) {
     return (Location){.base = role_variable(run->terms, 64, ROLE_POINTER, span->parameter)};
 }

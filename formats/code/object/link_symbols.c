@@ -97,6 +97,9 @@ static bool list_symbol(SymbolList *list, const ObjectSymbol *source, Symbol sym
 static bool describe(const Linker *linker, const LinkInput *input, const ObjectSymbol *source,
                      Symbol *symbol) {
     *symbol = (Symbol){.name = (char *)source_name(source), .decoration = source->decoration};
+    // A linker refuses to put a direct reference to such a symbol into a library.
+    if (source->binding != BINDING_INTERPOSABLE || input->object->is_linked)
+        symbol->binding = source->binding;
     if (source->place != SYMBOL_IN_SECTION || source->is_section || !*symbol->name)
         return false;
     const ObjectSection *home = &input->object->sections.items[source->section];

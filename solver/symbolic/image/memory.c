@@ -1,5 +1,5 @@
 // Reads the image's own data in a run.
-#include "solver/symbolic/image_address.h"
+#include "solver/symbolic/image/address.h"
 
 #include "support/bits.h"
 
@@ -12,6 +12,18 @@ bool image_memory_forbid_writing(const SymbolicRun *run, Term base) {
         object ? image_section_at(image, image_memory_find_object(image, object)) : NULL;
     return home ? home->kind == SECTION_CONSTANT || home->kind == SECTION_CODE
                 : role_of(run->terms, base, NULL) == ROLE_SECTION;
+}
+
+const char *image_memory_doubt(const SymbolicRun *run, Term base, uint64_t offset) {
+    const Image *image = run->given.image;
+    uint32_t number;
+    if (run->image_facts.may_hide_variable)
+        return "the code uses data without a name, which may be one of the source's globals";
+    if (!image->fixed_distances || role_of(run->terms, base, &number) != ROLE_SECTION)
+        return NULL;
+    const Section *own = &image->sections.items[number];
+    const Section *reached = image_section_at(image, own->address + offset);
+    return reached && reached != own ? "an index leads from one section into another" : NULL;
 }
 
 static uint64_t number_at(const Section *section, uint64_t offset, uint64_t size) {

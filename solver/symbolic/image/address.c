@@ -1,7 +1,8 @@
 // Turns the addresses that instructions and relocations name into terms.
-#include "solver/symbolic/image_address.h"
+#include "solver/symbolic/image/address.h"
 
 #include "semantics/spec/proof.h"
+#include "solver/symbolic/image/globals.h"
 
 static Term offset_by(Terms *terms, Term base, uint64_t offset) {
     return term_add(terms, base, term_constant(terms, 64, offset));
@@ -158,6 +159,28 @@ static bool relocate_operand(SymbolicRun *run, Term *address, Error *error) {
     return true;
 }
 
+// The section that an access is meant for. With an index, the number may fall short of it, as for
+// k[n - 1]; then that of the source's next constant is the best guess.
+static const Section *section_meant(const SymbolicRun *run, uint64_t target, Term index) {
+    enum { BIAS_LIMIT = 256 };
+    const Section *reached = image_section_at(run->given.image, target);
+    if (index == NO_TERM)
+        return reached;
+    Interval range = term_range(run->terms, index, true);
+    if (reached && range.low >= 0 && range.high < reached->address + reached->size - target)
+        return reached;
+    uint64_t nearest = target + BIAS_LIMIT;
+    PlacedGlobal global;
+    for (uint32_t i = 0; i < run->spec->objects.count; i++) {
+        if (image_globals_find(run, i, &global) && global.section->kind == SECTION_CONSTANT &&
+            global.start + global.object->size > target && global.start <= nearest) {
+            nearest = global.start;
+            reached = global.section;
+        }
+    }
+    return reached;
+}
+
 // Where a linker has fixed the addresses, or the distances between sections, a plain number can
 // lead into a section.
 static bool follow_number(SymbolicRun *run, Access *access, Location *location, Error *error) {
@@ -169,13 +192,14 @@ static bool follow_number(SymbolicRun *run, Access *access, Location *location, 
     else if (!image->fixed_addresses || location->base != NO_TERM)
         return true;
     uint64_t target = (own ? own->address : 0) + location->offset;
-    const Section *reached = image_section_at(image, target);
+    const Section *reached = section_meant(run, target, location->index);
     if (!reached || (own && own->kind == SECTION_EXTERNAL) ||
         (reached == own && own->kind != SECTION_WRITABLE))
         return true;
     if (reached->kind == SECTION_EXTERNAL)
         return refuse_section(reached, error);
-    if (!unnamed_address(run, reached, target, &access->address, error))
+    if (!image_globals_address(run, number_of(image, reached), NULL, target, &access->address,
+                               &(bool){0}, error))
         return false;
     if (location->index != NO_TERM)
         access->address = term_add(run->terms, access->address, location->index);
@@ -200,6 +224,8 @@ bool image_address_locate(SymbolicRun *run, Access *access, Location *location, 
     if (access->address != named)
         *location = location_of(run->terms, access->address);
     uint32_t number;
+    if (image_neighbours_rebase(run, access, location))
+        return true;
     if (!follow_number(run, access, location, error))
         return false;
     if (role_of(run->terms, location->base, &number) != ROLE_SECTION)

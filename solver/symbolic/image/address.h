@@ -14,6 +14,9 @@ bool image_address_result(SymbolicRun *run, Term *result, Error *error);
 // Makes the address of the current instruction's access symbolic, and takes it apart.
 bool image_address_locate(SymbolicRun *run, Access *access, Location *location, Error *error);
 
+// Call last. Takes a global away as the location's base if the access may reach another.
+void image_neighbours_confine(SymbolicRun *run, const Access *access, Location *location);
+
 // The address of the image's code, as a call pushes it.
 Term image_address_of_code(SymbolicRun *run, uint64_t address);
 
@@ -40,14 +43,6 @@ Term image_section_base(SymbolicRun *run, uint32_t section);
 // What a relocated field holds once linked, as 64 bits. `value` is what it holds in the image.
 bool image_field_value(SymbolicRun *run, const Relocation *relocation, uint64_t value, Term *term,
                        Error *error);
-
-// The term for an address that is reckoned from a section, and so is in terms of one of the
-// source's globals if it is meant for one. `relocation` may be NULL.
-bool image_globals_address(SymbolicRun *run, uint32_t section, const Relocation *relocation,
-                           uint64_t address, Term *term, bool *is_in_source, Error *error);
-
-// Assumes that the source's globals are where an executable's fixed addresses put them.
-bool image_globals_fix(SymbolicRun *run, Error *error);
 
 // An address plus distances that lead from its section to another, as an address in that one.
 Term image_address_settle(SymbolicRun *run, Term address);

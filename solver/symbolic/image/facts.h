@@ -22,6 +22,7 @@ typedef struct {
 typedef struct {
     unsigned assumptions; // Assumption
     bool has_distances, has_fixed_globals;
+    bool may_hide_variable; // the code's own data may be a source's global that it does not name
     ARRAY(WideField) fields;
     ARRAY(TableRead) tables;
 } ImageFacts;

@@ -1,5 +1,5 @@
 // Follows computed addresses into the image: distances between sections, and jump tables.
-#include "solver/symbolic/image_address.h"
+#include "solver/symbolic/image/address.h"
 
 enum { SUM_MAX_PARTS = 32, CHOICE_MAX_DEPTH = 8 };
 
