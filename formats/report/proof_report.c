@@ -19,6 +19,7 @@ static const struct {
     {ASSUMED_LINKED_DUMP, "the dump is of linked code, so its zeros await no relocation"},
     {ASSUMED_KEPT_DENORMALS, "no denormal is flushed"},
     {ASSUMED_STEADY_VOLATILE, "volatile memory changes only when the function stores to it"},
+    {ASSUMED_NO_ALIGNMENT, "the source's alignments, which no input meets, are not meant"},
     {ASSUMED_NO_WRAP, "addresses near a buffer do not wrap around"},
 };
 

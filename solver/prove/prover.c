@@ -319,6 +319,25 @@ static void prove_for_targets(ProofAttempt *attempt, Proof *proof) {
         placement_free(&placements[i]);
 }
 
+// Tests often claim one alignment at every offset. Code that needs none of those claims is right on
+// real inputs; any other still has no verdict.
+static void prove_without_alignment(ProofAttempt *attempt, Proof *proof) {
+    const Spec *spec = attempt->run_case.spec;
+    if (!proof->is_vacuous || spec->facts_used || spec->exploration->pin_count > 0)
+        return;
+    Proof other = {0};
+    attempt->is_vacuous = false;
+    attempt->run_case.ignores_alignment = true;
+    prove_for_targets(attempt, &other);
+    other.assumptions |= ASSUMED_NO_ALIGNMENT;
+    if (other.verdict == VERDICT_PROVED || proof_failed(&other)) {
+        Proof vacuous = *proof;
+        *proof = other;
+        other = vacuous;
+    }
+    proof_free(&other);
+}
+
 static bool assumes_disjoint(const Spec *spec) {
     size_t buffers = spec->objects.count;
     bool spans_apart = false; // `noalias` speaks only of what the source accesses
@@ -343,6 +362,7 @@ void prover_prove(Prover *prover, const Spec *spec, const Image *image, const ch
         give_up(&attempt, proof);
     } else if (starts_in_isa(&attempt, proof)) {
         prove_for_targets(&attempt, proof);
+        prove_without_alignment(&attempt, proof);
     }
     code_graph_free(&attempt.graph);
     for (size_t i = 0; i < spec->parameters.count; i++)

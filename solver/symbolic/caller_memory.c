@@ -67,7 +67,7 @@ void caller_memory_open(SymbolicRun *run) {
         caller_memory_assume_aligned(run, buffer, placement->buffer_alignment);
     }
     footprint_add_accesses(run);
-    for (size_t i = 0; i < spec->accesses.count; i++) {
+    for (size_t i = 0; i < spec->accesses.count && !run->given.ignores_alignment; i++) {
         const SpecAccess *access = &spec->accesses.items[i];
         assume_aligned(run, access->address, access->alignment, access->guard);
         if (spec->objects.count > 1 && location_of(run->terms, access->address).base == NO_TERM)

@@ -119,6 +119,7 @@ typedef struct {
     bool (*are_equal)(void *context, Term a, Term b);
     void *context;
     bool record_shortcuts;
+    bool ignores_alignment; // of the source's accesses
     Spec *lifted; // if set, this is `spec`, and the code's accesses to buffers are added to it
 } RunCase;
 

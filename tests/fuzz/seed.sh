@@ -75,6 +75,15 @@ object)
     llvm-ar rc --format=darwin darwin.a x86_64-apple-macos11.o
     llvm-ar rc windows.a x86_64-windows-msvc.o
     ;;
+lit)
+    cp "$data/../../examples/ci/lit-test.ll" .
+    one_seed_per_line <<'END'
+; RUN: llc < %s -mtriple=x86_64-- -mcpu=skx -mattr=+avx2,-fma,+prefer-256-bit | FileCheck %s
+; RUN: llc %s -o - --march x86-64 -O0 -fp-contract=fast "-relocation-model" 'pic' 2>&1 && true
+; RUN: llc -denormal-fp-math=preserve-sign -enable-no-nans-fp-math -stop-after=x <%s >%t; cat %t
+END
+    printf '%s\n' 'target triple = "i686-pc-win32"' "; RUN: llc < %s \\" '; RUN: -mattr=+sse2' >long.ll
+    ;;
 baseline)
     echo '{"format": "vshuf-baseline", "version": 1, "groups": {"k.ll": {
         "f": {"verdict": "proved", "cost": 3}, "g": {"verdict": "timeout"}}}}' >baseline.json

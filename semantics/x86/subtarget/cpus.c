@@ -1,4 +1,4 @@
-// The modelled features of each CPU that llc knows. A test compares them with llc's own tables.
+// The modelled features of each CPU that llc knows. A test compares them with clang's.
 #include "semantics/x86/subtarget/subtarget.h"
 
 #include "support/array.h"
