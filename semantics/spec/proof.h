@@ -36,7 +36,7 @@ typedef enum {
     ASSUMED_LINKED_DUMP = 1 << 5,      // so that its fields of zeros are numbers
     ASSUMED_KEPT_DENORMALS = 1 << 12,  // though the source says that they may be flushed
     ASSUMED_STEADY_VOLATILE = 1 << 13, // two reads of it give the same
-    ASSUMED_NO_ALIGNMENT = 1 << 14, // as no input meets the source's
+    ASSUMED_NO_ALIGNMENT = 1 << 14,    // as no input meets the source's
 } Assumption;
 
 typedef struct {

@@ -40,7 +40,8 @@ static void list_run(Sampler *sampler, const SymbolicRun *run) {
     }
     SampleListing listing = {
         sampler, terms, {.failed = !ARRAY_PUSH(&sampler->nodes, (SampledNode){0})}};
-    sampler->assumed = list_term(&listing, term_and(terms, run->assumed, term_not(terms, run->doubt)));
+    sampler->assumed =
+        list_term(&listing, term_and(terms, run->assumed, term_not(terms, run->doubt)));
     sampler->violated = list_term(&listing, violated);
     if (!listing.position.failed)
         sampler->values = calloc(sampler->nodes.count, sizeof *sampler->values);

@@ -12,7 +12,9 @@
     "\n ret i32 %r }\n"
 #define IN_ORDER "movl $1, (%rdi); mov (%rsi), %eax"
 #define LOAD_FIRST "mov (%rsi), %eax; movl $1, (%rdi)"
-#define TYPES "!0 = !{} !1 = !{!\"int\", !0} !2 = !{!\"other\", !0} !3 = !{!1, !1, i64 0} !4 = !{!2, !2, i64 0}"
+#define TYPES                                                                                      \
+    "!0 = !{} !1 = !{!\"int\", !0} !2 = !{!\"other\", !0} !3 = !{!1, !1, i64 0} !4 = !{!2, !2, "   \
+    "i64 0}"
 
 // clang-format off
 static void a_broken_promise_is_poison_unless_noundef(void) {

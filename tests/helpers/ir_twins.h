@@ -14,7 +14,7 @@ typedef struct {
 } Twins;
 
 static inline Verdict verdict_of(Pipeline *pipeline, IrModule *module, const char *assembly,
-                          Proof *proof) {
+                                 Proof *proof) {
     Buffer text = {0};
     Image image;
     ProofSource source = source_of_ir(module, 0);
@@ -24,8 +24,8 @@ static inline Verdict verdict_of(Pipeline *pipeline, IrModule *module, const cha
               pipeline_prove(pipeline, &source, &image, "f", &(ProofOptions){0}, proof, &error);
     fputs(error.message, stdout);
     if (ok && !pipeline_spec(pipeline))
- printf("\n%s\n", proof->reason);
- CU_ASSERT_FATAL(ok && pipeline_spec(pipeline));
+        printf("\n%s\n", proof->reason);
+    CU_ASSERT_FATAL(ok && pipeline_spec(pipeline));
     image_free(&image);
     buffer_free(&text);
     return proof->verdict;

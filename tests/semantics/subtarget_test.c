@@ -89,10 +89,10 @@ static void cpus_have_the_features_that_clang_gives_them(void) {
     bool printed = buffer_print(&command, "for cpu in");
     for (size_t i = 0; i < names.cpus; i++)
         printed = printed && buffer_print(&command, " %s", names.name[i]);
-    CU_ASSERT_FATAL(printed &&
-                    buffer_print(&command, "; do n=$((n + 1)); echo \"__attribute__((target("
-                                           "\\\"arch=$cpu\\\"))) void f$n(void) {}\"; done | clang "
-                                           "--target=i386 -march=i386 -w -xc -S -emit-llvm -o - -"));
+    CU_ASSERT_FATAL(
+        printed && buffer_print(&command, "; do n=$((n + 1)); echo \"__attribute__((target("
+                                          "\\\"arch=$cpu\\\"))) void f$n(void) {}\"; done | clang "
+                                          "--target=i386 -march=i386 -w -xc -S -emit-llvm -o - -"));
     FILE *clang = popen(command.data, "r");
     CU_ASSERT_FATAL(clang != NULL);
     unsigned compared = 0;
