@@ -185,6 +185,13 @@ static const IntrinsicRow rows[] = {
     {"insertq", "inserti_si64($0, $1, #d, #i)", 0},
     {"insertq", "insert_si64($0, $1)", 0},
 
+    {"pmullw", "mullo_epi16($0, $1)", 0},
+    {"pmulhw", "mulhi_epi16($0, $1)", 0},
+    {"pmulhuw", "mulhi_epu16($0, $1)", 0},
+    {"pmuludq", "mul_epu32($0, $1)", 0},
+    {"pmaddwd", "madd_epi16($0, $1)", 0},
+    {"psign*", "sign_*($0, $1)", 0},
+
     {"packss*?", "packs_*($0, $1)", 0},
     {"packus*?", "packus_*($0, $1)", 0},
     {"pmovzx?*", "cvtepu?_*($0)", UNMASKED},

@@ -1,6 +1,8 @@
 // Builds, combines and prices programs.
 #include "semantics/program/program.h"
 
+#include "semantics/x86/definition.h"
+
 #include <string.h>
 
 Step step_of_kind(StepKind kind, unsigned width) {
@@ -133,6 +135,12 @@ static unsigned folded_uses(const Program *program, int used, bool *loaded) {
     return folded;
 }
 
+static bool is_free_copy(const Program *program, const Step *step) {
+    return step->source_count == 1 && step->width >= type_bytes(program->type) &&
+           step->write_mask == NO_STEP && !step->source[0].in_memory &&
+           mnemonic_role(step->mnemonic) == ROLE_COPY;
+}
+
 unsigned program_cost(const Program *program, bool free_constants) {
     unsigned cost = 0;
     for (size_t i = 0; i < program->steps.count; i++) {
@@ -143,14 +151,14 @@ unsigned program_cost(const Program *program, bool free_constants) {
                 folded_uses(program, (int)i, &loaded);
             cost += loaded;
         } else if (kind == STEP_INSTRUCTION) {
-            cost += 1;
+            cost += !is_free_copy(program, &program->steps.items[i]);
         } else if (free_constants) {
             continue;
         } else if (kind == STEP_CONSTANT) {
             cost += folded_uses(program, (int)i, &loaded);
             cost += loaded;
         } else {
-            cost += kind == STEP_WRITE_MASK ? 2 : 1;
+            cost += kind == STEP_WRITE_MASK && !program->steps.items[i].mnemonic ? 2 : 1;
         }
     }
     return cost;

@@ -11,7 +11,7 @@ enum { NO_STEP = -1, STEP_MAX_SOURCES = 4 };
 typedef enum {
     STEP_INPUT,      // listings call it by letter number `value`
     STEP_CONSTANT,   // the first `width` of `bytes`, in the constant pool; zeros above
-    STEP_WRITE_MASK, // `value` in a mask register
+    STEP_WRITE_MASK, // `value` in a mask register; `mnemonic`, if any, makes it from the sources
     STEP_ZERO,       // a cleared register
     STEP_ONES,       // a register of all ones
     STEP_INSTRUCTION,

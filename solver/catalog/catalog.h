@@ -20,14 +20,22 @@ typedef enum {
     CONTROL_ZEROS,      // OR takes each byte from the operand whose partner is zero
 } Control;
 
-enum { ALL_ONES_ELEMENT = 0xFFFF, SLOT_CONTROL = 2, NO_SLOT = -1 };
+enum { ALL_ONES_ELEMENT = -1, SLOT_CONTROL = 2, NO_SLOT = -1 };
 
 typedef struct {
     // The immediate, with the second or the prelude's above it; or every control element's value.
-    uint16_t value;
+    int32_t value;
     uint16_t map;  // in catalog_maps
     uint8_t grain; // the widest of 1, 2 and 4 bytes that it moves whole
+    uint64_t care; // the bits of a constant's element that the map depends on
 } CatalogVariant;
+
+// The arithmetic instructions that move bytes under certain constants.
+typedef enum {
+    ARITHMETIC_NONE,
+    ARITHMETIC_MULTIPLY, // by powers of 256, as a shift with a count for each lane
+    ARITHMETIC_SIGN,     // psign keeps or clears a lane, and leaves most of its constant free
+} CatalogArithmetic;
 
 // A source, in the order of the definition's inputs.
 typedef struct {
@@ -40,7 +48,8 @@ typedef struct {
     ZydisMnemonic mnemonic;
     ZydisInstructionEncoding encoding;
     Isa isa;
-    // Some instructions move lanes only after another: pinsrw after pextrw, packssdw after psrad.
+    // Some instructions move lanes only after another: pinsrw after pextrw, packssdw after psrad
+    // or pmaddwd.
     ZydisMnemonic prelude;
     uint8_t prelude_width;
 
@@ -57,11 +66,31 @@ typedef struct {
     uint8_t guard;      // for unsigned packs, the bytes of a source lane: its top half must be zero
     uint8_t mask_element; // bytes that one bit of a write mask covers; 0 if it takes none
     uint8_t domain;       // a Domain
+    uint8_t arithmetic;   // a CatalogArithmetic
 
     // Forms with the same variants share them.
     uint32_t first_variant;
     uint16_t variant_count;
 } CatalogForm;
+
+static inline uint8_t variant_control_byte(const CatalogVariant *variant, unsigned byte) {
+    return (uint8_t)((uint64_t)(int64_t)variant->value >> 8 * byte);
+}
+
+// pmaddwd has no immediate. In its place, two bits for each doubleword say which words count once.
+static inline bool prelude_has_constant(const CatalogForm *form) {
+    return form->prelude == ZYDIS_MNEMONIC_PMADDWD;
+}
+
+static inline void prelude_constant(unsigned immediate, uint8_t bytes[16]) {
+    for (unsigned i = 0; i < 16; i++)
+        bytes[i] = i % 2 == 0 && immediate >> i / 2 & 1;
+}
+
+// Whether the engines try the form. pshufb does all that a multiply can, and AND all that psign can.
+static inline bool form_is_searched(const CatalogForm *form, Isa isa) {
+    return !form->arithmetic || (form->arithmetic == ARITHMETIC_MULTIPLY && !(isa & ISA_SSSE3));
+}
 
 extern const ByteMap catalog_maps[];
 extern const CatalogVariant catalog_variants[];

@@ -2,13 +2,12 @@
 // table, and keeps the forms that turn out to move bytes.
 #include "solver/catalog/probe.h"
 #include "solver/catalog/tables.h"
-#include "support/random.h"
 
 #include <assert.h>
 #include <string.h>
 
 extern const Family move_family, shuffle_family, blend_family, permute_family, logic_family,
-    shift_family, resize_family, bit_field_family;
+    shift_family, resize_family, bit_field_family, multiply_family, arithmetic_family;
 
 // A form that was probed, and where its variants went if it has any.
 typedef struct {
@@ -27,92 +26,11 @@ typedef struct {
     const Definition *row;
 } Generator;
 
-static bool uses_operand(const Variants *variants, unsigned operand) {
-    for (unsigned v = 0; v < variants->count; v++)
-        for (unsigned i = 0; i < 64; i++)
-            if (variants->map[v][i] / 64 == operand)
-                return true;
-    return false;
-}
-
-// With `whole`, a map must also leave no junk in the destination.
-static void try_variant(Generator *generator, const CatalogForm *form, unsigned value, bool whole) {
-    Setting setting = {.immediates = form->control == CONTROL_IMMEDIATE ? value : form->setting};
-    for (unsigned i = 0; i < 64; i++)
-        setting.element[i] = (uint16_t)value;
-    Variants *variants = &generator->variants;
-    ByteMap map;
-    if (variants->count == 256 || !probe_map(generator->terms, form, &setting, map) ||
-        (whole && memchr(map, BYTE_JUNK, form->width)))
-        return;
-    bool moves = false;
-    for (unsigned i = 0; i < form->width; i++)
-        moves |= map[i] < BYTE_ZERO;
-    for (unsigned v = 0; v < variants->count; v++)
-        if (memcmp(variants->map[v], map, 64) == 0)
-            return;
-    if (moves || form->control != CONTROL_IMMEDIATE) {
-        memcpy(variants->map[variants->count], map, 64);
-        variants->value[variants->count++] = (uint16_t)value;
-    }
-}
-
-// Whether each control element governs its own result element and nothing else.
-static bool elements_are_independent(Generator *generator, const CatalogForm *form) {
-    const Variants *variants = &generator->variants;
-    Random random = {1};
-    for (unsigned round = 0; round < 16; round++) {
-        Setting setting = {.immediates = form->setting};
-        unsigned chosen[64];
-        for (unsigned i = 0; i < 64; i++) {
-            chosen[i] = (unsigned)random_below(&random, variants->count);
-            setting.element[i] = variants->value[chosen[i]];
-        }
-        ByteMap map;
-        if (!probe_map(generator->terms, form, &setting, map))
-            return false;
-        for (unsigned i = 0; i < 64; i++)
-            if (map[i] != variants->map[chosen[i / form->element]][i])
-                return false;
-    }
-    return true;
-}
-
-static void collect_variants(Generator *generator, const CatalogForm *form) {
-    generator->variants.count = 0;
-    if (form->control != CONTROL_IMMEDIATE) {
-        // Selects get 0 and all ones, so that different ones can share a constant.
-        try_variant(generator, form, 0, true);
-        try_variant(generator, form, form->control == CONTROL_CONSTANT ? ALL_ONES_ELEMENT : 1,
-                    true);
-        // Shift counts move bytes only in steps of 8, and logic with other values never does.
-        unsigned step = generator->family == &logic_family     ? 256
-                        : generator->family == &permute_family ? 1
-                                                               : 8;
-        for (unsigned value = step; form->control == CONTROL_CONSTANT && value < 256; value += step)
-            try_variant(generator, form, value, true);
-    } else if (form->immediates == 2) {
-        for (unsigned i = 0; i < 64; i++)
-            try_variant(generator, form, i % 8 * 8 | i / 8 * 8 << 8, false);
-    } else if (form->prelude && form->immediates) {
-        for (unsigned i = 0; i < 256; i++)
-            try_variant(generator, form, i % 16 | i / 16 << 8, true);
-    } else if (form->prelude) {
-        try_variant(generator, form, 16 << 8, true);
-    } else {
-        unsigned step = generator->family == &shift_family ? 8 : 1;
-        for (unsigned value = 0; value < (form->immediates ? 256U : 1U); value += step)
-            try_variant(generator, form, value, true);
-    }
-}
-
-static bool moves_bytes(Generator *generator, const CatalogForm *form) {
-    collect_variants(generator, form);
-    for (unsigned operand = 0; operand < form->operand_count; operand++)
-        if (!uses_operand(&generator->variants, operand))
-            return false;
-    return form->control == CONTROL_IMMEDIATE ||
-           (generator->variants.count > 1 && elements_are_independent(generator, form));
+static unsigned value_step(const Generator *generator, const CatalogForm *form) {
+    if (form->control == CONTROL_IMMEDIATE)
+        return generator->family == &shift_family ? 8 : 1;
+    // Shift counts move bytes only in steps of 8, and logic with other values never does.
+    return generator->family == &logic_family ? 256 : generator->family == &permute_family ? 1 : 8;
 }
 
 // Probing takes most of the time, and many forms differ only in name or in VEX against EVEX.
@@ -123,7 +41,7 @@ static bool moves_alike(const Probed *twin, const Definition *row, const Catalog
            other->slot_count == form->slot_count &&
            memcmp(other->slot, form->slot, sizeof form->slot) == 0 &&
            other->memory_slot == form->memory_slot && other->broadcasts == form->broadcasts &&
-           other->immediates == form->immediates && other->control == form->control &&
+           other->prelude == form->prelude && other->immediates == form->immediates && other->control == form->control &&
            (other->encoding == ZYDIS_INSTRUCTION_ENCODING_LEGACY) ==
                (form->encoding == ZYDIS_INSTRUCTION_ENCODING_LEGACY);
 }
@@ -144,7 +62,7 @@ static void add_if_it_moves(Generator *generator, CatalogForm form) {
             tables_add_twin(tables, form, &tables->forms[twin->kept]);
         return;
     }
-    bool moves = moves_bytes(generator, &form);
+    bool moves = variants_collect(&generator->variants, generator->terms, &form, value_step(generator, &form));
     assert(generator->probed_count < LENGTH(generator->probed));
     generator->probed[generator->probed_count++] =
         (Probed){form, generator->row, moves ? (int)tables->form_count : -1};
@@ -167,7 +85,7 @@ static void add_with_constant(Generator *generator, CatalogForm form) {
             !(form.encoding == ZYDIS_INSTRUCTION_ENCODING_LEGACY && i == 2) &&
             probe_encode(&folded, 0, &instruction);
         if (i != form.memory_slot && form.slot[i].width == form.width &&
-            (!form.immediates || i == 2))
+            (!form.immediates || i == 2) && (!form.arithmetic || i == 1))
             add_if_it_moves(generator, controlled);
     }
 }
@@ -181,12 +99,14 @@ static void add_with_prelude(Generator *generator, CatalogForm form) {
         {ZYDIS_MNEMONIC_PINSRW, ZYDIS_MNEMONIC_PEXTRW},
         {ZYDIS_MNEMONIC_VPINSRW, ZYDIS_MNEMONIC_VPEXTRW},
         {ZYDIS_MNEMONIC_PACKSSDW, ZYDIS_MNEMONIC_PSRAD},
+        {ZYDIS_MNEMONIC_PACKSSDW, ZYDIS_MNEMONIC_PMADDWD},
     };
     for (size_t i = 0; i < LENGTH(pairs); i++) {
         if (pairs[i].mnemonic != form.mnemonic || form.memory_slot != NO_SLOT ||
             form.encoding == ZYDIS_INSTRUCTION_ENCODING_EVEX)
             continue;
         form.prelude = pairs[i].prelude;
+        form.arithmetic = prelude_has_constant(&form) ? ARITHMETIC_MULTIPLY : ARITHMETIC_NONE;
         form.prelude_width = form.slot[1].width;
         for (unsigned slot = 0; slot < 2; slot++)
             form.slot[slot].prelude = form.slot[slot].width == form.prelude_width;
@@ -204,6 +124,11 @@ static void add_form(Generator *generator, CatalogForm form, const Instruction *
                   form.mnemonic == ZYDIS_MNEMONIC_VMOVSD || form.mnemonic == ZYDIS_MNEMONIC_VMOVSH;
     if (instruction->operands[1].encoding == ZYDIS_OPERAND_ENCODING_MASK && !scalar)
         form.mask_element = generator->row->lane_bits / 8;
+    if (form.arithmetic) {
+        if (form.arithmetic == ARITHMETIC_SIGN || form.isa == ISA_SSE2)
+            add_with_constant(generator, form);
+        return;
+    }
     add_with_prelude(generator, form);
     if (form.memory_slot == NO_SLOT && form.slot[form.slot_count - 1].width < 16)
         return;
@@ -264,11 +189,27 @@ static void try_operands(Generator *generator, CatalogForm form) {
     }
 }
 
+static CatalogArithmetic arithmetic_of(const Generator *generator) {
+    return generator->family == &multiply_family     ? ARITHMETIC_MULTIPLY
+           : generator->family == &arithmetic_family ? ARITHMETIC_SIGN
+                                                     : ARITHMETIC_NONE;
+}
+
+static bool is_worth_probing(const Generator *generator) {
+    const Definition *row = generator->row;
+    if (generator->family == &multiply_family)
+        return row->vex_mnemonic != ZYDIS_MNEMONIC_INVALID; // else it has no legacy form
+    if (generator->family == &arithmetic_family)
+        return row->meaning == definition_find(ZYDIS_MNEMONIC_PSIGNB)->meaning;
+    // Masks that pack or that come from sign bits are no lane maps.
+    return !(row->flags & (ROW_PACKED | ROW_SIGN_MASKED | ROW_UNSEARCHED));
+}
+
 static void try_mnemonic(Generator *generator, ZydisMnemonic mnemonic) {
     static const ZydisInstructionEncoding encodings[] = {
         ZYDIS_INSTRUCTION_ENCODING_LEGACY, ZYDIS_INSTRUCTION_ENCODING_VEX,
         ZYDIS_INSTRUCTION_ENCODING_XOP, ZYDIS_INSTRUCTION_ENCODING_EVEX};
-    CatalogForm form = {.mnemonic = mnemonic};
+    CatalogForm form = {.mnemonic = mnemonic, .arithmetic = arithmetic_of(generator)};
     for (size_t e = 0; e < LENGTH(encodings); e++) {
         form.encoding = encodings[e];
         for (form.width = 64; form.width >= 16; form.width /= 2)
@@ -285,7 +226,7 @@ int main(void) {
     // Where two instructions do the same, the search meets the earlier one first.
     const Family *const families[] = {&blend_family, &logic_family,    &shuffle_family,
                                       &move_family,  &permute_family,  &resize_family,
-                                      &shift_family, &bit_field_family};
+                                      &shift_family, &bit_field_family, &multiply_family, &arithmetic_family};
     Generator *generator = calloc(1, sizeof *generator);
     if (!generator || !(generator->terms = terms_new())) {
         free(generator);
@@ -295,8 +236,7 @@ int main(void) {
         generator->family = families[f];
         for (size_t r = 0; r < families[f]->count; r++) {
             generator->row = &families[f]->rows[r];
-            // Masks that pack or that come from sign bits are no lane maps.
-            if (generator->row->flags & (ROW_PACKED | ROW_SIGN_MASKED | ROW_UNSEARCHED))
+            if (!is_worth_probing(generator))
                 continue;
             try_mnemonic(generator, generator->row->mnemonic);
             if (generator->row->vex_mnemonic != ZYDIS_MNEMONIC_INVALID)

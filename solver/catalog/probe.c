@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { RESULT = 4, PRELUDE_SOURCE = 5 };
+enum { RESULT = 4, PRELUDE_SOURCE = 5, PRELUDE_CONSTANT = 6 };
 
 static ZydisRegister register_of(unsigned width, unsigned number) {
     ZydisRegisterClass class = width == 64   ? ZYDIS_REGCLASS_ZMM
@@ -72,10 +72,10 @@ static Vector slot_value(Terms *terms, const CatalogForm *form, const Setting *s
                          unsigned operand) {
     Vector value = vector_variables(terms, 64 * (uint64_t)operand, 64);
     for (unsigned i = 0; i < 64; i++) {
-        unsigned size = form->element ? form->element : 64, element = setting->element[i / size];
+        unsigned size = form->element ? form->element : 64;
+        uint64_t element = setting->element[i / size];
         if (operand == SLOT_CONTROL)
-            value.byte[i] =
-                term_constant(terms, 8, element == ALL_ONES_ELEMENT || i % size == 0 ? element : 0);
+            value.byte[i] = term_constant(terms, 8, (uint8_t)(element >> 8 * (i % size)));
         else if ((form->guard && i % form->guard >= form->guard / 2U) ||
                  (form->control == CONTROL_ZEROS && element != operand))
             value.byte[i] = term_constant(terms, 8, 0);
@@ -92,7 +92,15 @@ static bool run_prelude(Machine *machine, const CatalogForm *form, unsigned numb
     draft_register(&draft, register_of(form->prelude_width, number));
     if (!in_place)
         draft_register(&draft, source);
-    draft_immediate(&draft, (uint8_t)immediate);
+    if (prelude_has_constant(form)) {
+        uint8_t bytes[16];
+        prelude_constant(immediate, bytes);
+        Vector constant = vector_constant(machine->terms, bytes, sizeof bytes);
+        machine_write(machine, register_of(16, PRELUDE_CONSTANT), &constant);
+        draft_register(&draft, register_of(16, PRELUDE_CONSTANT));
+    } else {
+        draft_immediate(&draft, (uint8_t)immediate);
+    }
     Instruction instruction;
     Error error;
     return draft_encode(&draft, false, &instruction, NULL) &&
@@ -116,7 +124,7 @@ bool probe_map(Terms *terms, const CatalogForm *form, const Setting *setting, By
     }
     uint64_t write_mask = 0;
     for (unsigned i = 0; i < 64; i++)
-        write_mask |= (uint64_t)(setting->element[i] & 1) << i;
+        write_mask |= (setting->element[i] & 1) << i;
     machine_set(&machine, ZYDIS_REGISTER_K1, term_constant(terms, 64, write_mask));
 
     Instruction instruction;

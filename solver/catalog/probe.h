@@ -7,7 +7,7 @@
 
 typedef struct {
     unsigned immediates;  // as CatalogVariant.value
-    uint16_t element[64]; // each control element's value
+    uint64_t element[64]; // each control element's value
 } Setting;
 
 // False if the form does not exist or is not modelled.

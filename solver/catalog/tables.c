@@ -22,7 +22,7 @@ static bool moves_whole(const ByteMap map, unsigned grain) {
 
 static bool same_variants(const CatalogVariant *a, const CatalogVariant *b, unsigned count) {
     for (unsigned i = 0; i < count; i++)
-        if (a[i].value != b[i].value || a[i].map != b[i].map)
+        if (a[i].value != b[i].value || a[i].map != b[i].map || a[i].care != b[i].care)
             return false;
     return true;
 }
@@ -33,7 +33,7 @@ void tables_add(Tables *tables, CatalogForm form, const Variants *variants) {
     for (unsigned i = 0; i < variants->count; i++) {
         const uint8_t *map = variants->map[i];
         uint8_t grain = moves_whole(map, 4) ? 4 : moves_whole(map, 2) ? 2 : 1;
-        added[i] = (CatalogVariant){variants->value[i], add_map(tables, map), grain};
+        added[i] = (CatalogVariant){variants->value[i], add_map(tables, map), grain, variants->care[i]};
     }
     form.first_variant = tables->variant_count;
     form.variant_count = (uint16_t)variants->count;
@@ -61,15 +61,15 @@ static void print_form(const CatalogForm *form, FILE *out) {
     for (unsigned i = 0; i < LENGTH(form->slot); i++)
         fprintf(out, "{%u,%u,%d},", form->slot[i].operand, form->slot[i].width,
                 form->slot[i].prelude);
-    fprintf(out, "},%d,%d,%d,%d,%u,%u,%u,%u,%u,%u,%u,%u,%u}, // %s\n", form->overwrites_first,
+    fprintf(out, "},%d,%d,%d,%d,%u,%u,%u,%u,%u,%u,%u,%u,%u,%u}, // %s\n", form->overwrites_first,
             form->memory_slot, form->broadcasts, form->folds_control, form->immediates,
             form->setting, form->control, form->element, form->guard, form->mask_element,
-            form->domain, form->first_variant, form->variant_count,
+            form->domain, form->arithmetic, form->first_variant, form->variant_count,
             ZydisMnemonicGetString(form->mnemonic));
 }
 
 void tables_print(Tables *tables, FILE *out) {
-    fputs("// Generated from the semantics by solver/generator.\n"
+    fputs("// Generated from the semantics by solver/catalog/generate.\n"
           "#include \"solver/catalog/catalog.h\"\n"
           "const ByteMap catalog_maps[] = {\n",
           out);
@@ -83,8 +83,8 @@ void tables_print(Tables *tables, FILE *out) {
     }
     fputs("};\nconst CatalogVariant catalog_variants[] = {\n", out);
     for (unsigned i = 0; i < tables->variant_count; i++)
-        fprintf(out, "{%u,%u,%u},\n", tables->variants[i].value, tables->variants[i].map,
-                tables->variants[i].grain);
+        fprintf(out, "{%d,%u,%u,%#" PRIx64 "},\n", tables->variants[i].value, tables->variants[i].map,
+                tables->variants[i].grain, tables->variants[i].care);
     fputs("};\nconst CatalogForm catalog_forms[] = {\n", out);
     for (unsigned i = 0; i < tables->form_count; i++)
         print_form(&tables->forms[i], out);

@@ -2,7 +2,7 @@
 #ifndef VSHUF_SOLVER_CATALOG_TABLES_H
 #define VSHUF_SOLVER_CATALOG_TABLES_H
 
-#include "solver/catalog/catalog.h"
+#include "solver/catalog/variants.h"
 #include "support/key_table.h"
 
 #include <stdio.h>
@@ -15,13 +15,6 @@ typedef struct {
     CatalogForm forms[MAX_FORMS];
     unsigned variant_count, form_count;
 } Tables;
-
-// A form's distinct maps, with the first value that gives each.
-typedef struct {
-    ByteMap map[256];
-    uint16_t value[256];
-    unsigned count;
-} Variants;
 
 void tables_add(Tables *tables, CatalogForm form, const Variants *variants);
 void tables_add_twin(Tables *tables, CatalogForm form, const CatalogForm *twin);

@@ -173,6 +173,14 @@ static void encode_zero(Encoder *encoder, unsigned number) {
         encode_plain(encoder, is_integer ? M(PXOR) : M(XORPS), 2, operands);
 }
 
+void encode_made_mask(Encoder *encoder, const Step *step, unsigned number, int vector) {
+    // kxnor reads k0, which nothing here writes and so nothing waits for.
+    Operand source = step->source_count ? operand_vector((unsigned)vector, step->source[0].width)
+                                        : operand_register(ZYDIS_REGISTER_K0);
+    encode_plain(encoder, step->mnemonic, 1 + definition_find(step->mnemonic)->inputs,
+                 (Operand[]){operand_register(ZYDIS_REGISTER_K0 + number), source, source});
+}
+
 // False where the level has no integer compare of that width.
 static bool encode_ones(Encoder *encoder, unsigned number, unsigned width) {
     Isa isa = encoder->routine->program.isa;

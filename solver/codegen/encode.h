@@ -37,6 +37,9 @@ void encode_plain(Encoder *encoder, ZydisMnemonic mnemonic, unsigned count,
 // A copy, load or store of a whole vector, in the domain of the program's type.
 void encode_move(Encoder *encoder, Operand to, Operand from, bool aligned);
 
+// A write mask that an instruction makes; `vector` is the register of its source, if it has one.
+void encode_made_mask(Encoder *encoder, const Step *step, unsigned number, int vector);
+
 // Between a mask register and a general register or memory, for a mask of this value.
 void encode_mask_move(Encoder *encoder, Operand to, Operand from, uint64_t mask);
 unsigned mask_bytes(uint64_t mask);

@@ -63,8 +63,11 @@ static unsigned copy_width(const Assigner *assigner, int value) {
     return MAXIMUM(step_at(assigner, value)->width, type_bytes(assigner->program->type));
 }
 
-static unsigned operands_of(const Step *step, int operands[STEP_MAX_READS + 1]) {
+// A write mask comes after the constant that it is made from.
+static unsigned operands_of(const Assigner *assigner, const Step *step, int operands[STEP_MAX_READS + 2]) {
     unsigned count = step_reads(step, operands);
+    if (step->write_mask != NO_STEP && step_at(assigner, step->write_mask)->source_count)
+        operands[count++] = step_at(assigner, step->write_mask)->source[0].step;
     if (step->write_mask != NO_STEP)
         operands[count++] = step->write_mask;
     return count;
@@ -72,9 +75,9 @@ static unsigned operands_of(const Step *step, int operands[STEP_MAX_READS + 1]) 
 
 static int next_turn_reading(const Assigner *assigner, int value) {
     for (int turn = assigner->turn; turn <= assigner->values[value].last_turn; turn++) {
-        int operands[STEP_MAX_READS + 1];
+        int operands[STEP_MAX_READS + 2];
         const Step *step = step_at(assigner, assigner->schedule->turns.items[turn].step);
-        for (unsigned k = operands_of(step, operands); k-- > 0;)
+        for (unsigned k = operands_of(assigner, step, operands); k-- > 0;)
             if (operands[k] == value)
                 return turn;
     }
@@ -172,6 +175,9 @@ static void bring(Assigner *assigner, int value, unsigned number) {
         copy(assigner, value, number);
     else if (assigner->values[value].slot != NOWHERE)
         move_with_slot(assigner, value, number, false);
+    else if (is_mask(assigner, value) && step_at(assigner, value)->mnemonic)
+        encode_made_mask(&assigner->encoder, step_at(assigner, value), number,
+                         assigner->values[step_at(assigner, value)->source[0].step].place);
     else if (step_at(assigner, value)->kind == STEP_INPUT)
         encode_move(&assigner->encoder, operand_vector(number, width),
                     frame_input(&assigner->frame, program, value, 0, width), false);
@@ -233,8 +239,8 @@ static Operand source_operand(Assigner *assigner, const Step *step, StepSource s
 
 static void run_turn(Assigner *assigner, Turn turn) {
     const Step *step = step_at(assigner, turn.step);
-    int operands[STEP_MAX_READS + 1];
-    unsigned count = operands_of(step, operands);
+    int operands[STEP_MAX_READS + 2];
+    unsigned count = operands_of(assigner, step, operands);
     assigner->vectors.pinned = assigner->masks.pinned = assigner->generals.pinned = 0;
     for (unsigned k = 0; k < count; k++)
         if (assigner->values[operands[k]].place != NOWHERE)
@@ -306,12 +312,12 @@ static void plan(Assigner *assigner, bool use_high_registers) {
             settle(assigner, value, assigner->frame.input[value]);
     }
     for (int turn = 0; turn < (int)assigner->schedule->turns.count; turn++) {
-        int made = assigner->schedule->turns.items[turn].step, operands[STEP_MAX_READS + 1];
+        int made = assigner->schedule->turns.items[turn].step, operands[STEP_MAX_READS + 2];
         const Step *step = step_at(assigner, made);
         RegisterSet reach =
             use_high_registers && step_reaches_high_registers(step, program->isa) ? ~0U : low;
         assigner->values[made].allowed &= reach;
-        for (unsigned k = operands_of(step, operands); k-- > 0;) {
+        for (unsigned k = operands_of(assigner, step, operands); k-- > 0;) {
             assigner->values[operands[k]].last_turn = turn;
             assigner->values[operands[k]].allowed &= reach;
         }

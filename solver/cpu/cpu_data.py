@@ -7,13 +7,15 @@ import subprocess
 import sys
 from collections import Counter
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 MODELS = """sandybridge haswell broadwell skylake skylake-avx512 icelake-server sapphirerapids
     alderlake bdver2 znver1 znver2 znver3 znver4""".split()
 
 # Those that the synthesizer draws on.
 FAMILIES = {"move", "shuffle", "blend", "permute", "logic", "shift", "resize", "bit field"}
+EXTRAS = r"pcmpeqd|psign|^v?pmul(lw|hw|huw|udq)|^v?pmaddwd"
+MASK_MAKERS = r"vpmov[bwdq]2m|vptestm[bwdq] k, [xyz]mm, [xyz]mm|kxnor"
 # Forms that it never needs, such as stores, or that take the timing of another, as broadcasts do.
 UNUSED = r"^\S+ \S+ [mk]|1to|r64|r32(?!.*imm)|gf2|movnt|lddqu|maskmov|pmovu?s[wdq]|pextrd|extractps"
 
@@ -21,11 +23,18 @@ WIDTHS = {"xmm": 16, "ymm": 32, "zmm": 64}
 MAX_USES = 6
 GROUP = 4  # neighbours in MODELS, which often agree
 
+SLOW_AT_BYTE_MASKS = {"skylake-avx512", "icelake-server", "sapphirerapids"}
+BYTES_OR_WORDS = r"[bw]$|qu8$|qu16$|palignr|punpck[lh]wd"
+BYTE_MASK_LATENCY = 3
+
+FormKey = tuple[str, int, bool, int]
+
 
 @dataclass(frozen=True)
 class Timing:
     micro_ops: int
     latency: int  # from a register operand
+    from_address: int  # of a form that loads
     uses: tuple[tuple[str, int], ...]  # (resource, cycles)
 
 
@@ -33,12 +42,12 @@ class Timing:
 class Model:
     width: int
     ports: dict[str, int]  # of each resource, a bit per port
-    timings: dict[tuple[str, int, bool, int], Timing]  # by form_key
+    timings: dict[FormKey, Timing]  # by form_key
 
-    def row(self, key: tuple[str, int, bool, int]) -> Hashable:
-        timing = self.timings.get(key, Timing(0, 0, ()))
+    def row(self, key: FormKey) -> Hashable:
+        timing = self.timings.get(key, Timing(0, 0, 0, ()))
         uses = tuple((list(self.ports).index(name), cycles) for name, cycles in timing.uses)
-        return timing.micro_ops, timing.latency, uses
+        return timing.micro_ops, timing.latency, timing.from_address, uses
 
 
 def llvm_mca(lines: list[str], *options: str) -> str:
@@ -55,6 +64,7 @@ def spell(form: str) -> str:
     """A form's name, such as `evex vpermd zmm{k}{z}, zmm, m512`, in AT&T syntax."""
     _, mnemonic, operands = form.split(" ", 2)
     named = [re.sub("([xyz]mm)", rf"%\g<1>{i}", o) for i, o in enumerate(operands.split(", "), 1)]
+    named = [re.sub(r"^k\b", "%k2", operand) for operand in named]
     text = re.sub(r"\bm\d+", "(%rdi)", ", ".join(reversed(named)))
     for name, operand in ("imm8", "$1"), ("r32", "%eax"), ("{k}", " {%k1}"), ("{z}", " {z}"):
         text = text.replace(name, operand)
@@ -62,14 +72,16 @@ def spell(form: str) -> str:
 
 
 def all_forms(emulator: str) -> list[str]:
-    listed = map(json.loads, subprocess.check_output([emulator, "list", "--json"]).splitlines())
-    names = [f["form"] for f in listed if f["family"] in FAMILIES or "pcmpeqd" in f["mnemonic"]]
-    forms = [spell(n) for n in names if not re.search(UNUSED, n)]
+    lines = subprocess.check_output([emulator, "list", "--json"]).splitlines()
+    listed = [json.loads(line) for line in lines]
+    drawn = [f["form"] for f in listed if f["family"] in FAMILIES or re.search(EXTRAS, f["mnemonic"])]
+    forms = [spell(name) for name in drawn if not re.search(UNUSED, name)]
+    forms += [spell(f["form"]) for f in listed if re.search(MASK_MAKERS, f["form"])]
     stores = [f"vmovups %{size}1, (%rsi)" for size in WIDTHS]
     return [*forms, *stores, "kmovw %eax, %k1"]
 
 
-def form_key(text: str) -> tuple[str, int, bool, int]:
+def form_key(text: str) -> FormKey:
     """The mnemonic, widest register, whether it has an immediate, and the variant's column."""
     width = max((size for name, size in WIDTHS.items() if name in text), default=16)
     masking = ("{%k" in text) + ("{z}" in text)
@@ -106,15 +118,34 @@ def own_uses(text: str, ports: dict[str, int]) -> tuple[tuple[str, int], ...]:
     return uses
 
 
+def corrected(model: str, key: FormKey, timings: dict[FormKey, Timing]) -> Timing:
+    """The model's timing, but for the faults that docs/cpu-costs.md lists."""
+    mnemonic, width, immediate, column = key
+    timing = timings[key]
+    latency = timing.latency
+    if timing.from_address and latency in (0, timing.from_address):
+        register_form = timings.get((mnemonic, width, immediate, column - 1))
+        latency = register_form.latency if register_form else 1
+    timing = replace(timing, latency=latency)
+    is_masked = column >= 2
+    if model in SLOW_AT_BYTE_MASKS and is_masked and re.search(BYTES_OR_WORDS, mnemonic):
+        delay = max(0, BYTE_MASK_LATENCY - latency)
+        from_address = timing.from_address and timing.from_address + delay
+        return replace(timing, latency=latency + delay, from_address=from_address)
+    return timing
+
+
 def read_model(name: str, forms: list[str]) -> Model:
     options = [f"-mcpu={name}", "-skip-unsupported-instructions=any", "-resource-pressure=0"]
     report = llvm_mca(forms, *options, "-instruction-tables=full")
     ports = read_resources(report)
     row = r"^ (\d+) +(\d+) +(?:[\d.]+|-) +[*U ]*?(\d+) +(\S*) +[A-Z]\w+ +([a-z].*)$"
-    timings: dict[tuple[str, int, bool, int], Timing] = {}
-    for micro_ops, _, latency, uses, text in re.findall(row, report, re.MULTILINE):
-        timing = Timing(int(micro_ops), int(latency), own_uses(uses, ports))
+    timings: dict[FormKey, Timing] = {}
+    for micro_ops, whole, latency, uses, text in re.findall(row, report, re.MULTILINE):
+        from_address = int(whole) if "(%rdi)" in text else 0
+        timing = Timing(int(micro_ops), int(latency), from_address, own_uses(uses, ports))
         timings.setdefault(form_key(text), timing)
+    timings = {key: corrected(name, key, timings) for key in timings}
     width = re.search(r"Dispatch Width: +(\d+)", llvm_mca(["nop"], f"-mcpu={name}"))
     assert width and timings
     # With the busiest resources first, models share more rows. Idle ones bound nothing.
@@ -152,7 +183,7 @@ def trim(row: list[int]) -> tuple[int, ...]:
 def main() -> None:
     forms = all_forms(sys.argv[1])
     models = [read_model(name, forms) for name in MODELS]
-    timings: dict[Hashable, int] = {(0, 0, ()): 0}
+    timings: dict[Hashable, int] = {(0, 0, 0, ()): 0}
     groups: dict[Hashable, int] = {(0,): 0}
     profiles: dict[Hashable, int] = {(0,): 0}
     rows: dict[tuple[str, int, bool], list[int]] = {}

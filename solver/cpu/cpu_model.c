@@ -77,12 +77,12 @@ static const char *host_name(void) {
 
 const Cpu *cpu_find(const char *name, Error *error) {
     const char *wanted = strcasecmp(name, "native") == 0 ? host_name() : name;
-    char known[LENGTH(cpus) * (sizeof cpus->name + 2)] = "";
-    for (size_t i = 0, used = 0; i < LENGTH(cpus); i++) {
-        if (wanted && strcasecmp(wanted, cpus[i].name) == 0)
+    for (size_t i = 0; wanted && i < LENGTH(cpus); i++)
+        if (strcasecmp(wanted, cpus[i].name) == 0)
             return &cpus[i];
+    char known[LENGTH(cpus) * (sizeof cpus->name + 2)] = "";
+    for (size_t i = 0, used = 0; i < LENGTH(cpus); i++)
         used += (size_t)snprintf(known + used, sizeof known - used, ", %s", cpus[i].name);
-    }
     if (wanted)
         error_set(error, ERROR_INPUT, "no timings for CPU '%.40s'; choose from native%s", name,
                   known);

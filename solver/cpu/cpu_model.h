@@ -14,7 +14,8 @@ typedef struct {
 
 typedef struct {
     uint8_t micro_ops;
-    uint8_t latency; // from a register operand; for a load, from its address
+    uint8_t latency;      // from a register operand
+    uint8_t from_address; // of a form that loads, the load included; else 0
     struct {
         uint8_t resource, cycles;
     } use[TIMING_MAX_USES]; // ends at the first with no cycles
@@ -22,7 +23,7 @@ typedef struct {
 
 const CpuModel *cpu_model(const Cpu *cpu);
 
-// Of a STEP_INSTRUCTION, folded load included. NULL if the model lacks the form.
+// Of a step with a mnemonic, folded load included. NULL if the model lacks the form.
 const Timing *cpu_timing(const Cpu *cpu, const Step *step);
 
 // Of an unaligned store of 16, 32 or 64 bytes.

@@ -70,17 +70,18 @@ static unsigned use_register(PortSchedule *schedule, int step) {
     return schedule->ready[step % MAX_STEPS];
 }
 
-static unsigned run_instruction(PortSchedule *schedule, const Program *program, const Step *step,
-                                unsigned load_latency) {
+// A folded input is loaded at the start, and a folded constant in time.
+static unsigned run_instruction(PortSchedule *schedule, const Program *program, const Step *step) {
+    const Timing *timing = timing_of(schedule, step);
     unsigned earliest = use_register(schedule, step->merge);
+    unsigned loading = MAXIMUM(timing->from_address, timing->latency) - timing->latency;
     for (unsigned k = 0; k < step->source_count; k++) {
         StepSource source = step->source[k];
         unsigned ready = !source.in_memory ? use_register(schedule, source.step)
-                         : (unsigned)source.step < program->input_count ? load_latency
+                         : (unsigned)source.step < program->input_count ? loading
                                                                         : 0;
         earliest = MAXIMUM(earliest, ready);
     }
-    const Timing *timing = timing_of(schedule, step);
     count(schedule, timing);
     return issue(schedule, timing, earliest);
 }
@@ -100,9 +101,11 @@ static void count_set_up(PortSchedule *schedule, const Program *program, size_t 
     if (step->kind == STEP_ONES)
         count(schedule,
               timing_named(schedule, ZYDIS_MNEMONIC_VPCMPEQD, MINIMUM(step->width, 32), false));
+    bool is_moved_mask = step->kind == STEP_WRITE_MASK && !step->mnemonic;
     if (step->kind == STEP_WRITE_MASK)
-        count(schedule, timing_named(schedule, ZYDIS_MNEMONIC_KMOVW, 16, false));
-    schedule->micro_ops += step->kind == STEP_ZERO || step->kind == STEP_WRITE_MASK;
+        count(schedule, is_moved_mask ? timing_named(schedule, ZYDIS_MNEMONIC_KMOVW, 16, false)
+                                      : timing_of(schedule, step));
+    schedule->micro_ops += step->kind == STEP_ZERO || is_moved_mask;
 }
 
 static void count_stores(PortSchedule *schedule, const Program *program) {
@@ -136,13 +139,15 @@ CpuEstimate cpu_estimate(const Cpu *cpu, const Program *program) {
     for (unsigned i = 0; i < MODEL_MAX_RESOURCES; i++)
         schedule.pressure[i] = 0;
     unsigned width = MAXIMUM(type_bytes(program->type), 16U);
-    unsigned load_latency = timing_named(&schedule, ZYDIS_MNEMONIC_VMOVAPS, width, true)->latency;
+    unsigned load_latency = timing_named(&schedule, ZYDIS_MNEMONIC_VMOVAPS, width, true)->from_address;
     for (size_t i = 0; i < program->steps.count; i++) {
         const Step *step = &program->steps.items[i];
         unsigned ready =
             step->kind == STEP_INPUT && arrives_in_memory(program, i) ? load_latency : 0;
         if (step->kind == STEP_INSTRUCTION)
-            ready = run_instruction(&schedule, program, step, load_latency);
+            ready = run_instruction(&schedule, program, step);
+        else if (step->source_count)
+            use_register(&schedule, step->source[0].step);
         schedule.ready[i % MAX_STEPS] = (uint16_t)ready;
         schedule.loaded[i % MAX_STEPS] = false;
     }

@@ -16,8 +16,8 @@ void tuner_free(Tuner *tuner);
 bool tuner_mask(Tuner *tuner, const Mask *mask, const SearchEffort *effort, Answer *answer,
                 Error *error);
 
-// For SearchEffort.rate, with the SearchRules as context. Lower is better: the cost, then fewer
-// copies, fewer constants, staying in the type's domain, and lower latency.
+// For SearchEffort.rate, with the SearchRules as context. Lower is better: the cost, then the
+// speed on common CPUs.
 double tuning_usual_rate(const Program *program, void *rules);
 
 #endif

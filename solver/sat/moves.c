@@ -64,6 +64,7 @@ static bool is_allowed(const Lister *lister, const CatalogForm *form) {
                         rules->isa & ISA_AVX && !(form->isa & ISA_SSE4A);
     bool needs_constant = form->control == CONTROL_CONSTANT || form->control == CONTROL_WRITE_MASK;
     return isa_includes(rules->isa, form->isa) && !has_vex_twin &&
+           form_is_searched(form, rules->isa) && !prelude_has_constant(form) &&
            widest <= lister->moves->cells * lister->moves->grain &&
            !(needs_constant && rules->no_constants) &&
            (form->memory_slot == NO_SLOT || rules->memory_inputs) &&
@@ -127,8 +128,8 @@ static void add_option(Lister *lister, const CellMove *move, unsigned start,
         if (!variant)
             return;
         memcpy(moved + at, catalog_maps[variant->map] + start + at, form->element);
-        memset(control + at, variant->value,
-               variant->value == ALL_ONES_ELEMENT ? form->element : 1);
+        for (unsigned byte = 0; byte < form->element; byte++)
+            control[at + byte] = variant_control_byte(variant, byte);
     }
     CellOption option = {.cells = low_bits(size / grain) << start / grain};
     bool useful = false;

@@ -21,6 +21,31 @@ static int emit_write_mask(Emitter *emitter, uint64_t bits) {
     return emit(emitter, &step);
 }
 
+static int emit_constant(Emitter *emitter, const uint8_t *bytes, unsigned width) {
+    Step constant = step_of_kind(STEP_CONSTANT, width);
+    memcpy(constant.bytes, bytes, width);
+    return emit(emitter, &constant);
+}
+
+static int emit_shared(Emitter *emitter, const Speller *speller, unsigned constant) {
+    return emit_constant(emitter, speller->constants[constant].bytes,
+                         speller->constant_width[constant]);
+}
+
+// The mask of an instruction that took over a select.
+static int emit_folded_mask(Emitter *emitter, const Speller *speller, const Spelled *spelled) {
+    Step step = step_of_kind(STEP_WRITE_MASK, 8);
+    step.value = spelled->write_mask;
+    step.mnemonic = spelled->mask_maker;
+    if (spelled->mask_constant != NO_MASK_CONSTANT) {
+        StepSource constant = {emit_shared(emitter, speller, spelled->mask_constant),
+                               .width = spelled->wiring.form->width};
+        while (step.source_count < definition_find(step.mnemonic)->inputs)
+            step.source[step.source_count++] = constant;
+    }
+    return emit(emitter, &step);
+}
+
 static StepSource emit_prelude(Emitter *emitter, const Spelled *spelled, int source) {
     const CatalogForm *form = spelled->wiring.form;
     Step step = step_of_kind(STEP_INSTRUCTION, form->prelude_width);
@@ -28,8 +53,15 @@ static StepSource emit_prelude(Emitter *emitter, const Spelled *spelled, int sou
     step.encoding = form->encoding;
     step.source[step.source_count++] = (StepSource){.step = source, .width = form->width};
     step.overwrites_first = form->overwrites_first && form->prelude_width == form->width;
-    step.has_immediate = true;
-    step.immediate = (uint8_t)(spelled->value >> 8);
+    if (prelude_has_constant(form)) {
+        uint8_t bytes[16];
+        prelude_constant(spelled->value >> 8, bytes);
+        step.source[step.source_count++] =
+            (StepSource){emit_constant(emitter, bytes, sizeof bytes), .width = sizeof bytes};
+    } else {
+        step.has_immediate = true;
+        step.immediate = (uint8_t)(spelled->value >> 8);
+    }
     return (StepSource){.step = emit(emitter, &step), .width = form->prelude_width};
 }
 
@@ -39,9 +71,7 @@ static StepSource emit_source(Emitter *emitter, const Speller *speller, unsigned
     const Wiring *wiring = &spelled->wiring;
     StepSource source = {.width = slot->width};
     if (slot->operand == SLOT_CONTROL) {
-        Step constant = step_of_kind(STEP_CONSTANT, speller->constant_width[spelled->constant]);
-        memcpy(constant.bytes, speller->constants[spelled->constant].bytes, constant.width);
-        source.step = emit(emitter, &constant);
+        source.step = emit_shared(emitter, speller, spelled->constant);
         source.in_memory =
             wiring->form->folds_control && speller->constant_uses[spelled->constant] == 1;
     } else if (wiring->operand[slot->operand] == FROM_MEMORY) {
@@ -74,9 +104,20 @@ static int emit_node(Emitter *emitter, const Speller *speller, unsigned index) {
             bits |= (uint64_t)(spelled->control.bytes[(size_t)i * form->element] & 1) << i;
         step.write_mask = emit_write_mask(emitter, bits);
     } else if (spelled->masked) {
-        step.write_mask = emit_write_mask(emitter, spelled->write_mask);
+        step.write_mask = emit_folded_mask(emitter, speller, spelled);
         step.merge = spelled->merge < 0 ? NO_STEP : emitter->step[spelled->merge];
     }
+    return emit(emitter, &step);
+}
+
+// A copy of the type's width is free, and clears the rest of the register.
+static int emit_clearing_copy(Emitter *emitter, int input) {
+    VectorType type = emitter->program->type;
+    Step step = step_of_kind(STEP_INSTRUCTION, type_bytes(type));
+    step.mnemonic =
+        type_domain(type) == DOMAIN_INTEGER ? ZYDIS_MNEMONIC_VMOVDQA : ZYDIS_MNEMONIC_VMOVAPS;
+    step.encoding = ZYDIS_INSTRUCTION_ENCODING_VEX;
+    step.source[step.source_count++] = (StepSource){input, .width = step.width};
     return emit(emitter, &step);
 }
 
@@ -86,6 +127,9 @@ bool speller_emit(const Speller *speller, Program *program) {
     if (!program_init(program, speller->type, plan->set->rules.isa, 2))
         return false;
     program->memory_inputs = plan->set->rules.memory_inputs;
+    for (int input = NODE_A; input <= NODE_B; input++)
+        if (plan_reads_above(plan, (unsigned)input))
+            emitter.step[input] = emit_clearing_copy(&emitter, input);
     Step zero = step_of_kind(STEP_ZERO, MAXIMUM(type_bytes(speller->type), 16));
     emitter.step[NODE_ZERO] = emit(&emitter, &zero);
     for (unsigned i = FIRST_NODE; i < plan->count; i++) {

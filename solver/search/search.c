@@ -7,7 +7,7 @@
 
 #include <float.h>
 
-enum { TIES_TO_RATE = 24, ALTERNATIVES_TO_RATE = 150 };
+enum { TIES_TO_RATE = 24, ALTERNATIVES_TO_RATE = 150, MAX_SHARING_COST = 5 };
 
 // Percentages of the whole budget: for one view of 32-bit lanes, and to split among all views.
 enum { SHARE_COARSE_GUESS = 1, SHARE_GUESSES = 32 };
@@ -15,6 +15,7 @@ enum { SHARE_COARSE_GUESS = 1, SHARE_GUESSES = 32 };
 // What these steps get on top, whatever the effort.
 enum {
     WORK_FEWER_CONSTANTS = DEFAULT_BUDGET / 1000,
+    WORK_SHARING = DEFAULT_BUDGET / 300,
     WORK_TIES = DEFAULT_BUDGET / 200,
     WORK_ALTERNATIVES = DEFAULT_BUDGET / 25,
     WORK_LAST_REUSE = DEFAULT_BUDGET / 10,
@@ -107,6 +108,29 @@ static void search_alternatives(MaskSearch *run) {
     }
 }
 
+static bool offer_until_cheaper(void *context, Plan *plan) {
+    MaskSearch *run = context;
+    unsigned before = run->cheapest;
+    offer_plan(run, plan);
+    return run->cheapest < before;
+}
+
+// Plans are priced as if each constant had one kind of job and each write mask took two
+// instructions. So another plan of the best price may cost less once it is spelled.
+static void search_sharing_plans(MaskSearch *run) {
+    const SearchRules *rules = &run->search->rules;
+    unsigned cost = run->cheapest, saved = rules->isa & ISA_AVX512F ? 1 : 2;
+    if (rules->free_constants || cost < saved + 2 || cost > MAX_SHARING_COST)
+        return;
+    for (unsigned i = 0; i < run->view_count && run->cheapest == cost; i++) {
+        Engine *engine = enter_view(run, &run->views[i]);
+        run->budget.limit = run->budget.spent + WORK_SHARING;
+        for (unsigned moves = 2; engine && moves <= cost - saved && run->cheapest == cost; moves++)
+            outline_search(engine, &run->views[i].goal, cost, moves,
+                           (Finder){offer_until_cheaper, run});
+    }
+}
+
 // An answer is owed even when the budget or the clock has run out.
 static void search_regardless(MaskSearch *run) {
     Budget used = run->budget;
@@ -152,8 +176,10 @@ static void search_all(MaskSearch *run) {
     close_gap(run);
     if (run->cheapest == UNKNOWN_COST && !run->budget.out_of_memory)
         search_regardless(run);
-    if (run->cheapest != UNKNOWN_COST)
-        search_alternatives(run);
+    if (run->cheapest == UNKNOWN_COST)
+        return;
+    search_sharing_plans(run);
+    search_alternatives(run);
 }
 
 static void add_views(MaskSearch *run) {

@@ -1,6 +1,5 @@
 // Turns a plan into instructions. A move stands for all forms that do its job, so each node gets
-// the best of those that fit the lanes it is used for; constants are merged and write masks folded
-// in.
+// the best of those that fit the lanes it is used for, and write masks are folded in.
 #include "solver/search/speller.h"
 
 #include <limits.h>
@@ -20,6 +19,7 @@ typedef struct {
     Need need;
     const PlanNode *select; // if not NULL, the form must take this node as its write mask
     unsigned selected;      // which of the select's operands the node is
+    const Pattern *constant; // if not NULL, the form must read a constant that agrees with this
     Spelled best;
 } FormChoice;
 
@@ -39,6 +39,19 @@ static Need need_of(const MoveSet *set, const PlanNode *node) {
     return need;
 }
 
+static uint8_t cared_byte(const CatalogVariant *variant, unsigned byte) {
+    return (uint8_t)(variant->care >> 8 * byte);
+}
+
+static bool suits_constant(const FormChoice *choice, const CatalogVariant *variant,
+                           unsigned element, uint64_t bytes) {
+    for (unsigned i = 0; choice->constant && bytes && i < element; i++)
+        if (!pattern_allows(choice->constant, ((unsigned)__builtin_ctzll(bytes) & -element) + i,
+                            variant_control_byte(variant, i), cared_byte(variant, i)))
+            return false;
+    return true;
+}
+
 // The first variant that gives some of the needed bytes, or NULL.
 static const CatalogVariant *fitting_variant(const FormChoice *choice, const Wiring *wiring,
                                              uint64_t bytes) {
@@ -52,7 +65,7 @@ static const CatalogVariant *fitting_variant(const FormChoice *choice, const Wir
                 choice->need.byte[byte])
                 break;
         }
-        if (!rest)
+        if (!rest && suits_constant(choice, variant, wiring->form->element, bytes))
             return variant;
     }
     return NULL;
@@ -72,12 +85,10 @@ static bool fit_control(const FormChoice *choice, Spelled *spelled) {
         const CatalogVariant *variant = fitting_variant(choice, &spelled->wiring, bytes);
         if (!variant)
             return false;
-        spelled->value = form->element ? form->setting : variant->value;
-        if (form->element && bytes && first < form->width) {
-            memset(spelled->control.bytes + first, variant->value == ALL_ONES_ELEMENT ? 0xFF : 0,
-                   element);
-            spelled->control.bytes[first] = (uint8_t)variant->value;
-            spelled->control.known |= byte_run(first, element);
+        spelled->value = form->element ? form->setting : (uint16_t)variant->value;
+        for (unsigned i = 0; bytes && first < form->width && i < form->element; i++) {
+            spelled->control.bytes[first + i] = variant_control_byte(variant, i);
+            spelled->control.care[first + i] = cared_byte(variant, i);
         }
     }
     return true;
@@ -93,13 +104,12 @@ static bool fit_write_mask(const FormChoice *choice, Spelled *spelled) {
     spelled->masked = true;
     spelled->merge = select->move->operand_count == 2 ? select->operand[1 - choice->selected] : -1;
     spelled->merge = spelled->merge == NODE_ZERO ? -1 : spelled->merge;
-    uint64_t cleared = 0;
     FOR_EACH_BIT(byte, need.needed) {
         bool taken = need.byte[byte] == 64 * (uint64_t)choice->selected + byte;
-        *(taken ? &spelled->write_mask : &cleared) |= (uint64_t)1 << byte / form->mask_element;
+        *(taken ? &spelled->write_mask : &spelled->masked_off) |= (uint64_t)1 << byte / form->mask_element;
     }
     bool truncates = mnemonic_role(form->mnemonic) == ROLE_NARROW;
-    return !(spelled->write_mask & cleared) &&
+    return !(spelled->write_mask & spelled->masked_off) &&
            (spelled->merge < 0 || !(form->overwrites_first || truncates));
 }
 
@@ -115,18 +125,24 @@ static bool crosses_blocks(const CatalogForm *form) {
     return false;
 }
 
+// Multiplies, and permutes of bytes or words across blocks, take twice as long as their rivals.
+static bool is_slow(const CatalogForm *form) {
+    return form->arithmetic == ARITHMETIC_MULTIPLY ||
+           (form->control == CONTROL_CONSTANT && form->element < 4 &&
+            definition_find(form->mnemonic)->flags & ROW_CROSSES);
+}
+
 static unsigned penalty_of(const Speller *speller, const CatalogForm *form) {
-    bool floating = speller->type.kind == ELEMENT_FLOAT && speller->type.lane_bits >= 32;
-    Domain domain = !floating                       ? DOMAIN_INTEGER
-                    : speller->type.lane_bits == 32 ? DOMAIN_SINGLE
-                                                    : DOMAIN_DOUBLE;
+    Domain domain = type_domain(speller->type);
     bool foreign = (form->domain == DOMAIN_INTEGER) != (domain == DOMAIN_INTEGER);
     unsigned copy_weight = speller->spelling == SPELL_WITHOUT_COPIES ? 256 : 4;
     bool legacy_blend =
         form->encoding == ZYDIS_INSTRUCTION_ENCODING_LEGACY && form->slot_count == 3;
     return (form->width > MAXIMUM(type_bytes(speller->type), 16)) * 512 +
            (form->overwrites_first + legacy_blend) * copy_weight + foreign * 128 +
-           crosses_blocks(form) * 64 + form->width / 2 +
+           is_slow(form) * 160 + crosses_blocks(form) * 64 + form->width / 2 +
+           (form->arithmetic != ARITHMETIC_NONE) * 8 +
+           (form->element && 8U * form->element != speller->type.lane_bits && form->mask_element) +
            form->slot[form->slot_count - 1].width / 16 +
            (form->encoding == ZYDIS_INSTRUCTION_ENCODING_EVEX) * 2 + (form->domain != domain);
 }
@@ -148,7 +164,8 @@ static bool consider_wiring(void *context, const Wiring *wiring) {
         bool as_planned = memcmp(spelled.wiring.operand, move->wiring.operand, 2) == 0 &&
                           wiring->form->first_variant == move->wiring.form->first_variant &&
                           wiring->form->element == move->wiring.form->element;
-        if (choice->speller->keep_controls && move->control == CONTROL_CONSTANT && !as_planned)
+        if (choice->constant ? wiring->form->control != CONTROL_CONSTANT
+                             : choice->speller->keep_controls && move->control == CONTROL_CONSTANT && !as_planned)
             continue;
         if (penalty < choice->best.penalty && fit_control(choice, &spelled) &&
             (!choice->select || fit_write_mask(choice, &spelled)))
@@ -157,21 +174,33 @@ static bool consider_wiring(void *context, const Wiring *wiring) {
     return true;
 }
 
-static bool choose_form(const Speller *speller, unsigned index, const PlanNode *select,
-                        unsigned selected, Spelled *spelled) {
-    const MoveSet *set = speller->plan->set;
+static FormChoice choice_for(const Speller *speller, unsigned index) {
     const PlanNode *node = &speller->plan->node[index];
-    FormChoice choice = {speller, node,     need_of(set, node),
-                         select,  selected, {.penalty = UINT_MAX}};
+    return (FormChoice){speller, node, need_of(speller->plan->set, node), .best.penalty = UINT_MAX};
+}
+
+static bool choose_form(FormChoice *choice, Spelled *spelled) {
+    const MoveSet *set = choice->speller->plan->set;
+    Control control = choice->node->move->control;
     for (const CatalogForm *form = catalog_forms; form < catalog_forms + catalog_form_count; form++)
-        if ((form->control == node->move->control || form->control == CONTROL_IMMEDIATE ||
-             (form->control == CONTROL_CONSTANT && node->move->control == CONTROL_WRITE_MASK)) &&
-            (!form->guard || form->guard == choice.need.guard) &&
+        if ((form->control == control || form->control == CONTROL_IMMEDIATE ||
+             (form->control == CONTROL_CONSTANT && control == CONTROL_WRITE_MASK)) &&
+            (!form->guard || form->guard == choice->need.guard) &&
             form_is_allowed(form, &set->rules, set->geometry))
-            form_wirings(form, &set->rules, set->geometry, consider_wiring, &choice);
-    if (choice.best.penalty != UINT_MAX)
-        *spelled = choice.best;
-    return choice.best.penalty != UINT_MAX;
+            form_wirings(form, &set->rules, set->geometry, consider_wiring, choice);
+    if (choice->best.penalty != UINT_MAX)
+        *spelled = choice->best;
+    return choice->best.penalty != UINT_MAX;
+}
+
+bool respell_on_constants(const Speller *speller, unsigned index, Spelled *spelled) {
+    FormChoice choice = choice_for(speller, index);
+    for (unsigned i = 0; i < speller->constant_count; i++) {
+        choice.constant = &speller->constants[i];
+        if (choose_form(&choice, spelled))
+            return true;
+    }
+    return false;
 }
 
 static unsigned count_users(const Plan *plan, unsigned index) {
@@ -200,51 +229,29 @@ static void fold_write_mask(Speller *speller, unsigned index) {
         plan->set->rules.free_constants ||
         (speller->node[index].wiring.form->control == CONTROL_CONSTANT && !speller->keep_controls);
     if (!(plan->set->rules.isa & ISA_AVX512F) || plan->set->rules.no_constants || !worthwhile ||
-        !only_selects(plan->set, node))
+        !speller->node[index].selects)
         return;
     for (unsigned k = node->move->operand_count; k-- > 0 && !speller->node[index].absorbed;) {
         unsigned inner = node->operand[k];
-        speller->node[index].absorbed = inner >= FIRST_NODE && !speller->node[inner].absorbed &&
-                                        count_users(plan, inner) == 1 &&
-                                        choose_form(speller, inner, node, k, &speller->node[inner]);
+        if (inner < FIRST_NODE || speller->node[inner].absorbed || count_users(plan, inner) > 1)
+            continue;
+        FormChoice choice = choice_for(speller, inner);
+        choice.select = node;
+        choice.selected = k;
+        speller->node[index].absorbed = choose_form(&choice, &speller->node[inner]);
     }
-}
-
-static bool merge_pattern(Pattern *into, const Pattern *other) {
-    FOR_EACH_BIT(byte, into->known & other->known) {
-        if (into->bytes[byte] != other->bytes[byte])
-            return false;
-    }
-    FOR_EACH_BIT(byte, other->known) {
-        into->bytes[byte] = other->bytes[byte];
-    }
-    into->known |= other->known;
-    return true;
-}
-
-static void assign_constant(Speller *speller, Spelled *spelled) {
-    unsigned index = 0;
-    while (index < speller->constant_count &&
-           !merge_pattern(&speller->constants[index], &spelled->control))
-        index++;
-    if (index == speller->constant_count)
-        speller->constants[speller->constant_count++] = spelled->control;
-    speller->constant_width[index] =
-        MAXIMUM(speller->constant_width[index], spelled->wiring.form->width);
-    speller->constant_uses[index]++;
-    spelled->constant = index;
 }
 
 static bool spell(Speller *speller, Program *program) {
     const Plan *plan = speller->plan;
     for (unsigned i = FIRST_NODE; i < plan->count; i++) {
-        if (!choose_form(speller, i, NULL, 0, &speller->node[i]))
+        FormChoice choice = choice_for(speller, i);
+        if (!choose_form(&choice, &speller->node[i]))
             return false;
+        speller->node[i].selects = only_selects(plan->set, &plan->node[i]);
         fold_write_mask(speller, i);
     }
-    for (unsigned i = FIRST_NODE; i < plan->count; i++)
-        if (!speller->node[i].absorbed && speller->node[i].wiring.form->control == CONTROL_CONSTANT)
-            assign_constant(speller, &speller->node[i]);
+    share_constants(speller);
     return speller_emit(speller, program);
 }
 

@@ -60,7 +60,7 @@ static Answer solve_once(SearchRules rules, Mask mask, double scale) {
 
 static bool fits(const CatalogForm *form, Isa isa, unsigned width) {
     bool legacy = form->encoding == ZYDIS_INSTRUCTION_ENCODING_LEGACY;
-    bool fitting = isa_includes(isa, form->isa) && form->width <= width && !form->prelude &&
+    bool fitting = isa_includes(isa, form->isa) && form->width <= width && !form->prelude && form_is_searched(form, isa) &&
                    form->memory_slot == NO_SLOT && !(legacy && isa & ISA_AVX) &&
                    form->control != CONTROL_WRITE_MASK && form->control != CONTROL_ZEROS;
     for (unsigned i = 0; i < form->slot_count; i++)
@@ -87,8 +87,8 @@ static void add_random_step(Random *random, Program *program, unsigned grain, in
         do
             variant = random_variant(random, form);
         while (variant->grain < grain);
-        memset(constant.bytes + i, variant->value == ALL_ONES_ELEMENT ? 0xFF : 0, form->element);
-        constant.bytes[i] = (uint8_t)variant->value;
+        for (unsigned byte = 0; byte < form->element; byte++)
+            constant.bytes[i + byte] = variant_control_byte(variant, byte);
     }
     Step step = step_of_kind(STEP_INSTRUCTION, form->width);
     step.mnemonic = form->mnemonic;

@@ -3,7 +3,7 @@
 #include "solver/search/exact/invert.h"
 
 // With no pruning to go by, an OR of more lanes than this has too many splits to try.
-enum { MAX_BLIND_SPLIT = 10, MAX_MOVE_COST = 3 };
+enum { MAX_BLIND_SPLIT = 10, MAX_MOVE_COST = 4 };
 
 typedef struct {
     Inversion *inversion;

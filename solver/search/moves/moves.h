@@ -72,7 +72,7 @@ typedef struct Move {
 typedef struct {
     unsigned grain;       // bytes in a lane: 1, 2 or 4
     unsigned width;       // bytes in the widest register used
-    unsigned input_bytes; // the type's; an input's register has junk above
+    unsigned input_bytes; // the type's; above that, an input is given zeros
 } Geometry;
 
 // A CONTROL_WRITE_MASK move is there only when masks are free. It costs 0 and stands for the mask

@@ -9,10 +9,12 @@ void plan_init(Plan *plan, const MoveSet *set) {
     plan->result = NODE_ZERO;
     for (unsigned i = 0; i < FIRST_NODE; i++) {
         plan->node[i] = (PlanNode){.value = goal_blank()};
-        unsigned known = i == NODE_ZERO ? set->lanes : set->input_lanes;
-        for (unsigned lane = 0; lane < known && !(set->rules.memory_inputs >> i & 1); lane++)
+        // Above an input, a free copy leaves zeros.
+        for (unsigned lane = 0; lane < set->lanes && !(set->rules.memory_inputs >> i & 1); lane++)
             goal_set(&plan->node[i].value, lane,
-                     i == NODE_ZERO ? LABEL_ZERO : (Label)(i * set->input_lanes + lane));
+                     i == NODE_ZERO || lane >= set->input_lanes
+                         ? LABEL_ZERO
+                         : (Label)(i * set->input_lanes + lane));
     }
 }
 
@@ -106,6 +108,26 @@ bool plan_add_nodes(Plan *plan, const PlanNode *nodes, unsigned count, unsigned 
     return true;
 }
 
+// Adds what some of a node's lanes need of its operands.
+static void add_needs(const Plan *plan, const PlanNode *node, uint64_t lanes, uint64_t *needed) {
+    FOR_EACH_BIT(lane, lanes) {
+        Source source = node->move->maps[(size_t)node->choice[lane] * plan->set->lanes + lane];
+        if (source >= SOURCE_LITERAL)
+            continue;
+        unsigned guarded;
+        uint64_t zeros = move_guard(node->move, source, &guarded);
+        needed[node->operand[guarded]] |= zeros;
+        needed[node->operand[source / 64]] |= (uint64_t)1 << source % 64;
+    }
+}
+
+bool plan_reads_above(const Plan *plan, unsigned input) {
+    uint64_t needed[PLAN_MAX_NODES] = {0};
+    for (unsigned i = FIRST_NODE; i < plan->count; i++)
+        add_needs(plan, &plan->node[i], plan->node[i].value.demanded, needed);
+    return needed[input] & ~low_bits(plan->set->input_lanes);
+}
+
 void plan_trim(Plan *plan, const Goal *goal) {
     uint64_t needed[PLAN_MAX_NODES] = {0};
     bool used[PLAN_MAX_NODES] = {false};
@@ -114,15 +136,7 @@ void plan_trim(Plan *plan, const Goal *goal) {
     for (unsigned i = plan->count; i-- > FIRST_NODE;) {
         PlanNode *node = &plan->node[i];
         node->value = goal_part(&node->value, needed[i]);
-        FOR_EACH_BIT(lane, needed[i]) {
-            Source source = node->move->maps[(size_t)node->choice[lane] * plan->set->lanes + lane];
-            if (source >= SOURCE_LITERAL)
-                continue;
-            unsigned guarded;
-            uint64_t zeros = move_guard(node->move, source, &guarded);
-            needed[node->operand[guarded]] |= zeros;
-            needed[node->operand[source / 64]] |= (uint64_t)1 << source % 64;
-        }
+        add_needs(plan, node, needed[i], needed);
         for (unsigned k = 0; k < node->move->operand_count; k++)
             used[node->operand[k]] |= used[i];
     }

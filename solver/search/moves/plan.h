@@ -63,6 +63,9 @@ bool plan_add_nodes(Plan *plan, const PlanNode *nodes, unsigned count, unsigned 
 // Keeps only the nodes and lanes that the result needs to meet the goal.
 void plan_trim(Plan *plan, const Goal *goal);
 
+// Whether a trimmed plan relies on the zeros above an input.
+bool plan_reads_above(const Plan *plan, unsigned input);
+
 // The `ops` cost of a trimmed plan. Turns ANDs into AND-NOTs where that shares a constant.
 unsigned plan_price(Plan *plan);
 

@@ -13,8 +13,8 @@ bool form_is_allowed(const CatalogForm *form, const SearchRules *rules, Geometry
         return false;
     if (form->prelude == ZYDIS_MNEMONIC_PSRAD && rules->isa & ISA_AVX)
         return false;
-    if (rules->no_constants &&
-        (form->control == CONTROL_CONSTANT || form->control == CONTROL_WRITE_MASK))
+    if (rules->no_constants && (form->control == CONTROL_CONSTANT ||
+                                form->control == CONTROL_WRITE_MASK || prelude_has_constant(form)))
         return false;
     // Shuffling a broadcast by an immediate gives thousands of maps that are seldom of use.
     if (form->broadcasts && form->variant_count > 16)
@@ -57,6 +57,8 @@ unsigned wiring_cost(const Wiring *wiring, bool free_constants) {
     const CatalogForm *form = wiring->form;
     if (!form)
         return !free_constants;
+    if (prelude_has_constant(form))
+        return 1 + wiring_operand_count(wiring) + !free_constants;
     if (form->prelude)
         return form->slot[0].prelude ? 1 + wiring_operand_count(wiring) : 2;
     if (form->control == CONTROL_WRITE_MASK)
