@@ -12,6 +12,7 @@ enum {
     TREES_SUFFICE = 2,   // up to this, sharing a value cannot help
     BYTE_REACH = 3,      // how far above its floor exact search gets on bytes,
     MANY_LANE_REACH = 5, // and on any view of many lanes
+    SCATTERED_REACH = 1, // and on a scattered mask
     // The engines do not try two instructions under one write mask, which cost at least this.
     SHARED_MASK_COST = 4,
 };
@@ -23,6 +24,7 @@ enum {
     SHARE_UNLIKELY_TREES = 8,
     SHARE_OTHER_FLOOR = 15,
     SHARE_DISTANT_FLOOR = 10,
+    SHARE_SCATTERED_FLOOR = 1,
     SHARE_REST = 100,
 };
 
@@ -101,6 +103,12 @@ void inherit_floor(MaskSearch *run, MaskView *view) {
 }
 
 void close_gap(MaskSearch *run) {
+    if (run->is_scattered && run->cheapest != UNKNOWN_COST &&
+        run->cheapest > final_view(run)->floor + SCATTERED_REACH) {
+        allow_share(run, SHARE_SCATTERED_FLOOR);
+        raise_floor(run, final_view(run), UNKNOWN_COST);
+        return;
+    }
     for (unsigned i = 0; i < run->view_count && !is_minimal(run); i++) {
         MaskView *view = &run->views[i];
         bool distant = run->cheapest > view->floor + MANY_LANE_REACH && view->engine &&

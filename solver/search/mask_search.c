@@ -32,7 +32,10 @@ Engine *enter_view(MaskSearch *run, MaskView *view) {
 void offer_program(MaskSearch *run, Program *program) {
     const SearchEffort *effort = &run->effort;
     unsigned cost = program_cost(program, run->search->rules.free_constants);
-    run->cheapest = MINIMUM(run->cheapest, cost);
+    if (cost < run->cheapest) {
+        run->cheapest = cost;
+        renew_patience(run);
+    }
     if (cost <= run->cheapest + effort->slack) {
         double rating = effort->rate ? effort->rate(program, effort->context)
                                      : program_count(program, STEP_CONSTANT);

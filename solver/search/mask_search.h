@@ -44,6 +44,11 @@ typedef struct {
     double rating;
     unsigned chosen_cost, cheapest;
     unsigned plans_wanted; // the engine in progress stops after so many
+
+    // Short sequences make regular masks, so the exact searches are wasted on a scattered one.
+    bool is_scattered;
+    // If not 0, the step in progress ends after this much work for each unit of cost without a gain.
+    uint64_t patience, step_limit;
 } MaskSearch;
 
 static inline MaskView *final_view(MaskSearch *run) {
@@ -64,6 +69,11 @@ static inline void allow_share(MaskSearch *run, unsigned percent) {
     run->budget.limit = MINIMUM(run->total, run->budget.spent + run->total / 100 * percent);
 }
 
+static inline void renew_patience(MaskSearch *run) {
+    if (run->patience && run->cheapest != UNKNOWN_COST)
+        run->budget.limit = MINIMUM(run->step_limit, run->budget.spent + run->patience * run->cheapest);
+}
+
 // Makes the view current. NULL when memory runs out.
 Engine *enter_view(MaskSearch *run, MaskView *view);
 
@@ -71,6 +81,11 @@ Engine *enter_view(MaskSearch *run, MaskView *view);
 void offer_program(MaskSearch *run, Program *program);
 void offer_plan(MaskSearch *run, Plan *plan);
 Finder finder_for(MaskSearch *run, unsigned plans_wanted);
+
+// In guess.c. The last does nothing if there is an answer, and else ignores the budget and the clock.
+void follow_recipe(MaskSearch *run);
+void guess_in_each_view(MaskSearch *run);
+void answer_regardless(MaskSearch *run);
 
 // In lower_bound.c, which alone writes a floor.
 void settle_low_costs(MaskSearch *run);

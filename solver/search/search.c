@@ -2,15 +2,11 @@
 #include "solver/search/search.h"
 
 #include "solver/search/compress_expand.h"
-#include "solver/search/heuristic/heuristic.h"
 #include "solver/search/mask_search.h"
 
 #include <float.h>
 
 enum { TIES_TO_RATE = 24, ALTERNATIVES_TO_RATE = 150, MAX_SHARING_COST = 5 };
-
-// Percentages of the whole budget: for one view of 32-bit lanes, and to split among all views.
-enum { SHARE_COARSE_GUESS = 1, SHARE_GUESSES = 32 };
 
 // What these steps get on top, whatever the effort.
 enum {
@@ -18,8 +14,6 @@ enum {
     WORK_SHARING = DEFAULT_BUDGET / 300,
     WORK_TIES = DEFAULT_BUDGET / 200,
     WORK_ALTERNATIVES = DEFAULT_BUDGET / 25,
-    WORK_LAST_REUSE = DEFAULT_BUDGET / 10,
-    WORK_LAST_DIVISION = DEFAULT_BUDGET / 2,
 };
 
 Search *search_new(const SearchRules *rules, Error *error) {
@@ -52,35 +46,6 @@ void search_free(Search *search) {
     search_free(search->loaded);
     free((void *)search->rules.excluded);
     free(search);
-}
-
-static bool stop_when_minimal(void *context, Plan *plan) {
-    MaskSearch *run = context;
-    offer_plan(run, plan);
-    return run->cheapest <= MAXIMUM(run->current->floor, final_view(run)->floor) + 1;
-}
-
-static void guess(MaskSearch *run, MaskView *view, unsigned share) {
-    Engine *engine = enter_view(run, view);
-    if (!engine)
-        return;
-    Finder finder = {stop_when_minimal, run};
-    bool can_divide = engine_can_permute(engine);
-    allow_share(run, can_divide ? share : share / 8);
-    divide_search(engine, &view->goal, run->cheapest, finder);
-    // Exact search may still reach a short sequence of few lanes, and needs the budget more.
-    allow_share(run, can_divide ? share : engine->set.lanes > FEW_LANES ? 2 * share : share / 4);
-    if (run->cheapest > view->floor + 1)
-        reuse_search(engine, &view->goal, view->best ? view->best : &engine->start, finder);
-}
-
-static void guess_in_each_view(MaskSearch *run) {
-    for (unsigned i = 0; i < run->view_count && !is_minimal(run); i++) {
-        MaskView *view = &run->views[i];
-        inherit_floor(run, view);
-        guess(run, view,
-              view->geometry.grain == 4 ? SHARE_COARSE_GUESS : SHARE_GUESSES / run->view_count);
-    }
 }
 
 // Other sequences of the same cost, or within the slack, may rate better.
@@ -131,21 +96,6 @@ static void search_sharing_plans(MaskSearch *run) {
     }
 }
 
-// An answer is owed even when the budget or the clock has run out.
-static void search_regardless(MaskSearch *run) {
-    Budget used = run->budget;
-    run->budget = (Budget){.spent = used.spent, .limit = used.spent + WORK_LAST_REUSE};
-    for (unsigned i = 0; i < run->view_count && run->cheapest == UNKNOWN_COST; i++) {
-        Engine *engine = enter_view(run, &run->views[i]);
-        if (engine && !engine_can_permute(engine))
-            reuse_search(engine, &run->views[i].goal, &engine->start, finder_for(run, 1));
-        run->budget.limit = run->budget.spent + WORK_LAST_DIVISION;
-        if (engine && run->cheapest == UNKNOWN_COST)
-            divide_search(engine, &run->views[i].goal, UNKNOWN_COST, finder_for(run, 1));
-    }
-    run->budget.stopped |= used.stopped;
-}
-
 // Reads of memory multiply the moves, so hard masks do better by loading their inputs first.
 static void search_loaded(MaskSearch *run) {
     Search *search = run->search;
@@ -172,10 +122,13 @@ static void search_all(MaskSearch *run) {
         return;
     if (!is_minimal(run) && run->search->rules.memory_inputs)
         search_loaded(run);
+    follow_recipe(run);
+    // A clock may run out at any time, so the first answer is found before it counts.
+    if (run->effort.seconds > 0)
+        answer_regardless(run);
     guess_in_each_view(run);
     close_gap(run);
-    if (run->cheapest == UNKNOWN_COST && !run->budget.out_of_memory)
-        search_regardless(run);
+    answer_regardless(run);
     if (run->cheapest == UNKNOWN_COST)
         return;
     search_sharing_plans(run);
@@ -233,6 +186,7 @@ bool search_mask(Search *search, const Mask *mask, const SearchEffort *effort, A
                     ? (uint64_t)(1.5 * DEFAULT_BUDGET * MINIMUM(run.effort.seconds, 1e6))
                     : run.budget.limit;
     add_views(&run);
+    run.is_scattered = goal_is_scattered(&run.views[0].goal);
     search_all(&run);
     bool ok = conclude(&run, answer, error);
     program_free(&run.chosen);

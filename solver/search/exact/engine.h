@@ -84,6 +84,11 @@ bool one_steps_init(Engine *engine);
 void one_steps_free(Engine *engine);
 void one_steps_build_row(Engine *engine, unsigned lane, Label label);
 
+// A lane's label in each value.
+static inline Label *one_steps_column(const OneSteps *table, size_t lane) {
+    return table->columns + 64 * table->word_count * lane;
+}
+
 static inline const OneStepRow *one_steps_row(Engine *engine, unsigned lane, Label label) {
     const OneStepRow *row = &engine->one_steps.rows[256 * lane + label];
     if (!row->words)

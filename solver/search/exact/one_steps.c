@@ -45,7 +45,7 @@ static void fill_columns(Engine *engine) {
             memcpy(label_of + 64 * k, operand->label, 64);
         }
         for (size_t lane = 0; lane < lanes; lane++) {
-            Label *column = table->columns + lane * stride + first;
+            Label *column = one_steps_column(table, lane) + first;
             for (size_t variant = 0; variant < move->variant_count; variant++)
                 column[variant] = label_of[move->maps[variant * lanes + lane]];
             // Only a cleared register has the zeros that a pack needs.
@@ -91,7 +91,7 @@ void one_steps_build_row(Engine *engine, unsigned lane, Label label) {
         row->words = table->no_values;
         return;
     }
-    const Label *column = table->columns + 64 * table->word_count * lane;
+    const Label *column = one_steps_column(table, lane);
     __m128i wanted = _mm_set1_epi8((char)label);
     for (size_t i = 0; i < 4 * table->word_count; i++) {
         __m128i labels = _mm_loadu_si128((const __m128i *)(column + 16 * i));

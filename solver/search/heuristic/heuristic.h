@@ -7,6 +7,10 @@
 // Whether there is a permute of single bytes. Without one, splitting by recipe gets nowhere.
 bool engine_can_permute(const Engine *engine);
 
+// Ever cheaper plans below `limit` that gather labels into their blocks and permute them there. The
+// first does not wait for the budget. There are none unless every block's bytes can be permuted.
+void gather_search(Engine *engine, const Goal *goal, unsigned limit, Finder finder);
+
 // Ever cheaper plans below `limit`, by splitting the goal, until the budget or the ideas run out.
 void divide_search(Engine *engine, const Goal *goal, unsigned limit, Finder finder);
 

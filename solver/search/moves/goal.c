@@ -69,3 +69,30 @@ bool goal_merge(Goal *goal, const Goal *other) {
     goal->demanded |= other->demanded;
     return true;
 }
+
+// A lane is foreseen if its step from the lane a period before is none, a plain run's, or the same
+// as that of its neighbour or of that earlier lane.
+static bool is_foreseen(const Goal *goal, unsigned lane, unsigned period) {
+    const Label *label = &goal->label[lane];
+    int back = -(int)period;
+    if (lane < period)
+        return lane > 0 && label[0] == label[-1] + 1;
+    int step = label[0] - label[back];
+    return step == 0 || step == (int)period ||
+           (lane > period && step == label[-1] - label[back - 1]) ||
+           (lane >= 2 * period && step == label[back] - label[2 * back]);
+}
+
+bool goal_is_scattered(const Goal *goal) {
+    enum { MANY_SURPRISES = 9 };
+    uint64_t moving = goal->demanded & ~goal_lanes_with(goal, LABEL_ZERO);
+    unsigned fewest = 64;
+    for (unsigned period = 1; period <= 32; period *= 2) {
+        unsigned surprises = 0;
+        FOR_EACH_BIT(lane, moving) {
+            surprises += !is_foreseen(goal, lane, period);
+        }
+        fewest = MINIMUM(fewest, surprises);
+    }
+    return fewest >= MANY_SURPRISES && 2 * fewest > count_bits(moving);
+}

@@ -32,6 +32,9 @@ bool goal_implies(const Goal *have, const Goal *want);
 // Adds another's demands. False, with `goal` unchanged, if they conflict.
 bool goal_merge(Goal *goal, const Goal *other);
 
+// Whether most of many lanes follow no pattern.
+bool goal_is_scattered(const Goal *goal);
+
 // A plan starts with both inputs and a cleared register, which costs 1 if used.
 enum { NODE_A, NODE_B, NODE_ZERO, FIRST_NODE, PLAN_MAX_NODES = 200 };
 

@@ -1,0 +1,87 @@
+// Runs the searches that find sequences without proving anything, and decides how long each goes on.
+#include "solver/search/heuristic/heuristic.h"
+#include "solver/search/mask_search.h"
+
+// Percentages of the whole budget: for one view of 32-bit lanes, and to split among all views.
+enum { SHARE_RECIPE = 1, SHARE_COARSE_GUESS = 1, SHARE_GUESSES = 32 };
+
+// On a scattered mask, a step ends once it has gained nothing for this part of the whole budget,
+// times the cost so far.
+enum { PATIENCE_DIVISOR = 500, UNAIDED_PATIENCE_DIVISOR = 70 };
+
+// What these get whatever the effort.
+enum { WORK_LAST_REUSE = DEFAULT_BUDGET / 10, WORK_LAST_DIVISION = DEFAULT_BUDGET / 2 };
+
+static bool stop_when_minimal(void *context, Plan *plan) {
+    MaskSearch *run = context;
+    offer_plan(run, plan);
+    return run->cheapest <= MAXIMUM(run->current->floor, final_view(run)->floor) + 1;
+}
+
+static bool has_no_answer(const MaskSearch *run) {
+    return run->cheapest == UNKNOWN_COST && !run->budget.out_of_memory;
+}
+
+void follow_recipe(MaskSearch *run) {
+    for (unsigned i = 0; i < run->view_count && !is_minimal(run); i++) {
+        MaskView *view = &run->views[i];
+        Engine *engine = view->geometry.grain < 4 ? enter_view(run, view) : NULL;
+        allow_share(run, SHARE_RECIPE);
+        if (engine)
+            gather_search(engine, &view->goal, run->cheapest, (Finder){stop_when_minimal, run});
+    }
+}
+
+void answer_regardless(MaskSearch *run) {
+    Budget used = run->budget;
+    run->budget = (Budget){.spent = used.spent, .out_of_memory = used.out_of_memory};
+    for (unsigned i = 0; i < run->view_count && has_no_answer(run); i++) {
+        const Goal *goal = &run->views[i].goal;
+        Engine *engine = enter_view(run, &run->views[i]);
+        for (unsigned turn = 0; engine && turn < 2 && has_no_answer(run); turn++) {
+            bool divides = turn != engine_can_permute(engine);
+            run->budget.limit = run->budget.spent + (divides ? WORK_LAST_DIVISION : WORK_LAST_REUSE);
+            if (divides)
+                divide_search(engine, goal, UNKNOWN_COST, finder_for(run, 1));
+            else
+                reuse_search(engine, goal, &engine->start, finder_for(run, 1));
+        }
+    }
+    used.spent = run->budget.spent;
+    used.stopped |= run->budget.out_of_memory;
+    used.out_of_memory = run->budget.out_of_memory;
+    run->budget = used;
+}
+
+static void allow_guessing(MaskSearch *run, unsigned share, unsigned patience_divisor) {
+    allow_share(run, share);
+    run->patience = run->is_scattered ? run->total / patience_divisor + 1 : 0;
+    run->step_limit = run->budget.limit;
+    renew_patience(run);
+}
+
+static void guess(MaskSearch *run, MaskView *view, unsigned share) {
+    Engine *engine = enter_view(run, view);
+    if (!engine)
+        return;
+    Finder finder = {stop_when_minimal, run};
+    bool can_divide = engine_can_permute(engine);
+    unsigned divisor = can_divide ? PATIENCE_DIVISOR : UNAIDED_PATIENCE_DIVISOR;
+    allow_guessing(run, can_divide ? share : share / 8, divisor);
+    if (can_divide || !run->is_scattered)
+        divide_search(engine, &view->goal, run->cheapest, finder);
+    // Exact search may still reach a short sequence of few lanes, and needs the budget more.
+    allow_guessing(run, can_divide ? share : engine->set.lanes > FEW_LANES ? 2 * share : share / 4, divisor);
+    if (run->cheapest > view->floor + 1)
+        reuse_search(engine, &view->goal, view->best ? view->best : &engine->start, finder);
+    run->patience = 0;
+}
+
+void guess_in_each_view(MaskSearch *run) {
+    for (unsigned i = 0; i < run->view_count && !is_minimal(run); i++) {
+        MaskView *view = &run->views[i];
+        inherit_floor(run, view);
+        guess(run, view,
+              view->geometry.grain == 4 ? SHARE_COARSE_GUESS : SHARE_GUESSES / run->view_count);
+    }
+}
