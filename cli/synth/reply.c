@@ -107,14 +107,20 @@ static const char *certificate_words(const SynthReport *report) {
                                      : " (not certified: Z3 ran out of time)";
 }
 
+// docs/search.md states the set.
+static const char *minimal_words(const SynthReport *report) {
+    if (!synthesis_is_minimal(report->synthesis))
+        return "not proved minimal";
+    return report->request->mask ? "minimal among whole-lane moves" : "minimal";
+}
+
 static bool describe_answer(const SynthReport *report, Buffer *text) {
     const Synthesis *synthesis = report->synthesis;
     const Cpu *cpu = report->options->synthesis.objective.cpu;
-    bool ok = buffer_print(
-        text, "cost %u%s, lower bound %u: %s%s; proved correct\n", synthesis->cost,
-        report->options->synthesis.objective.kind == OBJECTIVE_OPS ? "" : " in ops",
-        synthesis->lower_bound, synthesis_is_minimal(synthesis) ? "minimal" : "not proved minimal",
-        certificate_words(report));
+    bool ok =
+        buffer_print(text, "cost %u%s, lower bound %u: %s%s; proved correct\n", synthesis->cost,
+                     report->options->synthesis.objective.kind == OBJECTIVE_OPS ? "" : " in ops",
+                     synthesis->lower_bound, minimal_words(report), certificate_words(report));
     if (synthesis->routine.marshalling)
         ok = ok &&
              buffer_print(

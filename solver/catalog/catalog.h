@@ -87,7 +87,8 @@ static inline void prelude_constant(unsigned immediate, uint8_t bytes[16]) {
         bytes[i] = i % 2 == 0 && immediate >> i / 2 & 1;
 }
 
-// Whether the engines try the form. pshufb does all that a multiply can, and AND all that psign can.
+// Whether the engines try the form. pshufb does all that a multiply can, and AND all that psign
+// can.
 static inline bool form_is_searched(const CatalogForm *form, Isa isa) {
     return !form->arithmetic || (form->arithmetic == ARITHMETIC_MULTIPLY && !(isa & ISA_SSSE3));
 }

@@ -41,7 +41,8 @@ static bool moves_alike(const Probed *twin, const Definition *row, const Catalog
            other->slot_count == form->slot_count &&
            memcmp(other->slot, form->slot, sizeof form->slot) == 0 &&
            other->memory_slot == form->memory_slot && other->broadcasts == form->broadcasts &&
-           other->prelude == form->prelude && other->immediates == form->immediates && other->control == form->control &&
+           other->prelude == form->prelude && other->immediates == form->immediates &&
+           other->control == form->control &&
            (other->encoding == ZYDIS_INSTRUCTION_ENCODING_LEGACY) ==
                (form->encoding == ZYDIS_INSTRUCTION_ENCODING_LEGACY);
 }
@@ -62,7 +63,8 @@ static void add_if_it_moves(Generator *generator, CatalogForm form) {
             tables_add_twin(tables, form, &tables->forms[twin->kept]);
         return;
     }
-    bool moves = variants_collect(&generator->variants, generator->terms, &form, value_step(generator, &form));
+    bool moves = variants_collect(&generator->variants, generator->terms, &form,
+                                  value_step(generator, &form));
     assert(generator->probed_count < LENGTH(generator->probed));
     generator->probed[generator->probed_count++] =
         (Probed){form, generator->row, moves ? (int)tables->form_count : -1};
@@ -224,9 +226,9 @@ static void try_mnemonic(Generator *generator, ZydisMnemonic mnemonic) {
 
 int main(void) {
     // Where two instructions do the same, the search meets the earlier one first.
-    const Family *const families[] = {&blend_family, &logic_family,    &shuffle_family,
-                                      &move_family,  &permute_family,  &resize_family,
-                                      &shift_family, &bit_field_family, &multiply_family, &arithmetic_family};
+    const Family *const families[] = {
+        &blend_family,  &logic_family, &shuffle_family,   &move_family,     &permute_family,
+        &resize_family, &shift_family, &bit_field_family, &multiply_family, &arithmetic_family};
     Generator *generator = calloc(1, sizeof *generator);
     if (!generator || !(generator->terms = terms_new())) {
         free(generator);

@@ -33,7 +33,8 @@ void tables_add(Tables *tables, CatalogForm form, const Variants *variants) {
     for (unsigned i = 0; i < variants->count; i++) {
         const uint8_t *map = variants->map[i];
         uint8_t grain = moves_whole(map, 4) ? 4 : moves_whole(map, 2) ? 2 : 1;
-        added[i] = (CatalogVariant){variants->value[i], add_map(tables, map), grain, variants->care[i]};
+        added[i] =
+            (CatalogVariant){variants->value[i], add_map(tables, map), grain, variants->care[i]};
     }
     form.first_variant = tables->variant_count;
     form.variant_count = (uint16_t)variants->count;
@@ -83,8 +84,8 @@ void tables_print(Tables *tables, FILE *out) {
     }
     fputs("};\nconst CatalogVariant catalog_variants[] = {\n", out);
     for (unsigned i = 0; i < tables->variant_count; i++)
-        fprintf(out, "{%d,%u,%u,%#" PRIx64 "},\n", tables->variants[i].value, tables->variants[i].map,
-                tables->variants[i].grain, tables->variants[i].care);
+        fprintf(out, "{%d,%u,%u,%#" PRIx64 "},\n", tables->variants[i].value,
+                tables->variants[i].map, tables->variants[i].grain, tables->variants[i].care);
     fputs("};\nconst CatalogForm catalog_forms[] = {\n", out);
     for (unsigned i = 0; i < tables->form_count; i++)
         print_form(&tables->forms[i], out);

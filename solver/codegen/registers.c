@@ -64,7 +64,8 @@ static unsigned copy_width(const Assigner *assigner, int value) {
 }
 
 // A write mask comes after the constant that it is made from.
-static unsigned operands_of(const Assigner *assigner, const Step *step, int operands[STEP_MAX_READS + 2]) {
+static unsigned operands_of(const Assigner *assigner, const Step *step,
+                            int operands[STEP_MAX_READS + 2]) {
     unsigned count = step_reads(step, operands);
     if (step->write_mask != NO_STEP && step_at(assigner, step->write_mask)->source_count)
         operands[count++] = step_at(assigner, step->write_mask)->source[0].step;

@@ -139,7 +139,8 @@ CpuEstimate cpu_estimate(const Cpu *cpu, const Program *program) {
     for (unsigned i = 0; i < MODEL_MAX_RESOURCES; i++)
         schedule.pressure[i] = 0;
     unsigned width = MAXIMUM(type_bytes(program->type), 16U);
-    unsigned load_latency = timing_named(&schedule, ZYDIS_MNEMONIC_VMOVAPS, width, true)->from_address;
+    unsigned load_latency =
+        timing_named(&schedule, ZYDIS_MNEMONIC_VMOVAPS, width, true)->from_address;
     for (size_t i = 0; i < program->steps.count; i++) {
         const Step *step = &program->steps.items[i];
         unsigned ready =

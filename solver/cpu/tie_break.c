@@ -6,7 +6,13 @@
 
 // In cycles: what the estimates leave out. A constant takes a line of the cache, a change of domain
 // delays a value, and a needless 512-bit instruction closes a port.
-enum { COPY_CYCLES = 1, CONSTANT_CYCLES = 2, STRAY_CYCLES = 1, WIDE_CYCLES = 1, MAX_CYCLES = 1 << 20 };
+enum {
+    COPY_CYCLES = 1,
+    CONSTANT_CYCLES = 2,
+    STRAY_CYCLES = 1,
+    WIDE_CYCLES = 1,
+    MAX_CYCLES = 1 << 20
+};
 
 // Intel's and AMD's, of those that have the level.
 static const char *const *common_cpus(Isa isa) {
@@ -15,7 +21,9 @@ static const char *const *common_cpus(Isa isa) {
     static const char *const avx2[] = {"skylake", "znver3", NULL};
     static const char *const avx512[] = {"skylake-avx512", "icelake-server", "znver4", NULL};
     if (isa & ISA_AVX512F)
-        return isa & ISA_SSE4A ? &avx512[2] : isa & (ISA_AVX512VBMI | ISA_AVX512VBMI2) ? &avx512[1] : avx512;
+        return isa & ISA_SSE4A                            ? &avx512[2]
+               : isa & (ISA_AVX512VBMI | ISA_AVX512VBMI2) ? &avx512[1]
+                                                          : avx512;
     return isa & ISA_XOP ? xop : isa & ISA_SSE4A ? sse4a : avx2;
 }
 

@@ -35,7 +35,7 @@ Step cell_move_step(const CellMove *move, unsigned immediates) {
         step.mnemonic = form->prelude;
         step.source[step.source_count++].width = form->width;
         step.overwrites_first = form->overwrites_first && form->prelude_width == form->width;
-        step.has_immediate = true;
+        step.has_immediate = !prelude_has_constant(form);
         step.immediate = move->prelude_immediate;
         return step;
     }

@@ -1,4 +1,5 @@
-// Runs the searches that find sequences without proving anything, and decides how long each goes on.
+// Runs the searches that find sequences without proving anything, and decides how long each goes
+// on.
 #include "solver/search/heuristic/heuristic.h"
 #include "solver/search/mask_search.h"
 
@@ -40,7 +41,8 @@ void answer_regardless(MaskSearch *run) {
         Engine *engine = enter_view(run, &run->views[i]);
         for (unsigned turn = 0; engine && turn < 2 && has_no_answer(run); turn++) {
             bool divides = turn != engine_can_permute(engine);
-            run->budget.limit = run->budget.spent + (divides ? WORK_LAST_DIVISION : WORK_LAST_REUSE);
+            run->budget.limit =
+                run->budget.spent + (divides ? WORK_LAST_DIVISION : WORK_LAST_REUSE);
             if (divides)
                 divide_search(engine, goal, UNKNOWN_COST, finder_for(run, 1));
             else
@@ -71,7 +73,11 @@ static void guess(MaskSearch *run, MaskView *view, unsigned share) {
     if (can_divide || !run->is_scattered)
         divide_search(engine, &view->goal, run->cheapest, finder);
     // Exact search may still reach a short sequence of few lanes, and needs the budget more.
-    allow_guessing(run, can_divide ? share : engine->set.lanes > FEW_LANES ? 2 * share : share / 4, divisor);
+    allow_guessing(run,
+                   can_divide                      ? share
+                   : engine->set.lanes > FEW_LANES ? 2 * share
+                                                   : share / 4,
+                   divisor);
     if (run->cheapest > view->floor + 1)
         reuse_search(engine, &view->goal, view->best ? view->best : &engine->start, finder);
     run->patience = 0;

@@ -47,7 +47,8 @@ typedef struct {
 
     // Short sequences make regular masks, so the exact searches are wasted on a scattered one.
     bool is_scattered;
-    // If not 0, the step in progress ends after this much work for each unit of cost without a gain.
+    // If not 0, the step in progress ends after this much work for each unit of cost without a
+    // gain.
     uint64_t patience, step_limit;
 } MaskSearch;
 
@@ -71,7 +72,8 @@ static inline void allow_share(MaskSearch *run, unsigned percent) {
 
 static inline void renew_patience(MaskSearch *run) {
     if (run->patience && run->cheapest != UNKNOWN_COST)
-        run->budget.limit = MINIMUM(run->step_limit, run->budget.spent + run->patience * run->cheapest);
+        run->budget.limit =
+            MINIMUM(run->step_limit, run->budget.spent + run->patience * run->cheapest);
 }
 
 // Makes the view current. NULL when memory runs out.
@@ -82,7 +84,8 @@ void offer_program(MaskSearch *run, Program *program);
 void offer_plan(MaskSearch *run, Plan *plan);
 Finder finder_for(MaskSearch *run, unsigned plans_wanted);
 
-// In guess.c. The last does nothing if there is an answer, and else ignores the budget and the clock.
+// In guess.c. The last does nothing if there is an answer, and else ignores the budget and the
+// clock.
 void follow_recipe(MaskSearch *run);
 void guess_in_each_view(MaskSearch *run);
 void answer_regardless(MaskSearch *run);

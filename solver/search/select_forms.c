@@ -17,8 +17,8 @@ typedef struct {
     const Speller *speller;
     const PlanNode *node;
     Need need;
-    const PlanNode *select; // if not NULL, the form must take this node as its write mask
-    unsigned selected;      // which of the select's operands the node is
+    const PlanNode *select;  // if not NULL, the form must take this node as its write mask
+    unsigned selected;       // which of the select's operands the node is
     const Pattern *constant; // if not NULL, the form must read a constant that agrees with this
     Spelled best;
 } FormChoice;
@@ -106,7 +106,8 @@ static bool fit_write_mask(const FormChoice *choice, Spelled *spelled) {
     spelled->merge = spelled->merge == NODE_ZERO ? -1 : spelled->merge;
     FOR_EACH_BIT(byte, need.needed) {
         bool taken = need.byte[byte] == 64 * (uint64_t)choice->selected + byte;
-        *(taken ? &spelled->write_mask : &spelled->masked_off) |= (uint64_t)1 << byte / form->mask_element;
+        *(taken ? &spelled->write_mask : &spelled->masked_off) |= (uint64_t)1
+                                                                  << byte / form->mask_element;
     }
     bool truncates = mnemonic_role(form->mnemonic) == ROLE_NARROW;
     return !(spelled->write_mask & spelled->masked_off) &&
@@ -165,7 +166,8 @@ static bool consider_wiring(void *context, const Wiring *wiring) {
                           wiring->form->first_variant == move->wiring.form->first_variant &&
                           wiring->form->element == move->wiring.form->element;
         if (choice->constant ? wiring->form->control != CONTROL_CONSTANT
-                             : choice->speller->keep_controls && move->control == CONTROL_CONSTANT && !as_planned)
+                             : choice->speller->keep_controls &&
+                                   move->control == CONTROL_CONSTANT && !as_planned)
             continue;
         if (penalty < choice->best.penalty && fit_control(choice, &spelled) &&
             (!choice->select || fit_write_mask(choice, &spelled)))

@@ -31,7 +31,8 @@ static bool join_constant(Speller *speller, Spelled *spelled) {
 
 static void assign_constant(Speller *speller, unsigned index) {
     Spelled *spelled = &speller->node[index];
-    bool may_change = spelled->selects && !spelled->masked && !speller->plan->set->rules.free_constants;
+    bool may_change =
+        spelled->selects && !spelled->masked && !speller->plan->set->rules.free_constants;
     if (!join_constant(speller, spelled) &&
         !(may_change && respell_on_constants(speller, index, spelled) &&
           join_constant(speller, spelled)))
@@ -103,7 +104,8 @@ static bool make_from_constant(Speller *speller, Spelled *spelled, unsigned cons
     if (is_available(speller, by_sign[kind], narrow | (size < 4 ? ISA_AVX512BW : ISA_AVX512DQ)) &&
         merge_pattern(pattern, &signs))
         spelled->mask_maker = by_sign[kind];
-    else if (is_available(speller, by_test[kind], narrow | (size < 4 ? ISA_AVX512BW : ISA_AVX512F)) &&
+    else if (is_available(speller, by_test[kind],
+                          narrow | (size < 4 ? ISA_AVX512BW : ISA_AVX512F)) &&
              merge_pattern(pattern, &nonzeros))
         spelled->mask_maker = by_test[kind];
     else

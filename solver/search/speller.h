@@ -44,7 +44,8 @@ bool respell_on_constants(const Speller *speller, unsigned index, Spelled *spell
 // In share_constants.c. Gives each form its constant, and each write mask its cheapest maker.
 void share_constants(Speller *speller);
 
-static inline bool pattern_allows(const Pattern *pattern, unsigned byte, uint8_t value, uint8_t care) {
+static inline bool pattern_allows(const Pattern *pattern, unsigned byte, uint8_t value,
+                                  uint8_t care) {
     return !((pattern->bytes[byte] ^ value) & pattern->care[byte] & care);
 }
 

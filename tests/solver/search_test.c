@@ -60,9 +60,10 @@ static Answer solve_once(SearchRules rules, Mask mask, double scale) {
 
 static bool fits(const CatalogForm *form, Isa isa, unsigned width) {
     bool legacy = form->encoding == ZYDIS_INSTRUCTION_ENCODING_LEGACY;
-    bool fitting = isa_includes(isa, form->isa) && form->width <= width && !form->prelude && form_is_searched(form, isa) &&
-                   form->memory_slot == NO_SLOT && !(legacy && isa & ISA_AVX) &&
-                   form->control != CONTROL_WRITE_MASK && form->control != CONTROL_ZEROS;
+    bool fitting = isa_includes(isa, form->isa) && form->width <= width && !form->prelude &&
+                   form_is_searched(form, isa) && form->memory_slot == NO_SLOT &&
+                   !(legacy && isa & ISA_AVX) && form->control != CONTROL_WRITE_MASK &&
+                   form->control != CONTROL_ZEROS;
     for (unsigned i = 0; i < form->slot_count; i++)
         fitting &= form->slot[i].width <= width;
     return fitting;

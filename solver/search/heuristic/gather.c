@@ -34,8 +34,8 @@ typedef struct {
     Finder finder;
     unsigned block, hop_count; // lanes in a block; 2 if there are two blocks
     uint64_t moving;
-    uint64_t wanting[4][256];     // the lanes of each block that want each label
-    uint64_t *covered[MAX_HOPS];  // by each one-instruction value
+    uint64_t wanting[4][256];    // the lanes of each block that want each label
+    uint64_t *covered[MAX_HOPS]; // by each one-instruction value
     Supplies choices[MAX_PARTS];
     const Supply *part[MAX_PARTS];
     Plan plan;
@@ -66,20 +66,25 @@ static void cover_one_steps(Gatherer *gatherer) {
 
 // Whatever covers all that is left comes first, the cheapest of those foremost.
 static unsigned score_of(uint64_t covered, uint64_t left, unsigned cost) {
-    return !(left & ~covered) ? (1U << 16) - cost : 64 * count_bits(covered & left) / (cost + PART_COST);
+    return !(left & ~covered) ? (1U << 16) - cost
+                              : 64 * count_bits(covered & left) / (cost + PART_COST);
 }
 
-static bool is_worth_listing(const Supplies *supplies, uint64_t covered, uint64_t left, unsigned cost) {
+static bool is_worth_listing(const Supplies *supplies, uint64_t covered, uint64_t left,
+                             unsigned cost) {
     unsigned score = score_of(covered, left, cost);
-    if (supplies->count == supplies->capacity && supplies->supply[supplies->count - 1].score >= score)
+    if (supplies->count == supplies->capacity &&
+        supplies->supply[supplies->count - 1].score >= score)
         return false;
-    for (const Supply *other = supplies->supply; other < supplies->supply + supplies->count; other++)
+    for (const Supply *other = supplies->supply; other < supplies->supply + supplies->count;
+         other++)
         if (other->cost <= cost && !(covered & left & ~other->covered))
             return false;
     return score > 0;
 }
 
-static void list_supply(const Gatherer *gatherer, Supplies *supplies, Supply supply, uint64_t left) {
+static void list_supply(const Gatherer *gatherer, Supplies *supplies, Supply supply,
+                        uint64_t left) {
     supply.cost = (supply.move ? supply.move->cost : 0) + supply.hops;
     FOR_EACH_BIT(lane, supply.value.demanded) {
         supply.covered |= lanes_wanting(gatherer, lane, supply.value.label[lane], supply.hops);
@@ -101,7 +106,10 @@ static void list_one_steps(const Gatherer *gatherer, Supplies *supplies, bool ho
         if (!is_worth_listing(supplies, gatherer->covered[hops][i], left, 1U + hops))
             continue;
         OneStepValue made = table->values.items[i];
-        Supply supply = {&engine->set.moves.items[made.move], {made.operand[0], made.operand[1]}, hops, .value = goal_blank()};
+        Supply supply = {&engine->set.moves.items[made.move],
+                         {made.operand[0], made.operand[1]},
+                         hops,
+                         .value = goal_blank()};
         for (unsigned lane = 0; lane < engine->set.lanes; lane++)
             goal_set(&supply.value, lane, one_steps_column(table, lane)[i]);
         list_supply(gatherer, supplies, supply, left);
@@ -120,7 +128,8 @@ static void place_label(const Gatherer *gatherer, Supply *supply, VariantSet *op
     for (unsigned takes_group = 0; takes_group < 2; takes_group++) {
         FOR_EACH_BIT(slot, slots & move->to[k][from] & ~supply->value.demanded) {
             unsigned group = slot & -move->group_lanes;
-            if ((supply->value.demanded >> group & low_bits(move->group_lanes)) ? takes_group : !takes_group)
+            if ((supply->value.demanded >> group & low_bits(move->group_lanes)) ? takes_group
+                                                                                : !takes_group)
                 continue;
             VariantSet variants = move_variants_for(move, slot, (Source)(64 * k + from));
             variants = variants_both(&variants, &open[group]);
@@ -134,12 +143,14 @@ static void place_label(const Gatherer *gatherer, Supply *supply, VariantSet *op
     }
 }
 
-static void list_controlled(const Gatherer *gatherer, Supplies *supplies, bool hops, uint64_t left) {
+static void list_controlled(const Gatherer *gatherer, Supplies *supplies, bool hops,
+                            uint64_t left) {
     const MoveSet *set = &gatherer->engine->set;
     for (const Move *move = set->moves.items; move < set->moves.items + set->moves.count; move++) {
         if (move->control != CONTROL_CONSTANT || move->share_only)
             continue;
-        for (unsigned first = NODE_A; first <= (move->operand_count == 1 ? NODE_B : NODE_A); first++) {
+        for (unsigned first = NODE_A; first <= (move->operand_count == 1 ? NODE_B : NODE_A);
+             first++) {
             Supply supply = {move, {first, NODE_B}, hops, .value = goal_blank()};
             VariantSet open[64];
             memset(open, 0xFF, sizeof open);
@@ -155,8 +166,10 @@ static void list_controlled(const Gatherer *gatherer, Supplies *supplies, bool h
 static void list_supplies(const Gatherer *gatherer, Supplies *supplies, uint64_t left) {
     for (unsigned hops = 0; hops < gatherer->hop_count; hops++) {
         for (unsigned input = NODE_A; input <= NODE_B; input++)
-            list_supply(gatherer, supplies,
-                        (Supply){NULL, {input}, hops, .value = gatherer->engine->start.node[input].value}, left);
+            list_supply(
+                gatherer, supplies,
+                (Supply){NULL, {input}, hops, .value = gatherer->engine->start.node[input].value},
+                left);
         if (gatherer->inputs_only)
             continue;
         list_one_steps(gatherer, supplies, hops, left);
@@ -173,7 +186,8 @@ static bool add_cheapest(Gatherer *gatherer, unsigned first, unsigned second, co
         return true;
     gatherer->engine->budget->spent += 8 * set->moves.count;
     for (unsigned cost = 1; cost <= 2; cost++)
-        for (const Move *move = set->moves.items; move < set->moves.items + set->moves.count; move++)
+        for (const Move *move = set->moves.items; move < set->moves.items + set->moves.count;
+             move++)
             if (move->cost == cost && move->operand_count == 1U + (first != second) &&
                 (plan_add(plan, move, first, second, goal) ||
                  (first != second && plan_add(plan, move, second, first, goal))))
@@ -184,7 +198,8 @@ static bool add_cheapest(Gatherer *gatherer, unsigned first, unsigned second, co
 static bool add_part(Gatherer *gatherer, const Supply *supply, const Goal *wanted) {
     Plan *plan = &gatherer->plan;
     plan->result = supply->operand[0];
-    if (supply->move && !plan_add(plan, supply->move, supply->operand[0], supply->operand[1], &supply->value))
+    if (supply->move &&
+        !plan_add(plan, supply->move, supply->operand[0], supply->operand[1], &supply->value))
         return false;
     Goal gathered = goal_blank();
     FOR_EACH_BIT(lane, supply->value.demanded) {
@@ -196,7 +211,8 @@ static bool add_part(Gatherer *gatherer, const Supply *supply, const Goal *wante
 
 // Parts that clear each other's lanes are joined by OR. Parts that leave them open need a blend,
 // but can share their constant.
-static bool add_parts(Gatherer *gatherer, unsigned first, unsigned end, uint64_t lanes, bool clears) {
+static bool add_parts(Gatherer *gatherer, unsigned first, unsigned end, uint64_t lanes,
+                      bool clears) {
     uint64_t covered = 0, low = 0;
     unsigned middle = (first + end) / 2;
     for (unsigned i = first; i < end; i++) {
@@ -243,11 +259,15 @@ static void cover(Gatherer *gatherer, unsigned count, unsigned cost, uint64_t le
         return;
     Supplies *supplies = &gatherer->choices[count];
     supplies->count = 0;
-    supplies->capacity = aim != left || gatherer->inputs_only ? 1 : count ? LATER_BREADTH : FIRST_BREADTH;
+    supplies->capacity = aim != left || gatherer->inputs_only ? 1
+                         : count                              ? LATER_BREADTH
+                                                              : FIRST_BREADTH;
     list_supplies(gatherer, supplies, aim);
-    for (const Supply *supply = supplies->supply; supply < supplies->supply + supplies->count; supply++) {
+    for (const Supply *supply = supplies->supply; supply < supplies->supply + supplies->count;
+         supply++) {
         unsigned total = cost + supply->cost + PART_COST;
-        if (gatherer->done || (gatherer->best_cost != UNKNOWN_COST && budget_exhausted(gatherer->engine->budget)))
+        if (gatherer->done ||
+            (gatherer->best_cost != UNKNOWN_COST && budget_exhausted(gatherer->engine->budget)))
             return;
         gatherer->part[count] = supply;
         // What lies outside the aim is left to the other parts, so that a blend can join them.
@@ -269,7 +289,8 @@ static bool permutes_every_block(const MoveSet *set, unsigned block) {
 static void cover_in_turn(Gatherer *gatherer) {
     uint64_t moving = gatherer->moving, low_halves = 0;
     FOR_EACH_BIT(lane, moving) {
-        gatherer->wanting[lane / gatherer->block][gatherer->goal->label[lane]] |= (uint64_t)1 << lane;
+        gatherer->wanting[lane / gatherer->block][gatherer->goal->label[lane]] |= (uint64_t)1
+                                                                                  << lane;
         low_halves |= (uint64_t)(lane % gatherer->block < gatherer->block / 2) << lane;
     }
     gatherer->inputs_only = true;

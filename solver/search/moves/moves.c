@@ -182,7 +182,8 @@ static bool is_usable(const MoveSet *set, const CatalogForm *form) {
         (form->memory_slot != NO_SLOT || form->guard == set->geometry.grain ||
          (form->guard && form->guard < set->geometry.grain)))
         return false;
-    return form_is_searched(form, set->rules.isa) && form_is_allowed(form, &set->rules, set->geometry);
+    return form_is_searched(form, set->rules.isa) &&
+           form_is_allowed(form, &set->rules, set->geometry);
 }
 
 // Cheap before dear, so that no map is kept at too high a cost; then rich forms first, so that
@@ -190,8 +191,12 @@ static bool is_usable(const MoveSet *set, const CatalogForm *form) {
 static int by_priority(const void *left, const void *right) {
     const CatalogForm *a = *(const CatalogForm *const *)left,
                       *b = *(const CatalogForm *const *)right;
-    int keys[] = {a->control - b->control, (a->prelude != 0) - (b->prelude != 0), a->arithmetic - b->arithmetic,
-                  b->width - a->width, b->variant_count - a->variant_count, (int)(a - b)};
+    int keys[] = {a->control - b->control,
+                  (a->prelude != 0) - (b->prelude != 0),
+                  a->arithmetic - b->arithmetic,
+                  b->width - a->width,
+                  b->variant_count - a->variant_count,
+                  (int)(a - b)};
     for (size_t i = 0; i < LENGTH(keys); i++)
         if (keys[i])
             return keys[i];

@@ -3,7 +3,7 @@ An answer is a whole assembly file, with the lanes of each line.
   $ vshuf-synth 0,4,1,5
   # v4f32 0,4,1,5 at sse2
   # assumed: --type v4f32 --isa sse2
-  # cost 1, lower bound 1: minimal; proved correct
+  # cost 1, lower bound 1: minimal among whole-lane moves; proved correct
   .text
   .globl f
   .type f, @function
