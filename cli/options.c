@@ -169,6 +169,14 @@ Option option_abi(Abi *abi) {
                          "Who placed vectors that fit no register (default: llvm)");
 }
 
+static bool read_target(const Option *option, char *text, Error *error) {
+    return target_parse(text, option->target, error);
+}
+
+Option option_target(Target *target, const char *help) {
+    return option_custom("target", "TRIPLE", read_target, target, help);
+}
+
 Option option_compiler(const char **command) {
     return option_text("compiler", "CMD", command,
                        "A shell command: the source on stdin, assembly on stdout");

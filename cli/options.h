@@ -46,6 +46,7 @@ Option option_seed(uint64_t *seed);
 Option option_native(bool *native);
 Option option_isa(Isa *isa, const char *help);
 Option option_abi(Abi *abi);
+Option option_target(Target *target, const char *help);
 Option option_assume(Facts *facts);
 Option option_compiler(const char **command);
 Option option_cflags(const char **flags);

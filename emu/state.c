@@ -87,6 +87,12 @@ uint8_t *registers_find(Registers *registers, ZydisRegister name, unsigned *size
     return (uint8_t *)&registers->general[whole - ZYDIS_REGISTER_RAX] + is_second_byte;
 }
 
+uint8_t *x87_find(X87Stack *stack, ZydisRegister name) {
+    if (ZydisRegisterGetClass(name) == ZYDIS_REGCLASS_X87)
+        return (uint8_t *)&stack->value[name - ZYDIS_REGISTER_ST0];
+    return name == ZYDIS_REGISTER_X87TAG ? &stack->depth : NULL;
+}
+
 static const struct {
     uint64_t bit;
     const char *name;

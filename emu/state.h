@@ -18,6 +18,14 @@ typedef struct {
     uint64_t address, size;
 } ByteRange;
 
+// The x87 stack from its top, as storing each register would give it. A run starts with it empty.
+typedef struct {
+    uint8_t depth;
+    struct {
+        uint8_t as_double[8], as_float[4];
+    } value[X87_REGISTERS];
+} X87Stack;
+
 // Readable and writable memory.
 typedef struct {
     uint64_t address, size;
@@ -30,6 +38,7 @@ typedef struct {
     Registers registers;
     // Set by the emulator: the bits to which the model gives no value. They read as zero.
     Registers undefined;
+    X87Stack x87, undefined_x87;
     ARRAY(Region) regions;
 } State;
 
@@ -66,6 +75,9 @@ void state_randomize(State *state, Random *random);
 
 // The bytes of a general, vector or mask register, and how many; NULL for any other.
 uint8_t *registers_find(Registers *registers, ZydisRegister name, unsigned *size);
+
+// The depth for the tag word, or a register's two formats; NULL for any other register.
+uint8_t *x87_find(X87Stack *stack, ZydisRegister name);
 
 // A flag's bit in Registers.flags.
 uint64_t flag_bit(Flag flag);

@@ -194,6 +194,9 @@ void verify_parse_arguments(int argc, char **argv, VerifyArguments *arguments) {
         option_isa(&job->proof.isa,
                    "Refute instructions beyond sse, sse2, ssse3, sse4.1, avx, avx2, xop, avx512f, "
                    "avx512, avx512vbmi, native or a CPU name, each with any +feature"),
+        option_target(&job->proof.target,
+                      "Call the code as on this system, such as i686-linux-gnu or "
+                      "x86_64-pc-windows-msvc (default: as the IR or the code says)"),
         option_abi(&job->proof.abi),
         option_assume(&job->proof.facts),
         option_flag("assume-noalias", &job->assume_noalias,

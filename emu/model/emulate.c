@@ -28,6 +28,8 @@ static bool known(const Emulation *run, Term term, const char *what, uint64_t *v
 static bool leave_call(Emulation *run, Error *error) {
     Term address;
     run->has_returned = run->depth-- == 0;
+    if (run->has_returned)
+        transfer_pop_arguments(&run->emulator.machine, &run->stepper.instruction);
     return run->has_returned ||
            (transfer_pop_return(&run->emulator.machine, &run->stepper.instruction, &address,
                                 error) &&
@@ -37,7 +39,7 @@ static bool leave_call(Emulation *run, Error *error) {
 static bool call_library(Emulation *run, const char *name, Error *error) {
     LibraryCall call = {.function = library_function(name),
                         .machine = &run->emulator.machine,
-                        .convention = &CONVENTION_SYSV};
+                        .convention = convention_of(run->stepper.image->target, CALL_C)};
     uint64_t length;
     if (!call.function)
         return FAIL(error, ERROR_UNSUPPORTED, "calls %s, which is not defined here", name);

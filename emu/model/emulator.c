@@ -144,6 +144,25 @@ static Term word_term(Terms *terms, uint64_t value, uint64_t undefined) {
     return word;
 }
 
+static Term stored_term(Terms *terms, const uint8_t *bytes, const uint8_t *undefined,
+                        unsigned size) {
+    uint64_t value = 0, unknown = 0;
+    memcpy(&value, bytes, size);
+    memcpy(&unknown, undefined, size);
+    return term_extract(terms, word_term(terms, value, unknown), 0, 8 * size);
+}
+
+static void resume_x87(Machine *machine, const State *state) {
+    Terms *terms = machine->terms;
+    const X87Stack *stack = &state->x87, *undefined = &state->undefined_x87;
+    memset(machine->x87, 0, sizeof machine->x87);
+    machine->x87_depth = stack->depth ? term_constant(terms, 8, stack->depth) : NO_TERM;
+    for (unsigned i = 0; i < stack->depth; i++)
+        machine->x87[i] = (X87Value){
+            stored_term(terms, stack->value[i].as_float, undefined->value[i].as_float, 4),
+            stored_term(terms, stack->value[i].as_double, undefined->value[i].as_double, 8)};
+}
+
 void emulator_resume(Emulator *emulator, State *state) {
     Machine *machine = &emulator->machine;
     Terms *terms = machine->terms;
@@ -162,12 +181,14 @@ void emulator_resume(Emulator *emulator, State *state) {
             undefined->flags & flag_bit(flag)
                 ? term_fresh(terms, 1)
                 : term_constant(terms, 1, (registers->flags & flag_bit(flag)) != 0);
+    resume_x87(machine, state);
     emulator->state = state;
     emulator->saved = *machine;
 }
 
 void emulator_load(Emulator *emulator, State *state) {
     state->undefined = (Registers){0};
+    state->x87 = state->undefined_x87 = (X87Stack){0};
     emulator_resume(emulator, state);
 }
 
@@ -185,6 +206,20 @@ static void save_words(Terms *terms, const Term *now, const Term *before, unsign
                       (uint8_t *)&undefined[i] + j);
 }
 
+static void save_x87(const Machine *machine, X87Stack *stack, X87Stack *undefined) {
+    Terms *terms = machine->terms;
+    *stack = *undefined = (X87Stack){0};
+    save_byte(terms, machine_x87_depth(machine), &stack->depth, &undefined->depth);
+    for (unsigned i = 0; i < stack->depth; i++) {
+        for (unsigned j = 0; j < 8; j++)
+            save_byte(terms, term_extract(terms, machine->x87[i].as_double, 8 * j, 8),
+                      &stack->value[i].as_double[j], &undefined->value[i].as_double[j]);
+        for (unsigned j = 0; j < 4; j++)
+            save_byte(terms, term_extract(terms, machine->x87[i].as_float, 8 * j, 8),
+                      &stack->value[i].as_float[j], &undefined->value[i].as_float[j]);
+    }
+}
+
 void emulator_save(Emulator *emulator) {
     Machine *machine = &emulator->machine;
     const Machine *saved = &emulator->saved;
@@ -200,6 +235,8 @@ void emulator_save(Emulator *emulator) {
     save_words(terms, machine->general, saved->general, GENERAL_REGISTERS, registers->general,
                undefined->general);
     save_words(terms, machine->mask, saved->mask, MASK_REGISTERS, registers->mask, undefined->mask);
+    if (machine->x87_depth)
+        save_x87(machine, &emulator->state->x87, &emulator->state->undefined_x87);
     registers->flags = undefined->flags = 0;
     for (Flag flag = 0; flag < FLAG_COUNT; flag++) {
         uint64_t value;

@@ -49,7 +49,7 @@ static bool leave_call(Supervisor *run, Error *error) {
 static void spoil_registers(Registers *registers, const Convention *convention) {
     Random random = {registers->general[RAX] ^ registers->general[RCX]};
     for (unsigned i = 0; i < GENERAL_REGISTERS; i++)
-        if (i != RSP && !(convention->saved_generals >> i & 1))
+        if (i != RSP && !(convention->saved.generals >> i & 1))
             registers->general[i] = random_next(&random);
     random_fill(&random, registers->vector, sizeof registers->vector);
     random_fill(&random, registers->mask, sizeof registers->mask);

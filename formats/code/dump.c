@@ -230,7 +230,7 @@ static bool has_whole_function(const Dump *dump, const Image *image, Error *erro
 
 bool dump_link(Dump *dump, Image *image, Error *error) {
     FieldSearch search = {dump, image, error, dump->object.relocations.count, 0};
-    dump->object.target = (Target){64, SYSTEM_UNSTATED};
+    dump->object.target = (Target){.bits = 64};
     bool done = refuse_own_symbols(&dump->object, error) && add_sections(dump, error);
     for (size_t i = 0; done && i < dump->rows.count; i++)
         done = check_row(&search, &dump->rows.items[i]);

@@ -63,6 +63,17 @@ static bool is_possible(void *context, const Terms *terms, Term condition) {
     return prover_is_possible(job->pipeline->prover, terms, condition, &job->budget);
 }
 
+// A source may state another convention, and a target unless the options do.
+static bool choose_convention(const ProofJob *job, Spec *spec, Error *error) {
+    Target given = job->options->target, built = job->image->target;
+    const Symbol *symbol = image_symbol(job->image, job->function);
+    if (given.bits && built.bits && given.bits != built.bits)
+        return FAIL(error, ERROR_UNSUPPORTED, "the target is %s, but the code is for %s",
+                    target_name(given), target_name(built));
+    return spec_set_target(spec, target_completed(given, built),
+                           symbol ? symbol->decoration : CALL_C, error);
+}
+
 static bool translate(ProofJob *job, Exploration *exploration, Error *error) {
     Pipeline *pipeline = job->pipeline;
     const ProofSource *source = job->source;
@@ -74,7 +85,7 @@ static bool translate(ProofJob *job, Exploration *exploration, Error *error) {
     spec->exploration = exploration;
     pipeline->was_split = exploration->pin_count > 0;
     pipeline->has_spec =
-        source->read(source, spec, error) &&
+        choose_convention(job, spec, error) && source->read(source, spec, error) &&
         (!source->reference ||
          prover_read_code(pipeline->prover, spec, source->reference, source->reference_function,
                           job->options, &job->budget, error));

@@ -34,7 +34,10 @@ static bool load_input(State *state, const TestInput *test_input, Error *error) 
 // A bit that the instruction set leaves undefined does not meet an expectation.
 static bool meets(State *state, const Expectation *expected) {
     uint8_t value, undefined;
-    if (expected->name) {
+    if (x87_find(&state->x87, expected->name)) {
+        value = x87_find(&state->x87, expected->name)[expected->position];
+        undefined = x87_find(&state->undefined_x87, expected->name)[expected->position];
+    } else if (expected->name) {
         unsigned size;
         value = registers_find(&state->registers, expected->name, &size)[expected->position];
         undefined = registers_find(&state->undefined, expected->name, &size)[expected->position];

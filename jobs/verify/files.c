@@ -121,7 +121,8 @@ static bool read_code(const VerifyFiles *files, const char *path, bool is_refere
         return FAIL_OUT_OF_MEMORY(error);
     for (size_t i = 0; i < options->function_count; i++)
         names[i] = is_reference ? options->functions[i].in_source : options->functions[i].in_code;
-    bool done = code_read_functions(path, names, options->function_count, (Target){0}, code, error);
+    bool done = code_read_functions(path, names, options->function_count, options->proof.target,
+                                    code, error);
     free((void *)names);
     return done;
 }

@@ -33,6 +33,17 @@ Term float_is_nan(Terms *terms, Term a) {
     return term_ult(terms, term_like(terms, size, infinity_bits(term_width(terms, a))), size);
 }
 
+// Quieting twice gives the term that quieting once does.
+Term float_quiet(Terms *terms, Term a) {
+    unsigned width = term_width(terms, a), at = (unsigned)__builtin_ctzll(infinity_bits(width)) - 1;
+    Term high = term_extract(terms, a, at + 1, width - at - 1), low = term_extract(terms, a, 0, at);
+    Term exponent = term_extract(terms, high, 0, width - at - 2), bit = term_bit(terms, a, at);
+    Term signals = term_and(terms, term_eq(terms, exponent, term_like(terms, exponent, UINT64_MAX)),
+                            term_not(terms, term_eq(terms, low, term_like(terms, low, 0))));
+    Term quiet = term_ite(terms, signals, term_constant(terms, 1, 1), bit);
+    return term_concat(terms, high, term_concat(terms, quiet, low));
+}
+
 // An integer that orders as the float does, with both zeros alike.
 static Term rank(Terms *terms, Term a) {
     Term size = float_absolute(terms, a);

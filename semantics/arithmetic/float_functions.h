@@ -21,6 +21,7 @@ typedef enum { ROUND_NEAREST, ROUND_DOWN, ROUND_UP, ROUND_TOWARD_ZERO } Rounding
 Term float_negate(Terms *terms, Term a);
 Term float_absolute(Terms *terms, Term a);
 Term float_is_nan(Terms *terms, Term a);
+Term float_quiet(Terms *terms, Term a); // sets a NaN's quiet bit
 Term float_compare(Terms *terms, unsigned predicate, Term a, Term b);
 
 // The predicate of a cmpps immediate.

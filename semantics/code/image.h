@@ -2,18 +2,10 @@
 #ifndef VSHUF_SEMANTICS_CODE_IMAGE_H
 #define VSHUF_SEMANTICS_CODE_IMAGE_H
 
+#include "semantics/convention/convention.h"
 #include "support/array.h"
 
 #include <stdint.h>
-
-// The family of systems that an object format belongs to.
-typedef enum { SYSTEM_UNSTATED, SYSTEM_ELF, SYSTEM_DARWIN, SYSTEM_WINDOWS } TargetSystem;
-
-// Zero where the input does not tell, as raw bytes do not.
-typedef struct {
-    unsigned bits; // 32 or 64
-    TargetSystem system;
-} Target;
 
 typedef enum {
     SECTION_CODE,
@@ -33,13 +25,6 @@ typedef struct {
     bool is_unmodelled; // external, and the name describes it: "the thread-local variable x"
 } Section;
 
-// What a Windows function's decorated name says of its convention.
-typedef enum {
-    DECORATED_NOT,
-    DECORATED_STDCALL,
-    DECORATED_FASTCALL,
-    DECORATED_VECTORCALL
-} Decoration;
 
 // Whether a reference will still lead to the image's own definition when the program runs.
 typedef enum {
@@ -53,7 +38,7 @@ typedef struct {
     char *name;             // as the source has it, without the target's underscore or decoration
     uint64_t address, size; // without a stated size, up to the section's end
     bool is_function;
-    Decoration decoration;
+    CallKind decoration; // what a Windows function's decorated name says
     SymbolBinding binding; // of a reference that goes by its address, and not its name
     const char *refusal; // if set, why the name leads to no address, and only image_refusal sees it
 } Symbol;

@@ -32,6 +32,13 @@ static ZydisRegister general_register(unsigned number) {
     return (ZydisRegister)(ZYDIS_REGISTER_RAX + number);
 }
 
+static Term above_return(const LibraryCall *call, unsigned offset) {
+    Terms *terms = call->machine->terms;
+    unsigned word = call->convention->pointer_bytes;
+    Term top = term_extract(terms, machine_get(call->machine, ZYDIS_REGISTER_RSP), 0, 8 * word);
+    return term_zero_extend(terms, term_add(terms, top, term_like(terms, top, word + offset)), 64);
+}
+
 static bool read_argument(const LibraryCall *call, unsigned position, Term *value, Error *error) {
     Machine *machine = call->machine;
     Terms *terms = machine->terms;
@@ -41,9 +48,8 @@ static bool read_argument(const LibraryCall *call, unsigned position, Term *valu
         return true;
     }
     Vector slot = vector_zero(terms, call->convention->pointer_bytes);
-    Term offset = term_constant(terms, 64, (uint64_t)(position - registers->count + 1) * slot.size);
-    Access access = {term_add(terms, machine_get(machine, ZYDIS_REGISTER_RSP), offset), slot.size,
-                     1, NULL};
+    Access access = {above_return(call, (position - registers->count) * slot.size), slot.size, 1,
+                     NULL};
     if (!machine->memory.load(machine->memory.context, &access, slot.byte, error))
         return false;
     *value = term_zero_extend(terms, vector_lane(terms, &slot, 8 * slot.size, 0), 64);
@@ -86,15 +92,28 @@ static bool access_all(const LibraryCall *call, Term start, uint64_t length, Ter
 static void clobber_registers(Machine *machine, const Convention *convention) {
     Terms *terms = machine->terms;
     for (unsigned i = 0; i < GENERAL_REGISTERS; i++)
-        if (i != RSP && !(convention->saved_generals >> i & 1))
+        if (i != RSP && !(convention->saved.generals >> i & 1))
             machine->general[i] = term_fresh(terms, 64);
     for (unsigned i = 0; i < VECTOR_REGISTERS; i++)
-        for (unsigned byte = 0; byte < VECTOR_MAX_BYTES; byte++)
+        for (unsigned byte = convention->saved.xmm >> i & 1 ? 16 : 0; byte < VECTOR_MAX_BYTES;
+             byte++)
             machine->vector[i][byte] = term_fresh(terms, 8);
     for (unsigned i = 0; i < MASK_REGISTERS; i++)
         machine->mask[i] = term_fresh(terms, 64);
     for (Flag flag = 0; flag < FLAG_COUNT; flag++)
         machine->flag[flag] = term_fresh(terms, 1);
+}
+
+// The callee owns its shadow space and its arguments' slots.
+static bool clobber_slots(const LibraryCall *call, Error *error) {
+    const Convention *convention = call->convention;
+    unsigned size = convention->argument_generals.count
+                        ? convention->shadow_bytes
+                        : (3 + call->function->is_checked) * convention->pointer_bytes;
+    Term junk[VECTOR_MAX_BYTES];
+    for (unsigned i = 0; i < size; i++)
+        junk[i] = term_fresh(call->machine->terms, 8);
+    return access_all(call, above_return(call, 0), size, junk, true, error);
 }
 
 bool library_execute(const LibraryCall *call, uint64_t length, Error *error) {
@@ -108,7 +127,8 @@ bool library_execute(const LibraryCall *call, uint64_t length, Error *error) {
     for (uint64_t i = 0; fills && i < length; i++)
         bytes[i] = term_extract(call->machine->terms, call->source, 0, 8);
     bool done = (fills || access_all(call, call->source, length, bytes, false, error)) &&
-                access_all(call, call->destination, length, bytes, true, error);
+                access_all(call, call->destination, length, bytes, true, error) &&
+                clobber_slots(call, error);
     free(bytes);
     clobber_registers(call->machine, call->convention);
     call->machine->general[call->convention->result_generals.number[0]] = call->destination;

@@ -18,11 +18,9 @@ bool stepper_fetch(Stepper *stepper, Error *error) {
     const Section *section = code_at(stepper);
     if (!section)
         return FAIL(error, ERROR_UNSUPPORTED, "the code ends without a ret");
-    if (stepper->image->target.bits == 32)
-        return FAIL(error, ERROR_UNSUPPORTED, "32-bit code is not modelled; compile with -m64");
     uint64_t offset = stepper->pc - section->address;
-    if (!instruction_decode(&stepper->instruction, section->bytes + offset, section->size - offset,
-                            stepper->pc, error))
+    if (!instruction_decode_in(stepper->image->target.bits, &stepper->instruction,
+                               section->bytes + offset, section->size - offset, stepper->pc, error))
         return false;
     stepper->pc += stepper->instruction.decoded.length;
     stepper->transfer = instruction_transfer(&stepper->instruction);

@@ -1,4 +1,7 @@
 // What a proof's variables stand for, and addresses in a form that can be compared.
+//
+// An address is a term of 64 bits on every target. Where the pool's addresses are narrower, only
+// its low bits count, and all that this header gives has zeros above them.
 #ifndef VSHUF_SEMANTICS_SPEC_ADDRESS_H
 #define VSHUF_SEMANTICS_SPEC_ADDRESS_H
 
@@ -14,7 +17,7 @@ typedef enum {
     // The rest are addresses.
     ROLE_POINTER, // a parameter
     ROLE_OBJECT,  // a global or local of the source
-    ROLE_RESULT,  // the hidden return pointer
+    ROLE_BUFFER,  // of the placement, for results or an argument
     ROLE_SECTION, // of the image
     ROLE_STACK,   // the stack pointer at entry
 } Role;
@@ -24,8 +27,12 @@ Term role_variable(Terms *terms, unsigned width, Role role, uint32_t number);
 // ROLE_NONE for any other term, NO_TERM included. `number` may be NULL.
 Role role_of(const Terms *terms, Term term, uint32_t *number);
 
+// The bits of an address that count, and those with zeros above. Either width may be given.
+Term address_low(Terms *terms, Term address);
+Term address_wrap(Terms *terms, Term address);
+
 // Removes the one pointer that an address adds, and gives it; NO_TERM if there is none, or several.
-Term address_take_base(const Terms *terms, Linear *address);
+Term address_take_base(Terms *terms, Linear *address);
 
 // base + index + offset. Locations with the same base and index are a known distance apart.
 typedef struct {

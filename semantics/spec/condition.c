@@ -4,7 +4,7 @@
 #include "semantics/spec/address.h"
 
 // A branch tests a few flags. What lies deeper is left as it is.
-enum { MAX_CONNECTIVES = 32, NEAR_BITS = 40 };
+enum { MAX_CONNECTIVES = 32, NEAR_BITS = 40, NARROW_NEAR_BITS = 24 };
 
 typedef struct {
     Terms *terms;
@@ -53,7 +53,9 @@ static Term settle_order(Terms *terms, Linear *a, const Linear *b, Integer lead,
 }
 
 static bool is_near(const Linear *offset) {
-    return interval_within(linear_range(offset), interval_of_width(NEAR_BITS + 1, true));
+    return interval_within(
+        linear_range(offset),
+        interval_of_width((offset->width == 64 ? NEAR_BITS : NARROW_NEAR_BITS) + 1, true));
 }
 
 static Term settle_comparison(Settling *settling, Term condition, TermNode node) {

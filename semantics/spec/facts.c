@@ -157,7 +157,8 @@ static void pin_residue(Spec *spec, unsigned number) {
         spec_require(spec, term_eq(terms, term_extract(terms, pointer, 0, count),
                                    term_constant(terms, count, parameter->residue)));
     }
-    term_fix_low_bits(terms, pointer, count, parameter->residue);
+    term_fix_low_bits(terms, term_folded(terms, address_low(terms, pointer)), count,
+                      parameter->residue);
 }
 
 void exploration_apply_facts(Spec *spec, unsigned number) {

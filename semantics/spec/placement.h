@@ -2,35 +2,40 @@
 #ifndef VSHUF_SEMANTICS_SPEC_PLACEMENT_H
 #define VSHUF_SEMANTICS_SPEC_PLACEMENT_H
 
+#include "semantics/convention/parts.h"
 #include "semantics/spec/spec.h"
 
-typedef enum {
-    ABI_LLVM,
-    ABI_GCC, // differs on vectors that fit no register
-    // Up to 14, LLVM passes half as an integer. 18 and 19 place the first lanes of an i64 vector
-    // that goes lane by lane as they would an i128.
-    ABI_OLD_LLVM,
-} Abi;
-
-typedef enum { PLACE_GENERAL, PLACE_VECTOR, PLACE_STACK, PLACE_RESULT_BUFFER } PlaceKind;
+typedef enum { PLACE_GENERAL, PLACE_VECTOR, PLACE_STACK, PLACE_BUFFER, PLACE_X87 } PlaceKind;
 
 // Bits of one parameter or result that lie side by side in one place. Other bits there are junk.
 typedef struct {
     unsigned value, low, width;
     unsigned extended; // the width after zeroext or signext; else `width`
     PlaceKind place;
-    unsigned number; // of the register, in encoding order
+    unsigned number; // of the register, in encoding order or from the x87's top, or of the buffer
     unsigned byte;   // in the register or buffer, or from the stack pointer at entry
 } Piece;
 
 typedef ARRAY(Piece) Pieces;
 
+// Memory that the caller sets aside for an argument or for the results. Nothing else points into
+// it.
+typedef struct {
+    Piece pointer; // in a general register or on the stack; `value` is the argument's number
+    unsigned size, alignment;
+    bool is_writable, holds_results;
+    bool is_returned; // the pointer is given back, in the first register for results
+} PlacedBuffer;
+
+enum { PLACEMENT_MAX_BUFFERS = 64 };
+
 // Empty when zeroed.
 typedef struct {
     Pieces arguments, results;
-    unsigned buffer_size,
-        buffer_alignment; // of a result that is returned through a hidden pointer, or 0
-    unsigned stack_size, stack_alignment; // of the arguments above the return address
+    ARRAY(PlacedBuffer) buffers;
+    unsigned stack_size, stack_alignment; // of what the callee owns above the return address
+    unsigned popped_bytes;                // of that, by its `ret`
+    SavedRegisters saved;
 } Placement;
 
 // `isa` is the target's. The caller frees the placement, whatever the result.

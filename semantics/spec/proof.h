@@ -13,6 +13,7 @@ typedef struct {
     Isa isa;              // 0 if not given: any instruction is allowed
     bool isa_from_source; // in its place, each function is held to Spec.features
     Abi abi;
+    Target target; // overrides what the source and the code say
     Facts facts;
     double seconds;   // for all work on the function; 0 for no limit
     bool native;      // also runs the code on this processor

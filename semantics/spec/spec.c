@@ -25,6 +25,17 @@ void spec_init(Spec *spec, Terms *terms) {
                    .defined = term_constant(terms, 1, 1)};
 }
 
+bool spec_set_target(Spec *spec, Target target, CallKind kind, Error *error) {
+    const Convention *convention = convention_of(target, kind);
+    if (!convention)
+        return FAIL(error, ERROR_UNSUPPORTED, "its calling convention is not modelled on %s",
+                    target_name(target));
+    spec->target = target;
+    spec->convention = convention;
+    terms_set_address_bits(spec->terms, 8 * convention->pointer_bytes);
+    return true;
+}
+
 void spec_free(Spec *spec) {
     for (size_t i = 0; i < spec->parameters.count; i++)
         free(spec->parameters.items[i].name);
@@ -89,6 +100,8 @@ unsigned spec_add_parameter(Spec *spec, const SpecParameter *parameter) {
                  "the function has more than 256 parameters"))
         return number;
     SpecParameter copy = *parameter;
+    if (copy.type.kind == VALUE_POINTER)
+        copy.type.lane_bits = 8 * spec->convention->pointer_bytes;
     copy.name = name_of_parameter(parameter, number);
     if (copy.name && ARRAY_PUSH(&spec->parameters, copy)) {
         if (spec->exploration)
@@ -270,6 +283,7 @@ static bool add_access(Spec *spec, SpecAccess access, Location location, const T
                        "the source stores to a constant");
     }
     access.alignment = MAXIMUM(access.alignment, 1);
+    access.address = address_wrap(spec->terms, access.address);
     access.guard = spec->guard;
     access.first_byte = spec->bytes.count;
     access.first_enabled = spec->enabled.count;

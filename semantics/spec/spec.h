@@ -8,6 +8,7 @@
 #define VSHUF_SEMANTICS_SPEC_SPEC_H
 
 #include "semantics/convention/convention.h"
+#include "semantics/convention/value_type.h"
 #include "semantics/goal/network.h"
 #include "semantics/spec/address.h"
 #include "semantics/spec/facts.h"
@@ -17,20 +18,9 @@
 
 enum { SPEC_MAX_PARAMETERS = 256, SPEC_MAX_VALUE_BYTES = 4096, SPEC_MAX_ACCESSED_BYTES = 1 << 21 };
 
-typedef enum { VALUE_INTEGER, VALUE_FLOAT, VALUE_BFLOAT, VALUE_POINTER } ValueKind;
-
-typedef struct {
-    ValueKind kind;
-    unsigned lane_bits, lanes; // a scalar has one lane
-    bool is_vector;
-} ValueType;
-
-static inline unsigned value_bytes(ValueType type) {
-    return (type.lanes * type.lane_bits + 7) / 8;
-}
-
 ValueType value_type_of_vector(VectorType type);
 
+// spec_add_parameter narrows it to the target's.
 #define POINTER_TYPE ((ValueType){.kind = VALUE_POINTER, .lane_bits = 64, .lanes = 1})
 
 typedef enum { EXTEND_NONE, EXTEND_ZERO, EXTEND_SIGN } Extension;
@@ -49,6 +39,7 @@ typedef struct {
     char *name; // for reports; NULL gives a, b, c, ...
     ValueType type;
     Extension extension;
+    bool is_marked;  // inreg
     ValueSet values; // of a scalar integer, by the facts; its step is 0 without any
     Term value;      // if there are such values
     // The rest is for pointers.
@@ -155,9 +146,12 @@ typedef struct {
     Term defined; // where the source has no undefined behaviour, besides what its accesses imply
 
     // The function's own target, which bears on where arguments are placed. Set by the reader.
+    Target target;
     const Convention *convention;
-    Isa features;       // 0 if it names none
-    bool split_512_bit; // 512-bit vectors are passed as halves ("min-legal-vector-width")
+    bool states_marks,
+        is_result_marked; // inreg; if it does not, they are as a C compiler sets them
+    Isa features;         // 0 if it names none
+    bool split_512_bit;   // 512-bit vectors are passed as halves ("min-legal-vector-width")
     bool may_flush_denormals, null_is_valid;
 
     bool buffers_disjoint; // every pointer is taken as noalias; set before the first access
@@ -171,6 +165,9 @@ typedef struct {
 
 void spec_init(Spec *spec, Terms *terms);
 void spec_free(Spec *spec);
+
+// Call before anything is added. Without it, the function is in C on x86-64 Linux.
+bool spec_set_target(Spec *spec, Target target, CallKind kind, Error *error);
 
 // False if memory ran out, or with ERROR_UNSUPPORTED if the function is past a limit above.
 bool spec_complete(const Spec *spec, Error *error);

@@ -28,7 +28,7 @@ bool base_is_exclusive(const Spec *spec, Term base) {
 // Reached through its own base only, even by an address that has none.
 static bool is_private(const Spec *spec, Term base) {
     const SpecObject *object = base_object(spec, base);
-    return object ? object->kind != OBJECT_GLOBAL : role_of(spec->terms, base, NULL) == ROLE_RESULT;
+    return object ? object->kind != OBJECT_GLOBAL : role_of(spec->terms, base, NULL) == ROLE_BUFFER;
 }
 
 bool bases_may_alias(const Spec *spec, Term a, Term b) {
@@ -132,11 +132,12 @@ SpecByte stores_read(const Stores *stores, const Spec *spec, Location location, 
         } else if (find_aliases(spec, group, location, &first, &end)) {
             // All the tests of one group compare one distance with constants, so neighbours share
             // them.
-            Term distance = term_sub(terms, location_address(terms, location, -location.offset),
-                                     location_address(terms, group->origin, 0));
+            Term distance = term_sub(
+                terms, address_low(terms, location_address(terms, location, -location.offset)),
+                address_low(terms, location_address(terms, group->origin, 0)));
             for (; first < end && terms_spend(terms, 1); first++) {
                 const StoredByte *stored = &group->bytes.items[first];
-                Term gap = term_constant(terms, 64, stored->offset - location.offset);
+                Term gap = term_like(terms, distance, stored->offset - location.offset);
                 byte = overlay(terms, stored, term_eq(terms, distance, gap), guard, byte);
             }
         }

@@ -41,6 +41,10 @@ typedef struct {
 
 WantedBits term_wanted_bits(const Terms *terms);
 
+// The width at which the pool's addresses wrap around: 64 in a fresh pool, or 32.
+void terms_set_address_bits(Terms *terms, unsigned bits);
+unsigned terms_address_bits(const Terms *terms);
+
 enum { LINEAR_MAX_ADDENDS = 24 };
 
 typedef struct {

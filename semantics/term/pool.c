@@ -50,8 +50,17 @@ void terms_clear(Terms *terms) {
     terms->nodes.count = BUILT_IN_TERMS;
     linear_notes_clear(&terms->linear);
     terms->fresh_count = 0;
+    terms->has_narrow_addresses = false;
     terms->failed = false;
     terms->cause = POOL_OUT_OF_MEMORY;
+}
+
+void terms_set_address_bits(Terms *terms, unsigned bits) {
+    terms->has_narrow_addresses = bits == 32;
+}
+
+unsigned terms_address_bits(const Terms *terms) {
+    return terms->has_narrow_addresses ? 32 : 64;
 }
 
 void terms_set_folding(Terms *terms, bool folding) {

@@ -13,6 +13,7 @@ struct Terms {
     size_t slot_count;
     uint64_t fresh_count;
     LinearNotes linear;
+    bool has_narrow_addresses;
 
     // See fold_extract.
     ARRAY(TermNode) postponed;

@@ -5,7 +5,9 @@ static bool encode(const Draft *draft, bool evex, bool spells_mask, Instruction 
                    uint8_t *bytes) {
     if (draft->count + spells_mask > ZYDIS_ENCODER_MAX_OPERANDS)
         return false;
-    ZydisEncoderRequest request = {.machine_mode = ZYDIS_MACHINE_MODE_LONG_64,
+    ZydisEncoderRequest request = {.machine_mode = draft->is_32_bit
+                                                       ? ZYDIS_MACHINE_MODE_LONG_COMPAT_32
+                                                       : ZYDIS_MACHINE_MODE_LONG_64,
                                    .allowed_encodings = ZYDIS_ENCODABLE_ENCODING_EVEX,
                                    .mnemonic = draft->mnemonic,
                                    .evex.zeroing_mask = draft->zeroes};
@@ -27,7 +29,7 @@ static bool encode(const Draft *draft, bool evex, bool spells_mask, Instruction 
     ZyanUSize size = ZYDIS_MAX_INSTRUCTION_LENGTH;
     Error ignored;
     return ZYAN_SUCCESS(ZydisEncoderEncodeInstruction(&request, bytes, &size)) &&
-           instruction_decode(instruction, bytes, size, 0, &ignored);
+           instruction_decode_in(draft->is_32_bit ? 32 : 64, instruction, bytes, size, 0, &ignored);
 }
 
 // An EVEX form that can take a write mask must be given one, if only k0, and no other form may.

@@ -9,7 +9,7 @@ typedef struct {
     ZydisEncoderOperand operands[ZYDIS_ENCODER_MAX_OPERANDS + 1]; // without the write mask
     unsigned count;
     unsigned mask; // the write mask's register number, or 0
-    bool zeroes;
+    bool zeroes, is_32_bit;
     unsigned repeats; // of an embedded broadcast, or 0
 } Draft;
 

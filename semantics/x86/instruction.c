@@ -10,8 +10,9 @@ bool operand_is_canary(const ZydisDecodedOperand *operand) {
     const ZydisDecodedOperandMem *memory = &operand->mem;
     return operand->type == ZYDIS_OPERAND_TYPE_MEMORY && memory->type == ZYDIS_MEMOP_TYPE_MEM &&
            !memory->base && !memory->index && operand->actions == ZYDIS_OPERAND_ACTION_READ &&
-           memory->segment == ZYDIS_REGISTER_FS && memory->disp.value == 0x28 &&
-           operand->size == 64;
+           (operand->size == 64 ? memory->segment == ZYDIS_REGISTER_FS && memory->disp.value == 0x28
+                                : operand->size == 32 && memory->segment == ZYDIS_REGISTER_GS &&
+                                      memory->disp.value == 0x14);
 }
 
 static bool operand_is_modelled(const ZydisDecodedOperand *operand) {
@@ -44,17 +45,39 @@ static bool is_exotic(const ZydisDecodedInstruction *decoded) {
     }
 }
 
+// Not the 80-bit formats, nor the undocumented aliases of the register forms.
+static bool is_x87_move(const Instruction *instruction) {
+    const ZydisDecodedInstruction *decoded = &instruction->decoded;
+    const ZydisDecodedOperand *first = &instruction->operands[0];
+    if (first->type == ZYDIS_OPERAND_TYPE_MEMORY)
+        return first->size <= 64 && operand_is_modelled(first);
+    bool stores =
+        decoded->mnemonic == ZYDIS_MNEMONIC_FST || decoded->mnemonic == ZYDIS_MNEMONIC_FSTP;
+    return decoded->opcode == (stores ? 0xDD : 0xD9);
+}
+
+// In 32-bit mode the code segment is not writable, and addresses can be cut to 16 bits.
+static bool has_odd_addresses(const ZydisDecodedInstruction *decoded) {
+    return decoded->stack_width == 32 &&
+           (decoded->address_width == 16 ||
+            (decoded->attributes & ZYDIS_ATTRIB_HAS_SEGMENT_CS &&
+             decoded->mnemonic != ZYDIS_MNEMONIC_NOP && decoded->mnemonic != ZYDIS_MNEMONIC_LEA));
+}
+
 static bool form_is_modelled(const Instruction *instruction) {
     const ZydisDecodedInstruction *decoded = &instruction->decoded;
     // The string instructions movsd and cmpsd share their names with SSE2's.
     if (decoded->meta.category == ZYDIS_CATEGORY_STRINGOP ||
         decoded->encoding == ZYDIS_INSTRUCTION_ENCODING_MVEX || is_exotic(decoded) ||
         decoded->attributes & ZYDIS_ATTRIB_HAS_LOCK || decoded->avx.has_sae ||
-        decoded->avx.rounding.mode != ZYDIS_ROUNDING_MODE_INVALID)
+        decoded->avx.rounding.mode != ZYDIS_ROUNDING_MODE_INVALID || has_odd_addresses(decoded))
         return false;
+    if (decoded->meta.isa_ext == ZYDIS_ISA_EXT_X87)
+        return is_x87_move(instruction);
     for (unsigned i = 0; i < decoded->operand_count_visible; i++)
         if (!operand_is_modelled(&instruction->operands[i]) &&
             !(operand_is_canary(&instruction->operands[i]) &&
+              instruction->operands[i].size == decoded->stack_width &&
               decoded->meta.isa_ext == ZYDIS_ISA_EXT_BASE))
             return false;
     return true;
@@ -62,8 +85,9 @@ static bool form_is_modelled(const Instruction *instruction) {
 
 // With 32-bit addresses, Zydis 4.0 takes the encoding of "no base" for r13d if REX.B is set.
 static bool is_misread(const ZydisDecodedInstruction *decoded) {
-    return decoded->address_width == 32 && decoded->attributes & ZYDIS_ATTRIB_HAS_SIB &&
-           decoded->raw.modrm.mod == 0 && decoded->raw.sib.base == 5;
+    return decoded->stack_width == 64 && decoded->address_width == 32 &&
+           decoded->attributes & ZYDIS_ATTRIB_HAS_SIB && decoded->raw.modrm.mod == 0 &&
+           decoded->raw.sib.base == 5;
 }
 
 static void repair_base(Instruction *instruction) {
@@ -77,13 +101,17 @@ static void repair_base(Instruction *instruction) {
     }
 }
 
-bool instruction_decode(Instruction *instruction, const uint8_t *bytes, size_t size,
-                        uint64_t address, Error *error) {
+bool instruction_decode_in(unsigned bits, Instruction *instruction, const uint8_t *bytes,
+                           size_t size, uint64_t address, Error *error) {
     ZydisDecoder decoder;
-    ZydisDecoderInit(&decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
+    if (bits == 32)
+        ZydisDecoderInit(&decoder, ZYDIS_MACHINE_MODE_LONG_COMPAT_32, ZYDIS_STACK_WIDTH_32);
+    else
+        ZydisDecoderInit(&decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
     if (!ZYAN_SUCCESS(ZydisDecoderDecodeFull(&decoder, bytes, size, &instruction->decoded,
                                              instruction->operands)))
-        return FAIL(error, ERROR_UNSUPPORTED, "these bytes are no known x86-64 instruction");
+        return FAIL(error, ERROR_UNSUPPORTED, "these bytes are no known %s instruction",
+                    bits == 32 ? "i386" : "x86-64");
     if (is_misread(&instruction->decoded))
         repair_base(instruction);
     instruction->address = address;

@@ -14,9 +14,15 @@ struct Instruction {
 
 enum { INSTRUCTION_TEXT_SIZE = 128 };
 
-// Fails only on bytes that are no instruction.
-bool instruction_decode(Instruction *instruction, const uint8_t *bytes, size_t size,
-                        uint64_t address, Error *error);
+// `bits` is 32 for i386 code, and anything else for x86-64. Fails only on bytes that are no
+// instruction.
+bool instruction_decode_in(unsigned bits, Instruction *instruction, const uint8_t *bytes,
+                           size_t size, uint64_t address, Error *error);
+
+static inline bool instruction_decode(Instruction *instruction, const uint8_t *bytes, size_t size,
+                                      uint64_t address, Error *error) {
+    return instruction_decode_in(64, instruction, bytes, size, address, error);
+}
 
 // Whether it needs more than `isa`, which is 0 if anything goes. An extension that the model has no
 // name for is left to be unsupported. `why` may be NULL.

@@ -11,7 +11,8 @@
 
 Isa isa_required(const ZydisDecodedInstruction *instruction) {
     // It runs as a no-op on processors without its extension.
-    if (instruction->mnemonic == ZYDIS_MNEMONIC_ENDBR64)
+    if (instruction->mnemonic == ZYDIS_MNEMONIC_ENDBR64 ||
+        instruction->mnemonic == ZYDIS_MNEMONIC_ENDBR32)
         return 0;
     switch (instruction->meta.isa_set) {
     case ZYDIS_ISA_SET_I86:
@@ -23,6 +24,7 @@ Isa isa_required(const ZydisDecodedInstruction *instruction) {
     case ZYDIS_ISA_SET_CMOV:
     case ZYDIS_ISA_SET_FAT_NOP:
     case ZYDIS_ISA_SET_LONGMODE:
+    case ZYDIS_ISA_SET_X87:
         return 0;
         SET(SSE, ISA_SSE);
         SET(SSE_PREFETCH, ISA_SSE);

@@ -99,6 +99,22 @@ Term machine_flag(Machine *machine, Flag flag) {
     return or_junk(machine, &machine->flag[flag], 1, JUNK_FLAG + flag);
 }
 
+Term machine_x87_depth(const Machine *machine) {
+    return machine->x87_depth ? machine->x87_depth : term_constant(machine->terms, 8, 0);
+}
+
+static void merge_x87(Machine *machine, const Machine *other, Term condition) {
+    Terms *terms = machine->terms;
+    if (machine->x87_depth != other->x87_depth)
+        machine->x87_depth =
+            term_ite(terms, condition, machine_x87_depth(other), machine_x87_depth(machine));
+    for (unsigned i = 0; i < X87_REGISTERS && other->x87[i].as_float; i++) {
+        X87Value then = other->x87[i], own = machine->x87[i].as_float ? machine->x87[i] : then;
+        machine->x87[i] = (X87Value){term_ite(terms, condition, then.as_float, own.as_float),
+                                     term_ite(terms, condition, then.as_double, own.as_double)};
+    }
+}
+
 static void merge_terms(Machine *machine, Term *own, Term *other, unsigned count, unsigned width,
                         unsigned first_name, Term condition) {
     if (memcmp(own, other, count * sizeof *own) == 0)
@@ -115,6 +131,7 @@ static void merge_terms(Machine *machine, Term *own, Term *other, unsigned count
 void machine_merge(Machine *machine, Machine *other, Term condition) {
     merge_terms(machine, machine->general, other->general, GENERAL_REGISTERS, 64, JUNK_GENERAL,
                 condition);
+    merge_x87(machine, other, condition);
     merge_terms(machine, machine->mask, other->mask, MASK_REGISTERS, 64, JUNK_MASK, condition);
     merge_terms(machine, machine->flag, other->flag, FLAG_COUNT, 1, JUNK_FLAG, condition);
     for (unsigned i = 0; i < VECTOR_REGISTERS; i++)

@@ -23,7 +23,12 @@ typedef struct {
 
 typedef enum { FLAG_CARRY, FLAG_PARITY, FLAG_ZERO, FLAG_SIGN, FLAG_OVERFLOW, FLAG_COUNT } Flag;
 
-enum { GENERAL_REGISTERS = 16, VECTOR_REGISTERS = 32, MASK_REGISTERS = 8 };
+enum { GENERAL_REGISTERS = 16, VECTOR_REGISTERS = 32, MASK_REGISTERS = 8, X87_REGISTERS = 8 };
+
+// What storing an x87 register gives.
+typedef struct {
+    Term as_float, as_double;
+} X87Value;
 
 // State left as NO_TERM is junk: it becomes a variable when first read. Its name is below, plus the
 // register's or flag's number, or 64 times the register's number plus the byte's.
@@ -43,6 +48,8 @@ struct Machine {
     Term vector[VECTOR_REGISTERS][VECTOR_MAX_BYTES];
     Term mask[MASK_REGISTERS]; // 64 bits
     Term flag[FLAG_COUNT];
+    X87Value x87[X87_REGISTERS]; // from the top; NO_TERM where empty
+    Term x87_depth;              // see machine_x87_depth
     Term immediate; // unless NO_TERM, 64 bits in place of a scalar instruction's own: a symbol
     Term canary;    // junk if NO_TERM
 };
@@ -62,6 +69,9 @@ Term machine_get(Machine *machine, ZydisRegister name);
 void machine_set(Machine *machine, ZydisRegister name, Term value);
 
 Term machine_flag(Machine *machine, Flag flag);
+
+// How many x87 registers are full, in 8 bits. None are at first.
+Term machine_x87_depth(const Machine *machine);
 
 // Takes the other machine's state where the condition holds.
 void machine_merge(Machine *machine, Machine *other, Term condition);

@@ -85,19 +85,25 @@ Term scalar_condition(Scalar *s) {
     return code & 1 ? term_not(terms, holds[code / 2]) : holds[code / 2];
 }
 
-static Term stack_plus(Scalar *s, int bytes) {
-    return term_add(s->terms, machine_get(s->machine, ZYDIS_REGISTER_RSP),
-                    term_constant(s->terms, 64, (uint64_t)bytes));
+ZydisRegister scalar_stack_register(const Scalar *s, unsigned number) {
+    bool is_narrow = s->instruction->decoded.stack_width == 32;
+    return (ZydisRegister)((is_narrow ? ZYDIS_REGISTER_EAX : ZYDIS_REGISTER_RAX) + number);
+}
+
+Term scalar_move_stack(Scalar *s, int bytes) {
+    ZydisRegister name = scalar_stack_register(s, ZYDIS_REGISTER_RSP - ZYDIS_REGISTER_RAX);
+    Term top = machine_get(s->machine, name);
+    top = term_add(s->terms, top, term_like(s->terms, top, (uint64_t)bytes));
+    machine_set(s->machine, name, top);
+    return term_zero_extend(s->terms, top, 64);
 }
 
 void scalar_push(Scalar *s, Term value) {
-    Term top = stack_plus(s, -(int)s->width / 8);
-    machine_set(s->machine, ZYDIS_REGISTER_RSP, top);
-    scalar_store(s, top, value);
+    scalar_store(s, scalar_move_stack(s, -(int)s->width / 8), value);
 }
 
 Term scalar_pop(Scalar *s) {
-    Term value = scalar_load(s, stack_plus(s, 0), s->width);
-    machine_set(s->machine, ZYDIS_REGISTER_RSP, stack_plus(s, (int)s->width / 8));
+    Term value = scalar_load(s, scalar_move_stack(s, 0), s->width);
+    scalar_move_stack(s, (int)s->width / 8);
     return value;
 }

@@ -28,6 +28,11 @@ void operand_set(Scalar *s, unsigned index, Term value);
 Term scalar_load(Scalar *s, Term address, unsigned width);
 void scalar_store(Scalar *s, Term address, Term value);
 
+// The general register with this number, as wide as the stack pointer.
+ZydisRegister scalar_stack_register(const Scalar *s, unsigned number);
+// Adds to the stack pointer, and gives the address that it then holds.
+Term scalar_move_stack(Scalar *s, int bytes);
+
 // These move `width` bits.
 void scalar_push(Scalar *s, Term value);
 Term scalar_pop(Scalar *s);

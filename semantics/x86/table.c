@@ -8,7 +8,8 @@
 extern const Family move_family, shuffle_family, blend_family, permute_family, logic_family,
     shift_family, resize_family, bit_field_family, arithmetic_family, multiply_family,
     compare_family, mask_register_family, float_arithmetic_family, float_convert_family,
-    scalar_move_family, scalar_arithmetic_family, scalar_shift_family, scalar_bits_family;
+    scalar_move_family, scalar_arithmetic_family, scalar_shift_family, scalar_bits_family,
+    x87_family;
 
 static const Family *const families[] = {
     &move_family,
@@ -29,6 +30,7 @@ static const Family *const families[] = {
     &scalar_arithmetic_family,
     &scalar_shift_family,
     &scalar_bits_family,
+    &x87_family,
 };
 
 const Family *family_at(size_t index) {

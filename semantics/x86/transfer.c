@@ -15,12 +15,12 @@ Transfer instruction_transfer(const Instruction *instruction) {
     for (unsigned i = 0; i < decoded->raw.prefix_count; i++)
         if (decoded->raw.prefixes[i].value == 0x66 && !decoded->raw.rex.W)
             return TRANSFER_OTHER;
-    if (decoded->meta.branch_type == ZYDIS_BRANCH_TYPE_FAR ||
+    if (decoded->meta.branch_type == ZYDIS_BRANCH_TYPE_FAR || decoded->address_width == 16 ||
         decoded->attributes & (ZYDIS_ATTRIB_HAS_SEGMENT_FS | ZYDIS_ATTRIB_HAS_SEGMENT_GS))
         return TRANSFER_OTHER;
     switch (mnemonic) {
     case ZYDIS_MNEMONIC_RET:
-        return decoded->operand_count_visible ? TRANSFER_OTHER : TRANSFER_RETURN;
+        return TRANSFER_RETURN;
     case ZYDIS_MNEMONIC_JMP:
         return TRANSFER_JUMP;
     case ZYDIS_MNEMONIC_CALL:
@@ -83,5 +83,17 @@ bool transfer_pop_return(Machine *machine, const Instruction *instruction, Term 
                          Error *error) {
     Scalar s = scalar_of(machine, instruction, error);
     *address = term_zero_extend(s.terms, scalar_pop(&s), 64);
+    transfer_pop_arguments(machine, instruction);
     return !s.failed;
+}
+
+unsigned transfer_popped_bytes(const Instruction *instruction) {
+    const ZydisDecodedInstruction *decoded = &instruction->decoded;
+    return decoded->mnemonic == ZYDIS_MNEMONIC_RET ? (uint16_t)decoded->raw.imm[0].value.u : 0;
+}
+
+void transfer_pop_arguments(Machine *machine, const Instruction *instruction) {
+    Scalar s = scalar_of(machine, instruction, NULL);
+    if (transfer_popped_bytes(instruction) > 0)
+        scalar_move_stack(&s, (int)transfer_popped_bytes(instruction));
 }

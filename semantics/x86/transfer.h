@@ -30,4 +30,8 @@ bool transfer_push_return(Machine *machine, const Instruction *instruction, Term
 bool transfer_pop_return(Machine *machine, const Instruction *instruction, Term *address,
                          Error *error);
 
+// The operand of a `ret`, or 0. A run ends with those bytes popped, but not its return address.
+unsigned transfer_popped_bytes(const Instruction *instruction);
+void transfer_pop_arguments(Machine *machine, const Instruction *instruction);
+
 #endif

@@ -6,7 +6,7 @@
 Linkage linkage_of_convention(const Convention *convention) {
     return (Linkage){.convention = convention,
                      .returns = true,
-                     .scratch = {~(convention->saved_generals | 1U << RSP), ~0U, ~0U}};
+                     .scratch = {~(convention->saved.generals | 1U << RSP), ~0U, ~0U}};
 }
 
 static Piece first_piece(const Placement *placement, unsigned parameter) {
@@ -40,7 +40,7 @@ bool linkage_of_program(const Program *program, const Convention *convention, Li
     for (size_t i = 0; i < placement->arguments.count; i++)
         if (placement->arguments.items[i].place == PLACE_GENERAL)
             linkage->scratch.generals &= ~(1U << placement->arguments.items[i].number);
-    if (placement->buffer_size)
+    if (placement->buffers.count)
         linkage->scratch.generals &= ~(1U << convention->argument_generals.number[0]);
     return true;
 }

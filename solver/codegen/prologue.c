@@ -146,7 +146,7 @@ void frame_enter(const Frame *frame, Encoder *encoder) {
 static void scatter_result(const Frame *frame, Encoder *encoder) {
     const Linkage *linkage = frame->linkage;
     Operand result = operand_vector(0, linkage->output_bytes);
-    if (linkage->output.place == PLACE_RESULT_BUFFER) {
+    if (linkage->output.place == PLACE_BUFFER) {
         ZydisRegister buffer = general(linkage->convention->argument_generals.number[0]);
         encode_move(encoder, operand_memory(buffer, 0, linkage->output_bytes), result, false);
         ENCODE(encoder, MOV,

@@ -32,8 +32,8 @@ Term obligation_with_witnesses(const SymbolicRun *run, Term failure) {
 
 static void write_name(FILE *out, TermNode node, const void *context) {
     static const char *const role_name[] = {
-        [ROLE_CHOICE] = "choice",   [ROLE_STACK_JUNK] = "stack",     [ROLE_POINTER] = "pointer",
-        [ROLE_OBJECT] = "object",   [ROLE_RESULT] = "result_buffer", [ROLE_SECTION] = "section",
+        [ROLE_CHOICE] = "choice",   [ROLE_STACK_JUNK] = "stack",   [ROLE_POINTER] = "pointer",
+        [ROLE_OBJECT] = "object",   [ROLE_BUFFER] = "buffer",      [ROLE_SECTION] = "section",
         [ROLE_STACK] = "entry_rsp", [ROLE_CLOBBERED] = "clobbered"};
     (void)context;
     uint64_t name = node.value, role = (name - SPEC_NAMES) >> 32;

@@ -25,7 +25,7 @@ static int port_of(SourceProbe *probe, const Piece *piece) {
     const Convention *convention = probe->spec->convention;
     bool is_vector = piece->place == PLACE_VECTOR;
     RegisterOrder order = is_vector ? convention->argument_vectors : convention->argument_generals;
-    for (int i = 0; piece->place != PLACE_STACK && i < order.count; i++) {
+    for (int i = 0; piece->place <= PLACE_VECTOR && i < order.count; i++) {
         int port = is_vector ? i : VECTOR_PORTS + i;
         if (order.number[i] == piece->number) {
             probe->piece[port] = *piece;

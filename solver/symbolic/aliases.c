@@ -17,7 +17,7 @@ static void note_impossible_distance(void *context, Term term, TermNode node) {
     if (node.kind != TERM_EQ || !term_value(terms, node.argument[1], &gap))
         return;
     TermNode distance = term_node(terms, node.argument[0]);
-    if (distance.kind != TERM_SUB || distance.width != 64)
+    if (distance.kind != TERM_SUB || distance.width != terms_address_bits(terms))
         return;
     for (unsigned i = 0; i < 2; i++) {
         Location location = location_of(terms, distance.argument[i]);

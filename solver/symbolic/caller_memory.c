@@ -61,10 +61,11 @@ void caller_memory_open(SymbolicRun *run) {
         caller_memory_assume_aligned(run, address, object->alignment);
     }
     const Placement *placement = run->given.placement;
-    if (placement->buffer_size > 0) {
-        Term buffer = role_variable(run->terms, 64, ROLE_RESULT, 0);
-        footprint_add_object(run, buffer, placement->buffer_size, true);
-        caller_memory_assume_aligned(run, buffer, placement->buffer_alignment);
+    for (uint32_t i = 0; i < placement->buffers.count; i++) {
+        const PlacedBuffer *buffer = &placement->buffers.items[i];
+        Term address = role_variable(run->terms, 64, ROLE_BUFFER, i);
+        footprint_add_object(run, address, buffer->size, buffer->is_writable);
+        caller_memory_assume_aligned(run, address, buffer->alignment);
     }
     footprint_add_accesses(run);
     for (size_t i = 0; i < spec->accesses.count && !run->given.ignores_alignment; i++) {
@@ -73,6 +74,12 @@ void caller_memory_open(SymbolicRun *run) {
         if (spec->objects.count > 1 && location_of(run->terms, access->address).base == NO_TERM)
             provenance_assume(run);
     }
+}
+
+Term caller_memory_byte(const SymbolicRun *run, Location location) {
+    SpecByte initial = stores_read(&run->passed, run->spec, location, run->guard,
+                                   initial_memory(run->terms, location));
+    return stores_read(&run->stores, run->spec, location, run->guard, initial).value;
 }
 
 typedef struct {
@@ -84,7 +91,7 @@ static void note_own_address(void *context, Term term, TermNode node) {
     (void)node;
     OwnAddressSearch *search = context;
     Role role = role_of(search->terms, term, NULL);
-    search->found |= role == ROLE_STACK || role == ROLE_SECTION || role == ROLE_RESULT;
+    search->found |= role == ROLE_STACK || role == ROLE_SECTION || role == ROLE_BUFFER;
 }
 
 // An address with a base keeps clear of exclusive buffers by construction. For one without, Z3 must
@@ -113,7 +120,7 @@ static void assume_disjoint(SymbolicRun *run) {
 }
 
 static bool is_lifted(const SymbolicRun *run, Location at) {
-    return run->given.lifted && role_of(run->terms, at.base, NULL) != ROLE_RESULT;
+    return run->given.lifted && role_of(run->terms, at.base, NULL) != ROLE_BUFFER;
 }
 
 static bool check_access(SymbolicRun *run, const Access *access, Location at, bool writing,
@@ -194,9 +201,7 @@ static bool load_as_choice(SymbolicRun *run, const Access *access, Location loca
                            location.offset + index_value(&values, i) + byte};
             if (!term_is(terms, footprint_plainly_permits(run, at, false, always), 1))
                 return false;
-            items[i] =
-                stores_read(&run->stores, run->spec, at, run->guard, initial_memory(terms, at))
-                    .value;
+            items[i] = caller_memory_byte(run, at);
         }
         bytes[byte] = term_select(terms, values.selector, items, values.count);
     }
@@ -227,9 +232,7 @@ bool caller_memory_load(SymbolicRun *run, const Access *access, Location locatio
         spec_load(run->given.lifted, access->address, access->size, access->alignment,
                   access->enabled, loaded);
     for (unsigned i = 0; i < access->size; i++, location.offset++)
-        bytes[i] = stores_read(&run->stores, run->spec, location, run->guard,
-                               initial_memory(run->terms, location))
-                       .value;
+        bytes[i] = caller_memory_byte(run, location);
     return true;
 }
 

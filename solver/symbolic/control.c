@@ -41,7 +41,7 @@ static bool leave_call(SymbolicRun *run, Error *error) {
     Position *position = &run->position;
     if (position->depth == 0) {
         position->has_returned = true;
-        return true;
+        return run_return(run, error);
     }
     PendingCall call = position->calls[position->depth - 1];
     Term before = run->machine.general[RSP], popped,
@@ -49,7 +49,8 @@ static bool leave_call(SymbolicRun *run, Error *error) {
     if (!transfer_pop_return(&run->machine, run->instruction, &popped, error) ||
         !stack_memory_moved(run, before, error))
         return false;
-    if (term_folded(run->terms, popped) != term_folded(run->terms, pushed))
+    if (term_folded(run->terms, popped) !=
+        term_folded(run->terms, address_wrap(run->terms, pushed)))
         return FAIL(error, ERROR_UNSUPPORTED, "it may return elsewhere than after its call");
     position->depth--;
     position->from = call.site;
@@ -71,7 +72,7 @@ static bool call_library(SymbolicRun *run, const Callee *callee, Error *error) {
     Terms *terms = run->terms;
     LibraryCall call = {.function = library_function(callee->import),
                         .machine = &run->machine,
-                        .convention = run->convention};
+                        .convention = convention_of(run->spec->target, CALL_C)};
     uint64_t length, here = run->instruction->address;
     if (!call.function)
         return FAIL(error, ERROR_UNSUPPORTED, "it calls %s, which the code does not define",
@@ -108,7 +109,8 @@ static bool enter_call(SymbolicRun *run, const Callee *callee, Error *error) {
                     EXPLORATION_MAX_CALLS);
     if (callee->address != call.resume)
         position->calls[position->depth++] = call;
-    return transfer_push_return(&run->machine, run->instruction, resume, error) &&
+    return transfer_push_return(&run->machine, run->instruction, address_wrap(run->terms, resume),
+                                error) &&
            stack_memory_moved(run, before, error);
 }
 

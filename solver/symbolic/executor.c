@@ -55,7 +55,8 @@ void run_forbid(SymbolicRun *run, const Access *access, unsigned byte, bool writ
                 Term suspected, const char *complaint) {
     Obligation obligation =
         fault(run, access, writing ? MUST_BE_WRITABLE : MUST_BE_READABLE, happens);
-    obligation.address = term_add(run->terms, access->address, term_constant(run->terms, 64, byte));
+    obligation.address = address_wrap(
+        run->terms, term_add(run->terms, access->address, term_constant(run->terms, 64, byte)));
     obligation.suspected = suspected ? guard_and(run->terms, run->guard, suspected) : NO_TERM;
     obligation.complaint = complaint;
     run_oblige(run, obligation);
@@ -126,7 +127,8 @@ static void drop_cancelled_base(SymbolicRun *run, Location *location) {
         return;
     TermMap seen = {0};
     term_visit(run->terms, location->index, &seen, NULL, NULL);
-    if (term_map_get(&seen, location->base) || seen.failed) {
+    if (term_map_get(&seen, term_folded(run->terms, address_low(run->terms, location->base))) ||
+        seen.failed) {
         location->index = location_address(run->terms, *location, -location->offset);
         location->base = NO_TERM;
     }
@@ -136,6 +138,7 @@ static void drop_cancelled_base(SymbolicRun *run, Location *location) {
 static bool locate(SymbolicRun *run, Access *access, Location *location, Error *error) {
     if (!image_address_locate(run, access, location, error))
         return false;
+    access->address = address_wrap(run->terms, access->address);
     drop_cancelled_base(run, location);
     if (role_of(run->terms, location->base, NULL) <= ROLE_OBJECT)
         caller_memory_match_source(run, location);
@@ -194,9 +197,10 @@ static bool step(SymbolicRun *run, Term in_image, Error *error) {
     if (in_image != NO_TERM || in_frame != NO_TERM) {
         ZydisRegister name = ZydisRegisterGetLargestEnclosing(
             ZYDIS_MACHINE_MODE_LONG_64, run->instruction->operands[0].reg.value);
+        Term address = address_wrap(run->terms, in_frame != NO_TERM ? in_frame : in_image);
         if (in_frame != NO_TERM)
-            run_note_equal(run, machine_get(machine, name), in_frame);
-        machine_set(machine, name, in_frame != NO_TERM ? in_frame : in_image);
+            run_note_equal(run, machine_get(machine, name), address);
+        machine_set(machine, name, address);
     }
     return machine->general[RSP] == stack_pointer || stack_memory_moved(run, stack_pointer, error);
 }
@@ -309,5 +313,6 @@ void run_free(SymbolicRun *run) {
     free(run->volatiles.steps.items);
     free(run->volatiles.made.items);
     stores_free(&run->stores);
+    stores_free(&run->passed);
     term_map_free(&run->plain_terms);
 }

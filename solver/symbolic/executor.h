@@ -1,7 +1,7 @@
 // Runs a function on symbolic arguments, and collects what must hold for it to be right.
 //
-// This header is for the prover's own files: executor.c executes, entry_exit.c applies the calling
-// convention, and the three kinds of memory have a file each.
+// This header is for the prover's own files: executor.c executes, entry.c and exit.c apply the
+// calling convention, and the three kinds of memory have a file each.
 #ifndef VSHUF_SOLVER_SYMBOLIC_EXECUTOR_H
 #define VSHUF_SOLVER_SYMBOLIC_EXECUTOR_H
 
@@ -154,9 +154,10 @@ typedef struct {
     ARRAY(Term) stack_arguments; // as they were at entry
     int64_t stack_top, lowest_stack_pointer;
     uint32_t bytes_clobbered;
+    char wrong_popping[96]; // a complaint, if some `ret` pops other than the convention says
 
-    Stores stores;
-    ARRAY(Range) ranges; // whole objects, then the source's accesses, sorted
+    Stores stores, passed; // by the code, and the arguments in buffers
+    ARRAY(Range) ranges;   // whole objects, then the source's accesses, sorted
     size_t object_ranges;
     ARRAY(Range) borrowed; // the code's accesses through pointers that the facts give a span
     ARRAY(KnownAlignment) alignments;
@@ -212,7 +213,12 @@ bool paths_schedule(SymbolicRun *run, Error *error);
 void paths_free(SymbolicRun *run);
 
 void run_enter(SymbolicRun *run);
+// For each `ret` that ends the function, and once after them all.
+bool run_return(SymbolicRun *run, Error *error);
 void run_leave(SymbolicRun *run);
+void run_demand_convention(SymbolicRun *run);
+// As wide as the target has it.
+ZydisRegister run_general_register(const SymbolicRun *run, unsigned number);
 
 void stack_memory_open(SymbolicRun *run);
 Term stack_memory_initial_byte(const SymbolicRun *run, int64_t offset);
@@ -257,6 +263,7 @@ Term footprint_plainly_permits(const SymbolicRun *run, Location at, bool writing
 Term footprint_permits(const SymbolicRun *run, Term address, bool writing);
 
 void caller_memory_open(SymbolicRun *run);
+Term caller_memory_byte(const SymbolicRun *run, Location location);
 void caller_memory_assume_aligned(SymbolicRun *run, Term address, uint64_t alignment);
 // The largest alignment that is known for the base and index, and the location modulo that,
 // under a guard. NO_TERM stands for any.

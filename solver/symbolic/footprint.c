@@ -188,7 +188,8 @@ static Term page_of(Terms *terms, Term address) {
 
 static Term covers(Terms *terms, Location start, uint64_t size, Term address, bool writing) {
     Term first = location_address(terms, start, 0);
-    Term inside = term_ult(terms, term_sub(terms, address, first), term_constant(terms, 64, size));
+    Term inside = term_ult(terms, address_wrap(terms, term_sub(terms, address, first)),
+                           term_constant(terms, 64, size));
     if (writing)
         return inside;
     Term last = location_address(terms, start, size - 1), page = page_of(terms, address);

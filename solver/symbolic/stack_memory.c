@@ -103,7 +103,7 @@ bool stack_memory_store(SymbolicRun *run, const Access *access, Location locatio
 
 static Term operand_value(SymbolicRun *run, const ZydisDecodedOperand *operand) {
     if (operand->type == ZYDIS_OPERAND_TYPE_IMMEDIATE)
-        return term_constant(run->terms, 64, operand->imm.value.u);
+        return term_constant(run->terms, terms_address_bits(run->terms), operand->imm.value.u);
     return machine_get(&run->machine, operand->reg.value);
 }
 
@@ -112,7 +112,8 @@ Term stack_memory_address_result(SymbolicRun *run) {
     const ZydisDecodedOperand *operands = run->instruction->operands;
     ZydisMnemonic mnemonic = run->instruction->decoded.mnemonic;
     if ((mnemonic != ZYDIS_MNEMONIC_AND && mnemonic != ZYDIS_MNEMONIC_OR) ||
-        operands[0].type != ZYDIS_OPERAND_TYPE_REGISTER || operands[0].size != 64 ||
+        operands[0].type != ZYDIS_OPERAND_TYPE_REGISTER ||
+        operands[0].size != terms_address_bits(terms) ||
         operands[1].type == ZYDIS_OPERAND_TYPE_MEMORY)
         return NO_TERM;
     Term address = operand_value(run, &operands[0]), other = operand_value(run, &operands[1]);
@@ -128,14 +129,14 @@ Term stack_memory_address_result(SymbolicRun *run) {
     if (mnemonic == ZYDIS_MNEMONIC_AND) {
         if (!term_value(terms, other, &touched))
             return NO_TERM;
-        touched = ~touched;
+        touched = ~touched & low_bits(terms_address_bits(terms));
     }
     if (touched >= PAGE_BYTES)
         return NO_TERM;
     while (run->stack_modulus <= touched)
         run->stack_modulus *= 2;
     if (mnemonic == ZYDIS_MNEMONIC_AND)
-        return term_sub(terms, address, term_constant(terms, 64, low & touched));
+        return term_sub(terms, address, term_like(terms, address, low & touched));
     return low & touched ? NO_TERM : term_add(terms, address, other);
 }
 
@@ -187,6 +188,9 @@ bool stack_memory_moved(SymbolicRun *run, Term old_stack_pointer, Error *error) 
         return FAIL(error, ERROR_UNSUPPORTED, "frames of a variable size are not modelled");
     if (new < -FRAME_MAX_BYTES)
         return FAIL(error, ERROR_UNSUPPORTED, "frames of more than 1 MiB are not modelled");
+    if (run->convention->probes_stack && new < -PAGE_BYTES)
+        return FAIL(error, ERROR_UNSUPPORTED,
+                    "frames of more than a page, which Windows wants probed, are not modelled");
     if (new > run->convention->red_zone)
         return FAIL(
             error, ERROR_UNSUPPORTED,

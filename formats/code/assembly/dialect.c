@@ -144,7 +144,7 @@ static TargetSystem system_of(const Statement *statement) {
 }
 
 bool dialect_find(const Listing *listing, Target expected, Dialect *dialect, Error *error) {
-    *dialect = (Dialect){.target = {expected.bits ? expected.bits : 64, expected.system}};
+    *dialect = (Dialect){.target = target_completed(expected, (Target){.bits = 64})};
     const Statement *shows = NULL;
     const Statement *statement = NULL;
     bool is_intel = listing->is_intel;

@@ -45,7 +45,7 @@ static bool assemble_printout(const Printout *printout, size_t lines, Buffer *so
 
 bool printout_read(const PrintoutReader *reader, char *text, Target expected, Image *image,
                    Error *error) {
-    Printout printout = {.target = {expected.bits ? expected.bits : 64, expected.system},
+    Printout printout = {.target = target_completed(expected, (Target){.bits = 64}),
                          .error = error};
     Buffer source = {0};
     bool done = reader->read(&printout, text);

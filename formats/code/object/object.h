@@ -38,7 +38,7 @@ typedef struct {
     uint32_t section;
     uint64_t value, size; // the value is an offset into the section; the size is 0 if unknown
     SymbolBinding binding;
-    Decoration decoration;
+    CallKind decoration;
     bool is_global, is_function;
     bool is_section;  // it stands for its section, and the addend tells what is meant
     bool is_indirect; // its code only chooses the function, when the program is loaded

@@ -19,7 +19,9 @@ static void name_address(char text[LABEL_SIZE], Valuation *valuation, Term addre
     uint32_t number;
     Role role = role_of(run->terms, base, &number);
     if (role == ROLE_STACK || role == ROLE_SECTION)
-        name = role == ROLE_STACK ? "entry rsp" : run->given.image->sections.items[number].name;
+        name = role == ROLE_SECTION                  ? run->given.image->sections.items[number].name
+               : run->convention->pointer_bytes == 4 ? "entry esp"
+                                                     : "entry rsp";
     uint64_t value = valuation_or_zero(valuation, address);
     if (!name)
         snprintf(text, LABEL_SIZE, "0x%" PRIx64, value);
@@ -66,6 +68,10 @@ static void describe_fault(Proof *proof, Valuation *valuation, const Obligation 
 }
 
 static bool writes_register(const Instruction *instruction, ZydisRegister name, unsigned byte) {
+    if (name >= ZYDIS_REGISTER_ST0 && name <= ZYDIS_REGISTER_X87TAG)
+        return instruction->decoded.meta.isa_ext == ZYDIS_ISA_EXT_X87;
+    if (ZydisRegisterGetClass(name) != ZYDIS_REGCLASS_MASK)
+        name = ZydisRegisterGetLargestEnclosing(ZYDIS_MACHINE_MODE_LONG_64, name);
     bool is_low_vector = name >= ZYDIS_REGISTER_ZMM0 && name <= ZYDIS_REGISTER_ZMM15;
     ZydisMnemonic mnemonic = instruction->decoded.mnemonic;
     if (mnemonic == ZYDIS_MNEMONIC_VZEROALL ||
@@ -89,7 +95,7 @@ static uint64_t last_writer(Valuation *valuation, const Obligation *failed) {
         for (size_t i = run->executed.count; i-- > 0;) {
             Executed executed = run->executed.items[i];
             const Instruction *instruction = instruction_at(run, executed.instruction, &stepper);
-            if (stepper.transfer != TRANSFER_RETURN &&
+            if ((stepper.transfer != TRANSFER_RETURN || failed->complaint == run->wrong_popping) &&
                 writes_register(instruction, failed->name, failed->byte) &&
                 valuation_holds(valuation, executed.guard))
                 return executed.instruction;
@@ -266,7 +272,10 @@ bool counterexample_describe(Proof *proof, Valuation *valuation, const Obligatio
         if (!failed->name)
             name_address(place, valuation, failed->address);
         snprintf(proof->reason, sizeof proof->reason, "%s %s",
-                 failed->name ? ZydisRegisterGetString(failed->name) : place, failed->complaint);
+                 failed->name == ZYDIS_REGISTER_X87TAG ? "the x87 stack"
+                 : failed->name                        ? ZydisRegisterGetString(failed->name)
+                                                       : place,
+                 failed->complaint);
     } else if (!counterexample->faults) {
         lane_origins_trace(counterexample, valuation, failed, proof->reason, sizeof proof->reason);
         mention_overlap(proof, valuation);

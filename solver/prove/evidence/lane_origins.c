@@ -28,9 +28,13 @@ typedef struct {
 const char *shown_base_name(const SymbolicRun *run, Term base) {
     uint32_t number;
     Role role = role_of(run->terms, base, &number);
+    if (role == ROLE_BUFFER) {
+        const PlacedBuffer *buffer = &run->given.placement->buffers.items[number];
+        return buffer->holds_results ? "result"
+                                     : run->spec->parameters.items[buffer->pointer.value].name;
+    }
     return role == ROLE_POINTER  ? run->spec->parameters.items[number].name
            : role == ROLE_OBJECT ? run->spec->objects.items[number].name
-           : role == ROLE_RESULT ? "result"
                                  : NULL;
 }
 

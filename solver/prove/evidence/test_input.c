@@ -81,6 +81,23 @@ static bool leave_out(TestInput *test_input, uint64_t address) {
     return true;
 }
 
+static void fill_buffers(TestInput *test_input, Valuation *valuation) {
+    const Stores *passed = &valuation->run->passed;
+    for (size_t i = 0; i < passed->count; i++) {
+        const StoreGroup *group = &passed->items[i];
+        uint64_t start = valuation_or_zero(valuation, group->origin.base);
+        for (size_t j = 0; j < group->bytes.count; j++) {
+            const StoredByte *stored = &group->bytes.items[j];
+            for (size_t k = 0; k < test_input->memory.count; k++) {
+                Span *span = &test_input->memory.items[k];
+                uint64_t offset = start + stored->offset - span->address;
+                if (offset < span->size)
+                    span->bytes[offset] = (uint8_t)valuation_or_zero(valuation, stored->byte.value);
+            }
+        }
+    }
+}
+
 static bool fill_memory(TestInput *test_input, Valuation *valuation, const Obligation *failed) {
     const SymbolicRun *run = valuation->run;
     uint64_t stack = test_input->general[RSP];
@@ -105,6 +122,7 @@ static bool fill_memory(TestInput *test_input, Valuation *valuation, const Oblig
                           valuation, stack_memory_initial_byte(run, (int64_t)(at - stack)))
                     : valuation_memory(valuation, at);
     }
+    fill_buffers(test_input, valuation);
     return true;
 }
 

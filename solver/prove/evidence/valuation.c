@@ -3,14 +3,26 @@
 
 #include "solver/prove/evidence/seeded_bits.h"
 
-// Each pointer has a zone of its own, above 4 GiB so that a truncated one is noticed.
-#define ZONES ((uint64_t)0x200000000000)
-#define ZONE_BYTES ((uint64_t)1 << 32)
-#define ZONE_SLACK ((uint64_t)1 << 20)
 #define STACK_BLOCK ((uint64_t)0x7F000000)
-#define HIGH_STACK (ZONES - 2 * ZONE_BYTES)
+#define ZONE_SLACK ((uint64_t)1 << 20)
 
-enum { RESULT_ZONE = SPEC_MAX_PARAMETERS, FIRST_OBJECT_ZONE };
+// Each pointer has a zone of its own: above 4 GiB, so that a truncated one is noticed, or with
+// 32-bit addresses above 2 GiB, so that a signed one is.
+typedef struct {
+    uint64_t first, bytes;
+    uint64_t reach_start, reach_bytes; // around them, clear of the stack and the image
+} Zones;
+
+static Zones zones_of(const SymbolicRun *run) {
+    if (terms_address_bits(run->terms) == 64)
+        return (Zones){0x200000000000, 1ULL << 32, 0x100000000000, 0x200000000000};
+    Zones zones = {0x90000000, 1 << 26, 0x8A000000, 0x60000000};
+    size_t count = run->spec->parameters.count + run->given.placement->buffers.count +
+                   run->spec->objects.count;
+    while (zones.bytes > ZONE_SLACK && zones.bytes * count > 0x50000000)
+        zones.bytes /= 2;
+    return zones;
+}
 
 void valuation_reset(Valuation *valuation, const SymbolicRun *run, uint64_t seed) {
     valuation->run = run;
@@ -35,12 +47,13 @@ static uint64_t home_of(const SymbolicRun *run, Role role, uint32_t number) {
         return STACK_BLOCK + run->given.stack_residue;
     if (role == ROLE_SECTION)
         return run->given.image->sections.items[number].address;
-    uint64_t in_image = 0, zone = role == ROLE_RESULT ? RESULT_ZONE : number;
+    uint64_t in_image = 0, zone = number + (role == ROLE_POINTER ? 0 : run->spec->parameters.count);
     if (role == ROLE_OBJECT) {
         in_image = image_memory_find_object(run->given.image, &run->spec->objects.items[number]);
-        zone += FIRST_OBJECT_ZONE;
+        zone += run->given.placement->buffers.count;
     }
-    return in_image ? in_image : ZONES + zone * ZONE_BYTES;
+    Zones zones = zones_of(run);
+    return in_image ? in_image : zones.first + zone * zones.bytes;
 }
 
 // The byte at `offset` of the elements that start at a key. Limits stay limits.
@@ -89,10 +102,10 @@ static uint64_t seeded_value(const Valuation *valuation, Term variable) {
     if (role < ROLE_POINTER)
         return random;
     uint64_t home = home_of(run, role, number), residue;
-    if (home < ZONES)
+    if (home < zones_of(run).first)
         return home;
-    uint64_t alignment =
-        caller_memory_alignment(run, (Location){.base = variable}, NO_TERM, &residue);
+    uint64_t alignment = caller_memory_alignment(
+        run, (Location){.base = role_variable(run->terms, 64, role, number)}, NO_TERM, &residue);
     uint64_t wander = valuation->seed == 0 ? 0 : (random >> 8) % PAGE_BYTES;
     return home + residue + wander / alignment * alignment;
 }
@@ -102,8 +115,9 @@ uint8_t valuation_memory(const Valuation *valuation, uint64_t address) {
         if (valuation->memory.items[i].address == address)
             return valuation->memory.items[i].value;
     const SymbolicRun *run = valuation->run;
+    Zones zones = zones_of(run);
     const SpecElements *elements =
-        elements_of(run->spec, (address - ZONES + ZONE_BYTES / 2) / ZONE_BYTES);
+        elements_of(run->spec, (address - zones.first + zones.bytes / 2) / zones.bytes);
     if (!elements)
         return (uint8_t)random_bits(valuation, address);
     Term pointer = role_variable(run->terms, 64, ROLE_POINTER, elements->parameter);
@@ -180,7 +194,7 @@ static Term lies_within(Terms *terms, Term address, uint64_t start, uint64_t siz
 static Term at_home(const SymbolicRun *run, Role role, uint32_t number) {
     uint64_t home = home_of(run, role, number);
     return lies_within(run->terms, role_variable(run->terms, 64, role, number), home,
-                       home < ZONES ? 1 : PAGE_BYTES);
+                       home < zones_of(run).first ? 1 : PAGE_BYTES);
 }
 
 static Term pointer_layout(const SymbolicRun *run, uint32_t number, PointerFreedom freedom) {
@@ -190,7 +204,8 @@ static Term pointer_layout(const SymbolicRun *run, uint32_t number, PointerFreed
         return at_home(run, ROLE_POINTER, number);
     if (freedom == POINTERS_ANYWHERE)
         return term_constant(terms, 1, 1);
-    Term allowed = lies_within(terms, pointer, ZONES - ZONE_BYTES, ZONE_SLACK);
+    Term allowed =
+        lies_within(terms, pointer, zones_of(run).first - zones_of(run).bytes, ZONE_SLACK);
     for (uint32_t i = 0; i < run->spec->objects.count; i++) {
         const SpecObject *object = &run->spec->objects.items[i];
         if (object->kind == OBJECT_GLOBAL)
@@ -204,11 +219,14 @@ static Term pointer_layout(const SymbolicRun *run, uint32_t number, PointerFreed
 Term valuation_layout(const SymbolicRun *run, PointerFreedom freedom) {
     Terms *terms = run->terms;
     const Spec *spec = run->spec;
+    Zones zones = zones_of(run);
     Term layout = at_home(run, ROLE_STACK, 0);
     if (freedom != POINTERS_APART)
-        layout = term_or(terms, layout,
-                         lies_within(terms, run->entry.general[RSP], HIGH_STACK, PAGE_BYTES));
-    layout = term_and(terms, layout, at_home(run, ROLE_RESULT, 0));
+        layout = term_or(
+            terms, layout,
+            lies_within(terms, run->entry.general[RSP], zones.first - 2 * zones.bytes, PAGE_BYTES));
+    for (uint32_t i = 0; i < run->given.placement->buffers.count; i++)
+        layout = term_and(terms, layout, at_home(run, ROLE_BUFFER, i));
     for (uint32_t i = 0; i < spec->parameters.count; i++)
         if (spec->parameters.items[i].type.kind == VALUE_POINTER)
             layout = term_and(terms, layout, pointer_layout(run, i, freedom));
@@ -222,9 +240,9 @@ Term valuation_layout(const SymbolicRun *run, PointerFreedom freedom) {
     for (size_t i = 0; i < run->ranges.count; i++) {
         Location start = run->ranges.items[i].start;
         if (start.index != NO_TERM && !base_object(spec, start.base))
-            layout =
-                term_and(terms, layout,
-                         lies_within(terms, location_address(terms, start, 0), ZONES / 2, ZONES));
+            layout = term_and(terms, layout,
+                              lies_within(terms, location_address(terms, start, 0),
+                                          zones.reach_start, zones.reach_bytes));
     }
     return layout;
 }

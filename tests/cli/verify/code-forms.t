@@ -66,22 +66,17 @@ Bitcode, standard input, and a JIT's bytes.
   $ printf '\x0f\xc6\xc1\x1b\xc3' >jit.bin && verdicts --mask 3,2,5,5 --type v4f32 jit.bin
   refuted
 
+The object format tells the convention.
+
+  $ for target in x86_64-apple-macos x86_64-windows-msvc i686-linux; do
+  >     for kind in asm obj; do
+  >         llc -mtriple=$target -mattr=+ssse3 -filetype=$kind right.ll -o - | vshuf-verify right.ll - -q
+  >     done
+  > done | uniq -c
+        6 2 functions: 2 proved
+
 What cannot be judged.
 
-  $ llc -mtriple=x86_64-apple-macos -filetype=obj right.ll -o mac.o && vshuf-verify right.ll mac.o
-  vshuf-verify: mac.o: this is a Mach-O file, but only ELF is read; compile with --target=x86_64-linux-gnu
-  [2]
-  $ llc -mtriple=i686-linux -mattr=+ssse3 -filetype=obj right.ll -o 32.o && vshuf-verify right.ll 32.o
-  reverse: unsupported   32.o:reverse+0x0: 32-bit code is not modelled; compile with -m64
-  mix: unsupported   32.o:mix+0x0: 32-bit code is not modelled; compile with -m64
-  2 functions: 0 proved, 2 unsupported
-  [3]
-  $ for target in x86_64-apple-macos x86_64-windows-msvc i686-linux; do
-  >     llc -mtriple=$target -mattr=+ssse3 right.ll -o - | vshuf-verify right.ll - 2>&1 | cut -d' ' -f3-6
-  > done
-  .section is Mach-O assembly,
-  .def is assembly for
-  this is 32-bit code,
   $ head -c 300 k.o >cut.o && vshuf-verify right.ll cut.o
   vshuf-verify: cut.o: the ELF file is truncated or damaged (its section table); build it again
   [2]

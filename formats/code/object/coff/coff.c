@@ -170,7 +170,8 @@ static bool read_header(CoffReader *reader) {
     if (machine != MACHINE_I386 && machine != MACHINE_X86_64)
         return FAIL(reader->error, ERROR_INPUT,
                     "the COFF file is not for x86; compile with --target=x86_64-windows-msvc");
-    reader->object->target = (Target){machine == MACHINE_I386 ? 32 : 64, SYSTEM_WINDOWS};
+    reader->object->target =
+        (Target){.bits = machine == MACHINE_I386 ? 32 : 64, .system = SYSTEM_WINDOWS};
     reader->number_size = big ? 4 : 2;
     reader->section_count = big ? coff_number(bytes + 44, 4) : coff_number(bytes + 2, 2);
     reader->symbol_count = coff_number(bytes + (big ? 52 : 12), 4);

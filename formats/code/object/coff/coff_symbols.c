@@ -40,15 +40,15 @@ static bool undecorate(CoffReader *reader, const char *name, ObjectSymbol *symbo
     bool has_size =
         mark && mark > name && *name != '?' && mark[1] && !mark[1 + strspn(mark + 1, "0123456789")];
     if (has_size && mark[-1] == '@') {
-        symbol->decoration = DECORATED_VECTORCALL;
+        symbol->decoration = CALL_VECTORCALL;
         mark--;
     } else if (is_i386 && (*name == '_' || (has_size && *name == '@'))) {
         if (has_size)
-            symbol->decoration = *name == '_' ? DECORATED_STDCALL : DECORATED_FASTCALL;
+            symbol->decoration = *name == '_' ? CALL_STDCALL : CALL_FASTCALL;
         name++;
     }
     symbol->source_name =
-        symbol->decoration == DECORATED_NOT
+        symbol->decoration == CALL_C
             ? name
             : object_text(reader->object, reader->error, "%.*s", (int)(mark - name), name);
     return symbol->source_name;

@@ -15,7 +15,7 @@ bool elf_read(const uint8_t *bytes, size_t size, Object *object, Error *error) {
     if (!elf_open(&reader.file, bytes, size, error))
         return false;
     unsigned type = reader.file.header.e_type;
-    object->target = (Target){reader.file.is_32_bit ? 32 : 64, SYSTEM_ELF};
+    object->target = (Target){.bits = reader.file.is_32_bit ? 32 : 64, .system = SYSTEM_ELF};
     object->is_linked = type != ET_REL;
     object->has_fixed_addresses = type == ET_EXEC;
     reader.base = type == ET_DYN ? LIBRARY_BASE : 0;

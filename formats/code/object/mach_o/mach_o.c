@@ -252,7 +252,7 @@ bool mach_o_read(const uint8_t *bytes, size_t size, Object *object, Error *error
     MachOHeader header;
     if (!fetch(&reader, 0, &header, sizeof header) || !check_header(&header, error))
         return false;
-    object->target = (Target){64, SYSTEM_DARWIN};
+    object->target = (Target){.bits = 64, .system = SYSTEM_DARWIN};
     reader.has_atoms = header.flags & HAS_ATOMS;
     bool done = read_commands(&reader, &header);
     for (uint32_t i = 0; done && i < reader.sections.count; i++)

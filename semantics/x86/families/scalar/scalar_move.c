@@ -51,18 +51,20 @@ static void pop(Scalar *s) {
 }
 
 static void leave(Scalar *s) {
-    machine_set(s->machine, ZYDIS_REGISTER_RSP, machine_get(s->machine, ZYDIS_REGISTER_RBP));
-    machine_set(s->machine, ZYDIS_REGISTER_RBP, scalar_pop(s));
+    ZydisRegister frame = scalar_stack_register(s, ZYDIS_REGISTER_RBP - ZYDIS_REGISTER_RAX);
+    machine_set(s->machine, ZYDIS_REGISTER_RSP, machine_get(s->machine, frame));
+    machine_set(s->machine, frame, scalar_pop(s));
 }
 
 static void nop(Scalar *s) {
     (void)s;
 }
 
-// The variant is how many bytes of each register stay. Registers from 16 up are not touched.
+// The variant is how many bytes of each register stay. Registers from 16 up are not touched, nor
+// from 8 up in 32-bit mode.
 static void vzero(Scalar *s) {
     Term zero = term_constant(s->terms, 8, 0);
-    for (unsigned number = 0; number < 16; number++)
+    for (unsigned number = 0; number < s->instruction->decoded.stack_width / 4U; number++)
         for (unsigned i = s->variant; i < VECTOR_MAX_BYTES; i++)
             s->machine->vector[number][i] = zero;
 }
@@ -108,6 +110,7 @@ static const Definition rows[] = {
     {SCALAR(LEAVE, leave)},
     {SCALAR(NOP, nop), .role = ROLE_FREE},
     {SCALAR(ENDBR64, nop), .role = ROLE_FREE},
+    {SCALAR(ENDBR32, nop), .role = ROLE_FREE},
     {SCALAR(PREFETCHT0, nop)},
     {SCALAR(PREFETCHT1, nop)},
     {SCALAR(PREFETCHT2, nop)},

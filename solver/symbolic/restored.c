@@ -1,0 +1,124 @@
+// States what a calling convention demands at a run's return, besides the results.
+#include "solver/symbolic/executor.h"
+
+#include <stdio.h>
+
+#define NOT_RESTORED "is not restored before the return"
+
+ZydisRegister run_general_register(const SymbolicRun *run, unsigned number) {
+    bool is_narrow = run->convention->pointer_bytes == 4;
+    return (ZydisRegister)((is_narrow ? ZYDIS_REGISTER_EAX : ZYDIS_REGISTER_RAX) + number);
+}
+
+static Obligation keep(SymbolicRun *run, Term wanted, Term actual, ZydisRegister name,
+                       const char *complaint) {
+    return (Obligation){.kind = MUST_KEEP,
+                        .wanted = wanted,
+                        .actual = actual,
+                        .care = term_like(run->terms, wanted, UINT64_MAX),
+                        .name = name,
+                        .complaint = complaint};
+}
+
+static void demand_register(SymbolicRun *run, ZydisRegister name, Term wanted,
+                            const char *complaint) {
+    run_oblige(run, keep(run, wanted, machine_get(&run->machine, name), name, complaint));
+}
+
+// The stack pointer is checked once, with the bytes popped. A wrong count that makes up for a wrong
+// pointer would slip through that.
+bool run_return(SymbolicRun *run, Error *error) {
+    unsigned popped = transfer_popped_bytes(run->instruction),
+             wanted = run->given.placement->popped_bytes;
+    Location top = location_of(run->terms, run->machine.general[RSP]);
+    transfer_pop_arguments(&run->machine, run->instruction);
+    if (popped == wanted)
+        return true;
+    snprintf(run->wrong_popping, sizeof run->wrong_popping,
+             "is left wrong: the return pops %u bytes of arguments, and %s wants %u", popped,
+             run->convention->name, wanted);
+    return (top.base == run->entry.general[RSP] && top.index == NO_TERM && top.offset == 0) ||
+           FAIL(error, ERROR_UNSUPPORTED, "a return address that has moved is not modelled");
+}
+
+static void demand_stack(SymbolicRun *run) {
+    Terms *terms = run->terms;
+    ZydisRegister name = run_general_register(run, RSP);
+    Term top = machine_get(&run->entry, name);
+    demand_register(run, name,
+                    term_add(terms, top, term_like(terms, top, run->given.placement->popped_bytes)),
+                    *run->wrong_popping ? run->wrong_popping : NOT_RESTORED);
+    for (unsigned i = 0; i < run->convention->pointer_bytes && run->frame.count > 0; i++) {
+        Obligation obligation =
+            keep(run, stack_memory_initial_byte(run, i), stack_memory_byte(run, i),
+                 ZYDIS_REGISTER_NONE, "holds the return address, and is overwritten");
+        obligation.address =
+            location_address(terms, (Location){.base = run->entry.general[RSP]}, i);
+        run_oblige(run, obligation);
+    }
+}
+
+static void demand_vector(SymbolicRun *run, unsigned number, unsigned size) {
+    for (unsigned i = 0; i < size; i++) {
+        Term actual = run->machine.vector[number][i];
+        if (actual == run->entry.vector[number][i])
+            continue;
+        ZydisRegister name = (ZydisRegister)(number + (i >= 32   ? ZYDIS_REGISTER_ZMM0
+                                                       : i >= 16 ? ZYDIS_REGISTER_YMM0
+                                                                 : ZYDIS_REGISTER_XMM0));
+        Obligation obligation = keep(run, machine_read(&run->entry, name).byte[i],
+                                     machine_read(&run->machine, name).byte[i], name, NOT_RESTORED);
+        obligation.byte = i;
+        run_oblige(run, obligation);
+    }
+}
+
+static void demand_saved(SymbolicRun *run, SavedRegisters saved) {
+    FOR_EACH_BIT(number, saved.generals) {
+        ZydisRegister name = run_general_register(run, (unsigned)number);
+        if (run->machine.general[number] != NO_TERM)
+            demand_register(run, name, machine_get(&run->entry, name), NOT_RESTORED);
+    }
+    FOR_EACH_BIT(number, saved.xmm | saved.vectors) {
+        demand_vector(run, (unsigned)number, saved.vectors >> number & 1 ? VECTOR_MAX_BYTES : 16);
+    }
+    FOR_EACH_BIT(number, saved.masks) {
+        ZydisRegister name = (ZydisRegister)(ZYDIS_REGISTER_K0 + number);
+        if (run->machine.mask[number] != NO_TERM)
+            demand_register(run, name, machine_get(&run->entry, name), NOT_RESTORED);
+    }
+}
+
+static void demand_hidden_pointer(SymbolicRun *run) {
+    const Placement *placement = run->given.placement;
+    Term returned = NO_TERM;
+    for (uint32_t i = 0; i < placement->buffers.count; i++)
+        if (placement->buffers.items[i].is_returned)
+            returned = role_variable(run->terms, 64, ROLE_BUFFER, i);
+    for (unsigned i = 0; i < run->spec->parameters.count; i++)
+        if (run->spec->parameters.items[i].is_struct_return)
+            returned = spec_argument(run->spec, i, 0, 64);
+    if (returned != NO_TERM)
+        demand_register(run, run_general_register(run, run->convention->result_generals.number[0]),
+                        address_low(run->terms, returned),
+                        "does not give back the hidden return pointer");
+}
+
+static void demand_x87_depth(SymbolicRun *run) {
+    const Pieces *results = &run->given.placement->results;
+    unsigned depth = 0;
+    for (size_t i = 0; i < results->count; i++)
+        depth += results->items[i].place == PLACE_X87;
+    if (depth > 0 || run->machine.x87_depth != NO_TERM)
+        run_oblige(run, keep(run, term_constant(run->terms, 8, depth),
+                             machine_x87_depth(&run->machine), ZYDIS_REGISTER_X87TAG,
+                             depth ? "must hold the float results, and nothing else"
+                                   : "is not left empty"));
+}
+
+void run_demand_convention(SymbolicRun *run) {
+    demand_stack(run);
+    demand_saved(run, run->given.placement->saved);
+    demand_hidden_pointer(run);
+    demand_x87_depth(run);
+}
