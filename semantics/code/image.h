@@ -25,7 +25,6 @@ typedef struct {
     bool is_unmodelled; // external, and the name describes it: "the thread-local variable x"
 } Section;
 
-
 // Whether a reference will still lead to the image's own definition when the program runs.
 typedef enum {
     BINDING_FIXED,
@@ -38,7 +37,7 @@ typedef struct {
     char *name;             // as the source has it, without the target's underscore or decoration
     uint64_t address, size; // without a stated size, up to the section's end
     bool is_function;
-    CallKind decoration; // what a Windows function's decorated name says
+    CallKind decoration;   // what a Windows function's decorated name says
     SymbolBinding binding; // of a reference that goes by its address, and not its name
     const char *refusal; // if set, why the name leads to no address, and only image_refusal sees it
 } Symbol;

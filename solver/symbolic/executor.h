@@ -1,6 +1,6 @@
 // Runs a function on symbolic arguments, and collects what must hold for it to be right.
 //
-// This header is for the prover's own files: executor.c executes, entry.c and exit.c apply the
+// This header is for the prover's own files: executor.c executes, boundary/ applies the
 // calling convention, and the three kinds of memory have a file each.
 #ifndef VSHUF_SOLVER_SYMBOLIC_EXECUTOR_H
 #define VSHUF_SOLVER_SYMBOLIC_EXECUTOR_H
