@@ -10,38 +10,30 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import harness
+from kernel_families import LIBRARIES, Pair, sample_pairs
 
-LIBRARIES = Path("/usr/lib/x86_64-linux-gnu")
 SPAN = "-256..4194304"
 
 # The verdict that each kind should get, and the least share of its rows that must.
 GOALS = {"moves": ("proved", 0.97), "computes": ("proved", 0.80), "differs": ("refuted", 1.0)}
+UNCLASSIFIED = GOALS["computes"]
 GOAL_MEGABYTES = 1024
 VERDICTS = ("proved", "refuted", "timeout", "unsupported", "error")
 
 
-@dataclass(frozen=True)
-class Pair:
-    library: str
-    reference: str
-    kernel: str
-    kind: str
-    signature: str
-    assumptions: str
-
-    def command(self, timeout: float) -> list[str | Path]:
-        archive = LIBRARIES / f"lib{self.library}.a"
-        facts = [fact.strip() for fact in self.assumptions.split(";") if fact.strip()]
-        for name in re.findall(r"\bptr (\w+)", self.signature):
-            access = "writable" if name.startswith("dst") else "readable"
-            facts += [f"{name} align 64", f"{name} {access} {SPAN}"]
-        return [
-            harness.tool("vshuf-verify"),
-            *(archive, archive, "--function", f"{self.reference}={self.kernel}"),
-            *("--signature", self.signature, "--timeout", str(timeout)),
-            *("--assume-noalias", "--json"),
-            *(word for fact in facts for word in ("--assume", fact)),
-        ]
+def command(pair: Pair, timeout: float) -> list[str | Path]:
+    archive = LIBRARIES / f"lib{pair.library}.a"
+    facts = [fact.strip() for fact in pair.assumptions.split(";") if fact.strip()]
+    for name in re.findall(r"\bptr (\w+)", pair.signature):
+        access = "writable" if name.startswith("dst") else "readable"
+        facts += [f"{name} align 64", f"{name} {access} {SPAN}"]
+    return [
+        harness.tool("vshuf-verify"),
+        *(archive, archive, "--function", f"{pair.reference}={pair.kernel}"),
+        *("--signature", pair.signature, "--timeout", str(timeout)),
+        *("--assume-noalias", "--json"),
+        *(word for fact in facts for word in ("--assume", fact)),
+    ]
 
 
 @dataclass(frozen=True)
@@ -56,19 +48,18 @@ class Outcome:
 
     @property
     def is_expected(self) -> bool:
-        return self.verdict == GOALS[self.pair.kind][0]
+        return self.verdict == GOALS.get(self.pair.kind, UNCLASSIFIED)[0]
 
 
 def verify(pair: Pair, timeout: float, *options: str) -> Outcome:
-    run = harness.run([*pair.command(timeout), *options], statuses=range(4))
+    run = harness.run([*command(pair, timeout), *options], statuses=range(4))
     records = [record for record in run.records() if "verdict" in record]
     return Outcome(pair, records[0] if records else {}, run)
 
 
-def read_pairs(table: Path, kinds: list[str], pattern: str) -> list[Pair]:
+def read_pairs(table: Path) -> list[Pair]:
     with table.open(newline="") as file:
-        pairs = [Pair(**row) for row in csv.DictReader(file, delimiter="\t")]
-    return [pair for pair in pairs if pair.kind in kinds and re.search(pattern, pair.kernel)]
+        return [Pair(**row) for row in csv.DictReader(file, delimiter="\t")]
 
 
 def describe(outcome: Outcome, timeout: float) -> str:
@@ -84,7 +75,7 @@ def describe(outcome: Outcome, timeout: float) -> str:
 
 def summary_row(kind: str, outcomes: list[Outcome]) -> list[object]:
     counts = Counter(outcome.verdict for outcome in outcomes)
-    wanted, goal = GOALS[kind]
+    wanted, goal = GOALS.get(kind, UNCLASSIFIED)
     share = counts[wanted] / len(outcomes)
     seconds = [outcome.run.cpu_seconds for outcome in outcomes]
     return [
@@ -98,7 +89,14 @@ def summary_row(kind: str, outcomes: list[Outcome]) -> list[object]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--table", type=Path, help="another table in the format of pairs.tsv")
-    parser.add_argument("--kind", action="append", choices=GOALS, help="only rows of this kind")
+    parser.add_argument("--kind", action="append", help="only rows of this kind")
+    parser.add_argument(
+        "--others",
+        type=int,
+        metavar="N",
+        help="instead, N kernels of each family that the table lacks; a library is then a kind",
+    )
+    parser.add_argument("--seed", type=int, default=1, help="chooses those")
     parser.add_argument("--match", default="", help="only kernels that this pattern finds")
     parser.add_argument("--timeout", type=float, default=10, help="seconds for each row")
     parser.add_argument("--verbose", action="store_true", help="a line for every row")
@@ -106,7 +104,11 @@ def main() -> None:
     table = options.table or harness.shared_file("kernels/pairs.tsv")
     if not table:
         return
-    pairs = read_pairs(table, options.kind or list(GOALS), options.match)
+    pairs = read_pairs(table)
+    if options.others:
+        pairs = sample_pairs(options.others, options.seed, {pair.kernel for pair in pairs})
+    kinds = options.kind or list(dict.fromkeys(pair.kind for pair in pairs))
+    pairs = [pair for pair in pairs if pair.kind in kinds and re.search(options.match, pair.kernel)]
     if not pairs:
         sys.exit(f"no row of {table} is chosen")
     outcomes = []
@@ -120,7 +122,7 @@ def main() -> None:
     if not outcomes:
         return
     print()
-    by_kind = {kind: [each for each in outcomes if each.pair.kind == kind] for kind in GOALS}
+    by_kind = {kind: [each for each in outcomes if each.pair.kind == kind] for kind in kinds}
     harness.print_table(
         ["Kind", "Rows", *map(str.capitalize, VERDICTS), "Share", "Goal", "Median s", "Most s"],
         [summary_row(kind, rows) for kind, rows in by_kind.items() if rows],
