@@ -120,7 +120,62 @@ static bool has_known_sign(const Sums *sums, Sum sum) {
     return sum_range(sums, sum).high < 0 || sum_range(sums, sum).low >= 0;
 }
 
+// What was split into two comparisons is not split again, which bounds the work.
+static Sum compare(Sums *sums, Sum sum, bool may_split);
+
+static Sum is_below(Sums *sums, Sum t, Integer limit) {
+    return compare(sums, sum_scale(sums, t, 1, -limit), false);
+}
+
+// A signed t that is read as unsigned is t + c * [t < 0]. Comparing that with a constant is comparing
+// t itself, once on each side of zero. NO_SUM if the sum is no such thing.
+static Sum compare_by_sign(Sums *sums, Sum sum) {
+    for (size_t i = 0; i < sum_count(sums, sum) && sum_count(sums, sum) <= SUM_FEW_SUMMANDS; i++) {
+        Summand sign = sum_summand(sums, sum, i);
+        if (atom_node(sums, sign.atom).kind != ATOM_NEGATIVE)
+            continue;
+        Sum t = atom_argument(sums, sign.atom, 0);
+        Sum rest = sum_subtract(sums, sum_subtract(sums, sum, sum_of_summand(sums, sign)), t);
+        if (!sum_is_constant(sums, rest))
+            continue;
+        Integer limit = -(Integer)sum_offset(sums, rest);
+        Sum below_zero = is_below(sums, t, MINIMUM(limit - sign.coefficient, 0));
+        Sum above = sum_subtract(sums, is_below(sums, t, MAXIMUM(limit, 0)), is_below(sums, t, 0));
+        return sum_within(sums, sum_add(sums, below_zero, above), (Interval){0, 1});
+    }
+    return NO_SUM;
+}
+
+static bool holds_maximum(const Sums *sums, Sum sum) {
+    for (size_t i = 0; i < sum_count(sums, sum); i++)
+        if (atom_node(sums, sum_summand(sums, sum, i).atom).kind == ATOM_MAXIMUM)
+            return true;
+    return false;
+}
+
+// Being below the lesser of two absolute values is being below each. NO_SUM for anything else.
+static Sum compare_with_both(Sums *sums, Sum sum) {
+    Summand last = sum_summand(sums, sum, sum_count(sums, sum) - 1);
+    AtomNode node = atom_node(sums, last.atom);
+    if (node.kind != ATOM_MAXIMUM || node.count != 2 || sum_count(sums, sum) > SUM_FEW_SUMMANDS ||
+        !holds_maximum(sums, atom_argument(sums, last.atom, 1)))
+        return NO_SUM;
+    Sum rest = sum_subtract(sums, sum, sum_of_summand(sums, last)), tests[2];
+    for (size_t i = 0; i < 2; i++) {
+        Sum one = sum_combine(sums, rest, 1, atom_argument(sums, last.atom, i), last.coefficient);
+        tests[i] = compare(sums, one, false);
+    }
+    Sum both = sum_product(sums, tests[0], tests[1]);
+    if (last.coefficient < 0)
+        both = sum_subtract(sums, sum_add(sums, tests[0], tests[1]), both);
+    return sum_within(sums, both, (Interval){0, 1});
+}
+
 Sum sum_is_negative(Sums *sums, Sum sum) {
+    return compare(sums, sum, true);
+}
+
+static Sum compare(Sums *sums, Sum sum, bool may_split) {
     for (unsigned round = 0; round < MAX_ROUNDS && !has_known_sign(sums, sum); round++) {
         sum = sum_flat(sums, sum);
         if (!drop_content(sums, &sum) && !drop_low_bits(sums, &sum, MAX_SHIFT) &&
@@ -134,7 +189,11 @@ Sum sum_is_negative(Sums *sums, Sum sum) {
     // s < 0 is the opposite of -s - 1 < 0.
     bool flips = sum_leads_with_minus(sums, sum);
     sum = sum_scale(sums, sum, flips ? -1 : 1, -flips);
-    Sum test = sum_of_atom(sums, ATOM_NEGATIVE, 0, &sum, 1, (Interval){0, 1});
+    Sum test = may_split && sum != NO_SUM ? compare_by_sign(sums, sum) : NO_SUM;
+    if (test == NO_SUM && may_split && sum != NO_SUM)
+        test = compare_with_both(sums, sum);
+    if (test == NO_SUM)
+        test = sum_of_atom(sums, ATOM_NEGATIVE, 0, &sum, 1, (Interval){0, 1});
     return sum_scale(sums, test, flips ? -1 : 1, flips);
 }
 

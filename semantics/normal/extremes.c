@@ -118,6 +118,37 @@ static Sum positive_part(Sums *sums, Sum sum) {
                       (Interval){0, range.high});
 }
 
+// The one maximum that the sum adds, if it also subtracts some. False if it does not, or adds more.
+static bool subtracts_maximum(const Sums *sums, Sum sum, Summand *added) {
+    bool subtracts = false;
+    *added = (Summand){0};
+    for (size_t i = 0; i < sum_count(sums, sum); i++) {
+        Summand summand = sum_summand(sums, sum, i);
+        if (atom_node(sums, summand.atom).kind != ATOM_MAXIMUM)
+            continue;
+        if (summand.coefficient > 0 && added->atom)
+            return false;
+        *added = summand.coefficient > 0 ? summand : *added;
+        subtracts |= summand.coefficient < 0;
+    }
+    return subtracts;
+}
+
+// In the least of some absolute values, each stays one case. NO_SUM for anything else.
+static Sum maximum_of_minima(Sums *sums, Sum a, Sum b) {
+    Sum sides[] = {sum_flat(sums, a), sum_flat(sums, b)};
+    SumList cases = {0};
+    Summand added[2];
+    bool listed = subtracts_maximum(sums, sides[0], &added[0]) &&
+                  subtracts_maximum(sums, sides[1], &added[1]);
+    for (unsigned i = 0; listed && i < 2; i++)
+        listed = add_cases(sums, &cases, sum_subtract(sums, sides[i], sum_of_summand(sums, added[i])),
+                           added[i]);
+    Sum greatest = listed ? maximum_of_cases(sums, &cases) : NO_SUM;
+    free(cases.items);
+    return greatest;
+}
+
 Sum sum_maximum(Sums *sums, Sum a, Sum b) {
     Interval left = sum_range(sums, a), right = sum_range(sums, b);
     Interval range = {MAXIMUM(left.low, right.low), MAXIMUM(left.high, right.high)};
@@ -125,7 +156,10 @@ Sum sum_maximum(Sums *sums, Sum a, Sum b) {
     Interval total = sum_range(sums, sum_add(sums, a, b));
     if (interval_is_bounded(total))
         range.low = MAXIMUM(range.low, total.low >> 1);
-    return sum_within(sums, sum_add(sums, b, positive_part(sums, sum_subtract(sums, a, b))), range);
+    Sum greatest = maximum_of_minima(sums, a, b);
+    if (greatest == NO_SUM)
+        greatest = sum_add(sums, b, positive_part(sums, sum_subtract(sums, a, b)));
+    return sum_within(sums, greatest, range);
 }
 
 // NO_SUM unless the condition compares the two values. Where they are equal, either may be taken.

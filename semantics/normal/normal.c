@@ -154,16 +154,16 @@ static Meaning meaning_of_concat(NormalForms *forms, TermNode node) {
 static Sum operate(Sums *sums, TermKind kind, Sum a, Sum b, unsigned width) {
     if (kind <= TERM_XOR)
         return sum_bitwise(sums, (BitwiseKind)(kind - TERM_AND), a, b, width);
-    return sum_settle(sums,
-                      kind == TERM_MUL ? sum_multiply(sums, a, b)
-                                       : sum_accumulate(sums, a, kind == TERM_ADD ? 1 : -1, b),
-                      width);
+    Sum result = kind == TERM_MUL ? sum_multiply(sums, a, b)
+                                  : sum_accumulate(sums, a, kind == TERM_ADD ? 1 : -1, b);
+    return sum_settle(sums, sum_within_corners(sums, result), width);
 }
 
 // Whether it is a choice between constants. A value that is 0 or all ones is made one.
 static bool make_mask(Sums *sums, Meaning *meaning, unsigned width) {
-    if (meaning->condition != NO_SUM)
-        return sum_is_constant(sums, meaning->then) && sum_is_constant(sums, meaning->otherwise);
+    if (meaning->condition != NO_SUM && sum_is_constant(sums, meaning->then) &&
+        sum_is_constant(sums, meaning->otherwise))
+        return true;
     Integer excess;
     Interval range = sum_range(sums, meaning->value);
     if (!interval_fits(range, width, true, &excess) || range.low != excess - 1 ||

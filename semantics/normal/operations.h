@@ -33,6 +33,9 @@ Sum sum_multiply(Sums *sums, Sum a, Sum b);
 // Keeps the factors whole, as a nest of choices would otherwise grow exponentially.
 Sum sum_product(Sums *sums, Sum a, Sum b);
 
+// Narrows the range of a short sum of products, such as a * w + b * (255 - w).
+Sum sum_within_corners(Sums *sums, Sum sum);
+
 typedef enum { BITWISE_AND, BITWISE_OR, BITWISE_XOR } BitwiseKind;
 
 // Congruent modulo 2^width.

@@ -3,7 +3,7 @@
 
 #include "support/bits.h"
 
-enum { MAX_PARTIAL_PRODUCTS = 64 };
+enum { MAX_PARTIAL_PRODUCTS = 64, MAX_CORNER_ATOMS = 5, MAX_CORNER_SUMMANDS = 8 };
 
 // Writes a sum as scale * core + offset, with one core for all its multiples.
 static Sum core_of(Sums *sums, Sum sum, Integer *scale) {
@@ -76,6 +76,68 @@ Sum sum_product(Sums *sums, Sum a, Sum b) {
     return multiply(sums, a, b, 0);
 }
 
+typedef struct {
+    Atom atom[MAX_CORNER_ATOMS];
+    unsigned count;
+} CornerAtoms;
+
+// Adds the atom to a set of positions. False if it is there already, or there are too many.
+static bool add_factor(CornerAtoms *atoms, uint64_t atom, unsigned *factors) {
+    unsigned i = 0;
+    while (i < atoms->count && atoms->atom[i] != atom)
+        i++;
+    if (i == MAX_CORNER_ATOMS || *factors >> i & 1)
+        return false;
+    atoms->count = MAXIMUM(atoms->count, i + 1);
+    atoms->atom[i] = (Atom)atom;
+    *factors |= 1U << i;
+    return true;
+}
+
+static bool add_factors(const Sums *sums, CornerAtoms *atoms, uint64_t atom, unsigned *factors) {
+    bool is_plain = atom_node(sums, atom).kind == ATOM_PRODUCT;
+    for (size_t i = 0; is_plain && i < 2; i++) {
+        Sum factor = atom_argument(sums, atom, i);
+        is_plain = sum_count(sums, factor) == 1 && sum_offset(sums, factor) == 0 &&
+                   sum_summand(sums, factor, 0).coefficient == 1;
+    }
+    if (!is_plain)
+        return add_factor(atoms, atom, factors);
+    return add_factor(atoms, sum_summand(sums, atom_argument(sums, atom, 0), 0).atom, factors) &&
+           add_factor(atoms, sum_summand(sums, atom_argument(sums, atom, 1), 0).atom, factors);
+}
+
+// A sum that is linear in each atom is least and greatest where each atom is.
+Sum sum_within_corners(Sums *sums, Sum sum) {
+    size_t count = sum_count(sums, sum);
+    if (count > MAX_CORNER_SUMMANDS || (sum = sum_flat(sums, sum)) == NO_SUM)
+        return sum;
+    CornerAtoms atoms = {0};
+    unsigned factors[MAX_CORNER_SUMMANDS] = {0}, uses = 0;
+    count = sum_count(sums, sum);
+    for (size_t i = 0; i < count; i++) {
+        if (!add_factors(sums, &atoms, sum_summand(sums, sum, i).atom, &factors[i]))
+            return sum;
+        uses += count_bits(factors[i]);
+    }
+    if (uses == atoms.count)
+        return sum;
+    Interval range = {0};
+    for (unsigned corner = 0; corner < 1U << atoms.count; corner++) {
+        Interval value = interval_of(sum_offset(sums, sum));
+        for (size_t i = 0; i < count; i++) {
+            Interval part = interval_of(sum_summand(sums, sum, i).coefficient);
+            FOR_EACH_BIT(j, factors[i]) {
+                Interval own = atom_node(sums, atoms.atom[j]).range;
+                part = interval_multiply(part, interval_of(corner >> j & 1 ? own.high : own.low));
+            }
+            value = interval_add(value, part);
+        }
+        range = corner ? interval_union(range, value) : value;
+    }
+    return sum_within(sums, sum, range);
+}
+
 static Sum field_of(Sums *sums, Sum sum, unsigned low, unsigned width) {
     return sum_wrap(sums, sum_floor(sums, sum, low), width, false);
 }
@@ -119,6 +181,27 @@ static Sum and_of_bytes(Sums *sums, Sum a, Sum b) {
     return sum_of_atom(sums, ATOM_AND, 0, (Sum[]){MINIMUM(a, b), MAXIMUM(a, b)}, 2, range);
 }
 
+// The x of which a bit is x - 2 * floor(x / 2), or NO_SUM.
+static Sum halved_in(Sums *sums, Sum bit) {
+    for (size_t i = 0; i < sum_count(sums, bit); i++) {
+        Summand summand = sum_summand(sums, bit, i);
+        if (magnitude_of(summand.coefficient) == 2 &&
+            atom_node(sums, summand.atom).kind == ATOM_FLOOR)
+            return sum_subtract(sums, bit, sum_of_summand(sums, summand));
+    }
+    return NO_SUM;
+}
+
+// Two lowest bits differ by the parity of the sum s, which is 2 * floor((s + 1) / 2) - s. Spelled so,
+// it cancels against the rounding of an average.
+static Sum and_of_bits(Sums *sums, Sum a, Sum b) {
+    Sum s = sum_add(sums, halved_in(sums, a), halved_in(sums, b));
+    if (s == NO_SUM)
+        return sum_product(sums, a, b);
+    Sum evens = sum_floor(sums, sum_subtract(sums, sum_add(sums, a, b), s), 1);
+    return sum_add(sums, evens, sum_subtract(sums, s, sum_floor(sums, sum_scale(sums, s, 1, 1), 1)));
+}
+
 // Of two unsigned values. It goes byte by byte, so that the width of a lane leaves no trace.
 static Sum common_bits(Sums *sums, Sum a, Sum b, unsigned width) {
     if (sum_is_constant(sums, b))
@@ -126,7 +209,7 @@ static Sum common_bits(Sums *sums, Sum a, Sum b, unsigned width) {
     if (lies_above(sums, a, b) || lies_above(sums, b, a))
         return sum_constant(sums, 0);
     if (sum_range(sums, a).high <= 1 && sum_range(sums, b).high <= 1)
-        return sum_product(sums, a, b);
+        return and_of_bits(sums, a, b);
     if (exclude_each_other(sums, a, b))
         return sum_constant(sums, 0);
     Sum common = sum_constant(sums, 0);

@@ -53,7 +53,7 @@ static Term grow(RandomTerms *sample, unsigned count) {
     Term b = below(sample, 3) ? operand(sample, count, width)
                               : term_like(terms, a, telling_number(sample, width));
     Term mask = term_spread(terms, comparison(sample, a, b), width);
-    switch (below(sample, 20)) {
+    switch (below(sample, 21)) {
     case 0:
         return term_extract(terms, a, low, 1 + below(sample, width - low));
     case 1:
@@ -78,6 +78,8 @@ static Term grow(RandomTerms *sample, unsigned count) {
                            comparison(sample, below(sample, 2) ? a : c, b));
     case 10:
         return term_not(terms, a);
+    case 14:
+        return term_zero_extend(terms, term_bit(terms, term_xor(terms, a, c), 0), width);
     case 11:
     case 12:
     case 13:
