@@ -127,8 +127,8 @@ static Sum is_below(Sums *sums, Sum t, Integer limit) {
     return compare(sums, sum_scale(sums, t, 1, -limit), false);
 }
 
-// A signed t that is read as unsigned is t + c * [t < 0]. Comparing that with a constant is comparing
-// t itself, once on each side of zero. NO_SUM if the sum is no such thing.
+// A signed t that is read as unsigned is t + c * [t < 0]. Comparing that with a constant is
+// comparing t itself, once on each side of zero. NO_SUM if the sum is no such thing.
 static Sum compare_by_sign(Sums *sums, Sum sum) {
     for (size_t i = 0; i < sum_count(sums, sum) && sum_count(sums, sum) <= SUM_FEW_SUMMANDS; i++) {
         Summand sign = sum_summand(sums, sum, i);

@@ -142,8 +142,8 @@ static Sum maximum_of_minima(Sums *sums, Sum a, Sum b) {
     bool listed = subtracts_maximum(sums, sides[0], &added[0]) &&
                   subtracts_maximum(sums, sides[1], &added[1]);
     for (unsigned i = 0; listed && i < 2; i++)
-        listed = add_cases(sums, &cases, sum_subtract(sums, sides[i], sum_of_summand(sums, added[i])),
-                           added[i]);
+        listed = add_cases(sums, &cases,
+                           sum_subtract(sums, sides[i], sum_of_summand(sums, added[i])), added[i]);
     Sum greatest = listed ? maximum_of_cases(sums, &cases) : NO_SUM;
     free(cases.items);
     return greatest;

@@ -192,14 +192,15 @@ static Sum halved_in(Sums *sums, Sum bit) {
     return NO_SUM;
 }
 
-// Two lowest bits differ by the parity of the sum s, which is 2 * floor((s + 1) / 2) - s. Spelled so,
-// it cancels against the rounding of an average.
+// Two lowest bits differ by the parity of the sum s, which is 2 * floor((s + 1) / 2) - s. Spelled
+// so, it cancels against the rounding of an average.
 static Sum and_of_bits(Sums *sums, Sum a, Sum b) {
     Sum s = sum_add(sums, halved_in(sums, a), halved_in(sums, b));
     if (s == NO_SUM)
         return sum_product(sums, a, b);
     Sum evens = sum_floor(sums, sum_subtract(sums, sum_add(sums, a, b), s), 1);
-    return sum_add(sums, evens, sum_subtract(sums, s, sum_floor(sums, sum_scale(sums, s, 1, 1), 1)));
+    return sum_add(sums, evens,
+                   sum_subtract(sums, s, sum_floor(sums, sum_scale(sums, s, 1, 1), 1)));
 }
 
 // Of two unsigned values. It goes byte by byte, so that the width of a lane leaves no trace.

@@ -125,14 +125,14 @@ static void drop_cancelled_base(SymbolicRun *run, Location *location) {
     Role role = role_of(run->terms, location->base, NULL);
     if (location->index == NO_TERM || (role != ROLE_POINTER && role != ROLE_OBJECT))
         return;
-    TermMap seen = {0};
-    term_visit(run->terms, location->index, &seen, NULL, NULL);
-    if (term_map_get(&seen, term_folded(run->terms, address_low(run->terms, location->base))) ||
-        seen.failed) {
+    TermMap *seen = &run->scratch;
+    term_map_clear(seen);
+    term_visit(run->terms, location->index, seen, NULL, NULL);
+    if (term_map_get(seen, term_folded(run->terms, address_low(run->terms, location->base))) ||
+        seen->failed) {
         location->index = location_address(run->terms, *location, -location->offset);
         location->base = NO_TERM;
     }
-    term_map_free(&seen);
 }
 
 static bool locate(SymbolicRun *run, Access *access, Location *location, Error *error) {
@@ -315,4 +315,5 @@ void run_free(SymbolicRun *run) {
     stores_free(&run->stores);
     stores_free(&run->passed);
     term_map_free(&run->plain_terms);
+    term_map_free(&run->scratch);
 }

@@ -162,6 +162,7 @@ typedef struct {
     ARRAY(Range) borrowed; // the code's accesses through pointers that the facts give a span
     ARRAY(KnownAlignment) alignments;
     bool knows_disjoint, knows_provenance;
+    TermMap scratch;     // a new map costs as much as the pool is large
     TermMap plain_terms; // those known to mention no stack or section address
     ARRAY(uint32_t) sections_used;
     bool read_constants;
