@@ -69,6 +69,7 @@ typedef struct {
     ARRAY(Binding) bindings; // of each name
     TermMap fixed, rewritten;
     ARRAY(Touched) touched;
+    LLVMValueRef *access_types; // of each parameter; see access_types.c
     size_t first_growing; // those before it were made outside the current call
     ARRAY(void *) blocks;
     size_t allocated;

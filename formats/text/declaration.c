@@ -4,6 +4,7 @@
 #include "formats/text/scan.h"
 #include "formats/text/type_text.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -159,8 +160,9 @@ static bool scan_qualifiers(const char **cursor, Declaration *declaration, Error
 
 static void scan_name(const char **cursor, Declaration *declaration) {
     scan_space(cursor);
-    *cursor += **cursor == '%' || **cursor == '@';
-    size_t length = word_length(*cursor);
+    bool is_marked = **cursor == '%' || **cursor == '@';
+    *cursor += is_marked;
+    size_t length = is_marked || !isdigit((unsigned char)**cursor) ? word_length(*cursor) : 0;
     snprintf(declaration->name, sizeof declaration->name, "%.*s", (int)length, *cursor);
     *cursor += length;
 }

@@ -18,6 +18,8 @@ typedef struct {
     void *context;
     Pin pins[MAX_PINS];
     size_t pin_count, cases;
+    Relations relations;
+    bool has_inputs;
 } CaseSplit;
 
 typedef struct {
@@ -93,6 +95,41 @@ static void prove_values(CaseSplit *split, const SplitParameter *parameter, Proo
     proof_give_up(proof, &error);
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): no deeper than MAX_PINS
+static void prove_strides(CaseSplit *split, const SplitParameter *stride, Proof *proof) {
+    const ValueSet parts[] = {{1, 1, 1}, {2, stride->values.high, 1}, {stride->values.low, 0, 1}};
+    *proof = (Proof){.is_vacuous = true};
+    Pin *pin = &split->pins[split->pin_count++];
+    for (size_t i = 0; i < LENGTH(parts) && !is_final(proof); i++) {
+        if (parts[i].low > parts[i].high)
+            continue;
+        Proof part;
+        *pin = (Pin){.parameter = stride->parameter, .values = parts[i]};
+        prove_case(split, &part);
+        join(proof, &part);
+    }
+    split->pin_count--;
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): no deeper than MAX_RELATIONS
+static void prove_sides(CaseSplit *split, const Terms *terms, Term condition, Proof *proof) {
+    Relations *relations = &split->relations;
+    *proof = (Proof){.is_vacuous = true};
+    if (!relations->terms && !(relations->terms = terms_new())) {
+        proof_give_up(proof, &(Error){ERROR_SYSTEM, "out of memory"});
+        return;
+    }
+    unsigned own = relations->count++;
+    relations->condition[own] = term_copy(relations->terms, terms, condition);
+    for (int side = 0; side < 2 && !is_final(proof); side++) {
+        Proof part;
+        relations->holds[own] = side;
+        prove_case(split, &part);
+        join(proof, &part);
+    }
+    relations->count--;
+}
+
 static SplitParameter requested(const Exploration *exploration, const Spec *spec) {
     const SpecParameter *parameter = &spec->parameters.items[exploration->parameter];
     SplitParameter split = {.parameter = exploration->parameter,
@@ -100,6 +137,9 @@ static SplitParameter requested(const Exploration *exploration, const Spec *spec
                             .is_sampled = exploration->request == REQUEST_UNBOUNDED};
     if (!split.values.step)
         split.values = (ValueSet){0, (int64_t)low_bits(MINIMUM(parameter->type.lane_bits, 63)), 1};
+    if (!parameter->values.step && exploration->request == REQUEST_STRIDE)
+        split.values = (ValueSet){-(int64_t)low_bits(parameter->type.lane_bits - 1) - 1,
+                                  (int64_t)low_bits(parameter->type.lane_bits - 1), 1};
     snprintf(split.name, sizeof split.name, "%s", parameter->name);
     if (exploration->request != REQUEST_RESIDUE)
         return split;
@@ -116,15 +156,22 @@ static void prove_case(CaseSplit *split, Proof *proof) {
     Exploration exploration = *split->start;
     exploration.pins = split->pins;
     exploration.pin_count = split->pin_count;
+    exploration.relations = &split->relations;
+    exploration.has_inputs = split->has_inputs;
     *proof = (Proof){0};
     if (++split->cases <= EXPLORATION_MAX_CASES + 1 && split->pin_count < MAX_PINS) {
         const Spec *spec = split->prove(split->context, &exploration, proof);
         exploration_free(&exploration);
-        if (exploration.request != REQUEST_NONE && !proof_failed(proof)) {
-            SplitParameter parameter = requested(&exploration, spec);
-            proof_free(proof);
-            prove_values(split, &parameter, proof);
+        split->has_inputs |= proof->verdict == VERDICT_PROVED;
+        if (exploration.request == REQUEST_NONE || proof_failed(proof))
+            return;
+        proof_free(proof);
+        if (exploration.request == REQUEST_RELATION) {
+            prove_sides(split, spec->terms, exploration.relation, proof);
+            return;
         }
+        SplitParameter parameter = requested(&exploration, spec);
+        (exploration.request == REQUEST_STRIDE ? prove_strides : prove_values)(split, &parameter, proof);
         return;
     }
     Error error;
@@ -134,5 +181,7 @@ static void prove_case(CaseSplit *split, Proof *proof) {
 }
 
 void cases_prove(const Exploration *exploration, CaseProver *prove, void *context, Proof *proof) {
-    prove_case(&(CaseSplit){.start = exploration, .prove = prove, .context = context}, proof);
+    CaseSplit split = {.start = exploration, .prove = prove, .context = context};
+    prove_case(&split, proof);
+    terms_free(split.relations.terms);
 }

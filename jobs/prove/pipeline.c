@@ -83,9 +83,11 @@ static bool translate(ProofJob *job, Exploration *exploration, Error *error) {
     terms_set_folding(terms, !job->options->obligation);
     spec_init(spec, terms);
     spec->exploration = exploration;
-    pipeline->was_split = exploration->pin_count > 0;
+    pipeline->was_split = exploration->pin_count > 0 || exploration->relations->count > 0;
+    bool is_read = choose_convention(job, spec, error) && source->read(source, spec, error);
+    relations_require(spec);
     pipeline->has_spec =
-        choose_convention(job, spec, error) && source->read(source, spec, error) &&
+        is_read &&
         (!source->reference ||
          prover_read_code(pipeline->prover, spec, source->reference, source->reference_function,
                           job->options, &job->budget, error));

@@ -86,6 +86,13 @@ static Term settle_comparison(Settling *settling, Term condition, TermNode node)
 static Term settle(Settling *settling, Term condition) {
     Terms *terms = settling->terms;
     TermNode node = term_node(terms, condition);
+    // Flags that `setcc` made into bytes, and that were combined as such.
+    if (node.kind == TERM_EQ && term_width(terms, node.argument[0]) > 1 &&
+        term_is(terms, node.argument[1], 0) && possible_bits(terms, node.argument[0]) == 1 &&
+        settling->connectives++ < MAX_CONNECTIVES) {
+        Term flag = term_folded(terms, term_bit(terms, node.argument[0], 0));
+        return term_folded(terms, term_not(terms, settle(settling, flag)));
+    }
     if (node.kind >= TERM_EQ)
         return term_folded(terms, settle_comparison(settling, condition, node));
     if (node.kind >= TERM_ITE && node.kind <= TERM_XOR && settling->connectives < MAX_CONNECTIVES) {

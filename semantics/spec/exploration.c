@@ -19,6 +19,7 @@ enum { ON_PARAMETER = 0xFFF, ON_BOUNDED = 1 << 12, ON_DATA = 1 << 13 };
 void exploration_free(Exploration *exploration) {
     term_map_free(&exploration->seen);
     term_map_free(&exploration->steering);
+    case_relations_free(&exploration->related);
 }
 
 static void note_steering(void *context, Term term, TermNode node) {
@@ -83,6 +84,37 @@ static bool is_intact(const Exploration *exploration, Error *error) {
            FAIL_OUT_OF_MEMORY(error);
 }
 
+// Compilers add a version of a loop for a stride of 1, whose addresses no longer show the stride.
+static bool may_be_unit_stride(const Spec *spec, const SpecParameter *parameter) {
+    ValueSet values = parameter->values;
+    if (parameter->type.kind != VALUE_INTEGER || parameter->type.lane_bits < 32 ||
+        parameter->type.lane_bits > 64 ||
+        (values.step && (values.step > 1 || values.low > 1 || values.high < 1)))
+        return false;
+    for (size_t i = 0; i < spec->accesses.count; i++)
+        if (steering_parameter(spec, spec->accesses.items[i].address) == parameter)
+            return true;
+    return false;
+}
+
+// Leaves a condition on pointers alone as a constant, if the case decides it or can be split on it.
+static bool needs_no_relation(const Spec *spec, Term *condition, Error *error) {
+    Exploration *exploration = spec->exploration;
+    bool holds;
+    if (term_map_get(&exploration->steering, term_folded(spec->terms, *condition)) != 0 ||
+        !is_relation(spec, *condition))
+        return true;
+    if (relations_decide(spec, *condition, &holds)) {
+        *condition = term_constant(spec->terms, 1, holds);
+        return true;
+    }
+    if (exploration->relations->count == MAX_RELATIONS)
+        return true;
+    exploration->request = REQUEST_RELATION;
+    exploration->relation = term_folded(spec->terms, *condition);
+    return FAIL(error, ERROR_UNSUPPORTED, "control depends on where the buffers lie");
+}
+
 bool explore_is_possible(const Spec *spec, Term guard) {
     const Exploration *exploration = spec->exploration;
     Terms *terms = spec->terms;
@@ -113,6 +145,12 @@ bool explore_branch(const Spec *spec, Term guard, Term condition, Term guards[2]
         return request(spec, REQUEST_SPLIT, parameter, error);
     if (!needs_no_residue(spec, condition, depth >= PEELING_DEPTH, error))
         return false;
+    if (exploration->relations && depth == 0) {
+        if (parameter && may_be_unit_stride(spec, parameter))
+            return request(spec, REQUEST_STRIDE, parameter, error);
+        if (!needs_no_relation(spec, &condition, error))
+            return false;
+    }
 
     bool is_too_deep = depth >= (parameter ? UNBOUNDED_DEPTH : EXPLORATION_MAX_OPEN);
     bool asks = is_too_deep || (parameter && depth >= LOOPING_DEPTH && !(depth & (depth - 1)));

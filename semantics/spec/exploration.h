@@ -5,8 +5,7 @@
 #ifndef VSHUF_SEMANTICS_SPEC_EXPLORATION_H
 #define VSHUF_SEMANTICS_SPEC_EXPLORATION_H
 
-#include "semantics/spec/spec.h"
-#include "semantics/term/rewrite.h"
+#include "semantics/spec/relations.h"
 #include "support/budget.h"
 
 enum {
@@ -21,12 +20,15 @@ typedef struct {
     unsigned parameter;
     int64_t value;
     uint64_t modulus; // of a pointer, whose residue the value is
+    ValueSet values;  // in the place of the value, unless the step is 0
 } Pin;
 
 typedef enum {
     REQUEST_NONE,
     REQUEST_SPLIT,     // control depends on the parameter, which has few values
     REQUEST_RESIDUE,   // it depends on the low bits of a pointer
+    REQUEST_STRIDE,    // it depends on a stride, which may be 1
+    REQUEST_RELATION,  // it depends on how pointers lie to each other
     REQUEST_UNBOUNDED, // a loop depends on it, and it has too many
 } ExplorationRequest;
 
@@ -40,13 +42,17 @@ struct Exploration {
     const Facts *facts; // may be NULL
     const Pin *pins;
     size_t pin_count;
+    bool has_inputs; // another case is known to, so this one need not
+    const Relations *relations; // NULL if there can be no other cases
 
     ExplorationRequest request;
     unsigned parameter;   // of the request
     uint64_t modulus;     // for REQUEST_RESIDUE
+    Term relation;        // for REQUEST_RELATION
     bool is_partial;      // a path was cut short, so nothing is proved
     bool assumed_no_wrap; // of addresses that were compared
     TermMap seen, steering;
+    CaseRelations related;
 };
 
 void exploration_free(Exploration *exploration);

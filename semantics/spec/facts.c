@@ -182,7 +182,7 @@ void exploration_apply_facts(Spec *spec, unsigned number) {
             parameter->modulus = pin.modulus;
             parameter->residue = (uint64_t)pin.value;
         } else if (pin.parameter == number) {
-            parameter->values = (ValueSet){pin.value, pin.value, 1};
+            parameter->values = pin.values.step ? pin.values : (ValueSet){pin.value, pin.value, 1};
         }
     }
     if (parameter->type.kind == VALUE_POINTER && !parameter->type.is_vector)

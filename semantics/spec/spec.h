@@ -44,6 +44,7 @@ typedef struct {
     Term value;      // if there are such values
     // The rest is for pointers.
     bool noalias, is_struct_return;
+    uint64_t apart; // a bit for each parameter whose accesses cannot conflict with this one's
     uint64_t modulus, residue;           // of its address, if a case pins them; else 0
     bool is_undef;                       // see spec_add_undef_pointer
     uint64_t alignment, dereferenceable; // 0 if not stated

@@ -1,7 +1,9 @@
 // Memory as a history of stores over unknown contents. Source and code each have one.
 #include "semantics/spec/stores.h"
 
+#include "semantics/arithmetic/bit_functions.h"
 #include "semantics/control/guard.h"
+#include "semantics/spec/relations.h"
 
 #include <string.h>
 
@@ -31,6 +33,13 @@ static bool is_private(const Spec *spec, Term base) {
     return object ? object->kind != OBJECT_GLOBAL : role_of(spec->terms, base, NULL) == ROLE_BUFFER;
 }
 
+static bool are_apart(const Spec *spec, Term a, Term b) {
+    uint32_t first, second;
+    return role_of(spec->terms, a, &first) == ROLE_POINTER && first < spec->parameters.count &&
+           role_of(spec->terms, b, &second) == ROLE_POINTER && second < 64 &&
+           spec->parameters.items[first].apart >> second & 1;
+}
+
 bool bases_may_alias(const Spec *spec, Term a, Term b) {
     if (a == b)
         return true;
@@ -38,7 +47,7 @@ bool bases_may_alias(const Spec *spec, Term a, Term b) {
         return false;
     if (a == NO_TERM || b == NO_TERM)
         return true;
-    return !base_is_exclusive(spec, a) && !base_is_exclusive(spec, b) &&
+    return !base_is_exclusive(spec, a) && !base_is_exclusive(spec, b) && !are_apart(spec, a, b) &&
            !(base_object(spec, a) && base_object(spec, b));
 }
 
@@ -118,10 +127,18 @@ static SpecByte overlay(Terms *terms, const StoredByte *stored, Term here, Term 
     return choose(terms, here ? term_and(terms, enabled, here) : enabled, own, byte);
 }
 
+// The same value, negated twice. Folding does not look inside, and so cannot spread the stores that
+// a load may see through all that is computed from it, differently on each side.
+static Term sealed(Terms *terms, Term value) {
+    TermKind kind = term_node(terms, term_folded(terms, value)).kind;
+    return kind == TERM_ITE ? term_negate(terms, term_negate(terms, value)) : value;
+}
+
 SpecByte stores_read(const Stores *stores, const Spec *spec, Location location, Term guard,
                      SpecByte initial) {
     Terms *terms = spec->terms;
     SpecByte byte = initial;
+    bool is_in_doubt = false;
     for (size_t i = 0, first, end; i < stores->count && terms_spend(terms, 1); i++) {
         const StoreGroup *group = &stores->items[i];
         if (location_comparable(group->origin, location)) {
@@ -138,10 +155,18 @@ SpecByte stores_read(const Stores *stores, const Spec *spec, Location location, 
             for (; first < end && terms_spend(terms, 1); first++) {
                 const StoredByte *stored = &group->bytes.items[first];
                 Term gap = term_like(terms, distance, stored->offset - location.offset);
-                byte = overlay(terms, stored, term_eq(terms, distance, gap), guard, byte);
+                Term here = term_eq(terms, distance, gap);
+                if (!location.index && !group->origin.index &&
+                    !relations_allow(spec, location.base, group->origin.base, gap,
+                                     term_folded(terms, here)))
+                    continue;
+                byte = overlay(terms, stored, here, guard, byte);
+                is_in_doubt |= location.base != group->origin.base;
             }
         }
     }
+    if (is_in_doubt)
+        byte.value = sealed(terms, byte.value);
     return byte;
 }
 

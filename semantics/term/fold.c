@@ -34,6 +34,15 @@ static Term extract_from_concat(Terms *terms, TermNode concat, unsigned low, uns
                        below);
 }
 
+// A 32-bit `lea` computes in registers whose upper halves may be junk.
+static Term constant_low_half(Terms *terms, TermNode node) {
+    TermNode a = node_of(terms, fold_extract(terms, node.argument[0], 0, 32));
+    TermNode b = node_of(terms, fold_extract(terms, node.argument[1], 0, 32));
+    return a.kind == TERM_CONSTANT && b.kind == TERM_CONSTANT
+               ? pool_constant(terms, 32, term_compute(node.kind, 32, a.value, b.value))
+               : NO_TERM;
+}
+
 // NO_TERM if the operation mixes its bits.
 static Term extract_from_arguments(Terms *terms, TermNode node, unsigned low, unsigned width) {
     switch (node.kind) {
@@ -51,6 +60,10 @@ static Term extract_from_arguments(Terms *terms, TermNode node, unsigned low, un
         return fold_binary(terms, node.kind, first,
                            fold_extract(terms, node.argument[1], low, width));
     }
+    case TERM_ADD:
+    case TERM_SUB:
+    case TERM_MUL:
+        return node.width == 64 && low == 0 && width == 32 ? constant_low_half(terms, node) : NO_TERM;
     default:
         return NO_TERM;
     }

@@ -101,6 +101,32 @@ void term_visit(const Terms *terms, Term term, TermMap *seen, Visitor *visit, vo
     end_walk(terms, seen, base, steps);
 }
 
+typedef struct {
+    Terms *to;
+    TermMap copies;
+} TermCopying;
+
+static void copy_node(void *context, Term term, TermNode node) {
+    TermCopying *copying = context;
+    Term argument[3];
+    for (unsigned i = 0; i < 3; i++)
+        argument[i] = term_map_get(&copying->copies, node.argument[i]);
+    if (!copying->copies.failed)
+        term_map_set(&copying->copies, term, term_rebuild(copying->to, node, argument));
+}
+
+Term term_copy(Terms *to, const Terms *from, Term term) {
+    TermCopying copying = {.to = to};
+    TermMap seen = {0};
+    term_visit(from, term, &seen, copy_node, &copying);
+    Term copy = term_map_get(&copying.copies, term);
+    term_map_free(&seen);
+    term_map_free(&copying.copies);
+    if (copy == NO_TERM)
+        terms_lack_memory(to);
+    return copy != NO_TERM ? copy : term_constant(to, term_width(from, term), 0);
+}
+
 Term term_any(Terms *terms, const Term *conditions, size_t count) {
     if (count <= 1)
         return count ? conditions[0] : term_constant(terms, 1, 0);

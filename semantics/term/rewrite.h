@@ -44,6 +44,9 @@ typedef void Visitor(void *context, Term term, TermNode node);
 // Visits each node that is not in `seen` yet, arguments first. `visit` may be NULL.
 void term_visit(const Terms *terms, Term term, TermMap *seen, Visitor *visit, void *context);
 
+// The same term in another pool.
+Term term_copy(Terms *to, const Terms *from, Term term);
+
 // The OR of any number of conditions, as a shallow tree.
 Term term_any(Terms *terms, const Term *conditions, size_t count);
 

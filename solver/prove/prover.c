@@ -150,7 +150,7 @@ static bool judge(ProofAttempt *attempt, SymbolicRun *run, Proof *proof) {
                     "a loop runs for as long as memory or pointers say, which nothing bounds; its "
                     "first %d rounds show no fault",
                     EXPLORATION_MAX_OPEN);
-    if (!failed && !has_inputs(attempt, run))
+    if (!failed && !run->spec->exploration->has_inputs && !has_inputs(attempt, run))
         return false;
     proof->verdict = failed ? VERDICT_REFUTED : VERDICT_PROVED;
     proof->assumptions |= run->image_facts.assumptions;

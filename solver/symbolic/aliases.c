@@ -1,12 +1,20 @@
-// Rules out overlaps that alignment makes impossible.
+// Brings the two sides of each obligation into one form where buffers may overlap.
 //
 // A compiler may move a load of p[0] past a store to q[8] when both are aligned to 64 bytes. The
 // two sides then test different distances between p and q, which Z3 is slow to reconcile.
 #include "solver/symbolic/executor.h"
 
+enum { MAX_MISSES = 4 };
+
+typedef struct {
+    Term wanted, actual;
+} StoredPair;
+
 typedef struct {
     SymbolicRun *run;
     TermMap seen, done;
+    ARRAY(StoredPair) pairs;
+    bool has_tests;
 } Pruning;
 
 // Looks for the tests that stores_read makes: a - b == gap.
@@ -19,6 +27,7 @@ static void note_impossible_distance(void *context, Term term, TermNode node) {
     TermNode distance = term_node(terms, node.argument[0]);
     if (distance.kind != TERM_SUB || distance.width != terms_address_bits(terms))
         return;
+    pruning->has_tests = true;
     for (unsigned i = 0; i < 2; i++) {
         Location location = location_of(terms, distance.argument[i]);
         uint64_t known =
@@ -29,20 +38,73 @@ static void note_impossible_distance(void *context, Term term, TermNode node) {
         term_map_set(&pruning->done, term, term_constant(terms, 1, 0));
 }
 
-void aliases_prune(SymbolicRun *run) {
-    Pruning pruning = {.run = run};
-    for (size_t i = 0; i < run->obligations.count && run->stores.count > 0; i++) {
-        Obligation *obligation = &run->obligations.items[i];
-        Term *sides[] = {&obligation->wanted, &obligation->actual};
-        if (term_folded(run->terms, obligation->wanted) ==
-            term_folded(run->terms, obligation->actual))
-            continue;
-        for (size_t j = 0; j < LENGTH(sides); j++) {
-            Term side = term_folded(run->terms, *sides[j]);
-            term_visit(run->terms, side, &pruning.seen, note_impossible_distance, &pruning);
-            *sides[j] = term_rewrite(run->terms, side, &pruning.done, NULL, NULL);
-        }
+static Term pruned(Pruning *pruning, Term term) {
+    Terms *terms = pruning->run->terms;
+    term = term_folded(terms, term);
+    term_visit(terms, term, &pruning->seen, note_impossible_distance, pruning);
+    return term_folded(terms, term_rewrite(terms, term, &pruning->done, NULL, NULL));
+}
+
+static int compare_pairs(const void *left, const void *right) {
+    const StoredPair *a = left, *b = right;
+    return (a->actual > b->actual) - (a->actual < b->actual);
+}
+
+static void add_pairs(Pruning *pruning, const StoreGroup *source, const StoreGroup *code) {
+    Terms *terms = pruning->run->terms;
+    for (size_t i = 0, j = 0; i < source->bytes.count && j < code->bytes.count;) {
+        const StoredByte *a = &source->bytes.items[i], *b = &code->bytes.items[j];
+        StoredPair pair = {term_folded(terms, a->byte.value), term_folded(terms, b->byte.value)};
+        if (a->offset == b->offset && pair.wanted != pair.actual)
+            pruning->run->out_of_memory |= !ARRAY_PUSH(&pruning->pairs, pair);
+        i += (int64_t)a->offset <= (int64_t)b->offset;
+        j += (int64_t)b->offset <= (int64_t)a->offset;
     }
+}
+
+// A load may see any earlier store, so two spellings of one stored value would nest in all that
+// follow. Oldest first, each value that is proved equal to the source's takes the source's form.
+static void match_stored_values(Pruning *pruning) {
+    const SymbolicRun *run = pruning->run;
+    const Stores *source = &run->spec->stores, *code = &run->stores;
+    for (size_t i = 0; i < source->count && terms_spend(run->terms, code->count); i++)
+        for (size_t j = 0; j < code->count; j++)
+            if (location_comparable(source->items[i].origin, code->items[j].origin))
+                add_pairs(pruning, &source->items[i], &code->items[j]);
+    if (pruning->pairs.count > 0)
+        qsort(pruning->pairs.items, pruning->pairs.count, sizeof(StoredPair), compare_pairs);
+    for (size_t i = 0, misses = 0; i < pruning->pairs.count && misses < MAX_MISSES; i++) {
+        StoredPair pair = pruning->pairs.items[i];
+        Term wanted = pruned(pruning, pair.wanted), actual = pruned(pruning, pair.actual);
+        if (wanted == actual || run->given.are_equal(run->given.context, wanted, actual))
+            term_map_set(&pruning->done, pair.actual, wanted);
+        else
+            misses++;
+    }
+}
+
+static bool differs(const Terms *terms, const Obligation *obligation) {
+    return term_folded(terms, obligation->wanted) != term_folded(terms, obligation->actual);
+}
+
+void aliases_prune(SymbolicRun *run) {
+    if (run->stores.count == 0)
+        return;
+    Pruning pruning = {.run = run};
+    Obligation *first = run->obligations.items, *end = first + run->obligations.count;
+    for (const Obligation *obligation = first; obligation < end; obligation++)
+        if (differs(run->terms, obligation))
+            term_visit(run->terms, term_folded(run->terms, obligation->actual), &pruning.seen,
+                       note_impossible_distance, &pruning);
+    if (pruning.has_tests && run->given.are_equal)
+        match_stored_values(&pruning);
+    for (Obligation *obligation = first; obligation < end; obligation++) {
+        if (!differs(run->terms, obligation))
+            continue;
+        obligation->wanted = pruned(&pruning, obligation->wanted);
+        obligation->actual = pruned(&pruning, obligation->actual);
+    }
+    free(pruning.pairs.items);
     term_map_free(&pruning.seen);
     term_map_free(&pruning.done);
 }

@@ -66,6 +66,7 @@ void note_access(Reader *reader, Term address, unsigned size, bool is_store, boo
         touched.is_parallel = metadata_of(access, "llvm.access.group") ||
                               metadata_of(access, "llvm.mem.parallel_loop_access");
     }
+    note_access_type(reader, &touched);
     add_touched(reader, &touched);
 }
 
@@ -156,6 +157,10 @@ void apply_aliasing(Reader *reader) {
     const Touched *first = reader->touched.items;
     for (const Touched *a = first; a < first + MINIMUM(reader->touched.count, MAX_PAIRED); a++)
         for (const Touched *b = first; b < a; b++) {
+            if (types_forbid_overlap(reader, a, b)) {
+                spec_require(reader->spec, term_not(reader->terms, overlap(reader, a, b)));
+                continue;
+            }
             if (!may_conflict(reader, a, b))
                 continue;
             if (!a->start.base && base_is_exclusive(reader->spec, b->start.base))

@@ -71,6 +71,14 @@ Value finish_activation(Reader *reader, const Activation *activation, Value resu
 // For a `writable` parameter of the function being read, after its body.
 void allow_writing_back(Reader *reader, unsigned parameter, uint64_t size);
 
+// access_types.c
+
+// Before the access is made. Keeps SpecParameter.apart true of all accesses so far.
+void note_access_type(Reader *reader, const Touched *touched);
+
+// Whether it is undefined behaviour for accesses through two parameters to overlap.
+bool types_forbid_overlap(const Reader *reader, const Touched *a, const Touched *b);
+
 // aliasing.c
 
 // For a callee's noalias parameter.
