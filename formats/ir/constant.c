@@ -2,26 +2,17 @@
 #include "formats/ir/attributes/attributes.h"
 #include "formats/ir/parse.h"
 #include "semantics/spec/exploration.h"
+#include "semantics/spec/stores.h"
 
 #include <string.h>
 
-enum { MAX_MEMBERS = 256 };
+enum { MAX_ASSUMED_BYTES = 256 };
 
 // NOLINTBEGIN(misc-no-recursion): constants nest, and `enter` bounds how deeply
 
 static void enter(Reader *reader) {
     if (++reader->nesting > IR_MAX_NESTING)
         refuse(reader, "a constant is nested more than %d deep", IR_MAX_NESTING);
-}
-
-static bool is_aggregate(LLVMTypeRef type) {
-    LLVMTypeKind kind = LLVMGetTypeKind(type);
-    return kind == LLVMStructTypeKind || kind == LLVMArrayTypeKind;
-}
-
-static uint64_t member_count(LLVMTypeRef type) {
-    return LLVMGetTypeKind(type) == LLVMStructTypeKind ? LLVMCountStructElementTypes(type)
-                                                       : LLVMGetArrayLength2(type);
 }
 
 static LLVMValueRef element_of(Reader *reader, LLVMValueRef constant, unsigned index) {
@@ -87,6 +78,28 @@ static unsigned global_alignment(const Reader *reader, LLVMValueRef global) {
                : LLVMABIAlignmentOfType(reader->layout, LLVMGlobalGetValueType(global));
 }
 
+// Whether the module holds all uses of a variable of plain numbers, and they only read it.
+static bool keeps_initializer(LLVMValueRef global, uint64_t size) {
+    LLVMValueRef first = LLVMGetInitializer(global);
+    return is_internal(global) && size <= MAX_ASSUMED_BYTES &&
+           !LLVMIsExternallyInitialized(global) && !LLVMGetSection(global) &&
+           (LLVMIsAConstantDataSequential(first) || LLVMIsAConstantInt(first) ||
+            LLVMIsAConstantFP(first)) &&
+           is_only_loaded(global);
+}
+
+// It stays a variable, as the code may well read it.
+static void assume_initializer(Reader *reader, LLVMValueRef global, Term address, unsigned size) {
+    Terms *terms = reader->terms;
+    Bits *bytes = value_filled(reader, integer_type(size, 8), bits_undef).piece;
+    lay_out(reader, LLVMGetInitializer(global), bytes);
+    for (Location at = {.base = address}; at.offset < size; at.offset++)
+        if (term_is(terms, bytes[at.offset].undef, 0))
+            reader->spec->defined =
+                term_and(terms, reader->spec->defined,
+                         term_eq(terms, initial_memory(terms, at).value, bytes[at.offset].value));
+}
+
 static Value global_address(Reader *reader, LLVMValueRef global) {
     size_t length = 0;
     const char *symbol = symbol_of_global(global, &length);
@@ -106,17 +119,21 @@ static Value global_address(Reader *reader, LLVMValueRef global) {
     Value address = value_of_term(reader, spec_add_object(reader->spec, kind, name, size,
                                                           global_alignment(reader, global), bytes));
     address.type = POINTER_TYPE;
-    if (!bytes && LLVMIsGlobalConstant(global))
+    if (bytes || !spec_complete(reader->spec, reader->error))
+        return address;
+    if (LLVMIsGlobalConstant(global))
         note_constant(reader, address.piece[0].value, size);
+    else if (keeps_initializer(global, size))
+        assume_initializer(reader, global, address.piece[0].value, size);
+    else
+        reader->spec->objects.items[reader->spec->objects.count - 1].is_internal =
+            is_internal(global);
     return address;
 }
 
 static Value aggregate(Reader *reader, LLVMValueRef constant) {
-    uint64_t count = member_count(LLVMTypeOf(constant));
-    if (count > MAX_MEMBERS)
-        refuse(reader, "a value has more than %d members", MAX_MEMBERS);
-    Value value = {.member = reader_allocate(reader, count, sizeof value), .member_count = count};
-    for (unsigned i = 0; i < count; i++)
+    Value value = aggregate_new(reader, LLVMTypeOf(constant));
+    for (unsigned i = 0; i < value.member_count; i++)
         value.member[i] = value_of(reader, element_of(reader, constant, i));
     return value;
 }

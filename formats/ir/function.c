@@ -45,6 +45,17 @@ static void describe_pointer(Reader *reader, LLVMValueRef argument, AttributeSet
     promises->alignment = promises->dereferenceable = 0;
 }
 
+// The parameter is the bytes that the caller puts on the stack.
+static void describe_copy(Reader *reader, AttributeSet set, SpecParameter *parameter) {
+    LLVMTypeRef type = LLVMGetTypeAttributeValue(attribute_in(set, "byval"));
+    uint64_t size = size_in_memory(reader, type), alignment = attribute_number(set, "align");
+    if (size == 0 || size > SPEC_MAX_VALUE_BYTES || alignment == 0 || alignment > 64)
+        refuse(reader, "`byval` is modelled on 1 to %d bytes, with an `align` of up to 64",
+               SPEC_MAX_VALUE_BYTES);
+    parameter->type = integer_type(size, 8);
+    parameter->copy_alignment = alignment;
+}
+
 static Value add_parameter(Reader *reader, unsigned index, AttributeSet set) {
     LLVMValueRef argument = LLVMGetParam(reader->function, index);
     size_t length = 0;
@@ -54,7 +65,9 @@ static Value add_parameter(Reader *reader, unsigned index, AttributeSet set) {
         .type = type_of(reader, LLVMTypeOf(argument)),
         .extension = extension_in(set)};
     Promises promises = promises_in(reader, set);
-    if (parameter.type.kind == VALUE_POINTER && !parameter.type.is_vector)
+    if (attribute_in(set, "byval"))
+        describe_copy(reader, set, &parameter);
+    else if (parameter.type.kind == VALUE_POINTER && !parameter.type.is_vector)
         describe_pointer(reader, argument, set, &parameter, &promises);
     unsigned number = spec_add_parameter(reader->spec, &parameter);
     if (!spec_complete(reader->spec, reader->error))
@@ -66,7 +79,8 @@ static Value add_parameter(Reader *reader, unsigned index, AttributeSet set) {
         value.piece[i] = bits_plain(reader->terms, spec_argument(reader->spec, number, low, width));
         low += width;
     }
-    value = promise_all(reader, value, &promises);
+    value = parameter.copy_alignment ? local_of_bytes(reader, value, parameter.copy_alignment)
+                                     : promise_all(reader, value, &promises);
     reader_bind(reader, argument, value);
     return value;
 }
@@ -81,9 +95,7 @@ static void add_results(Reader *reader, Value value, LLVMTypeRef type, uint64_t 
     if (spec->results.count > number)
         spec->results.items[number].offset = (unsigned)offset;
     for (unsigned i = 0; i < value.member_count; i++)
-        add_results(reader, value.member[i],
-                    LLVMGetTypeKind(type) == LLVMStructTypeKind ? LLVMStructGetTypeAtIndex(type, i)
-                                                                : LLVMGetElementType(type),
+        add_results(reader, value.member[i], member_type(type, i),
                     offset + member_offset(reader, type, i), extension);
 }
 

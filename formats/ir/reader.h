@@ -276,7 +276,24 @@ uint64_t size_in_memory(Reader *reader, LLVMTypeRef type);
 uint64_t member_offset(Reader *reader, LLVMTypeRef type, unsigned index);
 unsigned access_alignment(Reader *reader, LLVMTypeRef type); // of the current load or store
 
+// aggregates.c
+
+bool is_aggregate(LLVMTypeRef type);
+uint64_t member_count(LLVMTypeRef type);
+LLVMTypeRef member_type(LLVMTypeRef type, unsigned index);
+Value aggregate_new(Reader *reader, LLVMTypeRef type);
+
+// These are for loads and stores of any type. The padding between members is stored as undef.
+unsigned accessed_size(Reader *reader, LLVMTypeRef type);
+Value value_from_memory(Reader *reader, Bits *bytes, LLVMTypeRef type);
+Value value_to_memory(Reader *reader, Value value, LLVMTypeRef type);
+
 // memory.c
+
+// For `byval`: gives a pointer to a new local that holds the bytes, or a copy of those at
+// `pointer`.
+Value local_of_bytes(Reader *reader, Value bytes, unsigned alignment);
+Value local_copy(Reader *reader, Value pointer, unsigned size, unsigned alignment);
 
 Value translate_alloca(Reader *reader);
 Value translate_load(Reader *reader);

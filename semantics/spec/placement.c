@@ -119,11 +119,26 @@ static unsigned extended_bits(ValueType type, Parts parts, Extension extension, 
                                                                   : 64;
 }
 
+static bool place_copy(Placer *placer, unsigned number) {
+    const SpecParameter *parameter = &placer->spec->parameters.items[number];
+    Placement *placement = placer->placement;
+    if (placer->convention->is_positional)
+        return FAIL(placer->cutter.error, ERROR_UNSUPPORTED, "`byval` is not modelled on Win64");
+    unsigned word = placer->convention->pointer_bytes, size = value_bytes(parameter->type);
+    Piece piece = next_slot(placer, round_up(size, word), MAXIMUM(parameter->copy_alignment, word));
+    piece.value = number;
+    piece.width = piece.extended = 8 * size;
+    placement->stack_alignment = MAXIMUM(placement->stack_alignment, parameter->copy_alignment);
+    return ARRAY_PUSH(&placement->arguments, piece) || FAIL_OUT_OF_MEMORY(placer->cutter.error);
+}
+
 static bool place_argument(Placer *placer, unsigned number) {
     const Convention *convention = placer->convention;
     const SpecParameter *parameter = &placer->spec->parameters.items[number];
     ValueType type = parameter->type;
     Parts parts = {0};
+    if (parameter->copy_alignment)
+        return place_copy(placer, number);
     if (!parts_of(&placer->cutter, type, &parts))
         return false;
     bool is_split = parts.kind == PART_INTEGER && parts.bits == 64 && parts.count > 1;

@@ -187,8 +187,8 @@ Term spec_choice(Spec *spec, unsigned width) {
 Term spec_add_object(Spec *spec, ObjectKind kind, const char *name, uint64_t size,
                      uint64_t alignment, const SpecByte *bytes) {
     Term address = role_variable(spec->terms, 64, ROLE_OBJECT, (uint32_t)spec->objects.count);
-    SpecObject object = {kind, strdup(name ? name : ""), size, MAXIMUM(alignment, 1),
-                         spec->bytes.count};
+    SpecObject object = {
+        kind, strdup(name ? name : ""), size, MAXIMUM(alignment, 1), spec->bytes.count, false};
     if (add_bytes(spec, bytes, kind == OBJECT_CONSTANT ? size : 0) && object.name &&
         ARRAY_PUSH(&spec->objects, object))
         return address;

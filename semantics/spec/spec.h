@@ -39,9 +39,10 @@ typedef struct {
     char *name; // for reports; NULL gives a, b, c, ...
     ValueType type;
     Extension extension;
-    bool is_marked;  // inreg
-    ValueSet values; // of a scalar integer, by the facts; its step is 0 without any
-    Term value;      // if there are such values
+    bool is_marked;          // inreg
+    ValueSet values;         // of a scalar integer, by the facts; its step is 0 without any
+    Term value;              // if there are such values
+    unsigned copy_alignment; // if not 0, these are the bytes of a structure that goes on the stack
     // The rest is for pointers.
     bool noalias, is_struct_return;
     uint64_t apart; // a bit for each parameter whose accesses cannot conflict with this one's
@@ -69,6 +70,7 @@ typedef struct {
     char *name; // the symbol, for a global
     uint64_t size, alignment;
     size_t first_byte; // in Spec.bytes, for a constant
+    bool is_internal;  // a variable whose every use the compiler sees, and may rewrite
 } SpecObject;
 
 typedef enum {

@@ -301,6 +301,8 @@ static const char *excuse_for(Decision *decision, Term failure) {
     const Spec *spec = decision->run->spec;
     Term excused = term_and(decision->terms, failure, decision->run->doubt);
     bool found = false;
+    if (decision->run->lacks_variable)
+        return "the compiler has removed a static variable, or made it constant";
     if (term_is(decision->terms, excused, 0) || !find_model(decision, excused, &found) || !found)
         return NULL;
     for (size_t i = 0; i < spec->doubts.count; i++)

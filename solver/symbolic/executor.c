@@ -257,7 +257,13 @@ static bool gather_doubts(SymbolicRun *run, Error *error) {
         return FAIL_OUT_OF_MEMORY(error);
     for (size_t i = 0; i < count; i++)
         conditions[i] = run->spec->doubts.items[i].condition;
-    run->doubt = term_any(run->terms, conditions, count);
+    for (uint32_t i = 0; i < run->spec->objects.count; i++)
+        run->lacks_variable |=
+            run->spec->objects.items[i].is_internal &&
+            (!image_memory_find_object(run->given.image, &run->spec->objects.items[i]) ||
+             image_memory_forbid_writing(run, role_variable(run->terms, 64, ROLE_OBJECT, i)));
+    conditions[count] = term_constant(run->terms, 1, run->lacks_variable);
+    run->doubt = term_any(run->terms, conditions, count + 1);
     free(conditions);
     return true;
 }

@@ -145,6 +145,7 @@ typedef struct {
     ARRAY(Term) shortcuts;
     Term assumed;           // where the source is defined, and how things are aligned
     Term doubt;             // where any of the source's doubts holds
+    bool lacks_variable;    // an internal one is gone or read-only in the code, so all is in doubt
     unsigned stack_modulus; // the largest alignment of the stack that made a difference
     ARRAY(Write) writes;
     ARRAY(Executed) executed;

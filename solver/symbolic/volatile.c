@@ -38,7 +38,8 @@ static Term lies_in(Terms *terms, Location at, uint64_t size, Location start, ui
         return term_constant(terms, 1, at.base == start.base && last < size + reach - 1);
     Term distance =
         term_sub(terms, location_address(terms, at, size - 1), location_address(terms, start, 0));
-    return term_ult(terms, distance, term_constant(terms, 64, size + reach - 1));
+    return term_ult(terms, address_wrap(terms, distance),
+                    term_constant(terms, 64, size + reach - 1));
 }
 
 static bool is_reread(const SymbolicRun *run, const VolatileStep *step) {

@@ -136,6 +136,37 @@ static void memory_is_laid_out_as_llc_does(void) {
          "%r = load i8, ptr %q, align 4\n ret i8 %r }", "mov 1(%rdi), %al", NULL, "mov (%rdi), %al"});
 }
 
+static void structures_go_through_memory(void) {
+#define PAIR "{i8, i32}"
+#define CHANGES_COPY(attribute)                                                                    \
+    "void @f(ptr %p) { call void @g(ptr " attribute " %p)\n ret void }\n"                          \
+    "define internal void @g(ptr " attribute " %p) { store i32 1, ptr %p\n ret void }"
+    CHECK_TWINS(
+        {PAIR " @f(ptr %p) { %r = load " PAIR ", ptr %p\n ret " PAIR " %r }",
+         "mov (%rdi), %al; mov 4(%rdi), %edx", "mov (%rdi), %al; mov 1(%rdi), %edx", NULL},
+        {"void @f(ptr %p) { store " PAIR " {i8 1, i32 0}, ptr %p\n ret void }",
+         "movq $0xff01, (%rdi)", "movl $1, (%rdi)", NULL},
+        {"i32 @f(ptr byval([3 x i32]) align 4 %a, i32 %n, ptr byval(<4 x i32>) align 16 %b) {\n"
+         "store i32 %n, ptr %a\n %r = load i32, ptr %b\n ret i32 %r }",
+         "movaps 24(%rsp), %xmm0; movd %xmm0, %eax", "mov 20(%rsp), %eax", NULL},
+        {CHANGES_COPY("byval(i32) align 4"), "", "movl $1, (%rdi)", NULL},
+        {CHANGES_COPY(""), "movl $1, (%rdi)", "", NULL});
+}
+
+// No other module can see a static variable, so a compiler may fold it or drop it.
+static void static_variables_belong_to_the_compiler(void) {
+#define READS(linkage) "i32 @f() { %r = load i32, ptr @g\n ret i32 %r } @g = " linkage " global i32 5\n"
+#define WRITES(linkage) "void @f() { store i32 1, ptr @g\n ret void } @g = " linkage " global i32 5\n"
+#define DEFINED "\nret\n.data\n.balign 4\ng: .long 5\n.size g, 4\n.text"
+    CHECK_TWINS(
+        {READS("internal"), "mov $5, %eax", "mov $6, %eax" DEFINED, NULL},
+        {READS("internal"), "mov g(%rip), %eax" DEFINED, NULL, NULL},
+        {READS(""), "mov g(%rip), %eax" DEFINED, "mov $5, %eax" DEFINED, NULL},
+        {READS("internal") "define void @h() { store i32 1, ptr @g\n ret void }", NULL, "mov $5, %eax" DEFINED, NULL},
+        {WRITES("internal"), "movl $1, g(%rip)" DEFINED, "nop" DEFINED, ""},
+        {WRITES(""), NULL, "nop" DEFINED, NULL});
+}
+
 static void volatile_accesses_keep_their_number_order_and_width(void) {
 #define BODY(text) "void @f(ptr noalias %p, ptr noalias %q, i1 zeroext %c) { %n = getelementptr i32, ptr %p, i64 1\n" text "\n ret void }"
 #define LOAD(type, at) "load volatile " type ", ptr " at "\n"
@@ -164,4 +195,5 @@ RUN_TESTS(TEST(a_broken_promise_is_poison_unless_noundef),
           TEST(nofpclass_excludes_its_classes_only), TEST(assumptions_in_bundles_hold),
           TEST(pointers_allow_what_they_say), TEST(a_false_claim_refutes_nothing),
           TEST(accesses_are_apart_only_as_promised), TEST(memory_is_laid_out_as_llc_does),
+          TEST(structures_go_through_memory), TEST(static_variables_belong_to_the_compiler),
           TEST(volatile_accesses_keep_their_number_order_and_width))

@@ -85,7 +85,7 @@ static Term overlap(Reader *reader, const Touched *a, const Touched *b) {
     if (location_comparable(a->start, b->start))
         distance = term_like(terms, distance, 0);
     Term last = term_like(terms, distance, a->start.offset - b->start.offset + a->size - 1);
-    Term meet = term_ult(terms, term_add(terms, distance, last),
+    Term meet = term_ult(terms, address_wrap(terms, term_add(terms, distance, last)),
                          term_like(terms, distance, a->size + b->size - 1));
     return term_and(terms, term_and(terms, a->guard, b->guard), meet);
 }

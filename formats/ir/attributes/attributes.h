@@ -48,6 +48,12 @@ void check_metadata(Reader *reader, LLVMValueRef holder);
 // Whether a different definition may take this one's place when the program is linked or loaded.
 bool is_replaceable(Reader *reader, LLVMValueRef global);
 
+// Whether no other module can name it.
+bool is_internal(LLVMValueRef global);
+
+// Whether its address leads to nothing but ordinary loads, through a few getelementptrs at most.
+bool is_only_loaded(LLVMValueRef global);
+
 // For a variable that is used, or a function that is read.
 void check_global(Reader *reader, LLVMValueRef global);
 

@@ -44,6 +44,11 @@ static Value argument_of(Reader *reader, LLVMValueRef callee, AttributeSet set, 
     bool promises_nothing = !promises.range_count && !promises.excluded_classes &&
                             !promises.alignment && !promises.nonnull && !promises.noundef &&
                             !promises.dereferenceable && !promises.dereferenceable_or_null;
+    LLVMAttributeRef copied = attribute_in(set, "byval");
+    if (copied)
+        return local_copy(reader, operand(reader, index),
+                          accessed_size(reader, LLVMGetTypeAttributeValue(copied)),
+                          MINIMUM(MAXIMUM(promises.alignment, 1), 1U << 31));
     if (is_intrinsic(callee) && promises_nothing)
         return (Value){0};
     return promise_all(reader, value_of(reader, LLVMGetOperand(reader->instruction, index)),
@@ -63,7 +68,7 @@ Value call_with_attributes(Reader *reader, LLVMValueRef callee, CallBody body) {
         Value result = relax_floats(reader, body(reader, callee, arguments));
         return promise_by_metadata(reader, promise_all(reader, result, &promises));
     }
-    reader->first_growing = reader->touched.count;
+    reader->first_growing = activation.first_touched = reader->touched.count;
     Value result = body(reader, callee, arguments);
     reader->instruction = call;
     for (unsigned i = 0; i < activation.count; i++)

@@ -34,6 +34,28 @@ bool is_replaceable(Reader *reader, LLVMValueRef global) {
     }
 }
 
+bool is_internal(LLVMValueRef global) {
+    return LLVMGetLinkage(global) == LLVMInternalLinkage ||
+           LLVMGetLinkage(global) == LLVMPrivateLinkage;
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): `depth` bounds it
+static bool leads_to_loads(LLVMValueRef address, unsigned depth) {
+    for (LLVMUseRef use = LLVMGetFirstUse(address); use; use = LLVMGetNextUse(use)) {
+        LLVMValueRef user = LLVMGetUser(use);
+        bool is_step = LLVMIsAGetElementPtrInst(user) ||
+                       (LLVMIsAConstantExpr(user) && LLVMGetConstOpcode(user) == LLVMGetElementPtr);
+        if (is_step ? depth == 0 || !leads_to_loads(user, depth - 1)
+                    : !LLVMIsALoadInst(user) || LLVMGetVolatile(user))
+            return false;
+    }
+    return true;
+}
+
+bool is_only_loaded(LLVMValueRef global) {
+    return leads_to_loads(global, 8);
+}
+
 void check_global(Reader *reader, LLVMValueRef global) {
     is_replaceable(reader, global);
     check_metadata(reader, global);

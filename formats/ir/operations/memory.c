@@ -109,40 +109,47 @@ static Term address_operand(Reader *reader, unsigned index) {
 }
 
 // A local or a constant has no access listed, as nobody else could watch it.
-static void mark_if_volatile(Reader *reader, size_t access, ValueType type) {
-    for (; LLVMGetVolatile(reader->instruction) && access < reader->spec->accesses.count; access++)
-        reader->spec->accesses.items[access].kind =
-            type.is_vector ? SPEC_VOLATILE_VECTOR : SPEC_VOLATILE_SCALAR;
+static void mark_if_volatile(Reader *reader, size_t access, LLVMTypeRef type) {
+    for (; LLVMGetVolatile(reader->instruction) && access < reader->spec->accesses.count;
+         access++) {
+        if (is_aggregate(type))
+            refuse(reader, "a volatile structure or array is not modelled");
+        reader->spec->accesses.items[access].kind = LLVMGetTypeKind(type) == LLVMVectorTypeKind
+                                                        ? SPEC_VOLATILE_VECTOR
+                                                        : SPEC_VOLATILE_SCALAR;
+    }
 }
 
 Value translate_load(Reader *reader) {
-    Terms *terms = reader->terms;
-    ValueType type = result_type(reader);
+    LLVMTypeRef type = LLVMTypeOf(reader->instruction);
     size_t access = reader->spec->accesses.count;
-    Value bytes = load_bytes(reader, address_operand(reader, 0), value_bytes(type),
-                             access_alignment(reader, LLVMTypeOf(reader->instruction)), NULL);
+    unsigned size = accessed_size(reader, type);
+    Value bytes =
+        load_bytes(reader, address_operand(reader, 0), size, access_alignment(reader, type), NULL);
     mark_if_volatile(reader, access, type);
-    Value result = value_reinterpret(reader, bytes, type);
-    unsigned bits = type.lanes * type.lane_bits;
-    if (bits % 8 == 0)
-        return promise_by_metadata(reader, result);
-    // Such a type may be loaded only from where one was stored, and llc pads those with zeros.
-    Bits padding = value_bits(reader, bytes, bits, 8 - bits % 8);
-    Taint taint = taint_none(terms);
-    taint.poison = any_bit(terms, term_and(terms, padding.value, term_not(terms, padding.undef)));
-    for (unsigned i = 0; i < value_pieces(type); i++)
-        result.piece[i] = bits_taint(terms, result.piece[i], taint);
-    return promise_by_metadata(reader, result);
+    return promise_by_metadata(reader, value_from_memory(reader, bytes.piece, type));
 }
 
 void translate_store(Reader *reader) {
-    Value value = operand(reader, 0);
-    unsigned alignment =
-        access_alignment(reader, LLVMTypeOf(LLVMGetOperand(reader->instruction, 0)));
+    LLVMValueRef stored = LLVMGetOperand(reader->instruction, 0);
+    LLVMTypeRef type = LLVMTypeOf(stored);
+    Value bytes = value_to_memory(reader, value_of(reader, stored), type);
     size_t access = reader->spec->accesses.count;
-    store_bytes(reader, address_operand(reader, 1), alignment, NULL,
-                value_in_memory(reader, value));
-    mark_if_volatile(reader, access, value.type);
+    store_bytes(reader, address_operand(reader, 1), access_alignment(reader, type), NULL, bytes);
+    mark_if_volatile(reader, access, type);
+}
+
+Value local_of_bytes(Reader *reader, Value bytes, unsigned alignment) {
+    reader->has_locals = true;
+    Term address =
+        spec_add_object(reader->spec, OBJECT_LOCAL, NULL, bytes.type.lanes, alignment, NULL);
+    spec_store(reader->spec, address, bytes.type.lanes, 1, NULL, bytes.piece);
+    return pointer_value(reader, bits_plain(reader->terms, address));
+}
+
+Value local_copy(Reader *reader, Value pointer, unsigned size, unsigned alignment) {
+    Term address = certain(reader, pointer.piece[0], "address");
+    return local_of_bytes(reader, load_bytes(reader, address, size, alignment, NULL), alignment);
 }
 
 // One condition for each byte of memory.

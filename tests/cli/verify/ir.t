@@ -57,8 +57,8 @@ What is not modelled is named, with its place.
   swap: unsupported   <stdin>:1: it runs for more than 2000000 instructions, the limit; assume a smaller size
   $ reason 'define win64cc void @swap() { ret void }'
   swap: unsupported   <stdin>:1: calling convention 79 is not modelled, only the C convention
-  $ reason 'define void @swap(ptr byval(i64) %p) { ret void }'
-  swap: unsupported   <stdin>:1: the attribute `byval` is not modelled; it moves an argument
+  $ reason 'define void @swap(ptr inalloca(i64) %p) { ret void }'
+  swap: unsupported   <stdin>:1: the attribute `inalloca` is not modelled; it moves an argument
   $ reason 'define void @swap() "stackrealign" { ret void }'
   swap: unsupported   <stdin>:1: the attribute `stackrealign` is not modelled; it changes the use of the stack
   $ reason 'target triple = "aarch64-linux-gnu" define void @swap() { ret void }'
