@@ -27,9 +27,12 @@ void follow_recipe(MaskSearch *run) {
     for (unsigned i = 0; i < run->view_count && !is_minimal(run); i++) {
         MaskView *view = &run->views[i];
         Engine *engine = view->geometry.grain < 4 ? enter_view(run, view) : NULL;
+        if (!engine)
+            continue;
         allow_share(run, SHARE_RECIPE);
-        if (engine)
-            gather_search(engine, &view->goal, run->cheapest, (Finder){stop_when_minimal, run});
+        gather_search(engine, &view->goal, run->cheapest, (Finder){stop_when_minimal, run});
+        allow_share(run, SHARE_RECIPE);
+        narrowing_search(engine, &view->goal, run->cheapest, (Finder){stop_when_minimal, run});
     }
 }
 

@@ -11,6 +11,9 @@ bool engine_can_permute(const Engine *engine);
 // first does not wait for the budget. There are none unless every block's bytes can be permuted.
 void gather_search(Engine *engine, const Goal *goal, unsigned limit, Finder finder);
 
+// The same for plans that end by truncating wider lanes.
+void narrowing_search(Engine *engine, const Goal *goal, unsigned limit, Finder finder);
+
 // Ever cheaper plans below `limit`, by splitting the goal, until the budget or the ideas run out.
 void divide_search(Engine *engine, const Goal *goal, unsigned limit, Finder finder);
 
