@@ -2,6 +2,7 @@
 #include "formats/report/proof_report.h"
 
 #include "formats/text/escape.h"
+#include "semantics/term/interval.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -54,9 +55,20 @@ static json_t *inputs_json(const Counterexample *counterexample) {
     return inputs;
 }
 
+// NULL if there are none.
+static json_t *grids_json(const Counterexample *counterexample) {
+    json_t *grids = counterexample->grids.count ? json_array() : NULL;
+    for (size_t i = 0; i < counterexample->grids.count; i++) {
+        const ShownGrid *grid = &counterexample->grids.items[i];
+        json_array_append_new(grids, json_pack("{so so}", "buffer", escape_json(grid->name), "pitch", escape_json(grid->pitch)));
+    }
+    return grids;
+}
+
 static json_t *counterexample_json(const Counterexample *counterexample) {
+    json_t *left_out = counterexample->bytes_left_out ? json_integer((json_int_t)counterexample->bytes_left_out) : NULL;
     if (counterexample->lanes == 0)
-        return json_pack("{so}", "inputs", inputs_json(counterexample));
+        return json_pack("{so so*}", "inputs", inputs_json(counterexample), "bytes_left_out", left_out);
     json_t *source = json_array(), *code = json_array(), *expected = json_array();
     json_t *actual = json_array(), *wrong = json_array();
     for (unsigned i = 0; i < counterexample->lanes; i++) {
@@ -71,10 +83,10 @@ static json_t *counterexample_json(const Counterexample *counterexample) {
         if (lane->differs)
             json_array_append_new(wrong, json_integer(counterexample->first_lane + i));
     }
-    return json_pack("{so so sI so so so so so}", "inputs", inputs_json(counterexample), "output",
+    return json_pack("{so so sI so so so so so so* so*}", "inputs", inputs_json(counterexample), "output",
                      escape_json(counterexample->output), "first_lane",
                      (json_int_t)counterexample->first_lane, "wrong_lanes", wrong, "source", source,
-                     "code", code, "expected", expected, "actual", actual);
+                     "code", code, "expected", expected, "actual", actual, "rows", grids_json(counterexample), "bytes_left_out", left_out);
 }
 
 json_t *proof_json(const char *function, const Proof *proof, const Image *image) {
@@ -186,11 +198,26 @@ static void print_inputs(FILE *out, const Counterexample *counterexample) {
         fprintf(out, "  %-8s ", i == 0 ? "inputs" : "");
         escape_controls(out, input->name);
         fputs(" =", out);
-        for (unsigned lane = 0; lane < input->lanes; lane++) {
+        if (input->is_size)
+            fprintf(out, " %" PRId64, signed_bits(input->lane[0], input->lane_bits));
+        for (unsigned lane = 0; lane < input->lanes && !input->is_size; lane++) {
             if (lane > 0 && lane % step == 0)
                 fprintf(out, "\n%*s", (int)strlen(input->name) + 13, "");
             fprintf(out, " %0*" PRIx64, digits, input->lane[lane]);
         }
+        fputc('\n', out);
+    }
+    if (counterexample->bytes_left_out)
+        fprintf(out, "  %-8s and %" PRIu64 " more bytes\n", "", counterexample->bytes_left_out);
+}
+
+static void print_grids(FILE *out, const Counterexample *counterexample) {
+    for (size_t i = 0; i < counterexample->grids.count; i++) {
+        const ShownGrid *grid = &counterexample->grids.items[i];
+        char text[4 * LABEL_SIZE];
+        snprintf(text, sizeof text, "%s[r][c] is lane c at %s + r*%s", grid->name, grid->name, grid->pitch);
+        fprintf(out, "  %-8s ", i == 0 ? "rows" : "");
+        escape_controls(out, text);
         fputc('\n', out);
     }
 }
@@ -207,8 +234,10 @@ void proof_print(FILE *out, const char *function, const Proof *proof, const Imag
     fputc('\n', out);
     if (has_picture(proof))
         print_picture(out, proof, image);
-    if (proof->counterexample)
+    if (proof->counterexample) {
+        print_grids(out, proof->counterexample);
         print_inputs(out, proof->counterexample);
+    }
     for (size_t i = 0; i < LENGTH(assumptions); i++)
         if (proof->assumptions & assumptions[i].assumption)
             fprintf(out, "  assumes  %s\n", assumptions[i].text);

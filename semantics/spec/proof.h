@@ -85,6 +85,7 @@ typedef struct {
 
 typedef struct {
     ARRAY(ShownInput) inputs;
+    uint64_t bytes_left_out; // of the memory that the fault rests on
     ARRAY(ShownGrid) grids;
     // The wrong value and its neighbours. There are none if the fault is of another kind.
     char output[LABEL_SIZE]; // "result", or the pointer that was stored through

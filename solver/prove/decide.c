@@ -6,6 +6,7 @@
 // A counterexample counts only once it has been evaluated without Z3.
 #include "solver/prove/decide.h"
 
+#include "solver/prove/evidence/sizes.h"
 #include "solver/prove/sampler.h"
 #include "solver/prove/witness.h"
 
@@ -121,6 +122,19 @@ static bool is_counterexample(Decision *decision) {
     }
     decision->failed = failed;
     return failed != NULL;
+}
+
+static bool still_fails(void *context) {
+    Decision *decision = context;
+    decision->failed = NULL;
+    return is_counterexample(decision);
+}
+
+static bool minimise(Decision *decision) {
+    return (sizes_minimise(&decision->decider->valuation, decision->failed, still_fails, decision) ||
+            FAIL_OUT_OF_MEMORY(decision->error)) &&
+           (decision->failed ||
+            FAIL(decision->error, ERROR_UNSUPPORTED, "a counterexample was found, but not again"));
 }
 
 // Goes on from the last input that was tried. The sampler only points out inputs to look at.
@@ -406,6 +420,7 @@ bool decide_run(Decider *decider, SymbolicRun *run, const Obligation **failed, E
               (decision.failed || decision.open.count == 0 || try_exactly(&decision));
     if (!decided && (error->kind == ERROR_TIMEOUT || error->kind == ERROR_UNSUPPORTED))
         decided = sample_refutes(&decision, MANY_SAMPLES);
+    decided = decided && (!decision.failed || minimise(&decision));
     decider->agreed = decision.sampler.agreed;
     *failed = decision.failed;
     sampler_free(&decision.sampler);

@@ -2,6 +2,7 @@
 #include "solver/prove/evidence/counterexample.h"
 
 #include "solver/prove/evidence/lane_origins.h"
+#include "solver/prove/evidence/shown_inputs.h"
 #include "solver/prove/evidence/test_input.h"
 
 #include <inttypes.h>
@@ -9,28 +10,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { SHOWN_LOADS = 8, OVERLAP_REACH = 4096 };
-
-// "p+8", "rsp-136" or a number.
-static void name_address(char text[LABEL_SIZE], Valuation *valuation, Term address) {
-    const SymbolicRun *run = valuation->run;
-    Term base = location_of(run->terms, address).base;
-    const char *name = shown_base_name(run, base);
-    uint32_t number;
-    Role role = role_of(run->terms, base, &number);
-    if (role == ROLE_STACK || role == ROLE_SECTION)
-        name = role == ROLE_SECTION                  ? run->given.image->sections.items[number].name
-               : run->convention->pointer_bytes == 4 ? "entry esp"
-                                                     : "entry rsp";
-    uint64_t value = valuation_or_zero(valuation, address);
-    if (!name)
-        snprintf(text, LABEL_SIZE, "0x%" PRIx64, value);
-    else if (value == valuation_or_zero(valuation, base))
-        snprintf(text, LABEL_SIZE, "%.*s", SHOWN_NAME_LENGTH, name);
-    else
-        snprintf(text, LABEL_SIZE, "%.*s%+" PRId64, SHOWN_NAME_LENGTH, name,
-                 (int64_t)(value - valuation_or_zero(valuation, base)));
-}
+enum { OVERLAP_REACH = 4096 };
 
 static const Instruction *instruction_at(const SymbolicRun *run, uint64_t address,
                                          Stepper *stepper) {
@@ -39,7 +19,8 @@ static const Instruction *instruction_at(const SymbolicRun *run, uint64_t addres
     return &stepper->instruction;
 }
 
-static void describe_fault(Proof *proof, Valuation *valuation, const Obligation *failed) {
+static void describe_fault(Proof *proof, const Naming *naming, const Obligation *failed) {
+    const Valuation *valuation = naming->valuation;
     Stepper stepper;
     const Instruction *instruction = instruction_at(valuation->run, failed->instruction, &stepper);
     const char *mnemonic = instruction_name(instruction);
@@ -54,7 +35,7 @@ static void describe_fault(Proof *proof, Valuation *valuation, const Obligation 
         return;
     }
     char address[LABEL_SIZE];
-    name_address(address, valuation, failed->address);
+    name_address(address, naming, failed->address);
     if (failed->kind == MUST_MATCH_VOLATILE)
         snprintf(proof->reason, sizeof proof->reason, "%s %s", address, failed->complaint);
     else if (failed->kind == MUST_BE_ALIGNED)
@@ -110,46 +91,6 @@ static uint64_t last_writer(Valuation *valuation, const Obligation *failed) {
             return write->instruction;
     }
     return 0;
-}
-
-static bool show_arguments(Counterexample *counterexample, Valuation *valuation) {
-    const Spec *spec = valuation->run->spec;
-    for (unsigned i = 0; i < spec->parameters.count; i++) {
-        ValueType type = spec->parameters.items[i].type;
-        ShownInput input = {.lane_bits = MINIMUM(type.lane_bits, 64)};
-        input.lanes = MINIMUM(type.lanes * type.lane_bits / input.lane_bits, SHOWN_MAX_LANES);
-        snprintf(input.name, LABEL_SIZE, "%.*s", SHOWN_NAME_LENGTH, spec->parameters.items[i].name);
-        for (unsigned lane = 0; lane < input.lanes; lane++)
-            input.lane[lane] = valuation_or_zero(
-                valuation, spec_argument(spec, i, lane * input.lane_bits, input.lane_bits));
-        if (!ARRAY_PUSH(&counterexample->inputs, input))
-            return false;
-    }
-    return true;
-}
-
-static bool show_loads(Counterexample *counterexample, Valuation *valuation) {
-    const Spec *spec = valuation->run->spec;
-    unsigned shown = 0, lane_bytes = MAXIMUM(counterexample->lane_bits / 8, 1);
-    for (size_t i = 0; i < spec->accesses.count && shown < SHOWN_LOADS; i++) {
-        const SpecAccess *access = &spec->accesses.items[i];
-        if (access->is_store)
-            continue;
-        unsigned step = access->size % lane_bytes ? 1 : lane_bytes;
-        ShownInput input = {.lane_bits = 8 * step,
-                            .lanes = MINIMUM(access->size / step, SHOWN_MAX_LANES)};
-        char address[LABEL_SIZE];
-        name_address(address, valuation, access->address);
-        snprintf(input.name, LABEL_SIZE, "[%.60s]", address);
-        uint64_t start = valuation_or_zero(valuation, access->address);
-        for (unsigned byte = 0; byte < input.lanes * step; byte++)
-            input.lane[byte / step] |= (uint64_t)valuation_memory(valuation, start + byte)
-                                       << 8 * (byte % step);
-        if (!ARRAY_PUSH(&counterexample->inputs, input))
-            return false;
-        shown++;
-    }
-    return true;
 }
 
 // Bit i of each: the junk in register i matters.
@@ -256,7 +197,35 @@ static bool uses_image_as_it_is(Valuation *valuation, const Obligation *failed) 
     return !reached || (is_read_only && failed->kind == MUST_BE_WRITABLE);
 }
 
-bool counterexample_describe(Proof *proof, Valuation *valuation, const Obligation *failed) {
+// A size with one value is stated by the facts, or by the case.
+static void mention_sizes(Proof *proof, const Spec *spec) {
+    const char *joint = ", with";
+    for (size_t i = 0; i < spec->parameters.count; i++) {
+        const ShownInput *input = &proof->counterexample->inputs.items[i];
+        ValueSet values = spec->parameters.items[i].values;
+        if (input->is_size && (!values.step || value_set_last(values) > 0)) {
+            add_to_reason(proof, "%s %s = %" PRId64, joint, input->name,
+                          signed_bits(input->lane[0], input->lane_bits));
+            joint = ",";
+        }
+    }
+}
+
+static bool show_grids(Counterexample *counterexample, const Naming *naming) {
+    for (size_t i = 0; i < naming->grids.count && counterexample->lanes > 0; i++) {
+        const Grid *grid = &naming->grids.items[i];
+        ShownGrid shown;
+        snprintf(shown.name, LABEL_SIZE, "%.*s", SHOWN_NAME_LENGTH,
+                 shown_base_name(naming->valuation->run, grid->base));
+        name_rows(shown.pitch, naming, grid, 1);
+        if (!ARRAY_PUSH(&counterexample->grids, shown))
+            return false;
+    }
+    return true;
+}
+
+static bool describe(Proof *proof, const Naming *naming, const Obligation *failed) {
+    Valuation *valuation = naming->valuation;
     Counterexample *counterexample = proof->counterexample = calloc(1, sizeof *counterexample);
     if (!counterexample || !test_input_build(&counterexample->test_input, valuation, failed))
         return false;
@@ -264,20 +233,20 @@ bool counterexample_describe(Proof *proof, Valuation *valuation, const Obligatio
     if (failed->kind == MUST_BE_WRITABLE)
         counterexample->stray_write = valuation_or_zero(valuation, failed->address);
     if (counterexample->faults)
-        describe_fault(proof, valuation, failed);
+        describe_fault(proof, naming, failed);
     else
         proof->address = last_writer(valuation, failed);
     if (failed->kind == MUST_KEEP) {
         char place[LABEL_SIZE];
         if (!failed->name)
-            name_address(place, valuation, failed->address);
+            name_address(place, naming, failed->address);
         snprintf(proof->reason, sizeof proof->reason, "%s %s",
                  failed->name == ZYDIS_REGISTER_X87TAG ? "the x87 stack"
                  : failed->name                        ? ZydisRegisterGetString(failed->name)
                                                        : place,
                  failed->complaint);
     } else if (!counterexample->faults) {
-        lane_origins_trace(counterexample, valuation, failed, proof->reason, sizeof proof->reason);
+        lane_origins_trace(counterexample, naming, failed, proof->reason, sizeof proof->reason);
         mention_overlap(proof, valuation);
     }
     JunkUsed used = junk_used(valuation->run, failed);
@@ -288,6 +257,16 @@ bool counterexample_describe(Proof *proof, Valuation *valuation, const Obligatio
         add_to_reason(proof, ", and no other value for the frozen bits fits every lane");
     if (used.clobbered)
         add_to_reason(proof, ", as a signal handler may overwrite what lies below the red zone");
-    return show_arguments(counterexample, valuation) && show_loads(counterexample, valuation) &&
-           show_junk(counterexample, used);
+    if (!inputs_show(counterexample, naming, failed))
+        return false;
+    mention_sizes(proof, valuation->run->spec);
+    return show_grids(counterexample, naming) && show_junk(counterexample, used);
+}
+
+bool counterexample_describe(Proof *proof, Valuation *valuation, const Obligation *failed) {
+    Naming naming = {.valuation = valuation};
+    bool described =
+        grids_find(&naming.grids, valuation->run->spec) && describe(proof, &naming, failed);
+    free(naming.grids.items);
+    return described;
 }
