@@ -225,7 +225,7 @@ static unsigned try_batch(Isa isa, unsigned count, Random *random, MutantTally *
     Buffer source = {0}, mutated = {0};
     CU_ASSERT_FATAL(cases_print_ir(cases, count, &source));
     Buffer code = compile(&source, isa);
-    CU_ASSERT_FATAL(mutate_functions(code.data, random, &mutated, mutations, count));
+    CU_ASSERT_FATAL(mutate_functions(code.data, MUTATE_DATA, random, &mutated, mutations, count));
 
     Error error = {0};
     Image image;
@@ -261,11 +261,6 @@ static unsigned try_batch(Isa isa, unsigned count, Random *random, MutantTally *
     return tried;
 }
 
-static unsigned setting(const char *name, unsigned otherwise) {
-    const char *text = getenv(name);
-    return text ? strtoul(text, NULL, 10) : otherwise;
-}
-
 static void verdicts_agree_with_runs(void) {
     Isa isas[LENGTH(levels)];
     unsigned native_levels = 0;
@@ -273,8 +268,8 @@ static void verdicts_agree_with_runs(void) {
         CU_ASSERT_FATAL(isa_parse(levels[i], &isas[i], &(Error){0}));
         native_levels += isa_includes(isa_of_host(), isas[i]);
     }
-    unsigned share = (setting("MUTANTS", DEFAULT_MUTANTS) - 1) / MAXIMUM(native_levels, 1) + 1;
-    Random random = {setting("SEED", 1)};
+    unsigned share = (mutation_setting("MUTANTS", DEFAULT_MUTANTS) - 1) / MAXIMUM(native_levels, 1) + 1;
+    Random random = {mutation_setting("SEED", 1)};
     MutantTally tallies[2] = {0};
     for (size_t i = 0; i < LENGTH(levels); i++) {
         bool native = isa_includes(isa_of_host(), isas[i]);

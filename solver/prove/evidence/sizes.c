@@ -4,7 +4,7 @@
 
 #include "solver/prove/evidence/grid.h"
 
-enum { TRIED_IN_ORDER = 130, MIN_TRIALS = 8, TRIAL_TERMS = 4000000, MAX_MOVED_BYTES = 1024 };
+enum { TRIED_IN_ORDER = 130, MIN_TRIALS = 8, TRIAL_WORK = 1000000, MAX_MOVED_BYTES = 1024 };
 
 typedef struct {
     const Spec *spec;
@@ -207,7 +207,8 @@ bool sizes_minimise(Valuation *valuation, const Obligation *failed, FailureTest 
         return true;
     Grids grids = {0};
     Shrinking shrinking = {valuation, fails, context, .out_of_memory = !grids_find(&grids, spec)};
-    size_t trials = MAXIMUM(TRIAL_TERMS / terms_count(spec->terms) / count, MIN_TRIALS);
+    size_t work = 1 + spec->bytes.count + valuation->run->obligations.count + valuation->run->executed.count;
+    size_t trials = MAXIMUM(TRIAL_WORK / work / count, MIN_TRIALS);
     keep_values(&shrinking, failed);
     for (unsigned i = 0; i < spec->parameters.count; i++) {
         shrinking.trials_left = trials;
