@@ -41,7 +41,10 @@ static bool expand(CodeGraph *graph, uint32_t number, CodeNode *node) {
         return true;
 
     Callee callee = {0};
-    bool is_local = callee_of(graph->image, &stepper.instruction, &callee) && callee.address;
+    bool is_direct = callee_of(graph->image, &stepper.instruction, &callee);
+    bool is_local = is_direct && callee.address;
+    node->is_open = transfer == TRANSFER_JUMP && !is_direct;
+    graph->open_jumps += node->is_open;
     const LibraryFunction *library = callee.import ? library_function(callee.import) : NULL;
     node->traps = transfer != TRANSFER_BRANCH && library && library->effect == LIBRARY_ABORT;
     if (transfer == TRANSFER_JUMP && is_local)
@@ -65,6 +68,10 @@ bool code_graph_add(CodeGraph *graph, uint64_t from, uint64_t address, Error *er
     if (has_source ? has_edge(graph, source, address) : find(graph, address, NULL))
         return true;
     graph->ranks.count = 0;
+    if (has_source && graph->nodes.items[source].is_open) {
+        graph->nodes.items[source].is_open = false;
+        graph->open_jumps--;
+    }
     bool added = reach(graph, has_source ? &source : NULL, address);
     while (added && graph->nodes.count < graph->addresses.count) {
         if (graph->nodes.count == CODE_GRAPH_MAX_INSTRUCTIONS)
@@ -85,9 +92,20 @@ bool code_graph_rank(CodeGraph *graph) {
     return graph->ranks.count == count;
 }
 
+static bool leads_to_open_jump(const CodeGraph *graph, uint32_t node) {
+    for (unsigned i = 0; graph->open_jumps > 0 && i < DOOM_MAX_STEPS; i++) {
+        if (graph->nodes.items[node].is_open)
+            return true;
+        if (!find(graph, graph->nodes.items[node].only_next, &node))
+            break;
+    }
+    return false;
+}
+
+// An open jump seems to leave every loop, so other paths would go round without it. It goes first.
 uint64_t code_graph_turn(const CodeGraph *graph, uint64_t from, uint64_t to) {
     uint32_t source, target;
-    if (!find(graph, to, &target))
+    if (!find(graph, to, &target) || leads_to_open_jump(graph, target))
         return 0;
     FlowRank outside = {.rank = (uint32_t)graph->ranks.count};
     return flow_turn(from && find(graph, from, &source) ? graph->ranks.items[source] : outside,

@@ -11,6 +11,7 @@ enum { CODE_GRAPH_MAX_INSTRUCTIONS = 50000 };
 typedef struct {
     uint64_t only_next; // where it always goes on, unless by a call; else 0
     bool traps;         // or calls a function that aborts
+    bool is_open;       // a computed jump with no known target yet
 } CodeNode;
 
 // Empty when zeroed but for the image.
@@ -20,6 +21,7 @@ typedef struct {
     ARRAY(CodeNode) nodes;
     ARRAY(FlowEdge) edges;
     ARRAY(FlowRank) ranks; // empty until they are asked for
+    size_t open_jumps;
     Isa used;
 } CodeGraph;
 

@@ -4,7 +4,7 @@
 #include "semantics/control/guard.h"
 #include "solver/symbolic/image/address.h"
 
-enum { WORK_PER_INSTRUCTION = 256 };
+enum { WORK_PER_INSTRUCTION = 256, RUNAWAY_OBLIGATIONS = 512 };
 
 Term term_is_misaligned(Terms *terms, Term address, uint64_t alignment) {
     Term residue = term_and(terms, address, term_constant(terms, 64, alignment - 1));
@@ -229,8 +229,22 @@ static bool run_instruction(SymbolicRun *run, Error *error) {
     return is_plain ? step(run, in_image, error) : control_transfer(run, error);
 }
 
+// A loop that has left its buffer may never end. Past a stray access that can happen, the rest of
+// the path does not matter.
+static void cut_runaway(SymbolicRun *run) {
+    Terms *terms = run->terms;
+    const Obligation *last = &run->obligations.items[run->obligations.count - 1];
+    if ((last->kind != MUST_BE_READABLE && last->kind != MUST_BE_WRITABLE) ||
+        !explore_is_possible(run->spec, term_and(terms, run->assumed, last->actual)))
+        return;
+    run->spec->exploration->is_partial = true;
+    run_assume(run, term_or(terms, term_not(terms, run->guard), last->actual));
+    run->guard = term_constant(terms, 1, 0);
+}
+
 // What is not modelled does no harm on a path that no input takes.
 static bool execute(SymbolicRun *run, Error *error) {
+    size_t suspicious = RUNAWAY_OBLIGATIONS;
     for (uint64_t steps = 1; !run->position.has_returned && !term_is(run->terms, run->guard, 0);
          steps++) {
         if (!explore_step(run->spec, steps, error))
@@ -241,6 +255,11 @@ static bool execute(SymbolicRun *run, Error *error) {
                 return false;
             run_note_shortcut(run, run->guard);
             run->guard = term_constant(run->terms, 1, 0);
+        }
+        if (run->obligations.count > suspicious && run->position.pc <= run->position.from &&
+            !run->position.has_returned) {
+            suspicious = 2 * run->obligations.count;
+            cut_runaway(run);
         }
         if (run->out_of_memory)
             return FAIL_OUT_OF_MEMORY(error);
