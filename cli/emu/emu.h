@@ -8,7 +8,7 @@
 
 typedef struct {
     const char *operand; // a file, or a pattern of forms
-    const char *code, *function, *type, *svg;
+    const char *code, *function, *type, *svg, *range, *lines, *loop;
     Isa isa; // or 0
     Texts settings, prints;
     bool json, trace, native, bochs, no_native, markdown;
@@ -18,7 +18,7 @@ typedef struct {
 
 // Each returns the exit status.
 int emu_run(const EmuOptions *options, const Image *image, uint64_t entry);
-int emu_explain(const EmuOptions *options, const Image *image, uint64_t entry);
+int emu_explain(const EmuOptions *options, const Image *image);
 int emu_check(const EmuOptions *options, const Forms *forms);
 int emu_list(const EmuOptions *options, const Forms *forms);
 

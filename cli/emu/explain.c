@@ -1,6 +1,7 @@
 // vshuf-emu explain: turns the options into a question, and prints the flow.
 #include "cli/emu/emu.h"
 
+#include "cli/emu/part.h"
 #include "cli/emu/place.h"
 #include "emu/explain/explain.h"
 #include "formats/report/flow_text.h"
@@ -80,7 +81,8 @@ static bool print_flow(const EmuOptions *options, const Flow *flow, Error *error
     return true;
 }
 
-int emu_explain(const EmuOptions *options, const Image *image, uint64_t entry) {
+int emu_explain(const EmuOptions *options, const Image *image) {
+    ByteRange code;
     ZydisRegister *results = calloc(options->prints.count + 1, sizeof *results);
     Question question = {.results = results};
     Flow flow = {0};
@@ -89,7 +91,7 @@ int emu_explain(const EmuOptions *options, const Image *image, uint64_t entry) {
                 (!options->type || read_type(options->type, &question.type, &error)) &&
                 read_settings(&options->settings, &question, &error) &&
                 read_results(&options->prints, &question, results, &error) &&
-                explain(image, entry, &question, &flow, &error) &&
+                part_choose(options, image, &code, &error) && explain(image, code, &question, &flow, &error) &&
                 print_flow(options, &flow, &error);
     flow_free(&flow);
     free(results);

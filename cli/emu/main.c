@@ -23,7 +23,8 @@ static const Subcommand SUBCOMMANDS[] = {
      .help =
          "Show where each lane comes from, and the equivalent mask.\n\n" ABOUT_FILE "\vExamples:\n"
          "  vshuf-emu explain -e 'unpcklps %xmm1, %xmm0; shufps $0x4e, %xmm0, %xmm0'\n"
-         "  vshuf-emu explain kernel.s --function blend --svg blend.svg"},
+         "  vshuf-emu explain kernel.s --function blend --svg blend.svg\n"
+ "  vshuf-emu explain libyuv.so --function SplitUVRow_SSE2 --loop 1"},
     {"check", "[FORMS]",
      .help = "Compare the model with this CPU or Bochs, form by form.\n\n" ABOUT_FORMS
              "\vExamples:\n  vshuf-emu check --bochs 'vpermt2*'"},
@@ -88,6 +89,9 @@ static EmuSubcommand parse_arguments(int argc, char **argv, EmuOptions *options)
         option_only_for(RUN, option_number("steps", &options->steps, 1, UINT64_MAX,
                                            "Give up after N instructions (default 4000000)")),
         option_only_for(RUN, option_native(&options->native)),
+        option_only_for(EXPLAIN, option_text("loop", "N|ADDRESS", &options->loop, "The body of the function's Nth innermost loop, or of the one at 0x4a10")),
+        option_only_for(EXPLAIN, option_text("range", "START..END", &options->range, "Only these bytes: 0x4a10..0x4a58 as objdump counts, or f+0x20..f+0x68")),
+        option_only_for(EXPLAIN, option_text("lines", "FIRST..LAST", &options->lines, "Only these lines of a text")),
         option_only_for(EXPLAIN, option_text("svg", "FILE", &options->svg,
                                              "Draw the lane flow; - is standard output")),
         option_only_for(CHECK | LIST,
@@ -120,6 +124,7 @@ static EmuSubcommand parse_arguments(int argc, char **argv, EmuOptions *options)
         usage_error_if(operand && strchr(operand, ',') && access(operand, F_OK) != 0,
                        "there is no file '%s'; put -e before code", operand ? operand : "");
     }
+    usage_error_if(!!options->loop + !!options->range + !!options->lines > 1, "give one of --loop, --range and --lines");
     usage_error_if(options->no_native && !options->bochs,
                    "--no-native leaves nothing to check against; add --bochs");
     usage_error_if(
@@ -135,10 +140,11 @@ static int with_code(const EmuOptions *options, EmuSubcommand subcommand) {
             ? !code_read_memory(CODE_ARGUMENT, options->code, strlen(options->code), &image, &error)
             : !code_read_file(options->operand, &image, &error))
         return cli_report(&error);
-    const Symbol *function = code_function(&image, options->function, &error);
-    int status = !function           ? cli_report(&error)
-                 : subcommand == RUN ? emu_run(options, &image, function->address)
-                                     : emu_explain(options, &image, function->address);
+    const Symbol *function =
+        subcommand == RUN ? code_function(&image, options->function, &error) : NULL;
+    int status = subcommand == EXPLAIN ? emu_explain(options, &image)
+                 : function            ? emu_run(options, &image, function->address)
+                                       : cli_report(&error);
     image_free(&image);
     return status;
 }

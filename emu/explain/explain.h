@@ -14,13 +14,15 @@ typedef struct {
     // With `lane_bits` 0, the lanes are the widest that move whole. `lanes` may be 0; otherwise it
     // gives the width of the default result.
     VectorType type;
-    // The default is what the code stores outside its stack or, failing that, its last result.
+    // The default is what the code stores outside its stack or else its last result, and then the
+    // vector registers that it writes and does not read again.
     const ZydisRegister *results;
     size_t result_count;
 } Question;
 
-// On success the caller frees the flow.
-bool explain(const Image *image, uint64_t entry, const Question *question, Flow *flow,
+// `code` is a function, with a size of 0, or a part of one, for which see walk_range. A part starts
+// with the constants that the code before it leaves in registers. On success the caller frees the flow.
+bool explain(const Image *image, ByteRange code, const Question *question, Flow *flow,
              Error *error);
 
 #endif

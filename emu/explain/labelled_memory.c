@@ -1,48 +1,93 @@
 // Memory for a run on labels: each byte that the code did not write is a variable of its own.
 #include "emu/explain/labelled_memory.h"
 
+#include "semantics/term/linear.h"
+
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
 enum { FIRST_VARIABLE = 0x100000, INDEXED_LOAD = 1, STACK_REACH = 1 << 30 };
+enum { MAX_REGISTERS = 4, MAX_SCALE = 4096 };
 
-static bool locate(const Terms *terms, Term address, LabelledAddress *location) {
-    TermNode node = term_node(terms, address);
-    uint64_t constant;
-    if (term_value(terms, address, &constant))
-        address = NO_TERM;
-    else if (node.kind == TERM_ADD && term_value(terms, node.argument[1], &constant))
-        address = node.argument[0];
-    else if (node.kind == TERM_ADD && term_value(terms, node.argument[0], &constant))
-        address = node.argument[1];
-    else
-        constant = 0;
-    *location = (LabelledAddress){address, (int64_t)constant};
-    if (location->offset > INT64_MAX - 2 * LINE_BYTES)
+// The register that an atom is, or is the lower half of.
+static ZydisRegister register_of(const Terms *terms, Term atom) {
+    TermNode node = term_node(terms, atom);
+    bool is_half = node.kind == TERM_EXTRACT && node.value == 0 && node.width == 32;
+    if (is_half)
+        node = term_node(terms, node.argument[0]);
+    if (node.kind != TERM_VARIABLE || node.value - JUNK_GENERAL >= GENERAL_REGISTERS)
+        return ZYDIS_REGISTER_NONE;
+    return (ZydisRegister)((is_half ? ZYDIS_REGISTER_EAX : ZYDIS_REGISTER_RAX) + node.value - JUNK_GENERAL);
+}
+
+static bool locate(Terms *terms, Term address, LabelledAddress *location) {
+    Linear form;
+    linear_of(terms, address, &form);
+    *location = (LabelledAddress){NO_TERM, form.constant};
+    for (unsigned i = 0; i < form.count; i++)
+        if (!register_of(terms, form.addend[i].atom) || form.addend[i].coefficient < -MAX_SCALE ||
+            form.addend[i].coefficient > MAX_SCALE)
+            return false;
+    if (form.count > MAX_REGISTERS || form.constant > INT64_MAX - 2 * LINE_BYTES)
         return false;
-    if (!address)
-        return true;
-    node = term_node(terms, address);
-    return node.kind == TERM_VARIABLE && node.value - JUNK_GENERAL < GENERAL_REGISTERS;
+    form.constant = 0;
+    if (form.count > 0)
+        location->base = linear_term(terms, &form);
+    return true;
+}
+
+// Pointers come first. The first arguments are in rdi, rsi, rdx and rcx, whose numbers descend.
+static int compare_addends(const void *a, const void *b, void *terms) {
+    const Addend *left = a, *right = b;
+    if ((left->coefficient == 1) != (right->coefficient == 1))
+        return left->coefficient == 1 ? -1 : 1;
+    ZydisRegister first = register_of(terms, left->atom), second = register_of(terms, right->atom);
+    if ((first > ZYDIS_REGISTER_RDI) != (second > ZYDIS_REGISTER_RDI))
+        return first > ZYDIS_REGISTER_RDI ? 1 : -1;
+    return (int)second - (int)first;
+}
+
+static void base_form(const LabelledMemory *memory, Term base, Linear *form) {
+    form->count = 0;
+    if (base)
+        linear_of(memory->terms, base, form);
+    qsort_r(form->addend, form->count, sizeof *form->addend, compare_addends, memory->terms);
+}
+
+int64_t location_rank(const LabelledMemory *memory, LabelledAddress location) {
+    Linear form;
+    base_form(memory, location.base, &form);
+    int64_t rank = 0;
+    for (unsigned i = 0; i < form.count; i++)
+        rank += i ? form.addend[i].coefficient
+                  : -(int64_t)register_of(memory->terms, form.addend[i].atom) * 16 * MAX_SCALE;
+    return rank;
 }
 
 void location_name(const LabelledMemory *memory, LabelledAddress location,
                    char name[FLOW_NAME_SIZE]) {
     uint64_t offset = (uint64_t)location.offset;
-    const Section *section = location.base ? NULL : image_section_at(memory->image, offset);
-    const char *base = "0";
-    if (location.base) {
-        uint64_t number = term_node(memory->terms, location.base).value - JUNK_GENERAL;
-        base = ZydisRegisterGetString((ZydisRegister)(ZYDIS_REGISTER_RAX + number));
-    } else if (section) {
-        base = section->kind == SECTION_CODE || section->kind == SECTION_CONSTANT ? "pool" : "data";
-        offset = (uint64_t)location.offset - section->address;
+    const Section *section = image_section_at(memory->image, offset);
+    char sum[FLOW_NAME_SIZE] = "";
+    if (section && !location.base) {
+        strcpy(sum, section->kind == SECTION_CODE || section->kind == SECTION_CONSTANT ? "+pool" : "+data");
+        offset -= section->address;
     } else if (offset - LABELLED_STACK_POINTER + STACK_REACH < 2 * (uint64_t)STACK_REACH) {
-        base = "rsp";
+        strcpy(sum, "+rsp");
         offset -= LABELLED_STACK_POINTER;
     }
-    (void)snprintf(name, FLOW_NAME_SIZE, offset ? "[%s%+" PRId64 "]" : "[%s]", base,
-                   (int64_t)offset);
+    Linear form;
+    base_form(memory, location.base, &form);
+    for (unsigned i = 0; i < form.count; i++) {
+        int64_t scale = form.addend[i].coefficient;
+        size_t length = strlen(sum);
+        snprintf(sum + length, sizeof sum - length, llabs(scale) == 1 ? "%c%s" : "%c%s*%lld",
+                 scale < 0 ? '-' : '+',
+                 ZydisRegisterGetString(register_of(memory->terms, form.addend[i].atom)), llabs(scale));
+    }
+    (void)snprintf(name, FLOW_NAME_SIZE, offset ? "[%.40s%+" PRId64 "]" : "[%.40s]",
+                   *sum ? sum + (*sum == '+') : "0", (int64_t)offset);
 }
 
 static Term initial_byte(LabelledMemory *memory, LabelledAddress start, unsigned index) {
@@ -70,26 +115,30 @@ static MemoryLine *line_at(LabelledMemory *memory, LabelledAddress location, uns
     return ARRAY_PUSH(&memory->lines, line) ? &memory->lines.items[memory->lines.count - 1] : NULL;
 }
 
+bool labelled_memory_read(LabelledMemory *memory, LabelledRange range, Term *bytes) {
+    for (unsigned i = 0, index; i < range.size; i++, range.start.offset++) {
+        const MemoryLine *line = line_at(memory, range.start, &index);
+        if (!line)
+            return false;
+        bytes[i] = line->byte[index];
+    }
+    return true;
+}
+
 static bool load(void *context, const Access *access, Term *bytes, Error *error) {
     LabelledMemory *memory = context;
     Terms *terms = memory->terms;
-    LabelledAddress location;
-    bool located = locate(terms, access->address, &location);
+    LabelledRange range = {.size = access->size};
     memory->loaded = (MemoryValue){"[?]", {.size = access->size}};
-    if (located)
-        location_name(memory, location, memory->loaded.name);
-    for (unsigned i = 0, index; i < access->size; i++) {
-        if (located) {
-            const MemoryLine *line =
-                line_at(memory, (LabelledAddress){location.base, location.offset + i}, &index);
-            if (!line)
-                return FAIL_OUT_OF_MEMORY(error);
-            bytes[i] = line->byte[index];
-        } else {
+    if (locate(terms, access->address, &range.start)) {
+        location_name(memory, range.start, memory->loaded.name);
+        if (!labelled_memory_read(memory, range, bytes) || !ARRAY_PUSH(&memory->loads, range))
+            return FAIL_OUT_OF_MEMORY(error);
+    } else {
+        for (unsigned i = 0; i < access->size; i++)
             bytes[i] = term_apply(terms, 8, INDEXED_LOAD, term_fresh(terms, 8), NO_TERM, NO_TERM);
-        }
-        memory->loaded.bytes.byte[i] = bytes[i];
     }
+    memcpy(memory->loaded.bytes.byte, bytes, access->size * sizeof *bytes);
     return true;
 }
 
@@ -98,8 +147,10 @@ static bool store(void *context, const Access *access, const Term *bytes, Error 
     LabelledAddress location;
     if (!locate(memory->terms, access->address, &location))
         return FAIL(error, ERROR_UNSUPPORTED,
-                    "the address of this store is not a register plus a constant; give its other "
+                    "the address of this store is no sum of registers and a constant; give its "
                     "registers with --set");
+    if (!ARRAY_PUSH(&memory->stores, (LabelledRange){location, access->size}))
+        return FAIL_OUT_OF_MEMORY(error);
     memory->stored.bytes.size = access->size;
     location_name(memory, location, memory->stored.name);
     for (unsigned i = 0, index; i < access->size; i++) {
@@ -110,7 +161,6 @@ static bool store(void *context, const Access *access, const Term *bytes, Error 
         line->byte[index] = access->enabled ? term_ite(memory->terms, access->enabled[i], bytes[i],
                                                        line->byte[index])
                                             : bytes[i];
-        line->written |= (uint64_t)1 << index;
         memory->stored.bytes.byte[i] = line->byte[index];
     }
     return true;
@@ -118,6 +168,13 @@ static bool store(void *context, const Access *access, const Term *bytes, Error 
 
 Memory labelled_memory(LabelledMemory *memory) {
     return (Memory){memory, load, store};
+}
+
+void labelled_memory_clear(LabelledMemory *memory) {
+    free(memory->lines.items);
+    free(memory->loads.items);
+    free(memory->stores.items);
+    *memory = (LabelledMemory){.terms = memory->terms, .image = memory->image};
 }
 
 bool labelled_memory_find(const LabelledMemory *memory, uint64_t variable,

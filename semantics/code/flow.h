@@ -7,7 +7,7 @@
 #include "semantics/x86/instruction.h"
 #include "support/array.h"
 
-enum { FLOW_NAME_SIZE = 32, FLOW_MAX_SOURCES = 4 };
+enum { FLOW_NAME_SIZE = 64, FLOW_MAX_SOURCES = 4 };
 
 typedef struct {
     char name[FLOW_NAME_SIZE];     // "ymm3" or "[rdi+16]"

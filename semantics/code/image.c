@@ -132,5 +132,5 @@ void image_place(const Image *image, uint64_t address, char place[IMAGE_PLACE_SI
         snprintf(place, IMAGE_PLACE_SIZE, "%s:%s+0x%" PRIx64, path, nearest->name,
                  address - nearest->address);
     else
-        snprintf(place, IMAGE_PLACE_SIZE, "%s:0x%" PRIx64, path, address);
+        snprintf(place, IMAGE_PLACE_SIZE, "%s:0x%" PRIx64, path, address - image_base(image));
 }

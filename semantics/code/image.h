@@ -78,6 +78,14 @@ typedef struct {
 
 enum { IMAGE_PLACE_SIZE = 400 };
 
+// Where linkers put an executable, and so a fitting place for a file that may go anywhere.
+enum { IMAGE_LIBRARY_BASE = 0x400000 };
+
+// What was added to a linked file's own addresses.
+static inline uint64_t image_base(const Image *image) {
+    return image->fixed_distances && !image->fixed_addresses ? IMAGE_LIBRARY_BASE : 0;
+}
+
 void image_free(Image *image);
 
 // These copy their arguments, and are false when memory runs out.

@@ -3,8 +3,6 @@
 
 #include <string.h>
 
-// Where linkers put an executable, and so a fitting place for a file that may go anywhere.
-enum { LIBRARY_BASE = 0x400000 };
 
 bool elf_has_magic(const uint8_t *bytes, size_t size) {
     return size >= SELFMAG && memcmp(bytes, ELFMAG, SELFMAG) == 0;
@@ -18,7 +16,7 @@ bool elf_read(const uint8_t *bytes, size_t size, Object *object, Error *error) {
     object->target = (Target){.bits = reader.file.is_32_bit ? 32 : 64, .system = SYSTEM_ELF};
     object->is_linked = type != ET_REL;
     object->has_fixed_addresses = type == ET_EXEC;
-    reader.base = type == ET_DYN ? LIBRARY_BASE : 0;
+    reader.base = type == ET_DYN ? IMAGE_LIBRARY_BASE : 0;
     if (object->is_linked)
         elf_read_dynamic(&reader);
     if (!(reader.position = calloc(reader.file.section_count + 1, sizeof *reader.position)))
