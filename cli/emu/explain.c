@@ -91,7 +91,8 @@ int emu_explain(const EmuOptions *options, const Image *image) {
                 (!options->type || read_type(options->type, &question.type, &error)) &&
                 read_settings(&options->settings, &question, &error) &&
                 read_results(&options->prints, &question, results, &error) &&
-                part_choose(options, image, &code, &error) && explain(image, code, &question, &flow, &error) &&
+                part_choose(options, image, &code, &error) &&
+                explain(image, code, &question, &flow, &error) &&
                 print_flow(options, &flow, &error);
     flow_free(&flow);
     free(results);

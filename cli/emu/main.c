@@ -24,7 +24,7 @@ static const Subcommand SUBCOMMANDS[] = {
          "Show where each lane comes from, and the equivalent mask.\n\n" ABOUT_FILE "\vExamples:\n"
          "  vshuf-emu explain -e 'unpcklps %xmm1, %xmm0; shufps $0x4e, %xmm0, %xmm0'\n"
          "  vshuf-emu explain kernel.s --function blend --svg blend.svg\n"
- "  vshuf-emu explain libyuv.so --function SplitUVRow_SSE2 --loop 1"},
+         "  vshuf-emu explain libyuv.so --function SplitUVRow_SSE2 --loop 1"},
     {"check", "[FORMS]",
      .help = "Compare the model with this CPU or Bochs, form by form.\n\n" ABOUT_FORMS
              "\vExamples:\n  vshuf-emu check --bochs 'vpermt2*'"},
@@ -89,9 +89,16 @@ static EmuSubcommand parse_arguments(int argc, char **argv, EmuOptions *options)
         option_only_for(RUN, option_number("steps", &options->steps, 1, UINT64_MAX,
                                            "Give up after N instructions (default 4000000)")),
         option_only_for(RUN, option_native(&options->native)),
-        option_only_for(EXPLAIN, option_text("loop", "N|ADDRESS", &options->loop, "The body of the function's Nth innermost loop, or of the one at 0x4a10")),
-        option_only_for(EXPLAIN, option_text("range", "START..END", &options->range, "Only these bytes: 0x4a10..0x4a58 as objdump counts, or f+0x20..f+0x68")),
-        option_only_for(EXPLAIN, option_text("lines", "FIRST..LAST", &options->lines, "Only these lines of a text")),
+        option_only_for(
+            EXPLAIN,
+            option_text("loop", "N|ADDRESS", &options->loop,
+                        "The body of the function's Nth innermost loop, or of the one at 0x4a10")),
+        option_only_for(
+            EXPLAIN,
+            option_text("range", "START..END", &options->range,
+                        "Only these bytes: 0x4a10..0x4a58 as objdump counts, or f+0x20..f+0x68")),
+        option_only_for(EXPLAIN, option_text("lines", "FIRST..LAST", &options->lines,
+                                             "Only these lines of a text")),
         option_only_for(EXPLAIN, option_text("svg", "FILE", &options->svg,
                                              "Draw the lane flow; - is standard output")),
         option_only_for(CHECK | LIST,
@@ -124,7 +131,8 @@ static EmuSubcommand parse_arguments(int argc, char **argv, EmuOptions *options)
         usage_error_if(operand && strchr(operand, ',') && access(operand, F_OK) != 0,
                        "there is no file '%s'; put -e before code", operand ? operand : "");
     }
-    usage_error_if(!!options->loop + !!options->range + !!options->lines > 1, "give one of --loop, --range and --lines");
+    usage_error_if(!!options->loop + !!options->range + !!options->lines > 1,
+                   "give one of --loop, --range and --lines");
     usage_error_if(options->no_native && !options->bochs,
                    "--no-native leaves nothing to check against; add --bochs");
     usage_error_if(

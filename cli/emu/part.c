@@ -64,8 +64,9 @@ static bool read_line(const Image *image, const char *text, bool is_last, uint64
             best = line;
     }
     if (!best)
-        return FAIL(error, ERROR_INPUT, "%s", image->lines.count ? "there is no instruction there"
-                                                                 : "the file has no lines; use --range");
+        return FAIL(error, ERROR_INPUT, "%s",
+                    image->lines.count ? "there is no instruction there"
+                                       : "the file has no lines; use --range");
     // The last line's code ends where that of another begins.
     const Section *section = image_section_at(image, best->address);
     *address = is_last && section ? section->address + section->size : best->address;
@@ -118,7 +119,8 @@ static void list_loops(Error *error, const Image *image, const Symbol *function,
             snprintf(place, sizeof place, "line %u", line->line);
         else
             snprintf(place, sizeof place, "+0x%" PRIx64 "..+0x%" PRIx64,
-                     loop.address - function->address, loop.address + loop.size - function->address);
+                     loop.address - function->address,
+                     loop.address + loop.size - function->address);
         snprintf(error->message + length, sizeof error->message - length, "%s--loop %zu (%s)%s",
                  i ? ", " : "; there is ", i + 1, place,
                  i + 1 == LOOPS_LISTED && loops->count > LOOPS_LISTED ? ", ..." : "");
@@ -173,7 +175,8 @@ static bool choose_function(const EmuOptions *options, const Image *image, CodeL
         return true;
     if (stepper.transfer != TRANSFER_NONE && find_loops(image, part->address, loops, &(Error){0})) {
         size_t length = strlen(error->message);
-        snprintf(error->message + length, sizeof error->message - length, ", so choose a part with --range");
+        snprintf(error->message + length, sizeof error->message - length,
+                 ", so choose a part with --range");
         list_loops(error, image, function, loops);
     }
     return false;
@@ -184,7 +187,8 @@ bool part_choose(const EmuOptions *options, const Image *image, ByteRange *part,
     if (options->range || options->lines)
         return choose_range(options, image, part, error);
     CodeLoops loops = {0};
-    bool chosen = (options->loop ? choose_loop : choose_function)(options, image, &loops, part, error);
+    bool chosen =
+        (options->loop ? choose_loop : choose_function)(options, image, &loops, part, error);
     if (!chosen && options->loop)
         error_locate(error, "--loop %s", options->loop);
     free(loops.items);

@@ -22,7 +22,7 @@ typedef struct {
     // What the code uses, from a first pass.
     size_t instruction_count;
     bool has_floats, has_32_bit_lanes, has_64_bit_lanes;
-    ZydisRegister last_written; // a vector register, if any is written
+    ZydisRegister last_written;             // a vector register, if any is written
     ZydisRegister unread[VECTOR_REGISTERS]; // as each was last written, unless it was read since
 } Tracker;
 
@@ -97,10 +97,12 @@ static bool track(void *context, const Instruction *instruction, Error *error) {
     if (!machine_execute(&tracker->machine, instruction, error))
         return false;
     if (loaded->bytes.size)
-        add_source(&step, sources, ZYDIS_REGISTER_NONE,
-                   inputs_trace(&tracker->inputs, loaded->name, loaded->bytes.byte, loaded->bytes.size));
+        add_source(
+            &step, sources, ZYDIS_REGISTER_NONE,
+            inputs_trace(&tracker->inputs, loaded->name, loaded->bytes.byte, loaded->bytes.size));
     if (stored->bytes.size)
-        step.result = inputs_trace(&tracker->inputs, stored->name, stored->bytes.byte, stored->bytes.size);
+        step.result =
+            inputs_trace(&tracker->inputs, stored->name, stored->bytes.byte, stored->bytes.size);
     else if (instruction->decoded.operand_count && holds_data(&operands[0]) &&
              operands[0].actions & ZYDIS_OPERAND_ACTION_MASK_WRITE)
         step.result = register_value(tracker, operands[0].reg.value);
@@ -151,7 +153,8 @@ static void find_results(Tracker *tracker, const Question *question) {
         if (flow->steps.items[i].result.size)
             add_result(tracker, flow->steps.items[i].result);
     if (!flow->results.count)
-        add_vector_result(tracker, vector_register_of(tracker->inputs.vector_bytes, 0), question->type);
+        add_vector_result(tracker, vector_register_of(tracker->inputs.vector_bytes, 0),
+                          question->type);
 }
 
 static unsigned whole_lane_bits(const FlowValue *value, unsigned bits) {
@@ -184,15 +187,16 @@ static void start(Tracker *tracker, const Question *question, const State *known
     for (unsigned i = 0; i < VECTOR_REGISTERS; i++)
         for (unsigned j = 0; j < VECTOR_MAX_BYTES; j++)
             if (given->vector[i][j] || !unknown->vector[i][j])
-                machine->vector[i][j] =
-                    term_constant(terms, 8, (given->vector[i][j] ? values : constants)->vector[i][j]);
+                machine->vector[i][j] = term_constant(
+                    terms, 8, (given->vector[i][j] ? values : constants)->vector[i][j]);
     for (unsigned i = 0; i < GENERAL_REGISTERS; i++)
         if (given->general[i] || !unknown->general[i])
             machine->general[i] =
                 term_constant(terms, 64, (given->general[i] ? values : constants)->general[i]);
     for (unsigned i = 0; i < MASK_REGISTERS; i++)
         if (given->mask[i] || !unknown->mask[i])
-            machine->mask[i] = term_constant(terms, 64, (given->mask[i] ? values : constants)->mask[i]);
+            machine->mask[i] =
+                term_constant(terms, 64, (given->mask[i] ? values : constants)->mask[i]);
     machine_set(machine, ZYDIS_REGISTER_RSP, term_constant(terms, 64, LABELLED_STACK_POINTER));
 }
 

@@ -21,7 +21,8 @@ typedef struct {
 } Question;
 
 // `code` is a function, with a size of 0, or a part of one, for which see walk_range. A part starts
-// with the constants that the code before it leaves in registers. On success the caller frees the flow.
+// with the constants that the code before it leaves in registers. On success the caller frees the
+// flow.
 bool explain(const Image *image, ByteRange code, const Question *question, Flow *flow,
              Error *error);
 

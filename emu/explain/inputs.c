@@ -62,7 +62,8 @@ static Origin leaf_origin(void *context, Term leaf, unsigned byte) {
     return (Origin){.kind = ORIGIN_UNDEFINED};
 }
 
-FlowValue inputs_trace(ExplainedInputs *inputs, const char *name, const Term *bytes, unsigned size) {
+FlowValue inputs_trace(ExplainedInputs *inputs, const char *name, const Term *bytes,
+                       unsigned size) {
     OriginTracer tracer = {inputs->memory->terms, inputs, leaf_origin, NULL};
     FlowValue value = {.size = size};
     (void)snprintf(value.name, sizeof value.name, "%s", name);

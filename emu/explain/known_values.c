@@ -67,7 +67,8 @@ static void forget_written(State *state, const Instruction *instruction) {
         ZydisRegister whole =
             ZydisRegisterGetLargestEnclosing(ZYDIS_MACHINE_MODE_LONG_64, operand->reg.value);
         unsigned size;
-        uint8_t *bytes = registers_find(&state->undefined, whole ? whole : operand->reg.value, &size);
+        uint8_t *bytes =
+            registers_find(&state->undefined, whole ? whole : operand->reg.value, &size);
         if (bytes)
             memset(bytes, UINT8_MAX, size);
     }
@@ -102,7 +103,8 @@ static void run_block(Propagation *run, size_t index) {
     for (bool is_last = false; !is_last; index++) {
         const OutlinedInstruction *item = &run->outline.items[index];
         bool continues = goes_on(item) && index + 1 < run->outline.count;
-        is_last = !continues || run->places[index + 1].is_meeting || !run->places[index + 1].leads_there;
+        is_last =
+            !continues || run->places[index + 1].is_meeting || !run->places[index + 1].leads_there;
         execute(run, item, &state);
         if (jumps(item) || is_last)
             emulator_save(&run->emulator);
@@ -121,8 +123,9 @@ static void mark_ways(Propagation *run, size_t goal) {
     for (bool grew = true; grew;) {
         grew = false;
         for (size_t i = run->outline.count; i-- > 0;)
-            if (!places[i].leads_there && ((goes_on(&items[i]) && places[i + 1].leads_there) ||
-                                           (jumps(&items[i]) && places[items[i].target].leads_there)))
+            if (!places[i].leads_there &&
+                ((goes_on(&items[i]) && places[i + 1].leads_there) ||
+                 (jumps(&items[i]) && places[items[i].target].leads_there)))
                 grew = places[i].leads_there = true;
     }
     for (size_t i = 0; i < run->outline.count; i++)
@@ -139,8 +142,9 @@ static void enter_roots(Propagation *run) {
         PlaceFacts *place = &run->places[i];
         bool is_root = i == 0 || (!place->is_reached && !items[i].is_padding);
         run->places[i + 1].is_reached |= (is_root || place->is_reached) && goes_on(&items[i]);
-        const size_t roots[] = {is_root ? i : NO_INSTRUCTION,
-                                items[i].transfer == TRANSFER_CALL ? items[i].target : NO_INSTRUCTION};
+        const size_t roots[] = {is_root ? i : NO_INSTRUCTION, items[i].transfer == TRANSFER_CALL
+                                                                  ? items[i].target
+                                                                  : NO_INSTRUCTION};
         for (size_t j = 0; j < LENGTH(roots); j++)
             if (roots[j] != NO_INSTRUCTION) {
                 run->places[roots[j]].is_meeting = true;

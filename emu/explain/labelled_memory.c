@@ -18,7 +18,8 @@ static ZydisRegister register_of(const Terms *terms, Term atom) {
         node = term_node(terms, node.argument[0]);
     if (node.kind != TERM_VARIABLE || node.value - JUNK_GENERAL >= GENERAL_REGISTERS)
         return ZYDIS_REGISTER_NONE;
-    return (ZydisRegister)((is_half ? ZYDIS_REGISTER_EAX : ZYDIS_REGISTER_RAX) + node.value - JUNK_GENERAL);
+    return (ZydisRegister)((is_half ? ZYDIS_REGISTER_EAX : ZYDIS_REGISTER_RAX) + node.value -
+                           JUNK_GENERAL);
 }
 
 static bool locate(Terms *terms, Term address, LabelledAddress *location) {
@@ -71,7 +72,8 @@ void location_name(const LabelledMemory *memory, LabelledAddress location,
     const Section *section = image_section_at(memory->image, offset);
     char sum[FLOW_NAME_SIZE] = "";
     if (section && !location.base) {
-        strcpy(sum, section->kind == SECTION_CODE || section->kind == SECTION_CONSTANT ? "+pool" : "+data");
+        strcpy(sum, section->kind == SECTION_CODE || section->kind == SECTION_CONSTANT ? "+pool"
+                                                                                       : "+data");
         offset -= section->address;
     } else if (offset - LABELLED_STACK_POINTER + STACK_REACH < 2 * (uint64_t)STACK_REACH) {
         strcpy(sum, "+rsp");
@@ -84,7 +86,8 @@ void location_name(const LabelledMemory *memory, LabelledAddress location,
         size_t length = strlen(sum);
         snprintf(sum + length, sizeof sum - length, llabs(scale) == 1 ? "%c%s" : "%c%s*%lld",
                  scale < 0 ? '-' : '+',
-                 ZydisRegisterGetString(register_of(memory->terms, form.addend[i].atom)), llabs(scale));
+                 ZydisRegisterGetString(register_of(memory->terms, form.addend[i].atom)),
+                 llabs(scale));
     }
     (void)snprintf(name, FLOW_NAME_SIZE, offset ? "[%.40s%+" PRId64 "]" : "[%.40s]",
                    *sum ? sum + (*sum == '+') : "0", (int64_t)offset);

@@ -1,7 +1,7 @@
 // Memory for a run on labels: each byte that the code did not write is a variable of its own.
 //
-// An address is a constant, or a sum of multiples of the registers' values at entry plus a constant.
-// Memory behind different sums is taken not to overlap.
+// An address is a constant, or a sum of multiples of the registers' values at entry plus a
+// constant. Memory behind different sums is taken not to overlap.
 #ifndef VSHUF_EMU_EXPLAIN_LABELLED_MEMORY_H
 #define VSHUF_EMU_EXPLAIN_LABELLED_MEMORY_H
 

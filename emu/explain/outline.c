@@ -4,15 +4,16 @@
 enum { REACH_BYTES = 1 << 15, FUNCTION_MAX_BYTES = 1 << 20 };
 
 static int compare_with_address(const void *address, const void *item) {
-    uint64_t left = *(const uint64_t *)address, right = ((const OutlinedInstruction *)item)->address;
+    uint64_t left = *(const uint64_t *)address,
+             right = ((const OutlinedInstruction *)item)->address;
     return (left > right) - (left < right);
 }
 
 size_t code_outline_find(const CodeOutline *outline, uint64_t address) {
     const OutlinedInstruction *found =
-        outline->count ? bsearch(&address, outline->items, outline->count, sizeof *found,
-                                 compare_with_address)
-                       : NULL;
+        outline->count
+            ? bsearch(&address, outline->items, outline->count, sizeof *found, compare_with_address)
+            : NULL;
     return found ? (size_t)(found - outline->items) : NO_INSTRUCTION;
 }
 
@@ -43,8 +44,9 @@ bool code_outline_around(CodeOutline *outline, const Image *image, uint64_t addr
         if (stepper_fetch(&stepper, &(Error){0})) {
             if (stepper.transfer != TRANSFER_NONE && stepper.transfer != TRANSFER_RETURN)
                 transfer_direct_target(&stepper.instruction, &target);
-            item = (OutlinedInstruction){item.address, stepper.pc, target, stepper.transfer,
-                                         stepper.instruction.decoded.mnemonic == ZYDIS_MNEMONIC_NOP};
+            item =
+                (OutlinedInstruction){item.address, stepper.pc, target, stepper.transfer,
+                                      stepper.instruction.decoded.mnemonic == ZYDIS_MNEMONIC_NOP};
         }
         stepper.pc = item.next;
         if (!ARRAY_PUSH(outline, item))

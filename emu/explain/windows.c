@@ -24,7 +24,8 @@ static bool cover(LabelledRanges *windows, const LabelledRange *accesses, size_t
             int64_t at = accesses[i].start.offset + byte;
             if (windows->count == first ||
                 at >= windows->items[windows->count - 1].start.offset + width) {
-                LabelledAddress start = {accesses->start.base, is_aligned ? round_down(at, width) : at};
+                LabelledAddress start = {accesses->start.base,
+                                         is_aligned ? round_down(at, width) : at};
                 if (!ARRAY_PUSH(windows, (LabelledRange){start, 0}))
                     return false;
             }

@@ -60,15 +60,19 @@ static json_t *grids_json(const Counterexample *counterexample) {
     json_t *grids = counterexample->grids.count ? json_array() : NULL;
     for (size_t i = 0; i < counterexample->grids.count; i++) {
         const ShownGrid *grid = &counterexample->grids.items[i];
-        json_array_append_new(grids, json_pack("{so so}", "buffer", escape_json(grid->name), "pitch", escape_json(grid->pitch)));
+        json_array_append_new(grids, json_pack("{so so}", "buffer", escape_json(grid->name),
+                                               "pitch", escape_json(grid->pitch)));
     }
     return grids;
 }
 
 static json_t *counterexample_json(const Counterexample *counterexample) {
-    json_t *left_out = counterexample->bytes_left_out ? json_integer((json_int_t)counterexample->bytes_left_out) : NULL;
+    json_t *left_out = counterexample->bytes_left_out
+                           ? json_integer((json_int_t)counterexample->bytes_left_out)
+                           : NULL;
     if (counterexample->lanes == 0)
-        return json_pack("{so so*}", "inputs", inputs_json(counterexample), "bytes_left_out", left_out);
+        return json_pack("{so so*}", "inputs", inputs_json(counterexample), "bytes_left_out",
+                         left_out);
     json_t *source = json_array(), *code = json_array(), *expected = json_array();
     json_t *actual = json_array(), *wrong = json_array();
     for (unsigned i = 0; i < counterexample->lanes; i++) {
@@ -83,10 +87,11 @@ static json_t *counterexample_json(const Counterexample *counterexample) {
         if (lane->differs)
             json_array_append_new(wrong, json_integer(counterexample->first_lane + i));
     }
-    return json_pack("{so so sI so so so so so so* so*}", "inputs", inputs_json(counterexample), "output",
-                     escape_json(counterexample->output), "first_lane",
+    return json_pack("{so so sI so so so so so so* so*}", "inputs", inputs_json(counterexample),
+                     "output", escape_json(counterexample->output), "first_lane",
                      (json_int_t)counterexample->first_lane, "wrong_lanes", wrong, "source", source,
-                     "code", code, "expected", expected, "actual", actual, "rows", grids_json(counterexample), "bytes_left_out", left_out);
+                     "code", code, "expected", expected, "actual", actual, "rows",
+                     grids_json(counterexample), "bytes_left_out", left_out);
 }
 
 json_t *proof_json(const char *function, const Proof *proof, const Image *image) {
@@ -215,7 +220,8 @@ static void print_grids(FILE *out, const Counterexample *counterexample) {
     for (size_t i = 0; i < counterexample->grids.count; i++) {
         const ShownGrid *grid = &counterexample->grids.items[i];
         char text[4 * LABEL_SIZE];
-        snprintf(text, sizeof text, "%s[r][c] is lane c at %s + r*%s", grid->name, grid->name, grid->pitch);
+        snprintf(text, sizeof text, "%s[r][c] is lane c at %s + r*%s", grid->name, grid->name,
+                 grid->pitch);
         fprintf(out, "  %-8s ", i == 0 ? "rows" : "");
         escape_controls(out, text);
         fputc('\n', out);

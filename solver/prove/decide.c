@@ -131,7 +131,8 @@ static bool still_fails(void *context) {
 }
 
 static bool minimise(Decision *decision) {
-    return (sizes_minimise(&decision->decider->valuation, decision->failed, still_fails, decision) ||
+    return (sizes_minimise(&decision->decider->valuation, decision->failed, still_fails,
+                           decision) ||
             FAIL_OUT_OF_MEMORY(decision->error)) &&
            (decision->failed ||
             FAIL(decision->error, ERROR_UNSUPPORTED, "a counterexample was found, but not again"));

@@ -11,15 +11,24 @@ enum { PAGE = 4096, SPAN_LOW = -128, SPAN_HIGH = 896, FRAME_BYTES = 2048, OVERLA
 #define RUN_SECONDS 0.05
 
 const LoopKernel loop_kernels[LOOP_KERNELS] = {
-    {"f_swizzle", 4, 4, 36, false, false},         {"f_reverse", 1, 1, 70, false, false},
-    {"f_widen", 2, 1, 50, false, true},            {"f_clamp", 1, 2, 40, false, false},
-    {"f_threshold", 1, 1, 40, false, true},        {"f_average", 1, 2, 40, false, false},
-    {"f_sum", 0, 1, 70, false, false},             {"f_search", 0, 1, 20, true, false},
-    {"f_tail", 1, 1, 70, false, true},             {"f_padded", 1, 1, 50, false, false},
-    {"f_rotate", 1, 1, 50, false, false},          {"f_copy_and_fill", 2, 1, 70, false, false},
-    {"f_move", 1, 1, 40, false, true},             {"f_calls", 2, 2, 12, false, true},
-    {"f_switch_on_count", 1, 1, 24, false, false}, {"f_switch_on_data", 1, 1, 6, false, false},
-    {"f_transpose", 4, 1, 36, true, false},        {"f_flip", 1, 1, 36, true, false},
+    {"f_swizzle", 4, 4, 36, false, false},
+    {"f_reverse", 1, 1, 70, false, false},
+    {"f_widen", 2, 1, 50, false, true},
+    {"f_clamp", 1, 2, 40, false, false},
+    {"f_threshold", 1, 1, 40, false, true},
+    {"f_average", 1, 2, 40, false, false},
+    {"f_sum", 0, 1, 70, false, false},
+    {"f_search", 0, 1, 20, true, false},
+    {"f_tail", 1, 1, 70, false, true},
+    {"f_padded", 1, 1, 50, false, false},
+    {"f_rotate", 1, 1, 50, false, false},
+    {"f_copy_and_fill", 2, 1, 70, false, false},
+    {"f_move", 1, 1, 40, false, true},
+    {"f_calls", 2, 2, 12, false, true},
+    {"f_switch_on_count", 1, 1, 24, false, false},
+    {"f_switch_on_data", 1, 1, 6, false, false},
+    {"f_transpose", 4, 1, 36, true, false},
+    {"f_flip", 1, 1, 36, true, false},
 };
 
 LoopTrial loop_trial_draw(const LoopKernel *kernel, Random *random) {
@@ -34,8 +43,9 @@ LoopTrial loop_trial_draw(const LoopKernel *kernel, Random *random) {
     if (random_below(random, 4) == 0)
         trial.stride.low = trial.stride.high = 48 + (int64_t)random_below(random, 100);
     char *end = trial.facts;
-    end += sprintf(end, "n in %" PRId64 "..%" PRId64 "; stride in %" PRId64 "..%" PRId64 " step %" PRIu64,
-                   trial.n.low, trial.n.high, trial.stride.low, trial.stride.high, trial.stride.step);
+    end += sprintf(
+        end, "n in %" PRId64 "..%" PRId64 "; stride in %" PRId64 "..%" PRId64 " step %" PRIu64,
+        trial.n.low, trial.n.high, trial.stride.low, trial.stride.high, trial.stride.step);
     if (trial.has_spans)
         end += sprintf(end, "; dst writable %d..%d; src readable %d..%d", SPAN_LOW, SPAN_HIGH,
                        SPAN_LOW, SPAN_HIGH);
@@ -66,8 +76,10 @@ static int64_t draw_value(ValueSet values, uint64_t position) {
 static uint64_t add_buffer(const LoopTrial *trial, State *state, unsigned number, uint64_t size,
                            Random *random) {
     size = trial->has_spans ? SPAN_HIGH - SPAN_LOW : size;
-    const uint64_t offsets[] = {0, PAGE - size, random_below(random, 64) * (trial->is_aligned ? 32 : 1)};
-    uint64_t start = 0x200000000000 + ((uint64_t)number << 33) + offsets[random_below(random, LENGTH(offsets))];
+    const uint64_t offsets[] = {0, PAGE - size,
+                                random_below(random, 64) * (trial->is_aligned ? 32 : 1)};
+    uint64_t start =
+        0x200000000000 + ((uint64_t)number << 33) + offsets[random_below(random, LENGTH(offsets))];
     if (!state_add_region(state, start, size))
         abort();
     return trial->has_spans ? start - SPAN_LOW : start;
@@ -123,7 +135,8 @@ static bool ends_alike(const State *a, const State *b) {
 
 static bool run_kernel(const LoopTrial *trial, const Image *image, State *states, Error *faults,
                        size_t runs) {
-    NativeCode code = {image, image_symbol(image, trial->kernel->name)->address, RUN_SECONDS, false};
+    NativeCode code = {image, image_symbol(image, trial->kernel->name)->address, RUN_SECONDS,
+                       false};
     return native_run_code(&code, states, faults, runs, &(Error){0});
 }
 
@@ -141,7 +154,8 @@ LoopOutcome loop_trial_run(const LoopTrial *trial, const Image *reference, const
     bool ran = run_kernel(trial, reference, wanted, faults, runs);
     for (size_t i = 0; i < runs; i++)
         ran &= faults[i].kind == ERROR_NONE;
-    LoopOutcome outcome = ran && run_kernel(trial, code, actual, faults, runs) ? RUNS_RIGHT : RUNS_NOT;
+    LoopOutcome outcome =
+        ran && run_kernel(trial, code, actual, faults, runs) ? RUNS_RIGHT : RUNS_NOT;
     for (size_t i = 0; i < runs && outcome == RUNS_RIGHT; i++)
         if (faults[i].kind == ERROR_TIMEOUT)
             outcome = RUNS_ENDLESSLY;

@@ -56,15 +56,16 @@ static const char *const generals[] = {"eax ecx edx", "rax rcx rdx", "al cl dl",
 static const char *const conditions[] = {"e ne l le g ge b be a ae s ns nb na"};
 
 static const char *const scalar_opcodes[] = {
-    "addl subl", "addq subq", "addb subb", "incl decl", "incq decq", "cmpl testl", "cmpq testq",
-    "shrl sarl sall", "shrq sarq salq", "shlq shrq", "andl orl xorl", "andq orq", "movzbl movsbl",
-    "movzwl movswl", "notl negl", "notb negb", "paddb psubb pavgb", "paddd psubd", "paddw psubw",
-    "pminsw pmaxsw", "pminub pmaxub",
+    "addl subl",     "addq subq",         "addb subb",      "incl decl",      "incq decq",
+    "cmpl testl",    "cmpq testq",        "shrl sarl sall", "shrq sarq salq", "shlq shrq",
+    "andl orl xorl", "andq orq",          "movzbl movsbl",  "movzwl movswl",  "notl negl",
+    "notb negb",     "paddb psubb pavgb", "paddd psubd",    "paddw psubw",    "pminsw pmaxsw",
+    "pminub pmaxub",
 };
 
-static const char *const all_generals[] = {
-    "eax ecx edx ebx esi edi r8d r9d r10d", "rax rcx rdx rbx rsi rdi r8 r9 r10",
-    "al dl sil dil r8b r9b"};
+static const char *const all_generals[] = {"eax ecx edx ebx esi edi r8d r9d r10d",
+                                           "rax rcx rdx rbx rsi rdi r8 r9 r10",
+                                           "al dl sil dil r8b r9b"};
 
 static const char *const library[] = {"memcpy memmove"};
 
@@ -130,8 +131,10 @@ static void change_data(char *line, Random *random) {
 static void nudge_number(char *line, char *start, bool may_be_negative, Random *random) {
     static const int distances[] = {1, 1, 1, 2, 4, 8, 16, 32};
     char *end, text[32];
-    long long value = strtoll(start, &end, 10), distance = distances[random_below(random, LENGTH(distances))];
-    bool lowers = value >= 96 || (random_below(random, 2) && value > -96 && (may_be_negative || value >= distance));
+    long long value = strtoll(start, &end, 10),
+              distance = distances[random_below(random, LENGTH(distances))];
+    bool lowers = value >= 96 || (random_below(random, 2) && value > -96 &&
+                                  (may_be_negative || value >= distance));
     splice(line, start, end - start, text,
            snprintf(text, sizeof text, "%lld", lowers ? value - distance : value + distance));
 }
@@ -157,8 +160,10 @@ static void change_target(char *line, const char *body, const char *end, Random 
     if (!own || !other || other >= end || (line[1] != 'j' && line[1] != '.'))
         return;
     size_t length = strcspn(++other, ":\n");
-    bool is_code = other[length] == ':' && (other[2] == 'B' || (other[2] >= '0' && other[2] <= '9')) &&
-                   strncmp(other + length, ":\n\t.long", 8) != 0 && strncmp(other + length, ":\n\t.quad", 8) != 0;
+    bool is_code = other[length] == ':' &&
+                   (other[2] == 'B' || (other[2] >= '0' && other[2] <= '9')) &&
+                   strncmp(other + length, ":\n\t.long", 8) != 0 &&
+                   strncmp(other + length, ":\n\t.quad", 8) != 0;
     if (is_code)
         splice(line, own + 1, strcspn(own + 1, "- \t"), other, length);
 }
@@ -167,7 +172,10 @@ static void change_control(char *line, const char *body, const char *end, Random
     unsigned kind = random_below(random, 16);
     char *immediate = strchr(line, '$'), *callee = strstr(line, "mem");
     char *name = strchr(line + random_below(random, strlen(line)), '%');
-    size_t stem = line[1] == 'j' ? 1 : !strncmp(line, "\tset", 4) ? 3 : !strncmp(line, "\tcmov", 5) ? 4 : 0;
+    size_t stem = line[1] == 'j'                ? 1
+                  : !strncmp(line, "\tset", 4)  ? 3
+                  : !strncmp(line, "\tcmov", 5) ? 4
+                                                : 0;
     if (line[1] == '.' || (line[1] == 'j' && kind < 4))
         change_target(line, body, end, random);
     else if (kind == 15)
@@ -183,7 +191,8 @@ static void change_control(char *line, const char *body, const char *end, Random
     else if (kind >= 9 && kind < 11 && name && !strstr(line, "h,") && !strstr(line, "\trep"))
         swap_word(line, name + 1, all_generals, LENGTH(all_generals), random);
     else if (kind == 11)
-        swap_word(line, line + 1 + (line[1] == 'v'), scalar_opcodes, LENGTH(scalar_opcodes), random);
+        swap_word(line, line + 1 + (line[1] == 'v'), scalar_opcodes, LENGTH(scalar_opcodes),
+                  random);
     else if (kind > 11 && strstr(line, "mm"))
         change_data(line, random);
 }
@@ -227,7 +236,8 @@ bool mutate_functions(const char *assembly, MutationReach reach, Random *random,
         for (; line && counted < line; counted++)
             number += *counted == '\n';
         mutation->number = number;
-        snprintf(mutation->function, sizeof mutation->function, "%.*s", (int)strcspn(label + 1, ":"), label + 1);
+        snprintf(mutation->function, sizeof mutation->function, "%.*s",
+                 (int)strcspn(label + 1, ":"), label + 1);
         if (!buffer_append(mutated, assembly, (line ? line : end) - assembly))
             return false;
         const char *rest = line ? strchr(line, '\n') : end;

@@ -268,7 +268,8 @@ static void verdicts_agree_with_runs(void) {
         CU_ASSERT_FATAL(isa_parse(levels[i], &isas[i], &(Error){0}));
         native_levels += isa_includes(isa_of_host(), isas[i]);
     }
-    unsigned share = (mutation_setting("MUTANTS", DEFAULT_MUTANTS) - 1) / MAXIMUM(native_levels, 1) + 1;
+    unsigned share =
+        (mutation_setting("MUTANTS", DEFAULT_MUTANTS) - 1) / MAXIMUM(native_levels, 1) + 1;
     Random random = {mutation_setting("SEED", 1)};
     MutantTally tallies[2] = {0};
     for (size_t i = 0; i < LENGTH(levels); i++) {

@@ -80,9 +80,9 @@ static bool fits(Grid *grid, const Spec *spec, unsigned pointer, unsigned stride
         Linear form;
         linear_of(terms, widened[i], &form);
         bool is_fixed = form.count == 0;
-        if (is_fixed && (stride < pointer || !form.constant || !is_small(form.constant, MAX_REACH) ||
-                         (!strcasestr(parameter->name, "stride") &&
-                          !strcasestr(parameter->name, "pitch"))))
+        if (is_fixed &&
+            (stride < pointer || !form.constant || !is_small(form.constant, MAX_REACH) ||
+             (!strcasestr(parameter->name, "stride") && !strcasestr(parameter->name, "pitch"))))
             return false;
         if (is_fixed)
             grid->first = leftmost_column(spec, base, llabs(form.constant));

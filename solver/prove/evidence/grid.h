@@ -6,9 +6,9 @@
 
 typedef struct {
     Term base;
-    unsigned stride;   // the parameter
-    Term stride_value; // 64 bits
-    int64_t unit;      // rows lie unit * stride bytes apart
+    unsigned stride;    // the parameter
+    Term stride_value;  // 64 bits
+    int64_t unit;       // rows lie unit * stride bytes apart
     int64_t first, end; // the bytes of a row that the source accesses
 } Grid;
 

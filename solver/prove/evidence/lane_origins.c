@@ -79,7 +79,7 @@ static void label(char text[LABEL_SIZE], const SymbolicRun *run, const Side *sid
                  shown_base_name(run, origin.input - MEMORY_INPUTS - IN_GRID),
                  (int)((bit - column) >> ROW_SHIFT), (int)(column / lane_bits));
     } else if (origin.kind == ORIGIN_INPUT && bit % lane_bits == 0 &&
-        (!parameter || parameter->type.lane_bits == lane_bits)) {
+               (!parameter || parameter->type.lane_bits == lane_bits)) {
         const char *name =
             parameter ? parameter->name : shown_base_name(run, origin.input - MEMORY_INPUTS);
         size_t length = strlen(name);
@@ -127,7 +127,8 @@ static LaneChoice choose_result(Counterexample *picture, const Spec *spec, unsig
         snprintf(picture->output, LABEL_SIZE, "result.%u", number);
     else
         snprintf(picture->output, LABEL_SIZE, "result");
-    return (LaneChoice){0, 0, (type.lanes * type.lane_bits + picture->lane_bits - 1) / picture->lane_bits,
+    return (LaneChoice){0, 0,
+                        (type.lanes * type.lane_bits + picture->lane_bits - 1) / picture->lane_bits,
                         SHOWN_MAX_LANES};
 }
 
@@ -144,8 +145,9 @@ static LaneChoice choose_stores(Counterexample *picture, const Naming *naming,
         shift = 0;
     }
     GridPlace place;
-    const Grid *grid = grids_locate(&naming->grids, run->terms,
-                                    location_address(run->terms, group->origin, (uint64_t)wrong), &place);
+    const Grid *grid =
+        grids_locate(&naming->grids, run->terms,
+                     location_address(run->terms, group->origin, (uint64_t)wrong), &place);
     if (grid) {
         shift = place.byte - wrong;
         snprintf(picture->output, LABEL_SIZE, "%.*s[%" PRId64 "]", SHOWN_NAME_LENGTH,
@@ -161,8 +163,8 @@ static LaneChoice choose_stores(Counterexample *picture, const Naming *naming,
     }
     picture->lane_bits = stored_lane_bits(run->spec, group->origin.base);
     int64_t lane_bytes = picture->lane_bits / 8;
-    return (LaneChoice){8 * shift, floor_divide(low, lane_bytes), floor_divide(high, lane_bytes) + 1,
-                        SHOWN_STORED_LANES};
+    return (LaneChoice){8 * shift, floor_divide(low, lane_bytes),
+                        floor_divide(high, lane_bytes) + 1, SHOWN_STORED_LANES};
 }
 
 static void gather(TracedLane *lanes, const Counterexample *picture, const Naming *naming,

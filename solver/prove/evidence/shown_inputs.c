@@ -11,7 +11,8 @@ static bool show_arguments(Counterexample *counterexample, Valuation *valuation)
     Sizes sizes = sizes_of(spec);
     for (unsigned i = 0; i < spec->parameters.count; i++) {
         ValueType type = spec->parameters.items[i].type;
-        ShownInput input = {.lane_bits = MINIMUM(type.lane_bits, 64), .is_size = sizes.parameter[i]};
+        ShownInput input = {.lane_bits = MINIMUM(type.lane_bits, 64),
+                            .is_size = sizes.parameter[i]};
         input.lanes = MINIMUM(type.lanes * type.lane_bits / input.lane_bits, SHOWN_MAX_LANES);
         snprintf(input.name, LABEL_SIZE, "%.*s", SHOWN_NAME_LENGTH, spec->parameters.items[i].name);
         for (unsigned lane = 0; lane < input.lanes; lane++)
@@ -64,7 +65,8 @@ static void note_used_byte(void *context, Term term, TermNode node) {
     UsedMemory *used = context;
     Valuation *valuation = used->valuation;
     // What lies behind a choice that the counterexample does not take was never evaluated.
-    if (node.kind == TERM_APPLY && node.value == SPEC_MEMORY && term_map_get(&valuation->done, term))
+    if (node.kind == TERM_APPLY && node.value == SPEC_MEMORY &&
+        term_map_get(&valuation->done, term))
         used->out_of_memory |= !ARRAY_PUSH(
             &used->bytes, (UsedByte){valuation_or_zero(valuation, node.argument[0]),
                                      location_of(valuation->run->terms, node.argument[0])});
@@ -95,8 +97,8 @@ static unsigned element_bytes(const Spec *spec, Term base, unsigned otherwise) {
 static bool show_runs(Counterexample *counterexample, const Naming *naming, const UsedByte *bytes,
                       size_t count) {
     const SymbolicRun *run = naming->valuation->run;
-    uint64_t lane = element_bytes(run->spec, bytes->location.base,
-                                  MAXIMUM(counterexample->lane_bits / 8, 1));
+    uint64_t lane =
+        element_bytes(run->spec, bytes->location.base, MAXIMUM(counterexample->lane_bits / 8, 1));
     for (size_t first = 0, end, runs = 0; first < count; first = end, runs++) {
         uint64_t slack = bytes[first].location.offset % lane, start = bytes[first].address - slack;
         for (end = first + 1; end < count && bytes[end].address - start < RUN_LANES * lane &&

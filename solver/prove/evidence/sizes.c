@@ -82,7 +82,8 @@ static void keep_values(Shrinking *shrinking, const Obligation *failed) {
         uint64_t value;
         if (constant && term_node(terms, term).kind == TERM_VARIABLE &&
             term_value(terms, constant, &value))
-            shrinking->out_of_memory |= !ARRAY_PUSH(&shrinking->variables, (KeptValue){term, value});
+            shrinking->out_of_memory |=
+                !ARRAY_PUSH(&shrinking->variables, (KeptValue){term, value});
     }
     for (size_t i = 0; i < valuation->memory.count; i++)
         shrinking->out_of_memory |= !ARRAY_PUSH(&shrinking->adopted, valuation->memory.items[i]);
@@ -146,7 +147,8 @@ static bool search_from(Shrinking *shrinking, int64_t start, bool downwards) {
     ValueSet values = shrinking->values;
     if (downwards ? start < values.low : start > values.high)
         return false;
-    uint64_t distance = (uint64_t)MINIMUM(MAXIMUM(start, values.low), values.high) - (uint64_t)values.low;
+    uint64_t distance =
+        (uint64_t)MINIMUM(MAXIMUM(start, values.low), values.high) - (uint64_t)values.low;
     uint64_t position = distance / values.step + (!downwards && distance % values.step);
     uint64_t end = downwards ? 0 : value_set_last(values);
     bool is_ahead = downwards ? shrinking->best <= position : shrinking->best >= position;
@@ -158,7 +160,8 @@ static bool search_from(Shrinking *shrinking, int64_t start, bool downwards) {
         position += downwards ? UINT64_MAX : 1;
     }
     while (is_ahead) {
-        uint64_t low = MINIMUM(position, shrinking->best), high = MAXIMUM(position, shrinking->best);
+        uint64_t low = MINIMUM(position, shrinking->best),
+                 high = MAXIMUM(position, shrinking->best);
         if (high - low < 2)
             break;
         if (!fails_at(shrinking, low + (high - low) / 2))
@@ -207,7 +210,8 @@ bool sizes_minimise(Valuation *valuation, const Obligation *failed, FailureTest 
         return true;
     Grids grids = {0};
     Shrinking shrinking = {valuation, fails, context, .out_of_memory = !grids_find(&grids, spec)};
-    size_t work = 1 + spec->bytes.count + valuation->run->obligations.count + valuation->run->executed.count;
+    size_t work =
+        1 + spec->bytes.count + valuation->run->obligations.count + valuation->run->executed.count;
     size_t trials = MAXIMUM(TRIAL_WORK / work / count, MIN_TRIALS);
     keep_values(&shrinking, failed);
     for (unsigned i = 0; i < spec->parameters.count; i++) {

@@ -46,8 +46,10 @@ A loop's body starts with the constants that were loaded before it, but not with
   > .Lcontrol: .long 0x07060504, 0x03020100, 0x0f0e0d0c, 0x0b0a0908
   > END
   $ vshuf-emu explain rows.s
+  vshuf-emu: rows.s:6: jmp: the code is not a straight line, so choose a part with --range; there is --loop 1 (line 8), --loop 2 (line 17)
+  [3]
   $ vshuf-emu explain rows.s --loop 1 | grep 'first\|mask'
-  32-bit lanes, lowest first; a = [rdi+rax], b = rax
+  32-bit lanes, lowest first; a = [rdi+rax], b = rax, c = rdx
   [rsi+rax] is the v4i32 mask 1,0,3,2
   $ vshuf-emu explain rows.s --loop 2 | grep '^\[rsi'
   [rsi] is the v4i32 mask 0,z,1,z
@@ -75,4 +77,14 @@ Mistakes.
   $ for part in '--loop 3' '--loop 0x0' '--range 0x21..0x30' '--range 0x20' '--range 0x30..0x20' '--range 0x900..0x910' '--lines 1..2'; do
   >   vshuf-emu explain rows.o $part
   > done
+  vshuf-emu: --loop 3: rows has no such loop; there is --loop 1 (+0x20..+0x38), --loop 2 (+0x40..+0x5b)
+  vshuf-emu: --loop 0x0: no innermost loop holds that address
+  vshuf-emu: --range 0x21..0x30: no instruction starts there
+  vshuf-emu: --range 0x20: give a start and an end, as in 0x4a10..0x4a58
+  vshuf-emu: --range 0x30..0x20: the range is empty
+  vshuf-emu: --range 0x900..0x910: there is no code there
+  vshuf-emu: --lines 1..2: the file has no lines; use --range
+  [2]
   $ vshuf-emu explain rows.s --lines 14..18
+  vshuf-emu: rows.s:15: jz branches within this code; choose a --range on one side of it
+  [3]

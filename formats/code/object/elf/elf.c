@@ -3,7 +3,6 @@
 
 #include <string.h>
 
-
 bool elf_has_magic(const uint8_t *bytes, size_t size) {
     return size >= SELFMAG && memcmp(bytes, ELFMAG, SELFMAG) == 0;
 }
