@@ -51,10 +51,20 @@ static bool compile_file(Buffer *command, COptions options, const char *last_fla
     return false;
 }
 
+static bool add_target(Buffer *command, Target target) {
+    const char *system = target.system == SYSTEM_WINDOWS  ? "pc-windows-msvc"
+                         : target.system == SYSTEM_DARWIN ? "apple-macos"
+                                                          : "linux-gnu";
+    return !target.bits ||
+           buffer_print(command, " --target=%s-%s", target.bits == 32 ? "i686" : "x86_64", system);
+}
+
 bool c_file_to_bitcode(const char *path, COptions options, Buffer *bitcode, Error *error) {
     Buffer command = {0};
-    bool done = (append_quoted(&command, LLVM_TOOL("clang")) || FAIL_OUT_OF_MEMORY(error)) &&
-                compile_file(&command, options, FRONT_END_ONLY, path, bitcode, error);
+    bool done =
+        ((append_quoted(&command, LLVM_TOOL("clang")) && add_target(&command, options.target)) ||
+         FAIL_OUT_OF_MEMORY(error)) &&
+        compile_file(&command, options, FRONT_END_ONLY, path, bitcode, error);
     buffer_free(&command);
     return done;
 }
@@ -63,11 +73,13 @@ bool c_file_to_code(const char *path, COptions options, Image *image, Error *err
     const char *compiler = getenv("CC");
     Buffer command = {0}, name = {0}, assembly = {0};
     *image = (Image){0};
-    bool done = ((buffer_print(&command, "%s -O2", compiler && *compiler ? compiler : "cc") &&
-                  buffer_print(&name, "<assembly of %s>", path)) ||
-                 FAIL_OUT_OF_MEMORY(error)) &&
-                compile_file(&command, options, "-S", path, &assembly, error) &&
-                code_read_memory(name.data, assembly.data, assembly.size, image, error);
+    bool done =
+        ((buffer_print(&command, "%s -O2%s", compiler && *compiler ? compiler : "cc",
+                       options.target.bits == 32 ? " -m32" : "") &&
+          buffer_print(&name, "<assembly of %s>", path)) ||
+         FAIL_OUT_OF_MEMORY(error)) &&
+        compile_file(&command, options, "-S", path, &assembly, error) &&
+        code_read_memory_for(name.data, assembly.data, assembly.size, options.target, image, error);
     buffer_free(&assembly);
     buffer_free(&name);
     buffer_free(&command);

@@ -10,6 +10,7 @@
 typedef struct {
     const char *flags; // words for the shell, or NULL
     Isa isa;           // becomes -m flags
+    Target target;
 } COptions;
 
 // By its name.

@@ -41,11 +41,11 @@ bool compiler_output(const char *command, double seconds, const void *source, si
 }
 
 bool compiler_run(const char *command, double seconds, const void *source, size_t size,
-                  const char *name, Image *image, Buffer *printed, Error *error) {
+                  const char *name, Target expected, Image *image, Buffer *printed, Error *error) {
     *image = (Image){0};
     Buffer output = {0};
     bool done = compiler_output(command, seconds, source, size, &output, error) &&
-                code_read_memory(name, output.data, output.size, image, error);
+                code_read_memory_for(name, output.data, output.size, expected, image, error);
     if (printed)
         *printed = output;
     else

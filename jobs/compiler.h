@@ -16,6 +16,6 @@ bool compiler_output(const char *command, double seconds, const void *source, si
 
 // Also reads that code, for which `name` stands in messages. `printed` may be NULL.
 bool compiler_run(const char *command, double seconds, const void *source, size_t size,
-                  const char *name, Image *image, Buffer *printed, Error *error);
+                  const char *name, Target expected, Image *image, Buffer *printed, Error *error);
 
 #endif

@@ -82,7 +82,7 @@ static bool read_code(const AuditArguments *arguments, IrModule *module, Image *
     const char *source = ir_content(module, &size);
     return arguments->code ? code_read_file(arguments->code, code, error)
                            : compiler_run(arguments->compiler, COMPILER_SECONDS, source, size,
-                                          "<compiler output>", code, NULL, error);
+                                          "<compiler output>", (Target){0}, code, NULL, error);
 }
 
 int audit_command(int argc, char **argv) {

@@ -157,6 +157,8 @@ static void check_usage(const VerifyArguments *arguments) {
     usage_error_if(from_stdin > 1, "only one file can be standard input");
     usage_error_if(arguments->mode == MODE_LIT && arguments->job.proof.isa,
                    "lit takes the ISA from each RUN line, not from --isa");
+    usage_error_if(arguments->mode == MODE_LIT && arguments->job.proof.target.bits,
+                   "lit takes the target from each RUN line, not from --target");
     usage_error_if(arguments->update_baseline && !arguments->baseline,
                    "--update-baseline needs --baseline FILE");
     usage_error_if(arguments->json && arguments->diagnostics,

@@ -61,7 +61,8 @@ static bool read_text(Buffer *content, const AssemblyOptions *options, Image *im
         return printout_read(reader, content->data, options->expected, image, error);
     if (hex_is_text(content->data)) {
         Buffer bytes = {0};
-        bool done = hex_read(image->path, content->data, &bytes, error) &&
+        image->target = options->expected;
+        bool done = hex_read(image->path, content->data, image->target.bits, &bytes, error) &&
                     add_bytes(bytes.data, bytes.size, DUMP_ALIGNMENT, image, error);
         buffer_free(&bytes);
         return done;
@@ -81,8 +82,10 @@ static bool read_any(Buffer *content, const AssemblyOptions *options, Roots root
             error_locate(error, "%s", image->path);
         return loaded;
     }
-    if (extension && strcmp(extension, ".bin") == 0)
+    if (extension && strcmp(extension, ".bin") == 0) {
+        image->target = options->expected;
         return add_bytes(content->data, content->size, DUMP_ALIGNMENT, image, error);
+    }
     if (foreign_format(content))
         return FAIL(error, ERROR_INPUT, "%s: this is %s", image->path, foreign_format(content));
     return read_text(content, options, image, error);

@@ -91,25 +91,26 @@ bool hex_is_text(const char *text) {
 }
 
 // A truncated instruction must not take the added byte for its own.
-static bool lacks_only_return(const Buffer *bytes) {
+static bool lacks_only_return(const Buffer *bytes, unsigned bits) {
     Instruction instruction;
     Error ignored;
     for (size_t offset = 0; offset < bytes->size; offset += instruction.decoded.length)
-        if (!instruction_decode(&instruction, (const uint8_t *)bytes->data + offset,
-                                bytes->size - offset, 0, &ignored) ||
+        if (!instruction_decode_in(bits, &instruction, (const uint8_t *)bytes->data + offset,
+                                   bytes->size - offset, 0, &ignored) ||
             instruction_transfer(&instruction) == TRANSFER_RETURN)
             return false;
     return true;
 }
 
-bool hex_read(const char *name, const char *text, Buffer *bytes, Error *error) {
+bool hex_read(const char *name, const char *text, unsigned bits, Buffer *bytes, Error *error) {
     HexReader reader = {.bytes = bytes};
     read_lines(&reader, text);
     if (reader.bad_line)
         return FAIL(error, ERROR_INPUT,
                     "%s:%u: these hex digits are not whole bytes; write them like 0f c6 c1 1b",
                     name, reader.bad_line);
-    if (reader.out_of_memory || (lacks_only_return(bytes) && !buffer_append(bytes, "\xC3", 1)))
+    if (reader.out_of_memory ||
+        (lacks_only_return(bytes, bits) && !buffer_append(bytes, "\xC3", 1)))
         return FAIL_OUT_OF_MEMORY(error);
     return true;
 }

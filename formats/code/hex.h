@@ -10,6 +10,6 @@
 bool hex_is_text(const char *text);
 
 // Appends the bytes of such a text, and a `ret` if they are whole instructions without one.
-bool hex_read(const char *name, const char *text, Buffer *bytes, Error *error);
+bool hex_read(const char *name, const char *text, unsigned bits, Buffer *bytes, Error *error);
 
 #endif

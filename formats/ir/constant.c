@@ -118,7 +118,7 @@ static Value global_address(Reader *reader, LLVMValueRef global) {
     ObjectKind kind = bytes ? OBJECT_CONSTANT : OBJECT_GLOBAL;
     Value address = value_of_term(reader, spec_add_object(reader->spec, kind, name, size,
                                                           global_alignment(reader, global), bytes));
-    address.type = POINTER_TYPE;
+    address.type = pointer_type(reader);
     if (bytes || !spec_complete(reader->spec, reader->error))
         return address;
     if (LLVMIsGlobalConstant(global))

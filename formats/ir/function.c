@@ -63,7 +63,8 @@ static Value add_parameter(Reader *reader, unsigned index, AttributeSet set) {
     SpecParameter parameter = {
         .name = length ? memcpy(reader_allocate(reader, length + 1, 1), name, length) : NULL,
         .type = type_of(reader, LLVMTypeOf(argument)),
-        .extension = extension_in(set)};
+        .extension = extension_in(set),
+        .is_marked = attribute_in(set, "inreg") != NULL};
     Promises promises = promises_in(reader, set);
     if (attribute_in(set, "byval"))
         describe_copy(reader, set, &parameter);
@@ -121,6 +122,7 @@ void translate_function(Reader *reader) {
     for (unsigned i = 0; i < activation.count; i++)
         arguments[i] = add_parameter(reader, i, activation.parameters[i]);
     activation.arguments = arguments;
+    reader->spec->is_result_marked = attribute_in(activation.result, "inreg") != NULL;
 
     Value result = finish_activation(reader, &activation, translate_body(reader, reader->function));
     add_result(reader, result, extension_in(activation.result));

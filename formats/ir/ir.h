@@ -29,6 +29,9 @@ void ir_free(IrModule *module);
 // The text or bitcode that was read, to feed to a compiler.
 const char *ir_content(const IrModule *module, size_t *size);
 
+// Empty if it states none.
+const char *ir_triple(const IrModule *module);
+
 // Functions that a compiler emits code for, in the file's order.
 size_t ir_function_count(const IrModule *module);
 

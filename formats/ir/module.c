@@ -19,6 +19,9 @@ struct IrModule {
     char *name;
     Buffer content;
     ParsedIr parsed;
+    char *triple;
+    const char *layout_text; // of the target that it was last translated for
+    bool can_be_reread;
     LLVMTargetDataRef layout;
     ModuleSurvey survey;
     const LlcSettings *llc;
@@ -73,12 +76,15 @@ static IrModule *open_module(const char *name, Buffer content, bool trusted, Err
         return NULL;
     }
     module->content = content;
-    module->layout = LLVMCreateTargetData(X86_64_DATA_LAYOUT);
+    module->layout = LLVMCreateTargetData(module->layout_text = data_layout_of((Target){0}));
     module->name = strdup(name);
     pthread_mutex_init(&module->lock, NULL);
     if ((module->name || FAIL_OUT_OF_MEMORY(error)) &&
-        ir_parse(name, &module->content, trusted, &module->parsed, error) &&
-        list_functions(module, error)) {
+        ir_parse(name, &module->content, trusted, (Target){0}, &module->parsed, error) &&
+        list_functions(module, error) &&
+        ((module->triple = strdup(LLVMGetTarget(module->parsed.module))) ||
+         FAIL_OUT_OF_MEMORY(error))) {
+        module->can_be_reread = module->parsed.definition_lines.count > 0;
         survey_module(module->parsed.module, &module->survey);
         return module;
     }
@@ -147,12 +153,17 @@ void ir_free(IrModule *module) {
     buffer_free(&module->content);
     pthread_mutex_destroy(&module->lock);
     free(module->name);
+    free(module->triple);
     free(module);
 }
 
 const char *ir_content(const IrModule *module, size_t *size) {
     *size = module->content.size;
     return module->content.data;
+}
+
+const char *ir_triple(const IrModule *module) {
+    return module->triple;
 }
 
 size_t ir_function_count(const IrModule *module) {
@@ -175,9 +186,45 @@ void ir_compile_with(IrModule *module, const LlcSettings *settings) {
     module->llc = settings;
 }
 
+// In text, the alignments that are left out follow the target's layout.
+static bool reread(IrModule *module, Target target, Error *error) {
+    ParsedIr parsed = {0};
+    Buffer text = {0};
+    bool done = (buffer_append(&text, module->content.data, module->content.size) ||
+                 FAIL_OUT_OF_MEMORY(error)) &&
+                ir_parse(module->name, &text, true, target, &parsed, error);
+    buffer_free(&text);
+    if (done) {
+        LLVMValueRef old = LLVMGetFirstFunction(module->parsed.module),
+                     new = LLVMGetFirstFunction(parsed.module);
+        for (size_t i = 0; i < module->functions.count;
+             old = LLVMGetNextFunction(old), new = LLVMGetNextFunction(new))
+            if (module->functions.items[i].value == old)
+                module->functions.items[i++].value = new;
+        survey_module(parsed.module, &module->survey);
+    }
+    parsed_ir_free(done ? &module->parsed : &parsed);
+    if (done)
+        module->parsed = parsed;
+    return done;
+}
+
+static bool lay_out_for(IrModule *module, Target target, Error *error) {
+    const char *layout = data_layout_of(target);
+    if (layout == module->layout_text)
+        return true;
+    if (module->can_be_reread && !reread(module, target, error))
+        return false;
+    LLVMDisposeTargetData(module->layout);
+    module->layout = LLVMCreateTargetData(module->layout_text = layout);
+    return true;
+}
+
 bool ir_translate(IrModule *module, size_t function, Terms *terms, Spec *spec, Error *error) {
     const ModuleFunction *entry = &module->functions.items[function];
     spec->buffers_disjoint = module->assume_noalias;
+    pthread_mutex_lock(&module->lock);
+    bool laid_out = lay_out_for(module, spec->target, error);
     Reader reader = {.terms = terms,
                      .spec = spec,
                      .function = entry->value,
@@ -185,8 +232,7 @@ bool ir_translate(IrModule *module, size_t function, Terms *terms, Spec *spec, E
                      .module = &module->survey,
                      .llc = module->llc,
                      .error = error};
-    pthread_mutex_lock(&module->lock);
-    bool ok = reader_run(&reader, translate_function) && spec_complete(spec, error);
+    bool ok = laid_out && reader_run(&reader, translate_function) && spec_complete(spec, error);
     pthread_mutex_unlock(&module->lock);
     if (!ok && entry->line)
         error_locate(error, "%s:%u", module->name, entry->line);

@@ -160,7 +160,20 @@ static bool survives_trial(const char *name, const Buffer *input, Error *error) 
     return ok;
 }
 
-bool ir_parse(const char *name, Buffer *content, bool trusted, ParsedIr *parsed, Error *error) {
+#define ANY_X86 "e-p270:32:32-p271:32:32-p272:64:64-i128:128"
+
+const char *data_layout_of(Target target) {
+    static const char *const narrow[] = {
+        [SYSTEM_ELF] = ANY_X86 "-p:32:32-f64:32:64-f80:32-n8:16:32-S128",
+        [SYSTEM_DARWIN] = ANY_X86 "-p:32:32-f64:32:64-f80:128-n8:16:32-S128",
+        [SYSTEM_WINDOWS] = ANY_X86 "-p:32:32-i64:64-f80:128-n8:16:32-a:0:32-S32",
+    };
+    return target.bits == 32 ? narrow[target.system ? target.system : SYSTEM_ELF]
+                             : ANY_X86 "-i64:64-f80:128-n8:16:32:64-S128";
+}
+
+bool ir_parse(const char *name, Buffer *content, bool trusted, Target target, ParsedIr *parsed,
+              Error *error) {
     if (is_bitcode(content))
         return survives_trial(name, content, error) &&
                parse_and_verify(name, content, parsed, error);
@@ -172,7 +185,7 @@ bool ir_parse(const char *name, Buffer *content, bool trusted, ParsedIr *parsed,
     // The parser gives each access without `align` the alignment of its type, so it needs the
     // layout that llc would supply. A layout in the file comes later, and wins.
     Buffer input = {0};
-    bool ok = (buffer_print(&input, "target datalayout = \"%s\"\n", X86_64_DATA_LAYOUT) &&
+    bool ok = (buffer_print(&input, "target datalayout = \"%s\"\n", data_layout_of(target)) &&
                buffer_append(&input, content->data, content->size)) ||
               FAIL_OUT_OF_MEMORY(error);
     ok = ok && (trusted || survives_trial(name, &input, error)) &&

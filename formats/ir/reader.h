@@ -70,7 +70,7 @@ typedef struct {
     TermMap fixed, rewritten;
     ARRAY(Touched) touched;
     LLVMValueRef *access_types; // of each parameter; see access_types.c
-    size_t first_growing; // those before it were made outside the current call
+    size_t first_growing;       // those before it were made outside the current call
     ARRAY(void *) blocks;
     size_t allocated;
     jmp_buf refusal;
@@ -117,6 +117,10 @@ static inline unsigned piece_width(ValueType type, unsigned piece) {
 
 static inline unsigned value_pieces(ValueType type) {
     return type.lanes * lane_pieces(type);
+}
+
+static inline ValueType pointer_type(const Reader *reader) {
+    return (ValueType){VALUE_POINTER, terms_address_bits(reader->terms), .lanes = 1};
 }
 
 Value value_new(Reader *reader, ValueType type);

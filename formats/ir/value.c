@@ -36,7 +36,7 @@ ValueType type_of(Reader *reader, LLVMTypeRef type) {
         if (LLVMGetPointerAddressSpace(element) != 0)
             refuse_type(reader, type, "is in another address space");
         result.kind = VALUE_POINTER;
-        result.lane_bits = 64;
+        result.lane_bits = terms_address_bits(reader->terms);
         break;
     default:
         refuse_type(reader, type, "is not modelled here");

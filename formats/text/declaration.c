@@ -47,8 +47,9 @@ static bool scan_restrict(const char **cursor) {
 }
 
 // C's callers extend a narrow integer, and clang's callees rely on it.
-static bool scan_c_integer(const char **cursor, SpecParameter *parameter) {
-    static const struct {
+static bool scan_c_integer(const char **cursor, Target target, SpecParameter *parameter) {
+    unsigned word = target.bits == 32 ? 32 : 64;
+    const struct {
         const char *words;
         unsigned bits;       // 0 where another word decides
         Extension extension; // likewise
@@ -61,10 +62,11 @@ static bool scan_c_integer(const char **cursor, SpecParameter *parameter) {
         {"short int16_t", 16, EXTEND_NONE},
         {"uint16_t __mmask16", 16, EXTEND_ZERO},
         {"int32_t uint32_t __mmask32", 32, EXTEND_NONE},
-        {"long int64_t uint64_t __mmask64 size_t ssize_t ptrdiff_t intptr_t uintptr_t", 64,
-         EXTEND_NONE},
+        {"int64_t uint64_t __mmask64", 64, EXTEND_NONE},
+        {"size_t ssize_t ptrdiff_t intptr_t uintptr_t", word, EXTEND_NONE},
+        {"long", target.system == SYSTEM_WINDOWS ? 32 : word, EXTEND_NONE},
     };
-    unsigned bits = 0;
+    unsigned bits = 0, longs = 0;
     Extension extension = EXTEND_SIGN;
     for (size_t i = 0; i < LENGTH(kinds);) {
         if (!scan_listed(cursor, kinds[i].words)) {
@@ -72,6 +74,8 @@ static bool scan_c_integer(const char **cursor, SpecParameter *parameter) {
             continue;
         }
         bits = kinds[i].bits ? kinds[i].bits : bits ? bits : 32;
+        longs += i == LENGTH(kinds) - 1;
+        bits = longs > 1 ? 64 : bits;
         extension = kinds[i].extension ? kinds[i].extension : extension;
         scan_idle_words(cursor);
         i = 0;
@@ -99,7 +103,7 @@ static bool scan_base_type(const char **cursor, Declaration *declaration, Error 
         *type = value_type_of_vector(vector);
         if (vector.lanes == 0 || vector.lanes > DECLARATION_MAX_BYTES * 8 / vector.lane_bits)
             return signature_expected(start, "a vector of up to 256 bytes", error);
-    } else if (scan_c_integer(cursor, &declaration->parameter)) {
+    } else if (scan_c_integer(cursor, declaration->target, &declaration->parameter)) {
         if (scan_word(cursor, "double"))
             *type = (ValueType){0};
     } else if (scan_element(&element_end, &vector) && !is_word_character(*element_end)) {
@@ -218,9 +222,9 @@ static bool scan_nested_pointer(const char **cursor, Declaration *declaration, E
     return true;
 }
 
-bool scan_declaration(const char **cursor, bool is_parameter, Declaration *declaration,
-                      Error *error) {
-    *declaration = (Declaration){0};
+bool scan_declaration(const char **cursor, Target target, bool is_parameter,
+                      Declaration *declaration, Error *error) {
+    *declaration = (Declaration){.target = target};
     SpecParameter *parameter = &declaration->parameter;
     scan_idle_words(cursor);
     const char *start = *cursor;

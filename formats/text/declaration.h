@@ -10,11 +10,12 @@ typedef struct {
     SpecParameter parameter; // without its name
     char name[FACT_NAME_SIZE];
     bool is_void;
+    Target target; // decides the width of long and size_t
 } Declaration;
 
 // A function's own declaration stops before its parameters.
-bool scan_declaration(const char **cursor, bool is_parameter, Declaration *declaration,
-                      Error *error);
+bool scan_declaration(const char **cursor, Target target, bool is_parameter,
+                      Declaration *declaration, Error *error);
 
 // Passes over comments, and the words and attributes that change nothing for a caller.
 void scan_idle_words(const char **cursor);

@@ -12,7 +12,7 @@ static bool scan_parameters(const char **cursor, Spec *spec, Error *error) {
     do {
         Declaration declaration;
         const char *start = *cursor;
-        if (!scan_declaration(cursor, true, &declaration, error))
+        if (!scan_declaration(cursor, spec->target, true, &declaration, error))
             return false;
         if (declaration.is_void)
             return (spec->parameters.count == 0 && scan_text(cursor, ")")) ||
@@ -28,12 +28,12 @@ bool signature_parse(const char *text, Spec *spec, Error *error) {
     scan_word(&text, "define");
     scan_space(&text);
     bool result_first = *text != '(';
-    if ((result_first && !scan_declaration(&text, false, &result, error)) ||
+    if ((result_first && !scan_declaration(&text, spec->target, false, &result, error)) ||
         !scan_parameters(&text, spec, error))
         return false;
     if (!result_first && !scan_text(&text, "->"))
         return signature_expected(text, "'->' and the result's type", error);
-    if (!result_first && !scan_declaration(&text, false, &result, error))
+    if (!result_first && !scan_declaration(&text, spec->target, false, &result, error))
         return false;
     scan_idle_words(&text);
     scan_text(&text, ";");

@@ -10,7 +10,7 @@ static inline bool read_ir_source(const ProofSource *source, Spec *spec, Error *
 }
 
 static inline ProofSource source_of_ir(IrModule *module, size_t function) {
-    return (ProofSource){read_ir_source, module, .number = function};
+    return (ProofSource){read_ir_source, module, .number = function, .triple = ir_triple(module)};
 }
 
 #endif

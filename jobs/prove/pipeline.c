@@ -63,15 +63,39 @@ static bool is_possible(void *context, const Terms *terms, Term condition) {
     return prover_is_possible(job->pipeline->prover, terms, condition, &job->budget);
 }
 
-// A source may state another convention, and a target unless the options do.
-static bool choose_convention(const ProofJob *job, Spec *spec, Error *error) {
-    Target given = job->options->target, built = job->image->target;
-    const Symbol *symbol = image_symbol(job->image, job->function);
-    if (given.bits && built.bits && given.bits != built.bits)
+// The options come first. Without them, the source and the code must agree.
+static bool find_target(const ProofJob *job, Target *target, Error *error) {
+    Target built = job->image->target, stated = job->options->target;
+    const char *triple = job->source->triple;
+    if (job->source->reference) {
+        Target other = job->source->reference->target;
+        if (!targets_agree(built, other) && (!stated.system || built.bits != other.bits))
+            return FAIL(error, ERROR_UNSUPPORTED, "the reference is for %s, but the code for %s",
+                        target_name(other), target_name(built));
+        built = target_completed(built, other);
+    }
+    if (stated.bits && built.bits && stated.bits != built.bits)
         return FAIL(error, ERROR_UNSUPPORTED, "the target is %s, but the code is for %s",
-                    target_name(given), target_name(built));
-    return spec_set_target(spec, target_completed(given, built),
-                           symbol ? symbol->decoration : CALL_C, error);
+                    target_name(stated), target_name(built));
+    if (!stated.bits && triple && *triple) {
+        if (!target_parse(triple, &stated, error))
+            return false;
+        if (!targets_agree(stated, built))
+            return FAIL(error, ERROR_UNSUPPORTED,
+                        "the source is for %s, but the code for %s; --target says which counts",
+                        target_name(stated), target_name(built));
+        stated.system = built.system ? built.system : stated.system;
+    }
+    *target = target_completed(stated, built);
+    return true;
+}
+
+// The source may then state another calling convention.
+static bool choose_convention(const ProofJob *job, Spec *spec, Error *error) {
+    const Symbol *symbol = image_symbol(job->image, job->function);
+    Target target;
+    return find_target(job, &target, error) &&
+           spec_set_target(spec, target, symbol ? symbol->decoration : CALL_C, error);
 }
 
 static bool translate(ProofJob *job, Exploration *exploration, Error *error) {
@@ -86,11 +110,10 @@ static bool translate(ProofJob *job, Exploration *exploration, Error *error) {
     pipeline->was_split = exploration->pin_count > 0 || exploration->relations->count > 0;
     bool is_read = choose_convention(job, spec, error) && source->read(source, spec, error);
     relations_require(spec);
-    pipeline->has_spec =
-        is_read &&
-        (!source->reference ||
-         prover_read_code(pipeline->prover, spec, source->reference, source->reference_function,
-                          job->options, &job->budget, error));
+    pipeline->has_spec = is_read && (!source->reference ||
+                                     prover_read_code(pipeline->prover, spec, source->reference,
+                                                      source->reference_function, job->options,
+                                                      &job->budget, error));
     return pipeline->has_spec;
 }
 

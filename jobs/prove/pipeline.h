@@ -15,6 +15,7 @@ typedef struct ProofSource {
     // May be NULL. Otherwise `read` gives only a signature, and this function gives the meaning.
     const Image *reference;
     const char *reference_function;
+    const char *triple; // that the source states; NULL or empty for none
 } ProofSource;
 
 // These point to their argument. See spec_of_mask and spec_of_shape.

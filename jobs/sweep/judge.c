@@ -39,7 +39,7 @@ static SweepOutcome outcome_of(Verdict verdict) {
 static bool compile(const Judge *judge, const Buffer *source, Image *image, Buffer *printed,
                     Error *error) {
     if (compiler_run(judge->compiler, judge->options.seconds, source->data, source->size,
-                     "<compiler output>", image, printed, error))
+                     "<compiler output>", judge->options.target, image, printed, error))
         return true;
     if (error->kind == ERROR_TIMEOUT)
         error_set(error, ERROR_TIMEOUT, "the compiler was still running after %g s",

@@ -92,12 +92,12 @@ static bool verify_group(Invocation *invocation, const VerifySource *source, con
     return done;
 }
 
-static bool compile(const char *command, const IrModule *module, const char *path, Image *code,
-                    Error *error) {
+static bool compile(const char *command, const IrModule *module, const char *path, Target expected,
+                    Image *code, Error *error) {
     size_t size;
     const char *content = ir_content(module, &size);
-    if (compiler_run(command, COMPILER_SECONDS, content, size, "<compiler output>", code, NULL,
-                     error))
+    if (compiler_run(command, COMPILER_SECONDS, content, size, "<compiler output>", expected, code,
+                     NULL, error))
         return true;
     error_locate(error, "%s", file_display_name(path));
     return false;
@@ -108,11 +108,11 @@ static bool has_ir_sources(const VerifyFiles *files) {
 }
 
 static COptions c_options(const VerifyFiles *files) {
-    return (COptions){files->cflags, files->options.proof.isa};
+    return (COptions){files->cflags, files->options.proof.isa, files->options.proof.target};
 }
 
-static bool read_code(const VerifyFiles *files, const char *path, bool is_reference, Image *code,
-                      Error *error) {
+static bool read_code(const VerifyFiles *files, const char *path, bool is_reference,
+                      Target expected, Image *code, Error *error) {
     const VerifyOptions *options = &files->options;
     if (is_c_file(path))
         return c_file_to_code(path, c_options(files), code, error);
@@ -121,8 +121,7 @@ static bool read_code(const VerifyFiles *files, const char *path, bool is_refere
         return FAIL_OUT_OF_MEMORY(error);
     for (size_t i = 0; i < options->function_count; i++)
         names[i] = is_reference ? options->functions[i].in_source : options->functions[i].in_code;
-    bool done = code_read_functions(path, names, options->function_count, options->proof.target,
-                                    code, error);
+    bool done = code_read_functions(path, names, options->function_count, expected, code, error);
     free((void *)names);
     return done;
 }
@@ -130,8 +129,9 @@ static bool read_code(const VerifyFiles *files, const char *path, bool is_refere
 static bool load_pair(Invocation *invocation, FilePair pair, VerifySource *source, Image *code,
                       Error *error) {
     const VerifyFiles *files = invocation->files;
+    Target expected = files->options.proof.target;
     if (!has_ir_sources(files))
-        return read_code(files, pair.code, false, code, error);
+        return read_code(files, pair.code, false, expected, code, error);
     if (!pair.source)
         return FAIL(error, ERROR_INPUT,
                     "%s: there is no source for it; name its IR or C first, or give --mask, "
@@ -139,14 +139,17 @@ static bool load_pair(Invocation *invocation, FilePair pair, VerifySource *sourc
                     pair.code);
     if (!(source->module = source_file_read(pair.source, c_options(files), error)))
         return false;
+    // A triple that is not modelled is reported for each function.
+    if (!expected.bits && !target_parse(ir_triple(source->module), &expected, &(Error){0}))
+        expected = (Target){0};
     if (files->compiler)
-        return compile(files->compiler, source->module, pair.source, code, error);
+        return compile(files->compiler, source->module, pair.source, expected, code, error);
     if (!pair.code)
         return FAIL(error, ERROR_INPUT,
                     "%s: there is no code for it; name its assembly or object after it, or give "
                     "--compiler",
                     pair.source);
-    return read_code(files, pair.code, false, code, error);
+    return read_code(files, pair.code, false, expected, code, error);
 }
 
 static bool verify_pair(Invocation *invocation, FilePair pair, Error *error) {
@@ -212,12 +215,13 @@ static bool follow_run_line(Invocation *invocation, const char *path, const Buff
         return false;
     VerifyOptions options = files->options;
     options.proof.isa = 0;
+    options.proof.target = line->target;
     options.proof.isa_from_source = true;
     ir_compile_with(*module, &line->settings);
     Buffer command = {0};
     Image code = {0};
     bool done = (buffer_print(&command, "%s%s", llc, line->options) || FAIL_OUT_OF_MEMORY(error)) &&
-                compile(command.data, *module, path, &code, error) &&
+                compile(command.data, *module, path, line->target, &code, error) &&
                 verify_group(invocation, &(VerifySource){.module = *module}, &code, options, error);
     image_free(&code);
     buffer_free(&command);
@@ -259,10 +263,11 @@ bool verify_files(const VerifyFiles *files, const GroupSink *sink, Error *error)
                     : has_ir_sources(files)          ? WANT_PAIRS
                                                      : WANT_CODE;
     FilePairs found = {0};
-    bool listed = (!has_reference ||
-                   read_code(files, files->operands[0], true, &invocation.reference, error)) &&
-                  file_pairs_find(files->operands + has_reference,
-                                  files->operand_count - has_reference, wanted, &found, error);
+    bool listed =
+        (!has_reference || read_code(files, files->operands[0], true, files->options.proof.target,
+                                     &invocation.reference, error)) &&
+        file_pairs_find(files->operands + has_reference, files->operand_count - has_reference,
+                        wanted, &found, error);
     invocation.group.has_others = found.pairs.count > 1 || files->is_lit;
     for (size_t i = 0; listed && i < found.pairs.count && !invocation.stopped; i++) {
         FilePair pair = found.pairs.items[i];

@@ -65,7 +65,8 @@ static ProofSource source_of_task(const VerifyJob *job, const VerifyTask *task) 
     if (source->module)
         return source_of_ir(source->module, task->number);
     if (source->reference)
-        return (ProofSource){read_signature, job, 0, source->reference, task->name.in_source};
+        return (ProofSource){read_signature, job, .reference = source->reference,
+                             .reference_function = task->name.in_source};
     return source->mask ? source_of_mask(source->mask, 0) : source_of_shape(source->shape);
 }
 

@@ -41,8 +41,7 @@ bool target_parse(const char *triple, Target *target, Error *error) {
     *target = (Target){.bits = architecture_bits(triple), .system = SYSTEM_ELF};
     if (!target->bits)
         return FAIL(error, ERROR_UNSUPPORTED,
-                    "%.80s is no x86 triple, such as x86_64-pc-windows-msvc or i686-linux-gnu",
-                    triple);
+                    "the target %.80s is not x86, as x86_64-windows and i686-linux are", triple);
     for (size_t i = 0; i < LENGTH(systems) && target->system == SYSTEM_ELF; i++)
         if (has_component(triple, systems[i].name))
             target->system = systems[i].system;

@@ -135,7 +135,8 @@ Term spec_argument(const Spec *spec, unsigned parameter, unsigned low, unsigned 
 Term spec_add_undef_pointer(Spec *spec) {
     char name[] = "undef";
     SpecParameter parameter = {.name = name, .type = POINTER_TYPE, .is_undef = true};
-    return spec_argument(spec, spec_add_parameter(spec, &parameter), 0, 64);
+    return spec_argument(spec, spec_add_parameter(spec, &parameter), 0,
+                         terms_address_bits(spec->terms));
 }
 
 bool spec_is_argument_byte(const Spec *spec, Term term, unsigned *parameter, unsigned *byte) {
@@ -156,6 +157,8 @@ static bool add_bytes(Spec *spec, const SpecByte *bytes, size_t count) {
 }
 
 void spec_add_result(Spec *spec, ValueType type, Extension extension, const SpecByte *bytes) {
+    if (type.kind == VALUE_POINTER)
+        type.lane_bits = 8 * spec->convention->pointer_bytes;
     SpecResult result = {type, extension, spec->bytes.count, 0};
     if (value_fits(spec, type) && add_bytes(spec, bytes, value_bytes(type)))
         allocated(spec, ARRAY_PUSH(&spec->results, result));
@@ -186,7 +189,8 @@ Term spec_choice(Spec *spec, unsigned width) {
 
 Term spec_add_object(Spec *spec, ObjectKind kind, const char *name, uint64_t size,
                      uint64_t alignment, const SpecByte *bytes) {
-    Term address = role_variable(spec->terms, 64, ROLE_OBJECT, (uint32_t)spec->objects.count);
+    Term address = role_variable(spec->terms, terms_address_bits(spec->terms), ROLE_OBJECT,
+                                 (uint32_t)spec->objects.count);
     SpecObject object = {
         kind, strdup(name ? name : ""), size, MAXIMUM(alignment, 1), spec->bytes.count, false};
     if (add_bytes(spec, bytes, kind == OBJECT_CONSTANT ? size : 0) && object.name &&

@@ -38,7 +38,7 @@ Term operand_get(Scalar *s, unsigned index) {
         return machine_get(s->machine, operand->reg.value);
     case ZYDIS_OPERAND_TYPE_MEMORY:
         if (operand_is_canary(operand))
-            return s->machine->canary ? s->machine->canary
+            return s->machine->canary ? term_extract(s->terms, s->machine->canary, 0, operand->size)
                                       : term_variable(s->terms, operand->size, JUNK_CANARY);
         return scalar_load(s, machine_address(s->machine, s->instruction, operand), operand->size);
     default:

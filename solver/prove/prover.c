@@ -265,25 +265,40 @@ static bool pass_on_interruption(Proof *other, Proof *proof) {
     return true;
 }
 
-// Code that is right by an older LLVM's convention is not refuted by today's.
-static void excuse_old_convention(ProofAttempt *attempt, Isa target, const Placement *tried,
-                                  Proof *proof) {
+// Code that is right by another likely placement is not refuted by the one that was tried.
+static void excuse(ProofAttempt *attempt, Abi abi, Isa target, const Placement *tried,
+                   const char *reason, Proof *proof) {
+    if (proof->verdict != VERDICT_REFUTED)
+        return;
     Placement old;
     Proof other = {0};
     Term failure = attempt->failure;
-    if (!abi_place(attempt->run_case.spec, ABI_OLD_LLVM, target, &old, &attempt->error))
+    if (!abi_place(attempt->run_case.spec, abi, target, &old, &attempt->error))
         proof_give_up(&other, &attempt->error);
     else if (!placement_equal(&old, tried))
         prove_placed(attempt, &old, &other);
     attempt->failure = failure;
     if (other.verdict == VERDICT_PROVED) {
-        error_set(&attempt->error, ERROR_UNSUPPORTED,
-                  "the code is right only where an LLVM before 20 places these arguments");
+        error_set(&attempt->error, ERROR_UNSUPPORTED, "the code is right only %s", reason);
         proof_give_up(proof, &attempt->error);
     }
     pass_on_interruption(&other, proof);
     proof_free(&other);
     placement_free(&old);
+}
+
+static void try_excuses(ProofAttempt *attempt, Isa target, const Placement *tried, Proof *proof) {
+    const Spec *spec = attempt->run_case.spec;
+    Abi abi = attempt->options->abi;
+    if (abi == ABI_LLVM)
+        excuse(attempt, ABI_OLD_LLVM, target, tried,
+               "where an LLVM before 20 places these arguments", proof);
+    if (spec->target.bits != 32 || attempt->options->isa || spec->features)
+        return;
+    if (!(attempt->graph.used & ~(Isa)ISA_SSE))
+        excuse(attempt, abi, ISA_SSE, tried, "as built without SSE2; give --isa sse", proof);
+    if (!attempt->graph.used)
+        excuse(attempt, abi, ISA_OTHER, tried, "as built without SSE; give --isa i686", proof);
 }
 
 // A verdict stands only if it is the same wherever the arguments may be.
@@ -301,8 +316,7 @@ static void prove_for_targets(ProofAttempt *attempt, Proof *proof) {
         if (i > 0 && placement_equal(&placements[i - 1], &placements[i]))
             continue;
         prove_placed(attempt, &placements[i], current);
-        if (current->verdict == VERDICT_REFUTED && attempt->options->abi == ABI_LLVM)
-            excuse_old_convention(attempt, targets[i], &placements[i], current);
+        try_excuses(attempt, targets[i], &placements[i], current);
         bool disagrees = !pass_on_interruption(&other, proof) && current->verdict != proof->verdict;
         proof_free(&other);
         if (disagrees) {

@@ -122,15 +122,15 @@ static void decorated_names(void) {
     static const struct {
         const char *command, *label, *name;
         unsigned bits;
-        Decoration decoration;
+        CallKind decoration;
     } cases[] = {
-        {ASSEMBLE("i686-windows-msvc"), "__f", "_f", 32, DECORATED_NOT},
-        {ASSEMBLE("i686-windows-msvc"), "_f@8", "f", 32, DECORATED_STDCALL},
-        {ASSEMBLE("i686-windows-msvc"), "@f@8", "f", 32, DECORATED_FASTCALL},
-        {ASSEMBLE("i686-windows-msvc"), "_f@@32", "_f", 32, DECORATED_VECTORCALL},
-        {ASSEMBLE("x86_64-windows-msvc"), "_f", "_f", 64, DECORATED_NOT},
-        {ASSEMBLE("x86_64-windows-msvc"), "f@@32", "f", 64, DECORATED_VECTORCALL},
-        {ASSEMBLE("x86_64-windows-msvc"), "?f@@YAXXZ", "?f@@YAXXZ", 64, DECORATED_NOT},
+        {ASSEMBLE("i686-windows-msvc"), "__f", "_f", 32, CALL_C},
+        {ASSEMBLE("i686-windows-msvc"), "_f@8", "f", 32, CALL_STDCALL},
+        {ASSEMBLE("i686-windows-msvc"), "@f@8", "f", 32, CALL_FASTCALL},
+        {ASSEMBLE("i686-windows-msvc"), "_f@@32", "_f", 32, CALL_VECTORCALL},
+        {ASSEMBLE("x86_64-windows-msvc"), "_f", "_f", 64, CALL_C},
+        {ASSEMBLE("x86_64-windows-msvc"), "f@@32", "f", 64, CALL_VECTORCALL},
+        {ASSEMBLE("x86_64-windows-msvc"), "?f@@YAXXZ", "?f@@YAXXZ", 64, CALL_C},
     };
     for (size_t i = 0; i < LENGTH(cases); i++) {
         char text[100];

@@ -74,7 +74,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         if (printout_reader_for(text))
             check_printout(printout_reader_for(text), text);
         else if (hex_is_text(text))
-            hex_read("fuzz", text, &bytes, &error);
+            hex_read("fuzz", text, 64, &bytes, &error);
         else if (disassembly_is_text(text))
             check_dump(text);
         else if (nasm_is_text(text))

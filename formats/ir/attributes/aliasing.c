@@ -109,7 +109,8 @@ static bool mentions(Reader *reader, Term term, Term variable) {
         term_visit(reader->terms, term, &reader->rewritten, NULL, NULL);
     if (reader->rewritten.failed)
         refuse_for_memory(reader);
-    return term_map_get(&reader->rewritten, variable);
+    return term_map_get(&reader->rewritten,
+                        term_folded(reader->terms, address_low(reader->terms, variable)));
 }
 
 void check_provenance(Reader *reader, Term address) {

@@ -2,7 +2,7 @@
 #include "formats/ir/attributes/tables.h"
 
 const TreatedNames IR_ATTRIBUTES[] = {
-    {TREAT_MODELLED, "bears on how a value is passed", "byval zeroext signext sret"},
+    {TREAT_MODELLED, "bears on how a value is passed", "byval zeroext signext inreg sret"},
     {TREAT_MODELLED, "makes other values poison", "align nonnull nofpclass range"},
     {TREAT_MODELLED, "makes other values undefined behaviour",
      "noundef dereferenceable dereferenceable_or_null returned"},
@@ -34,7 +34,7 @@ const TreatedNames IR_ATTRIBUTES[] = {
      "sanitize_realtime_blocking sanitize_realtime_unsafe sanitize_thread sanitize_type"},
 
     {TREAT_REFUSED, "moves an argument",
-     "byref inalloca inreg nest preallocated swiftasync swifterror swiftself"},
+     "byref inalloca nest preallocated swiftasync swifterror swiftself"},
     {TREAT_REFUSED, "changes the use of the stack",
      "alignstack naked noredzone returns_twice speculative_load_hardening"},
     {TREAT_REFUSED, "keeps the code out of vector registers", "noimplicitfloat"},

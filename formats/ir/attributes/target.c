@@ -11,30 +11,43 @@ static const char *setting(Reader *reader, LLVMValueRef function, const char *ke
     return size ? memcpy(reader_allocate(reader, size + 1, 1), text, size) : "";
 }
 
-static void check_triple(Reader *reader) {
-    LLVMModuleRef module = LLVMGetGlobalParent(reader->function);
-    const char *triple = LLVMGetTarget(module);
-    bool is_sysv = !*triple || starts_with(triple, "x86_64") || starts_with(triple, "amd64");
-    static const char *const others[] = {"windows", "win32", "mingw", "cygwin", "uefi", "x32"};
-    for (size_t i = 0; i < LENGTH(others); i++)
-        is_sysv = is_sysv && !strstr(triple, others[i]);
-    if (!is_sysv)
-        refuse(reader, "the target is %.80s, and only x86-64 System V is modelled", triple);
-    LLVMTargetDataRef stated = LLVMGetModuleDataLayout(module);
-    if (LLVMByteOrder(stated) != LLVMLittleEndian || LLVMPointerSize(stated) != 8)
-        refuse(reader, "the data layout is not x86-64's");
+// llc puts its own layout in the place of the file's, which a test may rely on.
+static void check_layout(Reader *reader) {
+    LLVMTargetDataRef stated = LLVMGetModuleDataLayout(LLVMGetGlobalParent(reader->function));
+    if (LLVMByteOrder(stated) != LLVMLittleEndian ||
+        (!reader->llc && LLVMPointerSize(stated) != LLVMPointerSize(reader->layout)))
+        refuse(reader, "the data layout is not that of %s", target_name(reader->spec->target));
 }
 
-static void check_convention(Reader *reader) {
-    // On x86-64, fastcc places everything as the C convention does.
-    unsigned convention = LLVMGetFunctionCallConv(reader->function);
-    if (convention != LLVMCCallConv && convention != LLVMFastCallConv &&
-        convention != LLVMX8664SysVCallConv)
-        refuse(reader, "calling convention %u is not modelled, only the C convention", convention);
+static CallKind call_kind(Reader *reader) {
+    static const unsigned numbers[CALL_KIND_COUNT] = {[CALL_C] = LLVMCCallConv,
+                                                      [CALL_FAST] = LLVMFastCallConv,
+                                                      [CALL_STDCALL] = LLVMX86StdcallCallConv,
+                                                      [CALL_FASTCALL] = LLVMX86FastcallCallConv,
+                                                      [CALL_VECTORCALL] = LLVMX86VectorCallCallConv,
+                                                      [CALL_MS_ABI] = LLVMWin64CallConv,
+                                                      [CALL_SYSV_ABI] = LLVMX8664SysVCallConv};
+    unsigned number = LLVMGetFunctionCallConv(reader->function);
+    for (CallKind kind = 0; kind < CALL_KIND_COUNT; kind++)
+        if (numbers[kind] == number)
+            return kind;
+    refuse(reader, "calling convention %u is not modelled", number);
+}
+
+static void read_convention(Reader *reader) {
+    CallKind kind = call_kind(reader);
+    if (!spec_set_target(reader->spec, reader->spec->target, kind, reader->error))
+        longjmp(reader->refusal, 1);
+    reader->spec->states_marks = true;
     if (strcmp(setting(reader, reader->function, "use-soft-float"), "true") == 0)
         refuse(reader, "the soft-float convention is not modelled");
     if (!LLVMIsFunctionVarArg(LLVMGlobalGetValueType(reader->function)))
         return;
+    if (kind != CALL_C && reader->spec->target.bits == 32)
+        refuse(reader, "a variadic function is modelled only in the C convention");
+    for (unsigned i = 0; i < LLVMCountParams(reader->function); i++)
+        if (LLVMGetEnumAttributeAtIndex(reader->function, i + 1, attribute_kind("inreg")))
+            refuse(reader, "inreg is not modelled for a variadic function");
     for (unsigned i = 0; i < LLVMCountParams(reader->function); i++)
         if (LLVMGetTypeKind(LLVMTypeOf(LLVMGetParam(reader->function, i))) == LLVMVectorTypeKind)
             refuse(reader, "passing vectors to a variadic function is not modelled");
@@ -54,23 +67,23 @@ static void read_subtarget(Reader *reader) {
     const char *cpu = setting(reader, reader->function, "target-cpu");
     const char *features = setting(reader, reader->function, "target-features");
     Subtarget subtarget;
-    if (!subtarget_start(&subtarget, *cpu || !llc ? cpu : llc->cpu,
+    if (!subtarget_start(&subtarget, reader->spec->target.bits, *cpu || !llc ? cpu : llc->cpu,
                          setting(reader, reader->function, "tune-cpu"), reader->error) ||
         !subtarget_apply(&subtarget, features, reader->error) ||
         (llc && !subtarget_apply(&subtarget, llc->features, reader->error)))
         reader_fail(reader);
     if (llc || *cpu || *features)
-        reader->spec->features = subtarget.isa;
+        reader->spec->features = subtarget.isa ? subtarget.isa : ISA_OTHER; // 0 would name none
     uint64_t preferred = width_setting(reader, "prefer-vector-width", 0);
     reader->spec->split_512_bit = width_setting(reader, "min-legal-vector-width", 512) <= 256 &&
                                   (preferred ? preferred < 512 : subtarget.preferences != 0);
 }
 
 void read_target(Reader *reader) {
-    check_triple(reader);
+    check_layout(reader);
     if (*reader->module->refusal)
         refuse(reader, "%s", reader->module->refusal);
-    check_convention(reader);
+    read_convention(reader);
     read_subtarget(reader);
     reader->relaxed_floats = reader->llc && reader->llc->relaxes_floats;
     reader->spec->may_flush_denormals = reader->llc && reader->llc->flushes_denormals;

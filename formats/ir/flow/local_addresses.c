@@ -53,9 +53,11 @@ Value cancel_addresses(Reader *reader, Value difference) {
 
 // Any place far from both ends of memory will do.
 static Value placed(Reader *reader, Value pointer, Location location) {
-    location.base = term_constant(reader->terms, 64, (uint64_t)1 << 62);
+    location.base =
+        term_constant(reader->terms, 64, (uint64_t)1 << (terms_address_bits(reader->terms) - 2));
     pointer = value_copy(reader, pointer);
-    pointer.piece[0].value = location_address(reader->terms, location, 0);
+    pointer.piece[0].value =
+        address_low(reader->terms, location_address(reader->terms, location, 0));
     return pointer;
 }
 

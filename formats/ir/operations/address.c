@@ -60,14 +60,14 @@ static bool is_observed(LLVMValueRef gep) {
 // size of an object.
 static Term step_wraps(Terms *terms, LLVMGEPNoWrapFlags flags, Term address, Term count,
                        uint64_t size) {
+    uint64_t all = low_bits(term_width(terms, count));
     Term offset = term_mul(terms, count, term_like(terms, count, size));
-    Term most = term_like(terms, count, INT64_MAX / MAXIMUM(size, 1));
+    Term most = term_like(terms, count, all / 2 / MAXIMUM(size, 1));
     Term carries = term_ult(terms, term_add(terms, address, offset), address);
     Term wraps = term_constant(terms, 1, 0);
     if (flags & LLVMGEPFlagNUW)
-        wraps =
-            term_or(terms, carries,
-                    term_ult(terms, term_like(terms, count, UINT64_MAX / MAXIMUM(size, 1)), count));
+        wraps = term_or(terms, carries,
+                        term_ult(terms, term_like(terms, count, all / MAXIMUM(size, 1)), count));
     if (flags & LLVMGEPFlagNUSW)
         wraps = term_or(terms, wraps,
                         term_or(terms, term_ult(terms, most, term_absolute(terms, count)),
@@ -87,7 +87,7 @@ static void check_bounds(Reader *reader, Term address) {
     location.base = NO_TERM;
     if (object && object->size > 0)
         doubt_if(reader,
-                 term_ult(terms, term_like(terms, address, object->size),
+                 term_ult(terms, term_constant(terms, 64, object->size),
                           location_address(terms, location, 0)),
                  "a getelementptr inbounds leaves its object");
 }
@@ -117,7 +117,12 @@ Value element_address(Reader *reader, LLVMValueRef gep) {
             size = size_in_memory(reader, type);
             count =
                 bits_settle(reader->spec, narrow(reader, value_of(reader, index)).piece[0], &taint);
-            count = term_sign_extend(terms, count, 64);
+            Term whole = term_sign_extend(terms, count, 64);
+            count = term_sign_extend(terms, count, term_width(terms, address));
+            if (may_wrap)
+                doubt_if(reader,
+                         term_not(terms, term_eq(terms, whole, term_sign_extend(terms, count, 64))),
+                         "a getelementptr's index does not fit a pointer");
         }
         if (may_wrap && (is_seen || !term_value(terms, count, &known) || known > INT32_MAX))
             doubt_if(reader, step_wraps(terms, flags, address, count, size),
@@ -126,7 +131,7 @@ Value element_address(Reader *reader, LLVMValueRef gep) {
     }
     if (is_seen && flags & LLVMGEPFlagInBounds && reader->spec->objects.count > 0)
         check_bounds(reader, address);
-    Value pointer = value_new(reader, POINTER_TYPE);
+    Value pointer = value_new(reader, pointer_type(reader));
     pointer.piece[0] = bits_result(terms, address, taint, ONTO_NEVER);
     return pointer;
 }

@@ -7,7 +7,7 @@
 #include "semantics/spec/stores.h"
 
 static Value pointer_value(Reader *reader, Bits address) {
-    Value pointer = value_new(reader, POINTER_TYPE);
+    Value pointer = value_new(reader, pointer_type(reader));
     pointer.piece[0] = address;
     return pointer;
 }
@@ -49,12 +49,14 @@ static unsigned places_of(Reader *reader, Term address, GuardedAddress places[MA
     unsigned count = 1;
     for (unsigned i = 0; i < count && count < MAX_PLACES && reader->spec->objects.count > 0;) {
         Location at = location_of(terms, places[i].address);
-        TermNode choice = !at.base && at.index ? term_node(terms, at.index) : (TermNode){0};
+        TermNode choice = !at.base && at.index
+                              ? term_node(terms, term_folded(terms, address_low(terms, at.index)))
+                              : (TermNode){0};
         if (choice.kind != TERM_ITE) {
             i++;
             continue;
         }
-        Term offset = term_constant(terms, 64, at.offset), guard = places[i].guard;
+        Term offset = term_like(terms, address, at.offset), guard = places[i].guard;
         GuardedAddress then = {term_add(terms, choice.argument[1], offset),
                                guard_and(terms, guard, choice.argument[0])};
         GuardedAddress otherwise = {term_add(terms, choice.argument[2], offset),
@@ -184,7 +186,8 @@ static Term masked_address(Reader *reader, MaskedAccess *access) {
     if (!term_is(terms, any, 1)) {
         Promises aligned = {.alignment = access->alignment};
         pointer = promise_poison(reader, access->pointer, &aligned).piece[0];
-        pointer.poison = term_and(terms, pointer.poison, term_spread(terms, any, 64));
+        pointer.poison = term_and(terms, pointer.poison,
+                                  term_spread(terms, any, term_width(terms, pointer.poison)));
         access->alignment = 1;
     }
     return certain(reader, pointer, "address");
@@ -278,7 +281,7 @@ void reset_local(Reader *reader, Term address, Bits (*fill)(Terms *terms, unsign
         refuse(reader, "a lifetime is modelled only for a whole alloca");
     bool is_stored = false;
     for (size_t i = 0; i < spec->stores.count; i++)
-        is_stored |= spec->stores.items[i].origin.base == address;
+        is_stored |= spec->stores.items[i].origin.base == location_of(reader->terms, address).base;
     if (is_stored)
         store_bytes(reader, address, 1, NULL,
                     value_filled(reader, integer_type(object->size, 8), fill));

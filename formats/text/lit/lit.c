@@ -134,22 +134,27 @@ static void read_options(const Words *words, RunLine *line, LitTarget *target, F
     }
 }
 
-static void check_triple(RunLine *line, const LitTarget *target) {
-    static const char *const foreign[] = {"apple", "darwin", "macos", "-win", "mingw", "cygwin",
-                                          "uefi",  "macho",  "coff",  "msvc", "x32",   "nacl"};
-    const char *triple = target->triple;
-    bool is_x86_64 = !*triple || starts_with(triple, "x86_64") || starts_with(triple, "amd64");
-    if (target->architecture && strcmp(target->architecture, "x86-64") != 0)
-        skip(line, "-march=%s is not x86-64", target->architecture);
-    for (size_t i = 0; i < LENGTH(foreign); i++)
-        if (strstr(triple, foreign[i]) || (!is_x86_64 && !target->architecture))
-            skip(line, "%s is not x86-64 ELF", triple);
+// -march replaces the triple's architecture. Without a triple, llc takes its host's.
+static void read_triple(RunLine *line, const LitTarget *target) {
+    const char *triple = *target->triple ? target->triple : "x86_64-linux",
+               *march = target->architecture;
+    char whole[TRIPLE_SIZE];
+    Error error;
+    if (march && strcmp(march, "x86") != 0 && strcmp(march, "x86-64") != 0)
+        skip(line, "-march=%s is not x86", march);
+    snprintf(whole, sizeof whole, "%s%s",
+             !march                 ? ""
+             : strcmp(march, "x86") ? "x86_64"
+                                    : "i386",
+             march ? triple + strcspn(triple, "-") : triple);
+    if (!target_parse(whole, &line->target, &error))
+        skip(line, "%s", error.message);
 }
 
 static void check_subtarget(RunLine *line) {
     Subtarget subtarget;
     Error error;
-    if (!subtarget_start(&subtarget, line->settings.cpu, "", &error) ||
+    if (!subtarget_start(&subtarget, line->target.bits, line->settings.cpu, "", &error) ||
         !subtarget_apply(&subtarget, line->settings.features, &error))
         skip(line, "%s", error.message);
 }
@@ -173,7 +178,7 @@ static bool add_line(RunLines *lines, unsigned number, char *command, const char
     if (words.count == MAX_WORDS)
         skip(&line, "it has %d words or more", MAX_WORDS);
     read_options(&words, &line, &target, options);
-    check_triple(&line, &target);
+    read_triple(&line, &target);
     line.settings.cpu = strdup(target.cpu);
     line.settings.features = strdup(target.features.size ? target.features.data : "");
     buffer_free(&target.features);

@@ -1,7 +1,9 @@
-// Reads the RUN lines of an LLVM test file, and tells which of them compile it for x86-64 ELF.
+// Reads the RUN lines of an LLVM test file, and tells which of them compile it for a modelled
+// target.
 #ifndef VSHUF_FORMATS_TEXT_LIT_LIT_H
 #define VSHUF_FORMATS_TEXT_LIT_LIT_H
 
+#include "semantics/convention/target.h"
 #include "semantics/x86/subtarget/subtarget.h"
 #include "support/array.h"
 
@@ -11,6 +13,7 @@ typedef struct {
     unsigned line;
     char skipped[LIT_REASON_SIZE]; // why the line is not followed; else empty
     char *options; // llc's, quoted for a shell, less those that name its input and output
+    Target target;
     LlcSettings settings;
 } RunLine;
 

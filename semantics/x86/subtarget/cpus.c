@@ -75,12 +75,15 @@ static bool find_cpu(const char *name, Subtarget *subtarget, Error *error) {
            FAIL(error, ERROR_UNSUPPORTED, "the CPU `%.64s` is not known", name);
 }
 
-bool subtarget_start(Subtarget *subtarget, const char *cpu, const char *tuning, Error *error) {
+bool subtarget_start(Subtarget *subtarget, unsigned bits, const char *cpu, const char *tuning,
+                     Error *error) {
     *subtarget = (Subtarget){0};
     if (!find_cpu(cpu, subtarget, error))
         return false;
     Subtarget tuned = *subtarget;
     bool known = find_cpu(tuning, &tuned, error);
-    *subtarget = (Subtarget){isa_with_implied(subtarget->isa | ISA_SSE2), tuned.preferences};
+    Isa own = strcmp(cpu, "generic") == 0 ? 0 : subtarget->isa;
+    *subtarget =
+        (Subtarget){isa_with_implied(bits == 32 ? own : own | ISA_SSE2), tuned.preferences};
     return known;
 }

@@ -26,8 +26,10 @@ bool subtarget_other_feature(const char *name, size_t length, Isa *implied, Erro
 
 // These fail with ERROR_UNSUPPORTED too, and take the names exactly as llc does.
 
-// An x86-64 CPU, tuned for itself unless `tuning` names another. Either may be empty.
-bool subtarget_start(Subtarget *subtarget, const char *cpu, const char *tuning, Error *error);
+// A CPU, tuned for itself unless `tuning` names another. Either may be empty. Unless `bits` is 32,
+// it has SSE2.
+bool subtarget_start(Subtarget *subtarget, unsigned bits, const char *cpu, const char *tuning,
+                     Error *error);
 
 // Applies a list such as "+avx2,-fma".
 bool subtarget_apply(Subtarget *subtarget, const char *features, Error *error);
