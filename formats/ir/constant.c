@@ -115,19 +115,22 @@ static Value global_address(Reader *reader, LLVMValueRef global) {
         bytes = value_filled(reader, integer_type(size, 8), bits_undef).piece;
         lay_out(reader, LLVMGetInitializer(global), bytes);
     }
+    size_t number = reader->spec->objects.count;
     ObjectKind kind = bytes ? OBJECT_CONSTANT : OBJECT_GLOBAL;
     Value address = value_of_term(reader, spec_add_object(reader->spec, kind, name, size,
                                                           global_alignment(reader, global), bytes));
     address.type = pointer_type(reader);
-    if (bytes || !spec_complete(reader->spec, reader->error))
+    if (!spec_complete(reader->spec, reader->error))
+        return address;
+    reader->spec->objects.items[number].home = home_of_global(reader, global);
+    if (bytes)
         return address;
     if (LLVMIsGlobalConstant(global))
         note_constant(reader, address.piece[0].value, size);
     else if (keeps_initializer(global, size))
         assume_initializer(reader, global, address.piece[0].value, size);
     else
-        reader->spec->objects.items[reader->spec->objects.count - 1].is_internal =
-            is_internal(global);
+        reader->spec->objects.items[number].is_rewritable = is_internal(global);
     return address;
 }
 

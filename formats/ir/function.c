@@ -127,6 +127,13 @@ void translate_function(Reader *reader) {
     Value result = finish_activation(reader, &activation, translate_body(reader, reader->function));
     add_result(reader, result, extension_in(activation.result));
     apply_aliasing(reader);
+    doubt_stray_accesses(reader);
+    for (unsigned i = 0; i < activation.count && reader->module->is_from_c; i++) {
+        LLVMAttributeRef returned = attribute_in(activation.parameters[i], "sret");
+        if (returned)
+            release_padding(reader, spec_argument(reader->spec, i, 0, 64),
+                            LLVMGetTypeAttributeValue(returned));
+    }
     for (unsigned i = 0; i < activation.count; i++)
         if (attribute_in(activation.parameters[i], "writable"))
             allow_writing_back(reader, i, reader->spec->parameters.items[i].dereferenceable);

@@ -122,6 +122,7 @@ IrModule *ir_read_front_end(const char *name, Buffer *bitcode, Buffer *text, Err
     if (!module)
         return NULL;
     buffer_free(&module->content);
+    module->survey.is_from_c = true;
     module->content = *text;
     *text = (Buffer){0};
     size_t kept = 0;

@@ -191,8 +191,11 @@ Term spec_add_object(Spec *spec, ObjectKind kind, const char *name, uint64_t siz
                      uint64_t alignment, const SpecByte *bytes) {
     Term address = role_variable(spec->terms, terms_address_bits(spec->terms), ROLE_OBJECT,
                                  (uint32_t)spec->objects.count);
-    SpecObject object = {
-        kind, strdup(name ? name : ""), size, MAXIMUM(alignment, 1), spec->bytes.count, false};
+    SpecObject object = {.kind = kind,
+                         .name = strdup(name ? name : ""),
+                         .size = size,
+                         .alignment = MAXIMUM(alignment, 1),
+                         .first_byte = spec->bytes.count};
     if (add_bytes(spec, bytes, kind == OBJECT_CONSTANT ? size : 0) && object.name &&
         ARRAY_PUSH(&spec->objects, object))
         return address;

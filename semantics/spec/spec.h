@@ -65,12 +65,20 @@ typedef enum {
     OBJECT_LOCAL,    // an alloca: starts as undef, and nobody sees it afterwards
 } ObjectKind;
 
+// Which file's definition a global's name means.
+typedef enum {
+    HOME_EXPORTED,
+    HOME_OWN_FILE, // it is static
+    HOME_ANY_FILE, // it is declared only, or may be replaced
+} ObjectHome;
+
 typedef struct {
     ObjectKind kind;
     char *name; // the symbol, for a global
     uint64_t size, alignment;
     size_t first_byte; // in Spec.bytes, for a constant
-    bool is_internal;  // a variable whose every use the compiler sees, and may rewrite
+    ObjectHome home;
+    bool is_rewritable; // a variable whose every use the compiler sees
 } SpecObject;
 
 typedef enum {

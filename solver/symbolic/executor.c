@@ -278,7 +278,7 @@ static bool gather_doubts(SymbolicRun *run, Error *error) {
         conditions[i] = run->spec->doubts.items[i].condition;
     for (uint32_t i = 0; i < run->spec->objects.count; i++)
         run->lacks_variable |=
-            run->spec->objects.items[i].is_internal &&
+            run->spec->objects.items[i].is_rewritable &&
             (!image_memory_find_object(run->given.image, &run->spec->objects.items[i]) ||
              image_memory_forbid_writing(run, role_variable(run->terms, 64, ROLE_OBJECT, i)));
     conditions[count] = term_constant(run->terms, 1, run->lacks_variable);

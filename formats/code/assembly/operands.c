@@ -25,7 +25,7 @@ NameSpan operands_demangled_name(const Statement *statement) {
     const char *operands = statement_operands(statement);
     const char *scope = strstr(operands, "::");
     const char *parenthesis = strchr(operands, '(');
-    if ((!scope && !parenthesis) || strchr(operands, '"'))
+    if ((!scope && !parenthesis) || strchr(operands, '"') || *operands == '@')
         return (NameSpan){0};
     if (parenthesis && parenthesis > operands && statement_is_direct_branch(statement) &&
         (!strchr("+- ", parenthesis[-1]) || strstr(operands, "operator")))

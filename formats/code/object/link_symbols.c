@@ -82,6 +82,7 @@ static bool list_symbol(SymbolList *list, const ObjectSymbol *source, Symbol sym
     if (number == list->names.count)
         return ARRAY_PUSH(&list->names, own) && image_add_symbol(image, &symbol);
     ListedName *name = &list->names.items[number];
+    image->symbols.items[name->position].hides_static |= name->is_global && symbol.is_static;
     Symbol first = image->symbols.items[name->position];
     if ((name->is_global && !own.is_global) || (name->is_copy && own.is_copy) ||
         (name->definitions == 1 && first.address == symbol.address))
@@ -97,6 +98,7 @@ static bool list_symbol(SymbolList *list, const ObjectSymbol *source, Symbol sym
 static bool describe(const Linker *linker, const LinkInput *input, const ObjectSymbol *source,
                      Symbol *symbol) {
     *symbol = (Symbol){.name = (char *)source_name(source), .decoration = source->decoration};
+    symbol->is_static = !source->is_global && !source->was_global;
     // A linker refuses to put a direct reference to such a symbol into a library.
     if (source->binding != BINDING_INTERPOSABLE || input->object->is_linked)
         symbol->binding = source->binding;

@@ -40,6 +40,7 @@ typedef struct {
     SymbolBinding binding;
     CallKind decoration;
     bool is_global, is_function;
+    bool was_global;  // a linker made it local
     bool is_section;  // it stands for its section, and the addend tells what is meant
     bool is_indirect; // its code only chooses the function, when the program is loaded
     bool is_slot;     // it names a word that the loader fills with the address of `source_name`

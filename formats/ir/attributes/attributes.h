@@ -57,6 +57,17 @@ bool is_only_loaded(LLVMValueRef global);
 // For a variable that is used, or a function that is read.
 void check_global(Reader *reader, LLVMValueRef global);
 
+// Whether the code's own definition of the name is the one that the source means.
+ObjectHome home_of_global(Reader *reader, LLVMValueRef global);
+
+// liberties.c
+
+// After the body: for accesses that were noted, and that cross the border of a global.
+void doubt_stray_accesses(Reader *reader);
+
+// After the body. C leaves the padding of a returned structure open, though clang clears it.
+void release_padding(Reader *reader, Term pointer, LLVMTypeRef type);
+
 // effects.c
 
 // One run of a function's body, with what is said about it.

@@ -56,6 +56,13 @@ bool is_only_loaded(LLVMValueRef global) {
     return leads_to_loads(global, 8);
 }
 
+ObjectHome home_of_global(Reader *reader, LLVMValueRef global) {
+    if (is_internal(global))
+        return HOME_OWN_FILE;
+    return LLVMIsDeclaration(global) || is_replaceable(reader, global) ? HOME_ANY_FILE
+                                                                       : HOME_EXPORTED;
+}
+
 void check_global(Reader *reader, LLVMValueRef global) {
     is_replaceable(reader, global);
     check_metadata(reader, global);

@@ -26,6 +26,7 @@ typedef struct {
     NumberedNames attributes, metadata;
     char refusal[SURVEY_REFUSAL_SIZE]; // why none of its functions is modelled; else empty
     bool allows_interposing;
+    bool is_from_c; // the user gave C or C++, and not this IR
 } ModuleSurvey;
 
 void survey_module(LLVMModuleRef module, ModuleSurvey *survey);

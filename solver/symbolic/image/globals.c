@@ -10,6 +10,9 @@ uint64_t image_memory_find_object(const Image *image, const SpecObject *object) 
     if (object->kind == OBJECT_LOCAL)
         return 0;
     const Symbol *symbol = image_symbol(image, object->name);
+    if (symbol && ((object->home == HOME_ANY_FILE && symbol->is_static) ||
+                   (object->home == HOME_OWN_FILE && symbol->hides_static)))
+        symbol = NULL;
     // Stand-ins come after all that is defined.
     for (size_t i = image->sections.count; !symbol && i-- > 0;) {
         const Section *section = &image->sections.items[i];

@@ -65,6 +65,7 @@ An offset stays with its symbol, and with its entry of a mergeable section, howe
   >     cat >biased.ll <<END
   > @a = $linkage global [4 x i64] zeroinitializer
   > @b = $linkage global [4 x i64] zeroinitializer
+  > @both = global [2 x ptr] [ptr @a, ptr @b]
   > define i64 @f(i64 %n) {
   >   store i64 0, ptr @a
   >   %p = getelementptr i64, ptr getelementptr (i64, ptr @b, i64 -1), i64 %n
@@ -86,6 +87,7 @@ Whichever neighbour an address is reckoned from, the load sees the store.
   $ cat >swap.ll <<END
   > @a = internal global [4 x i64] zeroinitializer
   > @b = internal global [4 x i64] zeroinitializer
+  > @both = global [2 x ptr] [ptr @a, ptr @b]
   > define i64 @f(i64 %n) {
   >   %w = load i64, ptr @a
   >   %i = and i64 %n, 3
@@ -114,6 +116,49 @@ A weak neighbour may be replaced. One without a name cannot be told from other d
   $ sed '2s/internal/private/' swap.ll | vshuf-verify - unnamed.o
   f: unsupported   the code uses data without a name, which may be one of the source's globals
   [3]
+
+The code's static variable is not the program's of the same name, nor the other way round.
+
+  $ object own.o "$start; $load; $store" '.bss; .balign 16; a: .zero 32; b: .zero 32'
+  $ sed '2s/internal/weak/' swap.ll | verdict - own.o
+  unsupported
+  $ echo '.bss; .balign 16; .globl b; b: .zero 32' | as --noexecstack -o other.o && ld -e f own.o other.o -o hiding
+  $ verdict swap.ll hiding
+  unsupported
+  $ object own.o "$start; $load; $store" '.bss; .balign 16; a: .zero 32; .globl b; .hidden b; b: .zero 32'
+  $ ld -shared own.o -o hidden.so && sed '2s/internal.*/external global [4 x i64]/' swap.ll | verdict - hidden.so
+  proved
+
+A compiler knows more of whole objects than the IR says, so that is not refuted: that a static
+variable is never written, and that no access crosses a global's border.
+
+  $ printf '%s\n' '@k = internal global i32 5' 'define i32 @f() { %v = load i32, ptr @k ret i32 %v }' >k.ll
+  $ object k.o 'mov $5, %eax' '.data; .balign 4; k: .long 5' && vshuf-verify k.ll k.o
+  f: unsupported   the code differs, but only where a static variable is never written, and so a compiler may take it as constant
+  [3]
+  $ echo '@shown = global ptr @k' | cat k.ll - | verdict - k.o
+  refuted
+  $ for last in 0 1; do
+  >     object k.o "mov 8(%rdi), %rax; movq \$1, k+8*$last(%rip)"
+  >     printf '%s\n' "@k = external dso_local global [$((last + 1)) x i64]" 'define i64 @f(ptr %p) {' \
+  >         "store i64 1, ptr getelementptr (i64, ptr @k, i64 $last)" \
+  >         '%q = getelementptr inbounds i64, ptr %p, i64 1 %v = load i64, ptr %q ret i64 %v }' | verdict - k.o
+  > done
+  unsupported
+  refuted
+
+C leaves the padding of a result open, though clang clears it. A union has none to spare.
+
+  $ echo 'typedef struct { char c; long l[2]; } S; S f(char c, long l) { return (S){c, {l, l}}; }' >padded.c
+  $ members='mov %rdi, %rax; mov %rdx, 8(%rdi); mov %rdx, 16(%rdi)'
+  $ object right.o "$members; mov %sil, (%rdi)" && object wrong.o "$members; mov %sil, 1(%rdi)"
+  $ verdict padded.c right.o; verdict padded.c wrong.o
+  proved
+  refuted
+  $ echo 'typedef union { struct { char c; long l[2]; } s; char b[24]; } U;
+  >     U f(char c, long l) { U u = {{c, {l, l}}}; u.b[1] = c; return u; }' >union.c
+  $ verdict union.c right.o
+  refuted
 
 A pointer that is chosen among globals meets only the one that it is.
 
@@ -206,6 +251,16 @@ What is not modelled costs only the function that touches it.
   proved
   vshuf-verify: chosen.o: f is an indirect function, whose code is chosen at load time; name one of its versions
   proved
+
+So does an instruction of APX or AVX10.2, in text, an object or a dump.
+
+  $ for new in 'add %r16d, %eax' '{nf} add %ecx, %eax' 'vmovdqa32 (%r17), %xmm1' 'vmovd %xmm1, %xmm1'; do
+  >     printf '%s\n' '.globl f' "f: $new" 'pshufd $27, %xmm0, %xmm0' ret "$good" >new.s
+  >     llvm-mc -filetype=obj new.s -o new.o 2>/dev/null || continue
+  >     llvm-objdump -d new.o >new.txt
+  >     for code in new.s new.o new.txt; do reverses --function f --function g $code; done
+  > done | sort -u
+  unsupported proved
 
 A program's copy of a library's constant is zeros in the file. A text relocation is an address.
 

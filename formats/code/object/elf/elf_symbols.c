@@ -118,9 +118,17 @@ static bool read_table(ElfReader *reader, size_t table) {
     if (is_dynamic && definitions)
         versions.definitions = elf_section(file, definitions);
     ElfSymbol symbol;
-    for (size_t i = 0; table && elf_symbol(file, &symbols, i, &symbol); i++)
+    Object *object = reader->object;
+    bool is_linkers = false;
+    for (size_t i = 0; table && elf_symbol(file, &symbols, i, &symbol); i++) {
         if (!read_symbol(reader, &symbol, is_dynamic, hidden_version(file, &versions, i)))
             return false;
+        // GNU ld lists what it made local under a file without a name. Others keep it hidden.
+        if (ELF64_ST_TYPE(symbol.entry.st_info) == STT_FILE)
+            is_linkers = !*symbol.name;
+        object->symbols.items[object->symbols.count - 1].was_global =
+            object->is_linked && (is_linkers || symbol.entry.st_other != STV_DEFAULT);
+    }
     return true;
 }
 
