@@ -38,8 +38,8 @@ typedef struct {
     uint64_t address, size; // without a stated size, up to the section's end
     bool is_function;
     bool is_static, hides_static; // of its name
-    CallKind decoration;   // what a Windows function's decorated name says
-    SymbolBinding binding; // of a reference that goes by its address, and not its name
+    CallKind decoration;          // what a Windows function's decorated name says
+    SymbolBinding binding;        // of a reference that goes by its address, and not its name
     const char *refusal; // if set, why the name leads to no address, and only image_refusal sees it
 } Symbol;
 

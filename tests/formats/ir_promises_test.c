@@ -101,7 +101,7 @@ static void accesses_are_apart_only_as_promised(void) {
     "i32 @f(ptr " attribute " %p, ptr %rows) { %q = load ptr, ptr %rows\n store i32 1, ptr %p\n"   \
     "%r = load i32, ptr %q\n ret i32 %r }"
     CHECK_TWINS(
-        {STORE_THEN_LOAD(", !tbaa !3", ", !tbaa !4") TYPES, IN_ORDER, "mov (%rsi), %eax", LOAD_FIRST},
+        {STORE_THEN_LOAD(", !tbaa !3", ", !tbaa !4") TYPES, LOAD_FIRST, "mov (%rsi), %eax", NULL},
         {STORE_THEN_LOAD(", !tbaa !3", ", !tbaa !3") TYPES, IN_ORDER, LOAD_FIRST, NULL},
         {STORE_THEN_LOAD("", ", !invariant.load !{}"), IN_ORDER, "mov (%rsi), %eax", LOAD_FIRST},
         {STORE_THEN_LOAD(", !alias.scope !2", ", !noalias !2") "!0 = distinct !{!0} !1 = distinct !{!1, !0} !2 = !{!1}",

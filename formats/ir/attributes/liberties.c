@@ -7,7 +7,7 @@ enum { STRAY_MAX_TESTS = 2048, PADDED_MAX_BYTES = 4096, PADDING_MAX_DEPTH = 16 }
 
 static Term lies_within(Terms *terms, Term address, uint64_t size, Term start, uint64_t room) {
     return size > room ? term_constant(terms, 1, 0)
-                       : term_ult(terms, term_sub(terms, address, start),
+                       : term_ult(terms, address_wrap(terms, term_sub(terms, address, start)),
                                   term_constant(terms, 64, room - size + 1));
 }
 
@@ -23,9 +23,9 @@ static Term strays(Reader *reader, const Touched *access, Term global, uint64_t 
     Term pointer = start.base ? start.base : location_address(terms, start, -start.offset);
     Term last = location_address(terms, start, access->size - 1);
     Term meets = lies_within(terms, last, 1, global, room + access->size - 1);
-    return term_and(terms, meets,
-                    term_not(terms, term_and(terms, inside,
-                                             lies_within(terms, pointer, 0, global, room))));
+    return term_and(
+        terms, meets,
+        term_not(terms, term_and(terms, inside, lies_within(terms, pointer, 0, global, room))));
 }
 
 void doubt_stray_accesses(Reader *reader) {
@@ -62,7 +62,8 @@ static bool has_own_members(LLVMTypeRef type) {
 // NOLINTNEXTLINE(misc-no-recursion): bounded by PADDING_MAX_DEPTH
 static void mark_members(Reader *reader, LLVMTypeRef type, bool *is_member, unsigned depth) {
     uint64_t size = size_in_memory(reader, type);
-    LLVMTypeKind kind = size && depth < PADDING_MAX_DEPTH ? LLVMGetTypeKind(type) : LLVMVoidTypeKind;
+    LLVMTypeKind kind =
+        size && depth < PADDING_MAX_DEPTH ? LLVMGetTypeKind(type) : LLVMVoidTypeKind;
     if (kind == LLVMStructTypeKind && has_own_members(type)) {
         for (unsigned i = 0; i < LLVMCountStructElementTypes(type); i++)
             mark_members(reader, LLVMStructGetTypeAtIndex(type, i),

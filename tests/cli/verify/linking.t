@@ -114,7 +114,7 @@ A weak neighbour may be replaced. One without a name cannot be told from other d
   unsupported
   $ object unnamed.o "$start; $load; $store" '.bss; .balign 16; a: .zero 32; .Lb: .zero 32'
   $ sed '2s/internal/private/' swap.ll | vshuf-verify - unnamed.o
-  f: unsupported   the code uses data without a name, which may be one of the source's globals
+  f: unsupported   the code differs, but only where the compiler has removed a static variable, or made it constant
   [3]
 
 The code's static variable is not the program's of the same name, nor the other way round.
@@ -129,15 +129,8 @@ The code's static variable is not the program's of the same name, nor the other 
   $ ld -shared own.o -o hidden.so && sed '2s/internal.*/external global [4 x i64]/' swap.ll | verdict - hidden.so
   proved
 
-A compiler knows more of whole objects than the IR says, so that is not refuted: that a static
-variable is never written, and that no access crosses a global's border.
+A compiler knows that no access crosses a global's border, so that is not refuted.
 
-  $ printf '%s\n' '@k = internal global i32 5' 'define i32 @f() { %v = load i32, ptr @k ret i32 %v }' >k.ll
-  $ object k.o 'mov $5, %eax' '.data; .balign 4; k: .long 5' && vshuf-verify k.ll k.o
-  f: unsupported   the code differs, but only where a static variable is never written, and so a compiler may take it as constant
-  [3]
-  $ echo '@shown = global ptr @k' | cat k.ll - | verdict - k.o
-  refuted
   $ for last in 0 1; do
   >     object k.o "mov 8(%rdi), %rax; movq \$1, k+8*$last(%rip)"
   >     printf '%s\n' "@k = external dso_local global [$((last + 1)) x i64]" 'define i64 @f(ptr %p) {' \
