@@ -198,15 +198,26 @@ static Term covers(Terms *terms, Location start, uint64_t size, Term address, bo
                            term_eq(terms, page, page_of(terms, last))));
 }
 
+// A gap shorter than a page has no page of its own, so for reading it joins its two neighbours.
+static bool joins_for_reading(const Range *range, const Range *next) {
+    return !compare_kinds(range, next) && range->enabled == next->enabled &&
+           next->start.offset - range->start.offset < range->size + PAGE_BYTES;
+}
+
 Term footprint_permits(const SymbolicRun *run, Term address, bool writing) {
     Terms *terms = run->terms;
     Term any = term_constant(terms, 1, 0);
-    for (size_t i = 0; i < run->ranges.count; i++) {
-        const Range *range = &run->ranges.items[i];
-        if (range->writable || !writing)
+    for (size_t i = 0; i < run->ranges.count;) {
+        Range range = run->ranges.items[i++];
+        while (!writing && i < run->ranges.count &&
+               joins_for_reading(&range, &run->ranges.items[i])) {
+            const Range *next = &run->ranges.items[i++];
+            range.size = MAXIMUM(range.size, next->start.offset - range.start.offset + next->size);
+        }
+        if (range.writable || !writing)
             any = term_or(terms, any,
-                          term_and(terms, range->enabled,
-                                   covers(terms, range->start, range->size, address, writing)));
+                          term_and(terms, range.enabled,
+                                   covers(terms, range.start, range.size, address, writing)));
     }
     for (size_t i = 0; i < run->spec->spans.count; i++) {
         const SpecSpan *span = &run->spec->spans.items[i];
