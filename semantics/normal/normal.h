@@ -1,6 +1,6 @@
 // The normal form of integer arithmetic: a term's value as a sum in which the order of additions,
-// the width of lanes and the spelling of a clamp leave no trace. docs/normal-form.md has the
-// method.
+// the width of lanes and the spelling of a clamp leave no trace. docs/internals/normal-form.md
+// has the method.
 #ifndef VSHUF_SEMANTICS_NORMAL_NORMAL_H
 #define VSHUF_SEMANTICS_NORMAL_NORMAL_H
 

@@ -1,4 +1,4 @@
-The commands in the READMEs of the transpose and masked-merge examples print what they show.
+The commands in the READMEs of the transpose, masked-merge and kernel examples print what they show.
 
   $ replay() {
   >     awk '/^```/ { inside = $0 == "```console"; next } inside' "$1" >shown
@@ -10,6 +10,7 @@ The commands in the READMEs of the transpose and masked-merge examples print wha
   $ cp "$SRC"/examples/{transpose/transpose.c,masked-merge/{and_or.ll,xor.s,best.sh}} .
   $ replay "$SRC/examples/transpose/README.md"
   $ replay "$SRC/examples/masked-merge/README.md"
+  $ cp "$SRC"/examples/kernel/*.c . && replay "$SRC/examples/kernel/README.md"
 
 The transposes are proved as clang lowers them too, where it is installed.
 

@@ -1,0 +1,96 @@
+Each kind of fact makes right code provable, and a weaker fact leaves it refuted.
+
+  $ source_is() { printf '#include <stddef.h>\n#include <stdint.h>\n%s\n' "$1" >f.c; }
+  $ code_is() { printf '.globl f\nf:\n%s\n' "$1" | tr ';' '\n' >f.s; }
+  $ under() { vshuf-verify f.c f.s "${@/#/--assume=}" 2>&1 | head -1 | cut -d ' ' -f 2; }
+
+Values, by name or by position.
+
+  $ source_is 'int f(int x) { return x / 4; }'
+  $ code_is 'mov %edi, %eax; sar $2, %eax; ret'
+  $ under 'x in 0..1000000'; under 'arg0 in -64..64 step 4'; under 'x = -8'
+  proved
+  proved
+  proved
+  $ under 'x in -1..1000000'; under 'arg0 in -64..64 step 2'; under 'x = -7'
+  REFUTED
+  REFUTED
+  REFUTED
+  $ under 'x in 0..3' 'x in 5..9'
+  unsupported
+  $ vshuf-verify f.c f.s --assume 'y = 1' >/dev/null 2>&1
+  [2]
+
+Alignment, and spans.
+
+  $ source_is 'void f(char *restrict d, const char *restrict s) { for (int i = 0; i < 12; i++) d[i] = s[i]; }'
+  $ code_is 'movups (%rsi), %xmm0; movq %xmm0, (%rdi); pextrd $2, %xmm0, 8(%rdi); ret'
+  $ under 's readable 0..16'; under 's align 16'; under 's readable 0..15'; under 's align 4'
+  proved
+  proved
+  REFUTED
+  REFUTED
+  $ code_is 'movups (%rsi), %xmm0; pinsrd $3, 12(%rdi), %xmm0; movups %xmm0, (%rdi); ret'
+  $ under 's readable 0..16' 'd writable 0..16'; under 's readable 0..16' 'd readable 0..16'
+  proved
+  REFUTED
+
+A writable byte must keep its value.
+
+  $ code_is 'movups (%rsi), %xmm0; movups %xmm0, (%rdi); ret'
+  $ under 's readable 0..16' 'd writable 0..16'
+  REFUTED
+
+A long row with gaps is read one byte too far.
+
+  $ source_is 'void f(char *restrict d, const char *restrict s) { for (int i = 0; i < 2000; i++) d[i] = s[2 * i]; }'
+  $ code_is 'xor %ecx, %ecx; 1: movzwl (%rsi,%rcx,2), %eax; mov %al, (%rdi,%rcx); inc %ecx
+  >     cmp $2000, %ecx; jne 1b; ret'
+  $ under; under 's align 2'
+  REFUTED
+  proved
+
+Elements: a sum in 16 bits is right only while it cannot overflow.
+
+  $ source_is 'int f(const int16_t *c) { int s = 0; for (int i = 0; i < 8; i++) s += c[i]; return s; }'
+  $ code_is 'movups (%rdi), %xmm0; phaddw %xmm0, %xmm0; phaddw %xmm0, %xmm0; phaddw %xmm0, %xmm0
+  >     movd %xmm0, %eax; cwtl; ret'
+  $ under 'c[i16] in -4096..4095'; under 'c[i16] in -4096..4096'; under
+  proved
+  REFUTED
+  REFUTED
+
+A stride stays symbolic, and rows that overlap are covered too.
+
+  $ source_is 'void f(char *d, ptrdiff_t stride) { d[0] = 1; d[1] = 2; d[stride] = 3; }'
+  $ code_is 'movb $3, (%rdi,%rsi); movw $0x0201, (%rdi); ret'
+  $ under 'stride in 2..65536'; under 'stride in -65536..-1'; under 'stride in 1..65536'
+  proved
+  proved
+  REFUTED
+
+A loop that peels to alignment is proved for each residue of the pointer.
+
+  $ source_is 'void f(char *d) { for (int i = 0; i < 32; i++) d[i] = 0; }'
+  $ code_is 'pxor %xmm0, %xmm0; movups %xmm0, 16(%rdi); 1: test $15, %dil; jz 2f; movb $0, (%rdi)
+  >     inc %rdi; jmp 1b; 2: movaps %xmm0, (%rdi); ret'
+  $ under; sed -i 's/$15/$7/' f.s; under; under 'd align 16'
+  proved
+  REFUTED
+  proved
+
+Sums and minima, in another order and width.
+
+  $ source_is 'int f(const uint8_t *a, const uint8_t *b) {
+  >     int s = 0; for (int i = 0; i < 16; i++) s += a[i] > b[i] ? a[i] - b[i] : b[i] - a[i]; return s; }'
+  $ code_is 'movups (%rdi), %xmm0; movups (%rsi), %xmm1; psadbw %xmm1, %xmm0; movhlps %xmm0, %xmm1
+  >     paddw %xmm1, %xmm0; pextrw $0, %xmm0, %eax; ret'
+  $ under; sed -i s/paddw/paddb/ f.s; under
+  proved
+  REFUTED
+  $ source_is 'int f(const uint8_t *a) { int m = 255; for (int i = 0; i < 16; i++) if (a[i] < m) m = a[i]; return m; }'
+  $ code_is 'movups (%rdi), %xmm0; movaps %xmm0, %xmm1; psrlw $8, %xmm1; pminub %xmm1, %xmm0
+  >     phminposuw %xmm0, %xmm0; pextrw $0, %xmm0, %eax; ret'
+  $ under; sed -i s/pminub/pminsb/ f.s; under
+  proved
+  REFUTED
