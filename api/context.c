@@ -17,6 +17,7 @@ void vshuf_context_free(vshuf_context *context) {
         return;
     pipeline_free(context->pipeline);
     synthesizer_free(context->synthesizer);
+    free(context->excluded.items);
     free(context);
 }
 

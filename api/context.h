@@ -15,6 +15,14 @@ struct vshuf_context {
     Pipeline *pipeline;
     Synthesizer *synthesizer;
     SynthesisOptions options;
+    Mnemonics excluded; // which those point to
+};
+
+struct vshuf_options {
+    SynthesisOptions synthesis; // without `rules.excluded`; its `rules.isa` is 0 if not set
+    Mnemonics excluded;
+    Isa cpu_isa;
+    Facts facts;
 };
 
 struct vshuf_mask {

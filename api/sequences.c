@@ -11,18 +11,50 @@
 struct vshuf_sequence {
     Synthesis synthesis;
     Buffer code;
+    OperandTexts *operands; // for each line
 };
 
-static bool prepare_synthesizer(vshuf_context *context, const char *isa_text) {
-    Isa isa = 0;
-    if (!isa_parse(isa_text, &isa, &context->error))
+// Fills in what the tool would: the processor to tune for, and its level or the type's.
+static bool complete(vshuf_options *options, const Mask *mask, Error *error) {
+    Objective *objective = &options->synthesis.objective;
+    Isa *isa = &options->synthesis.rules.isa;
+    if (options->synthesis.surroundings.target.bits == 32)
+        return FAIL(error, ERROR_UNSUPPORTED,
+                    "the library makes only x86-64 code; see vshuf-synth");
+    if (!objective->cpu && objective->kind != OBJECTIVE_OPS &&
+        !((objective->cpu = cpu_find("native", error)) &&
+          isa_parse("native", &options->cpu_isa, error)))
         return false;
-    if (context->synthesizer && context->options.rules.isa == isa &&
-        context->options.effort.seconds == context->seconds)
+    if (!*isa)
+        *isa = options->cpu_isa ? options->cpu_isa : synthesis_natural_isa(mask->type);
+    return true;
+}
+
+static bool searches_alike(const vshuf_context *context, const vshuf_options *options) {
+    const SynthesisOptions *a = &context->options, *b = &options->synthesis;
+    size_t count = options->excluded.count;
+    return a->rules.isa == b->rules.isa && a->rules.no_constants == b->rules.no_constants &&
+           a->rules.free_constants == b->rules.free_constants &&
+           a->objective.kind == b->objective.kind && a->objective.cpu == b->objective.cpu &&
+           a->effort.seconds == context->seconds && context->excluded.count == count &&
+           (count == 0 || memcmp(context->excluded.items, options->excluded.items,
+                                 count * sizeof(ZydisMnemonic)) == 0);
+}
+
+static bool prepare_synthesizer(vshuf_context *context, const vshuf_options *options) {
+    if (context->synthesizer && searches_alike(context, options))
         return true;
-    if (context->synthesizer)
-        synthesizer_free(context->synthesizer);
-    context->options = (SynthesisOptions){.rules.isa = isa, .effort.seconds = context->seconds};
+    synthesizer_free(context->synthesizer);
+    context->synthesizer = NULL;
+    context->excluded.count = 0;
+    for (size_t i = 0; i < options->excluded.count; i++)
+        if (!ARRAY_PUSH(&context->excluded, options->excluded.items[i]))
+            return FAIL_OUT_OF_MEMORY(&context->error);
+    context->options = (SynthesisOptions){.rules = options->synthesis.rules,
+                                          .objective = options->synthesis.objective,
+                                          .effort.seconds = context->seconds};
+    context->options.rules.excluded = context->excluded.items;
+    context->options.rules.excluded_count = context->excluded.count;
     context->synthesizer = synthesizer_new(&context->options, &context->error);
     return context->synthesizer != NULL;
 }
@@ -46,13 +78,19 @@ static bool append_constant(const Routine *routine, int index, Buffer *code) {
 }
 
 static bool flatten(const Routine *routine, Buffer *code) {
-    bool done = true;
+    bool done = buffer_reserve(code, 0);
     for (size_t i = 0; done && i < routine->lines.count; i++) {
         const RoutineLine *line = &routine->lines.items[i];
         done = buffer_append(code, line->bytes, line->instruction.decoded.length);
     }
+    bool jumps = routine->is_fragment && routine->pool.count > 0;
+    done = done && (!jumps || buffer_append(code, "\xE9\0\0\0\0", 1 + sizeof(int32_t))); // jmp
+    size_t after = code->size;
     for (size_t i = 0; done && i < routine->pool.count; i++)
         done = append_constant(routine, (int)i, code);
+    int32_t distance = (int32_t)(code->size - after);
+    if (done && jumps)
+        memcpy(code->data + after - sizeof distance, &distance, sizeof distance);
     return done;
 }
 
@@ -68,29 +106,45 @@ static bool search(void *argument) {
                            &call->context->error);
 }
 
-static bool synthesize(vshuf_context *context, const vshuf_mask *mask, const char *isa,
+static bool spell_operands(vshuf_sequence *sequence) {
+    const Routine *routine = &sequence->synthesis.routine;
+    sequence->operands = calloc(routine->lines.count + 1, sizeof *sequence->operands);
+    bool done = sequence->operands != NULL;
+    for (size_t i = 0; done && i < routine->lines.count; i++)
+        done = routine_operands(routine, &routine->lines.items[i], sequence->operands[i]);
+    return done;
+}
+
+// `options` is a copy that owns nothing.
+static bool synthesize(vshuf_context *context, const vshuf_mask *mask, vshuf_options options,
                        vshuf_sequence *sequence) {
-    SynthesisCall call = {context, &mask->mask, &sequence->synthesis};
-    if (!prepare_synthesizer(context, isa) || !thread_call_deep(search, &call, &context->error))
+    options.facts.count = 0;
+    if (!complete(&options, &mask->mask, &context->error) ||
+        !prepare_synthesizer(context, &options))
         return false;
-    if (!flatten(&sequence->synthesis.routine, &sequence->code))
+    synthesizer_surround(context->synthesizer, &options.synthesis.surroundings);
+    SynthesisCall call = {context, &mask->mask, &sequence->synthesis};
+    if (!thread_call_deep(search, &call, &context->error))
+        return false;
+    if (!flatten(&sequence->synthesis.routine, &sequence->code) || !spell_operands(sequence))
         return FAIL_OUT_OF_MEMORY(&context->error);
     // Moving the constants changed the bytes that had been proved.
+    const Buffer *code = &sequence->code;
     vshuf_status status = sequence->synthesis.routine.pool.count == 0
                               ? VSHUF_OK
-                              : vshuf_verify(context, mask, isa, sequence->code.data,
-                                             sequence->code.size, VSHUF_CODE_ALIGNMENT);
+                              : vshuf_verify_with(context, mask, &options, code->data, code->size,
+                                                  VSHUF_CODE_ALIGNMENT, 0, code->size);
     if (status != VSHUF_OK)
         context->error.kind = status == VSHUF_TIMEOUT ? ERROR_TIMEOUT : ERROR_INTERNAL;
     return status == VSHUF_OK;
 }
 
-vshuf_status vshuf_synthesize(vshuf_context *context, const vshuf_mask *mask, const char *isa,
-                              vshuf_sequence **sequence) {
+vshuf_status vshuf_synthesize_with(vshuf_context *context, const vshuf_mask *mask,
+                                   const vshuf_options *options, vshuf_sequence **sequence) {
     *sequence = calloc(1, sizeof **sequence);
     bool done = (*sequence || FAIL_OUT_OF_MEMORY(&context->error)) &&
-                CONTEXT_REQUIRE(context, mask) && CONTEXT_REQUIRE(context, isa) &&
-                synthesize(context, mask, isa, *sequence);
+                CONTEXT_REQUIRE(context, mask) && CONTEXT_REQUIRE(context, options) &&
+                synthesize(context, mask, *options, *sequence);
     if (!done) {
         vshuf_sequence_free(*sequence);
         *sequence = NULL;
@@ -98,11 +152,22 @@ vshuf_status vshuf_synthesize(vshuf_context *context, const vshuf_mask *mask, co
     return context_status(context, done);
 }
 
+vshuf_status vshuf_synthesize(vshuf_context *context, const vshuf_mask *mask, const char *isa,
+                              vshuf_sequence **sequence) {
+    vshuf_options options = {0};
+    *sequence = NULL;
+    if (!CONTEXT_REQUIRE(context, mask) || !CONTEXT_REQUIRE(context, isa) ||
+        !isa_parse(isa, &options.synthesis.rules.isa, &context->error))
+        return context_status(context, false);
+    return vshuf_synthesize_with(context, mask, &options, sequence);
+}
+
 void vshuf_sequence_free(vshuf_sequence *sequence) {
     if (!sequence)
         return;
     synthesis_free(&sequence->synthesis);
     buffer_free(&sequence->code);
+    free(sequence->operands);
     free(sequence);
 }
 
@@ -117,6 +182,45 @@ unsigned vshuf_sequence_lower_bound(const vshuf_sequence *sequence) {
 const void *vshuf_sequence_code(const vshuf_sequence *sequence, size_t *size) {
     *size = sequence->code.size;
     return sequence->code.data;
+}
+
+size_t vshuf_sequence_length(const vshuf_sequence *sequence) {
+    return sequence->synthesis.routine.lines.count;
+}
+
+static const RoutineLine *line_of(const vshuf_sequence *sequence, size_t instruction) {
+    const Routine *routine = &sequence->synthesis.routine;
+    return instruction < routine->lines.count ? &routine->lines.items[instruction] : NULL;
+}
+
+const char *vshuf_sequence_mnemonic(const vshuf_sequence *sequence, size_t instruction) {
+    const RoutineLine *line = line_of(sequence, instruction);
+    return line ? instruction_name(&line->instruction) : NULL;
+}
+
+const char *vshuf_sequence_operand(const vshuf_sequence *sequence, size_t instruction,
+                                   size_t operand) {
+    bool exists = line_of(sequence, instruction) && operand < LENGTH(*sequence->operands) &&
+                  *sequence->operands[instruction][operand];
+    return exists ? sequence->operands[instruction][operand] : NULL;
+}
+
+const void *vshuf_sequence_bytes(const vshuf_sequence *sequence, size_t instruction, size_t *size) {
+    const RoutineLine *line = line_of(sequence, instruction);
+    *size = line ? line->instruction.decoded.length : 0;
+    return line ? line->bytes : NULL;
+}
+
+const void *vshuf_sequence_constant(const vshuf_sequence *sequence, size_t instruction,
+                                    size_t *size, size_t *field) {
+    const RoutineLine *line = line_of(sequence, instruction);
+    *size = *field = 0;
+    if (!line || line->constant == NO_CONSTANT)
+        return NULL;
+    const PoolConstant *constant = &sequence->synthesis.routine.pool.items[line->constant];
+    *size = constant->size;
+    *field = line->instruction.decoded.raw.disp.offset;
+    return constant->bytes;
 }
 
 vshuf_status vshuf_sequence_print(vshuf_context *context, const vshuf_sequence *sequence,

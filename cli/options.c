@@ -2,6 +2,7 @@
 #include "cli/options.h"
 
 #include "formats/text/fact_text.h"
+#include "formats/text/place_text.h"
 #include "support/text.h"
 #include "support/threads/parallel.h"
 
@@ -199,6 +200,27 @@ const char *option_given(const Option *options, const char *name) {
     return NULL;
 }
 
+static bool read_place(const Option *option, char *text, Error *error) {
+    return overrides_parse_place(text, option->target, error);
+}
+
+Option option_place(Overrides *overrides) {
+    return option_custom(
+        "place", "NAME=WHERE", read_place, overrides,
+        "An argument or the result is not where the convention has it: a=xmm3, "
+        "p=rax, 'b=[rsp+24]', 'a=[rsi] align 16', 'result=[rdi]'; may be repeated");
+}
+
+static bool read_scratch(const Option *option, char *text, Error *error) {
+    return overrides_parse_scratch(text, option->target, error);
+}
+
+Option option_scratch(Overrides *overrides) {
+    return option_custom("scratch", "LIST", read_scratch, overrides,
+                         "Only these registers, the result and the flags may change: xmm15,r10 or "
+                         "xmm8-xmm15 or none (default: those that the convention lets change)");
+}
+
 static bool read_facts(const Option *option, char *text, Error *error) {
     return facts_parse(text, option->target, error);
 }
@@ -206,6 +228,6 @@ static bool read_facts(const Option *option, char *text, Error *error) {
 Option option_assume(Facts *facts) {
     return option_custom(
         "assume", "FACT", read_facts, facts,
-        "Cover only the inputs that meet a fact, such as 'n in 0..70', 'width = 64', "
+        "Cover only the inputs that meet a fact, such as 'n in 0..70', 'width = 64', 'xmm15 = 0', "
         "'src align 16', 'src readable -16..80' or 'dst writable 0..64'; may be repeated");
 }

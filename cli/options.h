@@ -3,7 +3,7 @@
 #define VSHUF_CLI_OPTIONS_H
 
 #include "cli/common.h"
-#include "semantics/spec/placement.h"
+#include "semantics/spec/overrides.h"
 #include "support/array.h"
 
 typedef ARRAY(const char *) Texts;
@@ -47,6 +47,8 @@ Option option_native(bool *native);
 Option option_isa(Isa *isa, const char *help);
 Option option_abi(Abi *abi);
 Option option_target(Target *target, const char *help);
+Option option_place(Overrides *overrides);
+Option option_scratch(Overrides *overrides);
 Option option_assume(Facts *facts);
 Option option_compiler(const char **command);
 Option option_cflags(const char **flags);

@@ -2,9 +2,8 @@
 #include "jobs/synthesize.h"
 
 #include "formats/text/mask/mask_text.h"
-#include "jobs/prove/pipeline.h"
+#include "jobs/placed_answer.h"
 #include "semantics/code/cost.h"
-#include "solver/codegen/allocate.h"
 #include "solver/cpu/tuning.h"
 #include "solver/logic/logic.h"
 #include "solver/network/network.h"
@@ -12,7 +11,10 @@
 
 struct Synthesizer {
     SynthesisOptions options;
-    Tuner *tuner; // made for the first mask
+    struct {
+        SearchRules rules; // without `excluded` until they are first needed
+        Tuner *tuner;      // made for the first mask
+    } fitted[FIT_COUNT];
     Pipeline *pipeline;
 };
 
@@ -40,10 +42,26 @@ Synthesizer *synthesizer_new(const SynthesisOptions *options, Error *error) {
 void synthesizer_free(Synthesizer *synthesizer) {
     if (!synthesizer)
         return;
-    if (synthesizer->tuner)
-        tuner_free(synthesizer->tuner);
+    for (unsigned fit = 0; fit < FIT_COUNT; fit++) {
+        if (synthesizer->fitted[fit].tuner)
+            tuner_free(synthesizer->fitted[fit].tuner);
+        free((void *)synthesizer->fitted[fit].rules.excluded);
+    }
     pipeline_free(synthesizer->pipeline);
     free(synthesizer);
+}
+
+void synthesizer_surround(Synthesizer *synthesizer, const Surroundings *surroundings) {
+    synthesizer->options.surroundings = *surroundings;
+}
+
+// NULL when memory runs out.
+static const SearchRules *fitted_rules(Synthesizer *synthesizer, unsigned fit, Error *error) {
+    SearchRules *rules = &synthesizer->fitted[fit].rules;
+    return rules->excluded || fit_rules(&synthesizer->options.rules, fit, rules) ||
+                   FAIL_OUT_OF_MEMORY(error)
+               ? rules
+               : NULL;
 }
 
 Isa synthesis_natural_isa(VectorType type) {
@@ -84,18 +102,21 @@ static bool measure(const Answer *answer, CostRules rules, Synthesis *synthesis,
     if (!code_cost(&synthesis->image, synthesis->image.symbols.items, rules, &cost, error))
         return false;
     unsigned planned = program_cost(program, false);
-    unsigned actual = cost.ops - synthesis->routine.marshalling;
+    unsigned actual = cost.ops - (rules.is_network ? 0 : synthesis->routine.marshalling);
     if (actual != planned && (rules.is_network || !synthesis->routine.spills))
         return FAIL(error, ERROR_INTERNAL, "a sequence of cost %u became code of cost %u", planned,
                     actual);
     synthesis->cost = answer->cost + (actual - planned);
     synthesis->lower_bound = answer->lower_bound;
+    synthesis->folded_inputs = program->memory_inputs;
     return true;
 }
 
 static bool prove(Synthesizer *synthesizer, const ProofSource *source, Synthesis *synthesis,
                   Error *error) {
     ProofOptions options = {.isa = synthesizer->options.rules.isa,
+                            .target = synthesizer->options.surroundings.target,
+                            .overrides = synthesizer->options.surroundings.overrides,
                             .native = synthesizer->options.native};
     Proof proof;
     if (!pipeline_prove(synthesizer->pipeline, source, &synthesis->image, SYNTHESIS_FUNCTION,
@@ -115,33 +136,35 @@ static bool prove(Synthesizer *synthesizer, const ProofSource *source, Synthesis
     return proved;
 }
 
-// Releases the answer.
-static bool finish(Synthesizer *synthesizer, Answer *answer, ProofSource source,
-                   Synthesis *synthesis, Error *error) {
+static bool solve(Synthesizer *synthesizer, const SynthesisProblem *problem, Synthesis *synthesis,
+                  Error *error) {
+    const SynthesisOptions *options = &synthesizer->options;
+    Answer answer;
     *synthesis = (Synthesis){0};
-    bool ok =
-        allocate_routine(&answer->program, &synthesizer->options.rules, &synthesis->routine,
-                         error) &&
-        routine_image(&synthesis->routine, SYNTHESIS_FUNCTION, &synthesis->image, error) &&
-        prove(synthesizer, &source, synthesis, error) &&
-        measure(answer,
-                cost_rules(pipeline_spec(synthesizer->pipeline), synthesizer->options.rules.isa),
-                synthesis, error);
+    bool ok = placed_answer(synthesizer, options, problem, &answer, &synthesis->routine, error) &&
+              routine_image(&synthesis->routine, SYNTHESIS_FUNCTION, &synthesis->image, error) &&
+              prove(synthesizer, &problem->source, synthesis, error) &&
+              measure(&answer, cost_rules(pipeline_spec(synthesizer->pipeline), options->rules.isa),
+                      synthesis, error);
     if (!ok)
         synthesis_free(synthesis);
-    program_free(&answer->program);
+    program_free(&answer.program);
     return ok;
 }
 
-static bool find_mask(Synthesizer *synthesizer, const Mask *mask, Answer *answer, Error *error) {
+static bool find_mask(Synthesizer *synthesizer, const void *goal, unsigned fit,
+                      const SearchEffort *effort, Answer *answer, Error *error) {
+    const Mask *mask = goal;
     const SynthesisOptions *options = &synthesizer->options;
-    if (options->engine == ENGINE_Z3)
-        return sat_mask(mask, &options->rules, &options->effort, answer, error);
-    if (!synthesizer->tuner)
-        synthesizer->tuner = tuner_new(&options->rules, options->objective, error);
-    if (!synthesizer->tuner)
+    const SearchRules *rules = fitted_rules(synthesizer, fit, error);
+    Tuner **tuner = &synthesizer->fitted[fit].tuner;
+    if (!rules || options->engine == ENGINE_Z3)
+        return rules && sat_mask(mask, rules, effort, answer, error);
+    if (!*tuner)
+        *tuner = tuner_new(rules, options->objective, error);
+    if (!*tuner)
         return false;
-    if (tuner_mask(synthesizer->tuner, mask, &options->effort, answer, error))
+    if (tuner_mask(*tuner, mask, effort, answer, error))
         return true;
     if (!(options->rules.isa & ISA_SSE2) && mask->type.lane_bits < 32)
         error_set(error, error->kind, "%s; lanes narrower than 32 bits need --isa sse2",
@@ -152,7 +175,9 @@ static bool find_mask(Synthesizer *synthesizer, const Mask *mask, Answer *answer
 static bool certify(const SynthesisOptions *options, const Mask *mask, Synthesis *synthesis,
                     Error *error) {
     Certificate certificate;
-    if (!sat_certify(mask, &options->rules, &options->effort, synthesis->cost, options->certificate,
+    SearchRules rules = options->rules;
+    rules.memory_inputs = synthesis->folded_inputs;
+    if (!sat_certify(mask, &rules, &options->effort, synthesis->cost, options->certificate,
                      &certificate, error))
         return false;
     if (certificate == CERTIFICATE_REFUTED && synthesis_is_minimal(synthesis))
@@ -168,12 +193,10 @@ static bool certify(const SynthesisOptions *options, const Mask *mask, Synthesis
 bool synthesize_mask(Synthesizer *synthesizer, const Mask *mask, Synthesis *synthesis,
                      Error *error) {
     const SynthesisOptions *options = &synthesizer->options;
-    Answer answer;
+    SynthesisProblem problem = {find_mask, mask, source_of_mask(mask, options->rules.memory_inputs),
+                                true};
     if (!check_fits(mask->type, options->rules.isa, error) ||
-        !find_mask(synthesizer, mask, &answer, error))
-        return false;
-    if (!finish(synthesizer, &answer, source_of_mask(mask, options->rules.memory_inputs), synthesis,
-                error))
+        !solve(synthesizer, &problem, synthesis, error))
         return false;
     if (!options->certify || certify(options, mask, synthesis, error))
         return true;
@@ -181,30 +204,36 @@ bool synthesize_mask(Synthesizer *synthesizer, const Mask *mask, Synthesis *synt
     return false;
 }
 
-static bool find_network(const SynthesisOptions *options, const Network *network, Answer *answer,
-                         Error *error) {
-    return network_synthesize(network, &options->rules, options->objective, &options->effort,
-                              answer, error);
+static bool find_network(Synthesizer *synthesizer, const void *network, unsigned fit,
+                         const SearchEffort *effort, Answer *answer, Error *error) {
+    const SearchRules *rules = fitted_rules(synthesizer, fit, error);
+    return rules && network_synthesize(network, rules, synthesizer->options.objective, effort,
+                                       answer, error);
 }
 
+static bool find_shape(Synthesizer *synthesizer, const void *goal, unsigned fit,
+                       const SearchEffort *effort, Answer *answer, Error *error) {
+    const Shape *shape = goal;
+    Network network;
+    if (!shape_network(shape, synthesizer->options.rules.isa, &network, error) ||
+        !find_network(synthesizer, &network, fit, effort, answer, error))
+        return false;
+    answer->program.overlap = shape_overlap(shape, &network);
+    // Where the user did not choose the vectors, wider ones are fair too.
+    Isa isa = answer->program.isa;
+    if (type_bytes(network.type) < isa_vector_bytes(isa) && network.type.lanes != shape->type.lanes)
+        answer->lower_bound = network_bound_at_any_width(&network, isa);
+    // Overlapping vectors hold second copies of some elements, which the bound does not allow for.
+    if (answer->program.overlap)
+        answer->lower_bound = MINIMUM(answer->lower_bound, 1);
+    return true;
+}
+
+// The proof is against the shape itself, not against the network that was derived from it.
 bool synthesize_shape(Synthesizer *synthesizer, const Shape *shape, Synthesis *synthesis,
                       Error *error) {
-    Network network;
-    Answer answer;
-    if (!shape_network(shape, synthesizer->options.rules.isa, &network, error) ||
-        !find_network(&synthesizer->options, &network, &answer, error))
-        return false;
-    answer.program.overlap = shape_overlap(shape, &network);
-    // Where the user did not choose the vectors, wider ones are fair too.
-    Isa isa = answer.program.isa;
-    if (type_bytes(network.type) < isa_vector_bytes(isa) && network.type.lanes != shape->type.lanes)
-        answer.lower_bound = network_bound_at_any_width(&network, isa);
-    // Overlapping vectors hold second copies of some elements, which the bound does not allow for.
-    if (answer.program.overlap)
-        answer.lower_bound = MINIMUM(answer.lower_bound, 1);
-
-    // The proof is against the shape itself, not against the network that was derived from it.
-    return finish(synthesizer, &answer, source_of_shape(shape), synthesis, error);
+    SynthesisProblem problem = {find_shape, shape, .source = source_of_shape(shape)};
+    return solve(synthesizer, &problem, synthesis, error);
 }
 
 static bool read_network(const ProofSource *source, Spec *spec, Error *error) {
@@ -214,19 +243,18 @@ static bool read_network(const ProofSource *source, Spec *spec, Error *error) {
 
 bool synthesize_network(Synthesizer *synthesizer, const Network *network, Synthesis *synthesis,
                         Error *error) {
-    Answer answer;
-    if (!check_fits(network->type, synthesizer->options.rules.isa, error) ||
-        !find_network(&synthesizer->options, network, &answer, error))
-        return false;
-    return finish(synthesizer, &answer, (ProofSource){read_network, .data = network}, synthesis,
-                  error);
+    SynthesisProblem problem = {find_network, network, .source = {read_network, .data = network}};
+    return check_fits(network->type, synthesizer->options.rules.isa, error) &&
+           solve(synthesizer, &problem, synthesis, error);
 }
 
 static bool read_logic(const ProofSource *source, Spec *spec, Error *error) {
     const LogicFunction *function = source->data;
     VectorType type = function->type;
     Vector result = vector_zero(spec->terms, type_bytes(type));
-    spec_add_vector_parameters(spec, type, function->variable_count);
+    for (unsigned i = 0; i < function->variable_count; i++)
+        spec_add_parameter(spec, &(SpecParameter){.name = (char *)function->variable[i],
+                                                  .type = value_type_of_vector(type)});
     for (unsigned lane = 0; lane < type.lanes; lane++) {
         Term arguments[LOGIC_MAX_VARIABLES];
         for (unsigned i = 0; i < function->variable_count; i++)
@@ -237,13 +265,15 @@ static bool read_logic(const ProofSource *source, Spec *spec, Error *error) {
     return spec_complete(spec, error);
 }
 
+static bool find_logic(Synthesizer *synthesizer, const void *function, unsigned fit,
+                       const SearchEffort *effort, Answer *answer, Error *error) {
+    const SearchRules *rules = fitted_rules(synthesizer, fit, error);
+    return rules && logic_synthesize(function, rules, effort, answer, error);
+}
+
 bool synthesize_logic(Synthesizer *synthesizer, const LogicFunction *function, Synthesis *synthesis,
                       Error *error) {
-    const SynthesisOptions *options = &synthesizer->options;
-    Answer answer;
-    if (!check_fits(function->type, options->rules.isa, error) ||
-        !logic_synthesize(function, &options->rules, &options->effort, &answer, error))
-        return false;
-    return finish(synthesizer, &answer, (ProofSource){read_logic, .data = function}, synthesis,
-                  error);
+    SynthesisProblem problem = {find_logic, function, .source = {read_logic, .data = function}};
+    return check_fits(function->type, synthesizer->options.rules.isa, error) &&
+           solve(synthesizer, &problem, synthesis, error);
 }

@@ -13,11 +13,24 @@
 
 typedef enum { ENGINE_SEARCH, ENGINE_Z3 } SynthesisEngine;
 
+// The code around an answer. When zeroed, that calls it as a function on x86-64 Linux.
+typedef struct {
+    Target target;
+    Overrides overrides;
+    bool is_fragment; // it has no `ret`, and leaves the stack alone
+} Surroundings;
+
+static inline bool surroundings_are_usual(const Surroundings *around) {
+    return around->target.bits != 32 && around->target.system <= SYSTEM_ELF &&
+           !overrides_exist(&around->overrides) && !around->is_fragment;
+}
+
 // All but `rules.isa` may be zero. What it points to must outlive the synthesizer.
 typedef struct {
     SearchRules rules;
     SearchEffort effort; // its rating is the synthesizer's to set
     Objective objective;
+    Surroundings surroundings;
     SynthesisEngine engine; // for masks
     bool certify;           // for masks: have Z3 refute every cheaper sequence
     FILE *certificate;      // if not NULL, gets that query as SMT-LIB
@@ -29,9 +42,10 @@ typedef struct {
     Routine routine;
     Image image; // the bytes that were proved, as the function SYNTHESIS_FUNCTION
     unsigned cost, lower_bound;
-    bool certified;     // Z3 has refuted every cheaper sequence
-    bool beaten;        // asked to, it found one instead
-    NativeCheck native; // never a disagreement, which is an error
+    unsigned folded_inputs; // those that the bound takes to be in memory
+    bool certified;         // Z3 has refuted every cheaper sequence
+    bool beaten;            // asked to, it found one instead
+    NativeCheck native;     // never a disagreement, which is an error
 } Synthesis;
 
 #define SYNTHESIS_FUNCTION "f"
@@ -51,7 +65,11 @@ typedef struct Synthesizer Synthesizer;
 Synthesizer *synthesizer_new(const SynthesisOptions *options, Error *error);
 void synthesizer_free(Synthesizer *synthesizer);
 
-// On success the caller frees the synthesis. An answer that fails its proof is ERROR_INTERNAL.
+// For the answers that follow. The search's tables are kept.
+void synthesizer_surround(Synthesizer *synthesizer, const Surroundings *surroundings);
+
+// On success the caller frees the synthesis. An answer that fails its proof is ERROR_INTERNAL, and
+// too few scratch registers are ERROR_UNSUPPORTED.
 bool synthesize_mask(Synthesizer *synthesizer, const Mask *mask, Synthesis *synthesis,
                      Error *error);
 bool synthesize_shape(Synthesizer *synthesizer, const Shape *shape, Synthesis *synthesis,

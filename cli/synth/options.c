@@ -5,7 +5,6 @@
 
 #include <argp.h>
 #include <string.h>
-#include <strings.h>
 
 const char *argp_program_version = "vshuf-synth " PACKAGE_VERSION;
 
@@ -26,6 +25,7 @@ static const char summary[] =
     "Examples:\n"
     "  vshuf-synth 0,5,u,3 --isa sse4.1\n"
     "  vshuf-synth 8,0,1,2,3,4,5,6 --type v8f32 --isa avx --emit c\n"
+    "  vshuf-synth 3,2,5,4 --fragment --place a=xmm3 --place b=xmm5 --scratch xmm15\n"
     "  vshuf-synth batch masks.txt --isa avx2 --json\n"
     "  vshuf-synth transpose 8x8 --type f32 --cost throughput --cpu skylake\n"
     "  vshuf-synth deinterleave 3 --type v16i8 --isa ssse3\n"
@@ -39,19 +39,7 @@ static const Subcommand commands[] = {
     {.name = "deinterleave"}, {.name = "network"}, {.name = "logic"},     {0}};
 
 static bool read_excluded(const Option *option, char *list, Error *error) {
-    SynthArguments *options = option->target;
-    char *rest;
-    for (char *name = strtok_r(list, ", ", &rest); name; name = strtok_r(NULL, ", ", &rest)) {
-        ZydisMnemonic mnemonic = ZYDIS_MNEMONIC_MAX_VALUE;
-        while (mnemonic && strcasecmp(name, ZydisMnemonicGetString(mnemonic)) != 0)
-            mnemonic--;
-        if (!mnemonic)
-            return FAIL(error, ERROR_INPUT,
-                        "--exclude: '%s' is no instruction; `vshuf-emu list` names them", name);
-        if (!ARRAY_PUSH(&options->excluded, mnemonic))
-            return FAIL_OUT_OF_MEMORY(error);
-    }
-    return true;
+    return rules_parse_excluded(list, option->target, error);
 }
 
 static bool read_memory(const Option *option, char *text, Error *error) {
@@ -116,6 +104,8 @@ static bool check_combination(const SynthArguments *options, Error *error) {
         {options->command != COMMAND_NETWORK && options->inputs, "--inputs is for network"},
         {is_tuned && synthesis->engine == ENGINE_Z3, "--engine z3 minimizes only --cost ops"},
         {is_tuned && options->command == COMMAND_LOGIC, "logic minimizes only --cost ops"},
+        {options->format >= EMIT_C && !surroundings_are_usual(&synthesis->surroundings),
+         "C leaves registers to the compiler; drop --target, --place, --scratch and --fragment"},
         {synthesis->rules.no_constants && synthesis->rules.free_constants,
          "--no-constants and --free-constants contradict each other; drop one"},
     };
@@ -144,6 +134,7 @@ static bool conclude(SynthArguments *options, Error *error) {
 void parse_options(int argc, char **argv, SynthArguments *options) {
     *options = (SynthArguments){.name = SYNTHESIS_FUNCTION};
     SynthesisOptions *synthesis = &options->synthesis;
+    Surroundings *around = &synthesis->surroundings;
     uint64_t inputs = 0;
     Option table[] = {
         option_heading("The problem:"),
@@ -156,7 +147,7 @@ void parse_options(int argc, char **argv, SynthArguments *options) {
                       "How many vectors a network reads (default: as its masks need)"),
         option_custom("memory", "a|b|a,b", read_memory, &synthesis->rules.memory_inputs,
                       "These inputs of a mask are behind aligned pointers"),
-        option_custom("exclude", "LIST", read_excluded, options,
+        option_custom("exclude", "LIST", read_excluded, &options->excluded,
                       "Do without these mnemonics, in any encoding"),
         option_flag("no-constants", &synthesis->rules.no_constants,
                     "Use no constant pool and no write masks"),
@@ -167,6 +158,14 @@ void parse_options(int argc, char **argv, SynthArguments *options) {
                       "Minimize ops (the default), latency or throughput"),
         option_text("cpu", "C", &options->cpu,
                     "Estimate cycles for skylake, znver4, native and so on"),
+        option_heading("The code around it:"),
+        option_target(&around->target,
+                      "Follow this system's convention and assembler, such as "
+                      "x86_64-pc-windows-msvc, x86_64-apple-darwin or i686-linux-gnu"),
+        option_place(&around->overrides),
+        option_scratch(&around->overrides),
+        option_flag("fragment", &around->is_fragment,
+                    "Give instructions to paste into other code: no label, no ret and no spills"),
         option_heading("The search:"),
         option_choice("engine", "E", &synthesis->engine, (const char *[]){"search", "z3", NULL},
                       "search (the default) or z3"),
@@ -193,6 +192,7 @@ void parse_options(int argc, char **argv, SynthArguments *options) {
         &(CommandLine){table, usage, summary, commands, .any_case = true}, argc, argv);
     options->inputs = (unsigned)inputs;
     options->level = option_given(table, "isa");
+    options->triple = option_given(table, "target");
     synthesis->certify |= options->certificate_path != NULL;
     Error error;
     if (!take_command(words, options, &error) || !conclude(options, &error))

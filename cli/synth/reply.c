@@ -68,6 +68,21 @@ static bool spell_rules(const SearchRules *rules, Buffer *text) {
     return ok;
 }
 
+// The options that say where the code runs, each after a space.
+static bool spell_surroundings(const SynthArguments *options, Buffer *text) {
+    const Surroundings *around = &options->synthesis.surroundings;
+    const Overrides *overrides = &around->overrides;
+    bool ok = !options->triple || buffer_print(text, " --target %s", options->triple);
+    for (size_t i = 0; ok && i < overrides->places.count; i++) {
+        const char *place = overrides->places.items[i].text;
+        ok = buffer_print(text, strpbrk(place, " [(") ? " --place '%s'" : " --place %s", place);
+    }
+    return ok &&
+           (!*overrides->scratch_text ||
+            buffer_print(text, " --scratch %s", overrides->scratch_text)) &&
+           (!around->is_fragment || buffer_print(text, " --fragment"));
+}
+
 static bool describe_assumptions(const SynthReport *report, Buffer *text) {
     const SynthArguments *options = report->options;
     const Cpu *cpu = options->synthesis.objective.cpu;
@@ -94,8 +109,8 @@ static bool describe_problem(const SynthReport *report, Buffer *text) {
     else
         ok = ok && spell_masks(request, text);
     return ok && buffer_print(text, " at %s", options->level ? options->level : report->level) &&
-           spell_rules(&options->synthesis.rules, text) && buffer_print(text, "\n") &&
-           describe_assumptions(report, text);
+           spell_rules(&options->synthesis.rules, text) && spell_surroundings(options, text) &&
+           buffer_print(text, "\n") && describe_assumptions(report, text);
 }
 
 static const char *certificate_words(const SynthReport *report) {
@@ -122,10 +137,12 @@ static bool describe_answer(const SynthReport *report, Buffer *text) {
                      report->options->synthesis.objective.kind == OBJECTIVE_OPS ? "" : " in ops",
                      synthesis->lower_bound, minimal_words(report), certificate_words(report));
     if (synthesis->routine.marshalling)
-        ok = ok &&
-             buffer_print(
-                 text, "not counted: %u moves, as without SSE2 the lanes are passed as scalars\n",
-                 synthesis->routine.marshalling);
+        ok =
+            ok && buffer_print(text, "not counted: %u move%s, %s\n", synthesis->routine.marshalling,
+                               synthesis->routine.marshalling == 1 ? "" : "s",
+                               synthesis->routine.is_placed
+                                   ? "for values that are passed in memory"
+                                   : "as without SSE2 the lanes are passed as scalars");
     if (cpu) {
         CpuEstimate estimate = cpu_estimate(cpu, &synthesis->routine.program);
         ok = ok && buffer_print(text, "on %s: latency %u, throughput %.2f cycles\n", cpu_name(cpu),
@@ -182,6 +199,9 @@ static bool put_details(const SynthReport *report, json_t *record) {
     Buffer rules = {0};
     bool ok = spell_rules(&options->rules, &rules) &&
               (!rules.size || cli_put(record, "rules", json_string(rules.data + 1)));
+    rules.size = 0;
+    ok = ok && spell_surroundings(report->options, &rules) &&
+         (!rules.size || cli_put(record, "placement", escape_json(rules.data + 1)));
     buffer_free(&rules);
     if (synthesis->routine.marshalling)
         ok = ok && cli_put(record, "marshalling", json_integer(synthesis->routine.marshalling));
@@ -218,7 +238,7 @@ static json_t *make_record(const SynthReport *report, Error *error) {
     bool ok = (record && put_problem(report, record) && put_details(report, record)) ||
               FAIL_OUT_OF_MEMORY(error);
     ok = ok && put_code(report, record, "asm", EMIT_ATT, error) &&
-         put_code(report, record, "c", EMIT_C, error) &&
+         (synthesis->routine.is_placed || put_code(report, record, "c", EMIT_C, error)) &&
          (format != EMIT_INTEL || put_code(report, record, "intel", format, error)) &&
          (format != EMIT_C_ASM || put_code(report, record, "c_asm", format, error));
     if (ok)

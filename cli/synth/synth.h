@@ -22,14 +22,14 @@ typedef struct {
     char **arguments; // those after the command's name
     unsigned argument_count;
 
-    SynthesisOptions synthesis;     // `rules.isa` is 0 if the level is left to the type
-    const char *type, *level, *cpu; // as typed, or NULL
+    SynthesisOptions synthesis;              // `rules.isa` is 0 if the level is left to the type
+    const char *type, *level, *cpu, *triple; // as typed, or NULL
     const char *name, *certificate_path;
     EmitFormat format;
     unsigned jobs, inputs;
     bool json, timed;
 
-    ARRAY(ZydisMnemonic) excluded;
+    Mnemonics excluded;
 } SynthArguments;
 
 // Exits on bad usage, --help and --version.

@@ -44,6 +44,7 @@ static const char help[] =
     "  vshuf-verify shuffles.ll --isa avx2 --compiler 'llc -O2 -mattr=+avx2'\n"
     "  vshuf-verify reference.c simd.c --isa ssse3 --assume 'n in 0..70'\n"
     "  vshuf-verify --mask 0,5,u,3 --type v4f32 kernel.o\n"
+    "  vshuf-verify --mask 3,2,5,4 --type v4f32 jit.s --place a=xmm3 --place result=xmm3\n"
     "  vshuf-verify --transpose 8x8 --type f32 transpose.o\n"
     "  vshuf-verify old.s new.s --signature 'v8f32(v8f32, v8f32)'\n"
     "  vshuf-verify kernels/ -q --baseline vshuf.json --junit report.xml\n"
@@ -200,6 +201,8 @@ void verify_parse_arguments(int argc, char **argv, VerifyArguments *arguments) {
                       "Call the code as on this system, such as i686-linux-gnu or "
                       "x86_64-pc-windows-msvc (default: as the IR or the code says)"),
         option_abi(&job->proof.abi),
+        option_place(&job->proof.overrides),
+        option_scratch(&job->proof.overrides),
         option_assume(&job->proof.facts),
         option_flag("assume-noalias", &job->assume_noalias,
                     "Take buffers behind different pointers as disjoint"),

@@ -8,6 +8,7 @@
 #include "jobs/c_file.h"
 #include "jobs/verify/baseline_check.h"
 #include "jobs/verify/files.h"
+#include "semantics/override/apply.h"
 #include "support/file.h"
 
 #include <string.h>
@@ -20,6 +21,7 @@ typedef struct {
     BaselineCheck baseline; // zeroed without --baseline
     bool *function_seen;    // for each --function
     uint64_t facts_used;    // a bit for each --assume
+    uint64_t places_used;   // and each --place
     size_t verdicts[VERDICT_COUNT], skipped;
     int status;
 } Report;
@@ -67,7 +69,7 @@ static bool assess(Report *report, const Verification *verification, ReportedVer
                  verdict_name(proof->verdict), proof->reason);
     if (report->arguments->update_baseline)
         finding->status = STATUS_DONE;
-    if (proof->cause == ERROR_LIMIT)
+    if (proof->cause == ERROR_LIMIT || proof_blames_options(proof))
         finding->status = STATUS_BAD_INPUT;
     if (proof->native.outcome == NATIVE_DISAGREES) {
         finding->status = STATUS_REFUTED;
@@ -209,6 +211,7 @@ static bool report_verification(void *context, const Verification *verification,
     for (size_t i = 0; i < arguments->functions.count; i++)
         report->function_seen[i] |=
             mangled_is_called(finding.function, arguments->functions.items[i].in_source);
+    report->places_used |= finding.proof->places_used;
     report->facts_used |= finding.proof->facts_used;
     if (report->junit)
         add_test_case(report, &finding);
@@ -301,7 +304,8 @@ static int report_finish(Report *report) {
                 cli_refuse("the source has no function %s; without --function, all are listed",
                            arguments->functions.items[i].in_source);
     if (all_read && total > 0 &&
-        !facts_all_named(&arguments->job.proof.facts, report->facts_used, &error))
+        !(facts_all_named(&arguments->job.proof.facts, report->facts_used, &error) &&
+          overrides_all_named(&arguments->job.proof.overrides, report->places_used, &error)))
         report->status = cli_report(&error);
     if (total == 0)
         report->status = cli_worse_status(report->status, STATUS_UNDECIDED);

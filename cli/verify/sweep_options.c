@@ -2,6 +2,7 @@
 #include "cli/options.h"
 #include "cli/verify/sweep.h"
 #include "formats/text/mask/mask_text.h"
+#include "formats/text/scan.h"
 
 #include <string.h>
 
@@ -53,6 +54,13 @@ static void check_sweep(const Sweep *sweep, CommandWords words) {
     usage_error_if(!sweep->plan.type.lanes, "sweep needs --type, such as v4f32");
     usage_error_if(!sweep->options.isa, "sweep needs --isa, the level that the compiler targets");
     usage_error_if(!sweep->compiler, "sweep needs --compiler, such as 'llc -O2 -mattr=+avx2'");
+    for (size_t i = 0; i < sweep->options.overrides.places.count; i++) {
+        const char *name = sweep->options.overrides.places.items[i].name;
+        usage_error_if(!is_listed(name, strlen(name), "a b c k out result arg0 arg1"),
+                       "--place: a sweep's values are a, b and result, and c, k and out with "
+                       "--write-masks and --memory, but not %s",
+                       name);
+    }
     usage_error_if(sweep->report_path && strcmp(sweep->report_path, "-") == 0,
                    "--report needs a real file");
 }
@@ -72,6 +80,8 @@ int sweep_command(int argc, char **argv) {
         option_isa(&sweep.options.isa, "The level that the compiler targets, such as avx2"),
         option_compiler(&sweep.compiler),
         option_abi(&sweep.options.abi),
+        option_place(&sweep.options.overrides),
+        option_scratch(&sweep.options.overrides),
         option_number("random", &sweep.plan.random, 1, MOST_CASES,
                       "A sample of N masks, instead of all"),
         option_seed(&sweep.plan.seed),

@@ -46,6 +46,7 @@ static bool add_bytes(const void *bytes, size_t size, uint64_t alignment, Image 
     section.bytes = (uint8_t *)bytes;
     if (!layout_add(image, &section, error))
         return false;
+    image->bare_end = section.address + size;
     Symbol symbol = {.name = CODE_DEFAULT_FUNCTION,
                      .address = section.address,
                      .size = size,

@@ -6,8 +6,23 @@
 
 enum { COMMENT_COLUMN = 52 };
 
+// How an object format's assembler spells things.
+typedef struct {
+    const char *symbol_prefix, *label_prefix, *constants;
+} Flavour;
+
+static Flavour flavour_of(Target target) {
+    if (target.system == SYSTEM_DARWIN)
+        return (Flavour){"_", "L", ".section __TEXT,__const"};
+    if (target.system != SYSTEM_WINDOWS)
+        return (Flavour){"", ".L", ".section .rodata"};
+    return (Flavour){target.bits == 32 ? "_" : "", target.bits == 32 ? "L" : ".L",
+                     ".section .rdata,\"dr\""};
+}
+
 typedef struct {
     FILE *out;
+    Flavour flavour;
     const char *name;
     bool intel;
     int column;
@@ -18,17 +33,17 @@ typedef struct {
 static void write_symbol(AssemblyWriter *writer) {
     const char *name = writer->name;
     if (name[strspn(name, IDENTIFIER_CHARACTERS)] == '\0' && !strchr("0123456789", *name)) {
-        WRITE(writer, "%s", name);
+        WRITE(writer, "%s%s", writer->flavour.symbol_prefix, name);
         return;
     }
-    WRITE(writer, "\"");
+    WRITE(writer, "\"%s", writer->flavour.symbol_prefix);
     for (; *name; name++)
         WRITE(writer, *name == '"' || *name == '\\' ? "\\%c" : "%c", *name);
     WRITE(writer, "\"");
 }
 
 static void write_label(AssemblyWriter *writer, int constant) {
-    WRITE(writer, ".L");
+    WRITE(writer, "%s", writer->flavour.label_prefix);
     for (const char *at = writer->name; *at; at++)
         WRITE(writer, strchr(IDENTIFIER_CHARACTERS, *at) ? "%c" : ".%02x", (unsigned char)*at);
     WRITE(writer, "_%d", constant);
@@ -46,8 +61,9 @@ static void write_memory(AssemblyWriter *writer, const RoutineLine *line,
     bool is_constant = line->constant != NO_CONSTANT;
     if (writer->intel) {
         WRITE(writer, "%s ptr [", sizes[__builtin_ctz(operand->size / 8)]);
-        write_register(writer, operand->mem.base);
-        WRITE(writer, "%s", is_constant ? "+" : "");
+        if (operand->mem.base)
+            WRITE(writer, "%s%s", ZydisRegisterGetString(operand->mem.base),
+                  is_constant ? "+" : "");
     }
     if (is_constant)
         write_label(writer, line->constant);
@@ -55,7 +71,7 @@ static void write_memory(AssemblyWriter *writer, const RoutineLine *line,
         WRITE(writer, is_constant || writer->intel ? "%+" PRId64 : "%" PRId64, offset);
     if (writer->intel)
         WRITE(writer, "]");
-    else
+    else if (operand->mem.base)
         WRITE(writer, "(%%%s)", ZydisRegisterGetString(operand->mem.base));
 
     const ZydisDecodedInstruction *decoded = &line->instruction.decoded;
@@ -67,7 +83,8 @@ static void write_immediate(AssemblyWriter *writer, const RoutineLine *line,
                             const ZydisDecodedOperand *operand) {
     const ZydisDecodedOperand *destination = &line->instruction.operands[0];
     WRITE(writer, "%s", writer->intel ? "" : "$");
-    if (destination->reg.value == ZYDIS_REGISTER_RSP) {
+    if (destination->reg.value == ZYDIS_REGISTER_RSP ||
+        destination->reg.value == ZYDIS_REGISTER_ESP) {
         WRITE(writer, "%" PRId64, operand->imm.value.s);
         return;
     }
@@ -93,12 +110,35 @@ static void write_operand(AssemblyWriter *writer, const RoutineLine *line, unsig
     }
 }
 
-static void write_instruction(AssemblyWriter *writer, const RoutineLine *line) {
-    const Instruction *instruction = &line->instruction;
-    unsigned spelled[ZYDIS_MAX_OPERAND_COUNT], count = 0;
+// The write mask is spelled with the destination.
+static unsigned spelled_operands(const Instruction *instruction,
+                                 unsigned spelled[ZYDIS_MAX_OPERAND_COUNT]) {
+    unsigned count = 0;
     for (unsigned i = 0; i < instruction->decoded.operand_count_visible; i++)
         if (instruction->operands[i].encoding != ZYDIS_OPERAND_ENCODING_MASK)
             spelled[count++] = i;
+    return count;
+}
+
+bool routine_operands(const Routine *routine, const RoutineLine *line, OperandTexts texts) {
+    unsigned spelled[ZYDIS_MAX_OPERAND_COUNT],
+        count = spelled_operands(&line->instruction, spelled);
+    memset(texts, 0, sizeof(OperandTexts));
+    for (unsigned i = 0; i < count; i++) {
+        FILE *out = fmemopen(texts[i], sizeof texts[i], "w");
+        if (!out)
+            return false;
+        write_operand(&(AssemblyWriter){out, flavour_of(routine->target), "f", true, 0}, line,
+                      spelled[i]);
+        if (fclose(out) != 0)
+            return false;
+    }
+    return true;
+}
+
+static void write_instruction(AssemblyWriter *writer, const RoutineLine *line) {
+    const Instruction *instruction = &line->instruction;
+    unsigned spelled[ZYDIS_MAX_OPERAND_COUNT], count = spelled_operands(instruction, spelled);
     writer->column = 0;
     WRITE(writer, count ? "    %-11s " : "    %s", instruction_name(instruction));
     for (unsigned i = 0; i < count; i++) {
@@ -128,7 +168,9 @@ static void write_pool(AssemblyWriter *writer, const Routine *routine) {
         char next_line[sizeof "\n    .short "];
         snprintf(next_line, sizeof next_line, "\n    .%s ",
                  directives[__builtin_ctz(constant->lane_bits / 8)]);
-        WRITE(writer, "%s.balign %u\n", i ? "" : ".section .rodata\n", constant->size);
+        if (i == 0)
+            WRITE(writer, "%s\n", writer->flavour.constants);
+        WRITE(writer, ".balign %u\n", constant->size);
         write_label(writer, (int)i);
         WRITE(writer, ":%s", next_line);
         print_constant_lanes(writer->out, constant, constant->lane_bits > 16 ? 8 : 16, next_line);
@@ -142,20 +184,41 @@ static void write_about_symbol(AssemblyWriter *writer, const char *before, const
     WRITE(writer, "%s", after);
 }
 
+static bool is_elf(Target target) {
+    return target.system != SYSTEM_DARWIN && target.system != SYSTEM_WINDOWS;
+}
+
+static void open_function(AssemblyWriter *writer, Target target) {
+    write_about_symbol(writer, ".text\n.globl ", "\n");
+    if (is_elf(target))
+        write_about_symbol(writer, ".type ", ", @function\n");
+    else if (target.system == SYSTEM_WINDOWS)
+        write_about_symbol(writer, ".def ", "; .scl 2; .type 32; .endef\n");
+    write_about_symbol(writer, ".p2align 4\n", ":\n");
+}
+
 void print_assembly(const Routine *routine, const EmitOptions *options, const LaneNotes *notes,
                     FILE *out) {
-    AssemblyWriter writer = {out, options->name, options->format == EMIT_INTEL, 0};
-    write_about_symbol(&writer, ".text\n.globl ", "\n");
-    write_about_symbol(&writer, ".type ", ", @function\n.p2align 4\n");
+    AssemblyWriter writer = {out, flavour_of(routine->target), options->name,
+                             options->format == EMIT_INTEL, 0};
+    bool is_elf_function = !routine->is_fragment && is_elf(routine->target);
+    if (!routine->is_fragment)
+        open_function(&writer, routine->target);
     // Intel syntax covers the instructions alone, as it reserves names such as `si` and `shl`.
-    write_about_symbol(&writer, "", writer.intel ? ":\n.intel_syntax noprefix\n" : ":\n");
+    fputs(writer.intel ? ".intel_syntax noprefix\n" : "", out);
     for (size_t i = 0; i < routine->lines.count; i++) {
         write_instruction(&writer, &routine->lines.items[i]);
         write_comment(&writer, routine, &routine->lines.items[i], notes);
         fputc('\n', out);
     }
-    write_about_symbol(&writer, writer.intel ? ".att_syntax\n.size " : ".size ", ", ");
-    write_about_symbol(&writer, ".-", "\n");
+    fputs(writer.intel ? ".att_syntax\n" : "", out);
+    if (is_elf_function) {
+        write_about_symbol(&writer, ".size ", ", ");
+        write_about_symbol(&writer, ".-", "\n");
+    }
     write_pool(&writer, routine);
-    fputs(".section .note.GNU-stack,\"\",@progbits\n", out);
+    if (is_elf_function)
+        fputs(".section .note.GNU-stack,\"\",@progbits\n", out);
+    else if (routine->is_fragment && routine->pool.count > 0)
+        fputs(".text\n", out);
 }

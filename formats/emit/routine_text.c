@@ -61,6 +61,9 @@ static void print_heading(const char *heading, const char *marker, FILE *out) {
 static bool routine_print(const Routine *routine, const EmitOptions *options, FILE *out,
                           Error *error) {
     bool is_c = options->format == EMIT_C || options->format == EMIT_C_ASM;
+    if (is_c && routine->is_placed)
+        return FAIL(error, ERROR_INPUT,
+                    "C leaves registers to the compiler, so it has no target, places or fragments");
     if (is_c && !routine_check_name(options->name, error))
         return false;
     if (!*options->name || strpbrk(options->name, "\n\r"))

@@ -27,4 +27,10 @@ bool routine_check_name(const char *name, Error *error);
 // A file that the caller frees, or NULL. Files that define different names may be concatenated.
 char *routine_text(const Routine *routine, const EmitOptions *options, Error *error);
 
+// A line's operands as EMIT_INTEL spells them in the function f, then empty texts.
+typedef char OperandTexts[ZYDIS_MAX_OPERAND_COUNT_VISIBLE + 1][64];
+
+// False when memory runs out.
+bool routine_operands(const Routine *routine, const RoutineLine *line, OperandTexts texts);
+
 #endif

@@ -14,6 +14,7 @@ static const struct {
     const char *text;
 } assumptions[] = {
     {ASSUMED_DISJOINT, "noalias: the buffers are disjoint"},
+    {ASSUMED_PLACES_APART, "the memory behind each register of --place overlaps no other"},
     {ASSUMED_CONSTANT_DATA, "the listing's data is aligned and read-only"},
     {ASSUMED_NO_INTERPOSING, "no other module interposes the symbols that the code uses"},
     {ASSUMED_EQUAL_COPIES, "all copies of an inline function or constant are alike"},
@@ -23,6 +24,20 @@ static const struct {
     {ASSUMED_NO_ALIGNMENT, "the source's alignments, which no input meets, are not meant"},
     {ASSUMED_NO_WRAP, "addresses near a buffer do not wrap around"},
 };
+
+enum { PLACEMENT_TEXT_SIZE = OVERRIDE_TEXT_SIZE + 64 };
+
+// The i-th thing that the proof assumed of the placement: the places, then the scratch registers.
+// False if that one does not apply.
+static bool placement_text(const Proof *proof, size_t i, char text[PLACEMENT_TEXT_SIZE]) {
+    const Overrides *overrides = &proof->overrides;
+    if (i == overrides->places.count) {
+        snprintf(text, PLACEMENT_TEXT_SIZE, "scratch %s", overrides->scratch_text);
+        return *overrides->scratch_text;
+    }
+    snprintf(text, PLACEMENT_TEXT_SIZE, "place %s", overrides->places.items[i].text);
+    return proof->places_used >> i & 1;
+}
 
 static bool has_picture(const Proof *proof) {
     return proof->counterexample && proof->counterexample->lanes > 0;
@@ -100,7 +115,14 @@ json_t *proof_json(const char *function, const Proof *proof, const Image *image)
     const SourceLine *line = proof->address ? image_line_at(image, proof->address) : NULL;
     if (proof->address)
         image_place(image, proof->address, place);
-    json_t *assumed = proof->assumptions || proof->facts_used ? json_array() : NULL;
+    json_t *assumed = proof->assumptions || proof->facts_used || proof->places_used ||
+                              *proof->overrides.scratch_text
+                          ? json_array()
+                          : NULL;
+    char placed[PLACEMENT_TEXT_SIZE];
+    for (size_t i = 0; i <= proof->overrides.places.count; i++)
+        if (placement_text(proof, i, placed))
+            json_array_append_new(assumed, escape_json(placed));
     FOR_EACH_BIT(fact, proof->facts_used) {
         json_array_append_new(assumed, escape_json(proof->facts[fact].text));
     }
@@ -228,6 +250,12 @@ static void print_grids(FILE *out, const Counterexample *counterexample) {
     }
 }
 
+static void print_assumption(FILE *out, const char *text) {
+    fputs("  assumes  ", out);
+    escape_controls(out, text);
+    fputc('\n', out);
+}
+
 void proof_print(FILE *out, const char *function, const Proof *proof, const Image *image,
                  const char *colour, const char *plain) {
     char reason[PROOF_REASON_SIZE];
@@ -246,10 +274,12 @@ void proof_print(FILE *out, const char *function, const Proof *proof, const Imag
     }
     for (size_t i = 0; i < LENGTH(assumptions); i++)
         if (proof->assumptions & assumptions[i].assumption)
-            fprintf(out, "  assumes  %s\n", assumptions[i].text);
+            print_assumption(out, assumptions[i].text);
+    char placed[PLACEMENT_TEXT_SIZE];
+    for (size_t i = 0; i <= proof->overrides.places.count; i++)
+        if (placement_text(proof, i, placed))
+            print_assumption(out, placed);
     FOR_EACH_BIT(fact, proof->facts_used) {
-        fputs("  assumes  ", out);
-        escape_controls(out, proof->facts[fact].text);
-        fputc('\n', out);
+        print_assumption(out, proof->facts[fact].text);
     }
 }

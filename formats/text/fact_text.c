@@ -1,6 +1,8 @@
 // Reads the facts of --assume.
 #include "formats/text/fact_text.h"
 
+#include "formats/text/lane_values.h"
+#include "formats/text/place_text.h"
 #include "formats/text/scan.h"
 
 #include <stdio.h>
@@ -44,6 +46,62 @@ static const char *scan_elements(const char **cursor, Fact *fact) {
                : "expected the type of the elements: [i8], [i16], [i32] or [i64]";
 }
 
+// Hexadecimal of any length, lanes as in "u32:1,2,3,4", or a signed number.
+static bool read_content(const char *text, size_t size, uint8_t *content) {
+    const char *colon = strchr(text, ':');
+    if (colon) {
+        char type[LANE_TEXT_SIZE];
+        LaneFormat format;
+        size_t filled;
+        snprintf(type, sizeof type, "%.*s", (int)(colon - text), text);
+        return lane_format_parse(type, &format, &(Error){0}) &&
+               lanes_parse(colon + 1, format, content, size, &filled, &(Error){0});
+    }
+    if (scan_text(&text, "0x")) {
+        size_t digits = strspn(text, "0123456789abcdefABCDEF");
+        for (size_t i = 0; i < MINIMUM(digits, 2 * size); i++)
+            content[i / 2] |= strtoul((char[]){text[digits - 1 - i], 0}, NULL, 16) << i % 2 * 4;
+        text += digits;
+        return digits > 0 && digits <= 2 * size && scan_end(&text);
+    }
+    int64_t value;
+    if (!scan_signed(&text, &value) || !scan_end(&text) ||
+        (size < 8 && (value > (int64_t)low_bits(8 * size) || value < -(1LL << (8 * size - 1)))))
+        return false;
+    memset(content, value < 0 ? 0xFF : 0, size);
+    memcpy(content, &value, MINIMUM(size, sizeof value));
+    return true;
+}
+
+// A parameter may have a register's name, so a plain number leaves both readings open.
+static const char *scan_value(const char **cursor, Fact *fact) {
+    const char *name = fact->name;
+    ZydisRegister found = ZYDIS_REGISTER_NONE;
+    char text[FACT_TEXT_SIZE];
+    scan_space(cursor);
+    const char *end = *cursor + strcspn(*cursor, ";");
+    snprintf(text, sizeof text, "%.*s", (int)(end - *cursor), *cursor);
+    if (fact->kind == FACT_VALUES && scan_register(&name, &found) && !*name &&
+        end - *cursor < FACT_TEXT_SIZE &&
+        read_content(text, ZydisRegisterGetWidth(ZYDIS_MACHINE_MODE_LONG_64, found) / 8,
+                     fact->content))
+        fact->in_register = found;
+    if (fact->in_register &&
+        ZydisRegisterGetLargestEnclosing(ZYDIS_MACHINE_MODE_LONG_64, found) == ZYDIS_REGISTER_RSP)
+        fact->in_register = ZYDIS_REGISTER_NONE;
+    bool scanned = scan_signed(cursor, &fact->values.low);
+    fact->values = (ValueSet){fact->values.low, fact->values.low, 1};
+    scan_space(cursor);
+    if (fact->in_register && (!scanned || *cursor != end)) {
+        fact->kind = FACT_REGISTER;
+        *cursor = end;
+        return NULL;
+    }
+    if (found && (!scanned || *cursor != end))
+        return "expected a number that fits the register, or its lanes as in u32:0,1,2,3";
+    return scanned ? NULL : "expected a signed 64-bit number";
+}
+
 // NULL, or what is wrong.
 static const char *scan_fact(const char **cursor, Fact *fact) {
     scan_space(cursor);
@@ -60,11 +118,8 @@ static const char *scan_fact(const char **cursor, Fact *fact) {
     const char *problem = scan_text(cursor, "[") ? scan_elements(cursor, fact) : NULL;
     if (problem)
         return problem;
-    if (scan_text(cursor, "==") || scan_text(cursor, "=")) {
-        bool scanned = scan_signed(cursor, &values->low);
-        *values = (ValueSet){values->low, values->low, 1};
-        return scanned ? NULL : "expected a signed 64-bit number";
-    }
+    if (scan_text(cursor, "==") || scan_text(cursor, "="))
+        return scan_value(cursor, fact);
     if (scan_word(cursor, "in"))
         return scan_range(cursor, values, true);
     if (fact->kind == FACT_ELEMENTS)

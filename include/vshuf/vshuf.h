@@ -17,6 +17,7 @@ extern "C" {
 
 typedef struct vshuf_context vshuf_context;
 typedef struct vshuf_mask vshuf_mask;
+typedef struct vshuf_options vshuf_options;
 typedef struct vshuf_sequence vshuf_sequence;
 typedef struct vshuf_machine vshuf_machine;
 
@@ -60,10 +61,27 @@ void vshuf_mask_free(vshuf_mask *mask);
 const char *vshuf_mask_type(const vshuf_mask *mask);
 const char *vshuf_mask_text(const vshuf_mask *mask);
 
+/* Options, for vshuf_synthesize_with and vshuf_verify_with. Threads may share them while none sets
+ * one. NULL if memory runs out. */
+vshuf_options *vshuf_options_new(void);
+void vshuf_options_free(vshuf_options *options);
+
+/* Names and values are those of the tools' options, and a flag has the value NULL. A call that
+ * fails changes nothing. Those marked + add to their earlier values.
+ *
+ *   For both     isa, target, place+, scratch+, fragment
+ *   To verify    assume+
+ *   To search    cost, cpu, exclude+, no-constants, free-constants */
+vshuf_status vshuf_options_set(vshuf_context *context, vshuf_options *options, const char *name,
+                               const char *value);
+
 /* Synthesis. `isa` is a level such as "sse4.1", "avx2" or "native". The sequence is the function
  * T f(T a, T b) under the SysV ABI, and has been proved. */
 vshuf_status vshuf_synthesize(vshuf_context *context, const vshuf_mask *mask, const char *isa,
                               vshuf_sequence **sequence);
+/* Likewise, and proved under the options. Too few scratch registers are VSHUF_UNSUPPORTED. */
+vshuf_status vshuf_synthesize_with(vshuf_context *context, const vshuf_mask *mask,
+                                   const vshuf_options *options, vshuf_sequence **sequence);
 void vshuf_sequence_free(vshuf_sequence *sequence);
 
 /* The sequence is minimal exactly when these two are equal. */
@@ -71,9 +89,24 @@ unsigned vshuf_sequence_cost(const vshuf_sequence *sequence);
 unsigned vshuf_sequence_lower_bound(const vshuf_sequence *sequence);
 
 /* Machine code followed by its constants, which lives as long as the sequence. It runs from any
- * address that is a multiple of VSHUF_CODE_ALIGNMENT. */
+ * address that is a multiple of VSHUF_CODE_ALIGNMENT. A fragment jumps over its constants. */
 enum { VSHUF_CODE_ALIGNMENT = 64 };
 const void *vshuf_sequence_code(const vshuf_sequence *sequence, size_t *size);
+
+/* The instructions one by one, for an assembler of your own. What these return lives as long as the
+ * sequence, and is NULL past the last instruction or operand. */
+size_t vshuf_sequence_length(const vshuf_sequence *sequence);
+const char *vshuf_sequence_mnemonic(const vshuf_sequence *sequence, size_t instruction);
+
+/* In Intel's order and syntax: "xmm3", "zmm1{k1}{z}", "0x1b" or "xmmword ptr [rsp+24]". */
+const char *vshuf_sequence_operand(const vshuf_sequence *sequence, size_t instruction,
+                                   size_t operand);
+const void *vshuf_sequence_bytes(const vshuf_sequence *sequence, size_t instruction, size_t *size);
+
+/* The constant that the instruction reads, or NULL. Put it at a multiple of `*size`. Then add its
+ * address, less that of the next instruction, to the int32_t at offset `*field` of the bytes. */
+const void *vshuf_sequence_constant(const vshuf_sequence *sequence, size_t instruction,
+                                    size_t *size, size_t *field);
 
 typedef enum vshuf_format {
     VSHUF_FORMAT_ATT = 0,
@@ -82,7 +115,8 @@ typedef enum vshuf_format {
     VSHUF_FORMAT_C_ASM = 3
 } vshuf_format;
 
-/* A whole file that defines the function `name` ("f" if NULL). Release `*text` with free. */
+/* A whole file that defines the function `name` ("f" if NULL), or a fragment. There is no C for a
+ * target, places, scratch or a fragment. Release `*text` with free. */
 vshuf_status vshuf_sequence_print(vshuf_context *context, const vshuf_sequence *sequence,
                                   vshuf_format format, const char *name, char **text);
 
@@ -92,6 +126,12 @@ vshuf_status vshuf_sequence_print(vshuf_context *context, const vshuf_sequence *
  * outside that level refutes the code. The code is never executed. */
 vshuf_status vshuf_verify(vshuf_context *context, const vshuf_mask *mask, const char *isa,
                           const void *code, size_t size, size_t alignment);
+
+/* Likewise under the options, for code that starts at offset `start` of a buffer with constants
+ * anywhere. A fragment must run on to offset `end`; a function ignores `end`. */
+vshuf_status vshuf_verify_with(vshuf_context *context, const vshuf_mask *mask,
+                               const vshuf_options *options, const void *buffer, size_t size,
+                               size_t alignment, size_t start, size_t end);
 
 /* Emulation. A machine has every register up to AVX-512, all zero but rsp, and a stack. */
 vshuf_machine *vshuf_machine_new(void);

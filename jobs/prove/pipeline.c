@@ -3,6 +3,7 @@
 
 #include "jobs/prove/cases.h"
 #include "jobs/prove/replay.h"
+#include "semantics/override/apply.h"
 #include "solver/prove/prover.h"
 
 #include <string.h>
@@ -176,7 +177,12 @@ bool pipeline_prove(Pipeline *pipeline, const ProofSource *source, const Image *
     exploration_free(&exploration);
     prover_set_budget(pipeline->prover, NULL);
     proof->facts = options->facts.items;
-    proof->facts_used = pipeline->spec.facts_used;
+    proof->facts_used =
+        pipeline->spec.facts_used | facts_of_registers(&options->facts, &pipeline->spec);
+    proof->overrides = options->overrides;
+    proof->places_used = overrides_used(&options->overrides, &pipeline->spec);
+    if (overrides_assume_disjoint(&options->overrides, &pipeline->spec))
+        proof->assumptions |= ASSUMED_PLACES_APART;
     return !proof_failed(proof) || FAIL(error, proof->cause, "%s: %s", function, proof->reason);
 }
 

@@ -15,6 +15,18 @@
 // Also to be raised when the same options would give other cases.
 enum { REPORT_VERSION = 1, REPORT_SIZE_LIMIT = 16 << 20 };
 
+// Absent from the reports of a sweep that follows the convention.
+static bool put_placement(json_t *sweep, const Overrides *overrides) {
+    if (!overrides_exist(overrides))
+        return true;
+    json_t *places = json_array();
+    bool ok = json_object_set_new(sweep, "places", places) == 0 &&
+              json_object_set_new(sweep, "scratch", escape_json(overrides->scratch_text)) == 0;
+    for (size_t i = 0; ok && i < overrides->places.count; i++)
+        ok = json_array_append_new(places, escape_json(overrides->places.items[i].text)) == 0;
+    return ok;
+}
+
 bool sweep_report_init(SweepReport *report, const SweepPlan *plan, const Judge *judge,
                        Error *error) {
     char type[TYPE_TEXT_SIZE], isa[ISA_NAME_SIZE], seed[24];
@@ -29,7 +41,9 @@ bool sweep_report_init(SweepReport *report, const SweepPlan *plan, const Judge *
                                 plan->extras & EXTRA_WRITE_MASKS, "memory",
                                 plan->extras & EXTRA_MEMORY, "chains", plan->extras & EXTRA_CHAINS),
                       plan->shard, plan->shards, plan_total(plan), .failures = json_array()};
-    return (report->sweep && report->failures) || FAIL_OUT_OF_MEMORY(error);
+    return (report->sweep && report->failures &&
+            put_placement(report->sweep, &judge->options.overrides)) ||
+           FAIL_OUT_OF_MEMORY(error);
 }
 
 void sweep_report_free(SweepReport *report) {

@@ -122,6 +122,9 @@ static bool read_code(const VerifyFiles *files, const char *path, bool is_refere
     for (size_t i = 0; i < options->function_count; i++)
         names[i] = is_reference ? options->functions[i].in_source : options->functions[i].in_code;
     bool done = code_read_functions(path, names, options->function_count, expected, code, error);
+    // Under a placement, bare bytes may be a fragment, as a snippet of text always may.
+    if (overrides_exist(&options->proof.overrides))
+        code->ending = END_RETURNS;
     free((void *)names);
     return done;
 }

@@ -92,5 +92,7 @@ bool callee_of(const Image *image, const Instruction *instruction, Callee *calle
     const Section *section = reached(image, instruction, decoded->raw.imm[0].offset,
                                      decoded->raw.imm[0].size, address, &binding);
     *callee = past_stub(image, section, callee_in(section, address, binding));
+    if (image_ends_at(image, address))
+        callee->address = address;
     return true;
 }

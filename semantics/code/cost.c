@@ -22,11 +22,16 @@ static bool is_constant(const Image *image, const Instruction *instruction,
     return section && (section->kind == SECTION_CONSTANT || section->kind == SECTION_CODE);
 }
 
+static bool is_stack_pointer(const Instruction *instruction, ZydisRegister name) {
+    return name ==
+           (instruction->decoded.stack_width == 32 ? ZYDIS_REGISTER_ESP : ZYDIS_REGISTER_RSP);
+}
+
 static bool shapes_frame(const Instruction *instruction) {
     for (unsigned i = 0; i < instruction->decoded.operand_count; i++) {
         const ZydisDecodedOperand *operand = &instruction->operands[i];
         if (operand->type == ZYDIS_OPERAND_TYPE_REGISTER &&
-            operand->reg.value == ZYDIS_REGISTER_RSP)
+            is_stack_pointer(instruction, operand->reg.value))
             return true;
     }
     return false;
@@ -59,9 +64,10 @@ static bool count(void *context, const Instruction *instruction, Error *error) {
     } else if (!memory && is_whole_move) {
         cost->copies++;
     } else {
-        bool is_transfer = is_whole_move ||
-                           (moves_scalar && memory && memory->mem.base == ZYDIS_REGISTER_RSP) ||
-                           shapes_frame(instruction);
+        bool is_transfer =
+            is_whole_move ||
+            (moves_scalar && memory && is_stack_pointer(instruction, memory->mem.base)) ||
+            shapes_frame(instruction);
         cost->ops += !(rules.is_network && is_transfer);
     }
     return true;

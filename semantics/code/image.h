@@ -61,6 +61,9 @@ typedef struct {
     char *text; // as written, without its comment
 } SourceLine;
 
+// What it means to reach the end of bytes that came without a function around them.
+typedef enum { END_IS_AMISS, END_RETURNS, END_MUST_BE_REACHED } Ending;
+
 // Empty when zeroed. Owns all that it points to.
 typedef struct {
     char *path; // for messages
@@ -69,6 +72,9 @@ typedef struct {
     ARRAY(Symbol) symbols;         // sorted by name
     ARRAY(SourceLine) lines;       // sorted by address; empty for binary input
     ARRAY(Relocation) relocations; // sorted by address, and apart
+
+    uint64_t bare_end; // the address after such bytes, or 0
+    Ending ending;
 
     bool data_assumed; // a stripped listing's data was taken as aligned and read-only
     bool link_assumed; // a dump's fields of zeros were taken as numbers
@@ -106,6 +112,11 @@ const Relocation *image_relocation_in(const Image *image, uint64_t address, uint
 const Symbol *image_function_at(const Image *image, uint64_t address);
 // Why a name that the input defines has no symbol, to follow the name: "is thread-local".
 const char *image_refusal(const Image *image, const char *name);
+
+// Whether a fragment ends at the address, as if a `ret` were there.
+static inline bool image_ends_at(const Image *image, uint64_t address) {
+    return image->ending != END_IS_AMISS && image->bare_end && address == image->bare_end;
+}
 
 // "kernel.s:14", or "kernel.o:f+0x1c" without source lines.
 void image_place(const Image *image, uint64_t address, char place[IMAGE_PLACE_SIZE]);

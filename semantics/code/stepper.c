@@ -11,11 +11,17 @@ static const Section *code_at(const Stepper *stepper) {
 }
 
 bool stepper_at_end(const Stepper *stepper) {
-    return !code_at(stepper);
+    return !code_at(stepper) && !image_ends_at(stepper->image, stepper->pc);
 }
 
 bool stepper_fetch(Stepper *stepper, Error *error) {
+    const Image *image = stepper->image;
     const Section *section = code_at(stepper);
+    if (image_ends_at(image, stepper->pc)) {
+        stepper->transfer = TRANSFER_RETURN;
+        return instruction_decode_in(image->target.bits, &stepper->instruction,
+                                     (const uint8_t[]){0xC3}, 1, stepper->pc++, error);
+    }
     if (!section)
         return FAIL(error, ERROR_UNSUPPORTED, "the code ends without a ret");
     uint64_t offset = stepper->pc - section->address;
@@ -24,7 +30,12 @@ bool stepper_fetch(Stepper *stepper, Error *error) {
         return false;
     stepper->pc += stepper->instruction.decoded.length;
     stepper->transfer = instruction_transfer(&stepper->instruction);
-    return true;
+    if (image->ending != END_MUST_BE_REACHED)
+        return true;
+    if (stepper->instruction.address < image->bare_end && stepper->pc > image->bare_end)
+        return FAIL(error, ERROR_UNSUPPORTED, "the fragment ends inside an instruction");
+    return stepper->transfer != TRANSFER_RETURN ||
+           FAIL(error, ERROR_UNSUPPORTED, "a fragment must run on to its end, but this returns");
 }
 
 bool stepper_walk(Stepper *stepper, InstructionVisitor *visit, void *context, Error *error) {

@@ -21,26 +21,32 @@ static uint64_t constant_address(const Routine *routine, int constant) {
     return pool + (uint64_t)constant * 4 * VECTOR_MAX_BYTES + routine->pool.items[constant].size;
 }
 
-static bool append_line(const Routine *routine, const RoutineLine *line, Buffer *code) {
+// 32-bit code names a constant by its address, which then moves with the constant's section.
+static bool append_line(const Routine *routine, const RoutineLine *line, Buffer *code,
+                        Image *image) {
     const ZydisDecodedInstruction *decoded = &line->instruction.decoded;
-    size_t start = code->size;
+    size_t field = code->size + decoded->raw.disp.offset;
     if (!buffer_append(code, line->bytes, decoded->length))
         return false;
-    if (line->constant != NO_CONSTANT) {
-        uint32_t displacement = (uint32_t)(constant_address(routine, line->constant) +
-                                           decoded->raw.disp.value - (CODE_ADDRESS + code->size));
-        memcpy(code->data + start + decoded->raw.disp.offset, &displacement, sizeof displacement);
-    }
-    return true;
+    if (line->constant == NO_CONSTANT)
+        return true;
+    bool is_absolute = routine->target.bits == 32;
+    uint32_t value =
+        (uint32_t)(constant_address(routine, line->constant) + decoded->raw.disp.value -
+                   (is_absolute ? 0 : CODE_ADDRESS + code->size));
+    memcpy(code->data + field, &value, sizeof value);
+    Relocation relocation = {CODE_ADDRESS + field, sizeof value,
+                             .target = 1 + (uint32_t)line->constant, .origin = NO_SECTION};
+    return !is_absolute || ARRAY_PUSH(&image->relocations, relocation);
 }
 
 bool routine_image(const Routine *routine, const char *name, Image *image, Error *error) {
-    *image = (Image){.path = strdup("<synthesized>")};
+    *image = (Image){.path = strdup("<synthesized>"), .target = routine->target};
     Buffer code = {0};
     bool ok = image->path != NULL;
     for (size_t i = 0; ok && i < routine->lines.count; i++)
-        ok = append_line(routine, &routine->lines.items[i], &code);
-    ok = ok &&
+        ok = append_line(routine, &routine->lines.items[i], &code, image);
+    ok = ok && (!routine->is_fragment || buffer_append(&code, "\xC3", 1)) &&
          image_add_section(image, &(Section){".text", SECTION_CODE, CODE_ADDRESS, code.size,
                                              CODE_ALIGNMENT, .bytes = (uint8_t *)code.data}) &&
          image_add_symbol(image,
@@ -51,7 +57,8 @@ bool routine_image(const Routine *routine, const char *name, Image *image, Error
                                                  constant_address(routine, (int)i), constant->size,
                                                  constant->size, .bytes = constant->bytes});
     }
-    image->fixed_distances = true; // no relocation names a %rip-relative constant
+    image->fixed_distances =
+        routine->target.bits != 32; // no relocation names a %rip-relative constant
     buffer_free(&code);
     if (!ok) {
         image_free(image);

@@ -19,7 +19,7 @@ typedef struct {
 typedef struct {
     Instruction instruction;
     uint8_t bytes[ZYDIS_MAX_INSTRUCTION_LENGTH];
-    int constant; // what a %rip operand names; its displacement is the offset into that
+    int constant; // what a %rip or absolute operand names; its displacement is the offset into that
     int step;     // the value that it computes, loads, copies or stores, or NO_STEP
 } RoutineLine;
 
@@ -28,15 +28,19 @@ typedef struct {
     Program program; // with its steps commuted as they run
     ARRAY(RoutineLine) lines;
     ARRAY(PoolConstant) pool;
+    Target target;
+    bool is_fragment;
+    bool is_placed; // otherwise than as the System V function of the program's signature
     unsigned copies, spills;
-    // Instructions that only bridge the calling convention: with SSE alone, integer vectors arrive
-    // and leave as scalars. They are no part of the sequence's cost.
+    // Instructions that only bridge the calling convention, as when integer vectors arrive and
+    // leave as scalars with SSE alone. They are no part of the sequence's cost.
     unsigned marshalling;
 } Routine;
 
 void routine_free(Routine *routine);
 
-// The function `name` and its constants. On success the caller frees the image.
+// The function `name` and its constants; a fragment gets a `ret`. On success the caller frees the
+// image.
 bool routine_image(const Routine *routine, const char *name, Image *image, Error *error);
 
 #endif

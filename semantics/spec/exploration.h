@@ -42,7 +42,7 @@ struct Exploration {
     const Facts *facts; // may be NULL
     const Pin *pins;
     size_t pin_count;
-    bool has_inputs; // another case is known to, so this one need not
+    bool has_inputs;            // another case is known to, so this one need not
     const Relations *relations; // NULL if there can be no other cases
 
     ExplorationRequest request;
@@ -64,6 +64,9 @@ void exploration_apply_facts(Spec *spec, unsigned parameter);
 // assume. NO_TERM if there is nothing, and an error if the byte's place in its element is not
 // known.
 bool exploration_element_fact(const Spec *spec, Location at, Term *fact, Error *error);
+
+// A bit for each fact that is about a register. A parameter of the same name comes first.
+uint64_t facts_of_registers(const Facts *facts, const Spec *spec);
 
 // Gives the guards of the paths on which the condition fails, then holds: 0 for one that is not to
 // be followed. Fails to make a request. A path that is cut short is taken out of `*domain`.

@@ -12,6 +12,17 @@ bool fact_names(const Fact *fact, const char *name, unsigned position) {
            (strcmp(fact->name, name) == 0 || strcmp(fact->name, positional) == 0);
 }
 
+uint64_t facts_of_registers(const Facts *facts, const Spec *spec) {
+    uint64_t found = 0;
+    for (size_t i = 0; facts && i < facts->count; i++) {
+        bool is_register = facts->items[i].in_register != ZYDIS_REGISTER_NONE;
+        for (unsigned k = 0; is_register && k < spec->parameters.count; k++)
+            is_register = !fact_names(&facts->items[i], spec->parameters.items[k].name, k);
+        found |= (uint64_t)is_register << i;
+    }
+    return found;
+}
+
 bool facts_all_named(const Facts *facts, uint64_t used, Error *error) {
     for (size_t i = 0; i < facts->count; i++)
         if (facts->items[i].kind != FACT_REGISTER && !(used >> i & 1))

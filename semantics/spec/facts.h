@@ -32,7 +32,7 @@ typedef struct {
     char name[FACT_NAME_SIZE], text[FACT_TEXT_SIZE];
     ValueSet values;
     unsigned element_bits;
-    ZydisRegister in_register;
+    ZydisRegister in_register;         // also for FACT_VALUES, if the name may be a register's
     uint8_t content[VECTOR_MAX_BYTES]; // of the register
 } Fact;
 

@@ -5,7 +5,14 @@
 #include "semantics/convention/parts.h"
 #include "semantics/spec/spec.h"
 
-typedef enum { PLACE_GENERAL, PLACE_VECTOR, PLACE_STACK, PLACE_BUFFER, PLACE_X87 } PlaceKind;
+typedef enum {
+    PLACE_GENERAL,
+    PLACE_VECTOR,
+    PLACE_STACK,
+    PLACE_BUFFER,
+    PLACE_X87,
+    PLACE_MASK
+} PlaceKind;
 
 // Bits of one parameter or result that lie side by side in one place. Other bits there are junk.
 typedef struct {
@@ -25,6 +32,10 @@ typedef struct {
     unsigned size, alignment;
     bool is_writable, holds_results;
     bool is_returned; // the pointer is given back, in the first register for results
+    // For --place: only the pieces may be read and the results written, and the buffer starts this
+    // far from where its pointer points.
+    bool is_sparse;
+    int start;
 } PlacedBuffer;
 
 enum { PLACEMENT_MAX_BUFFERS = 64 };
@@ -36,6 +47,11 @@ typedef struct {
     unsigned stack_size, stack_alignment; // of what the callee owns above the return address
     unsigned popped_bytes;                // of that, by its `ret`
     SavedRegisters saved;
+
+    // The rest is for overrides, which stretch `stack_size` over bytes that the caller keeps.
+    bool is_overridden, keeps_stack; // not even an argument there may change
+    unsigned usual_stack_size;
+    unsigned stack_skew; // from the end of the return address to an aligned address
 } Placement;
 
 // `isa` is the target's. The caller frees the placement, whatever the result.

@@ -2,7 +2,7 @@
 #ifndef VSHUF_SEMANTICS_SPEC_PROOF_H
 #define VSHUF_SEMANTICS_SPEC_PROOF_H
 
-#include "semantics/spec/placement.h"
+#include "semantics/spec/overrides.h"
 #include "semantics/x86/machine.h"
 #include "support/array.h"
 
@@ -14,6 +14,7 @@ typedef struct {
     bool isa_from_source; // in its place, each function is held to Spec.features
     Abi abi;
     Target target; // overrides what the source and the code say
+    Overrides overrides;
     Facts facts;
     double seconds;   // for all work on the function; 0 for no limit
     bool native;      // also runs the code on this processor
@@ -38,6 +39,7 @@ typedef enum {
     ASSUMED_KEPT_DENORMALS = 1 << 12,  // though the source says that they may be flushed
     ASSUMED_STEADY_VOLATILE = 1 << 13, // two reads of it give the same
     ASSUMED_NO_ALIGNMENT = 1 << 14,    // as no input meets the source's
+    ASSUMED_PLACES_APART = 1 << 24,    // memory that --place names overlaps no other
 } Assumption;
 
 typedef struct {
@@ -115,12 +117,14 @@ typedef struct {
 
 typedef struct {
     Verdict verdict;
-    char reason[1024];              // one line; empty if proved
-    uint64_t address;               // of the instruction to blame, or 0
-    unsigned assumptions;           // Assumption
-    ErrorKind cause;                // of giving up; ERROR_LIMIT is for the function's length
-    const Fact *facts;              // the options'
-    uint64_t facts_used;            // a bit for each of those
+    char reason[1024];    // one line; empty if proved
+    uint64_t address;     // of the instruction to blame, or 0
+    unsigned assumptions; // Assumption
+    ErrorKind cause;      // of giving up; ERROR_LIMIT is for the function's length
+    const Fact *facts;    // the options'
+    uint64_t facts_used;  // a bit for each of those
+    Overrides overrides;  // the options', with a bit for each place that applied
+    uint64_t places_used;
     bool is_vacuous;                // unsupported, as no input is in the source's domain
     Counterexample *counterexample; // NULL unless refuted by inputs
     ARRAY(TestInput) test_inputs;   // if proved, for the native check
@@ -135,6 +139,11 @@ void proof_give_up(Proof *proof, const Error *error);
 // Whether it was given up because memory, Z3 or the system failed, which is no verdict.
 static inline bool proof_failed(const Proof *proof) {
     return proof->cause == ERROR_SYSTEM || proof->cause == ERROR_INTERNAL;
+}
+
+// Whether it was given up because a fact or a place does not suit the function.
+static inline bool proof_blames_options(const Proof *proof) {
+    return proof->cause == ERROR_INPUT && (proof->facts_used || proof->places_used);
 }
 
 // "proved", "refuted", "unsupported" or "timeout".

@@ -74,11 +74,6 @@ void spec_of_shape(Spec *spec, const Shape *shape) {
     spec->network_bytes = 16; // a shape leaves the width to the code
 }
 
-void spec_add_vector_parameters(Spec *spec, VectorType type, unsigned count) {
-    for (unsigned i = 0; i < count; i++)
-        spec_add_parameter(spec, &(SpecParameter){.type = value_type_of_vector(type)});
-}
-
 void spec_add_vector_result(Spec *spec, VectorType type, const Term *bytes) {
     SpecByte result[VECTOR_MAX_BYTES];
     for (unsigned i = 0; i < type_bytes(type); i++)

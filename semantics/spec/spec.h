@@ -243,8 +243,7 @@ void spec_of_permutation(Spec *spec, ElementKind kind, unsigned lane_bits, unsig
 void spec_of_network(Spec *spec, const Network *network);
 void spec_of_shape(Spec *spec, const Shape *shape);
 
-// T f(T a, T b, ...): adds the parameters, whose bytes spec_argument then gives, and the result.
-void spec_add_vector_parameters(Spec *spec, VectorType type, unsigned count);
+// A result with nothing undefined.
 void spec_add_vector_result(Spec *spec, VectorType type, const Term *bytes);
 
 #endif

@@ -7,7 +7,8 @@
 #include "solver/request.h"
 
 // An instruction may give way to its mirror image, as vpermt2ps to vpermi2ps, unless `rules` (which
-// may be NULL) exclude that. On success the caller frees the routine.
+// may be NULL) exclude that. Fails with ERROR_UNSUPPORTED if the registers do not suffice. On
+// success the caller frees the routine.
 bool allocate_linked(const Program *program, const SearchRules *rules, const Linkage *linkage,
                      Routine *routine, Error *error);
 

@@ -49,7 +49,8 @@ static void run_out_of_memory(Encoder *encoder) {
 Operand operand_constant(Encoder *encoder, int step, unsigned offset, unsigned size,
                          unsigned lane_bits) {
     Routine *routine = encoder->routine;
-    Operand operand = operand_memory(ZYDIS_REGISTER_RIP, (int)offset, size);
+    Operand operand = operand_memory(
+        routine->target.bits == 32 ? ZYDIS_REGISTER_NONE : ZYDIS_REGISTER_RIP, (int)offset, size);
     size_t index = 0;
     while (index < routine->pool.count && routine->pool.items[index].step != step)
         index++;
@@ -58,6 +59,8 @@ Operand operand_constant(Encoder *encoder, int step, unsigned offset, unsigned s
         PoolConstant fresh = {.size = 1, .lane_bits = lane_bits, .step = step};
         if (value->kind == STEP_ONES)
             memset(fresh.bytes, 0xFF, value->width);
+        else if (value->kind == STEP_WRITE_MASK)
+            memcpy(fresh.bytes, &value->value, sizeof value->value);
         else
             memcpy(fresh.bytes, value->bytes, value->width);
         if (!ARRAY_PUSH(&routine->pool, fresh)) {
@@ -115,6 +118,7 @@ static void append(Encoder *encoder, Draft *draft, const Operand *operands, unsi
     for (unsigned i = 0; i < count; i++)
         if (operands[i].constant != NO_CONSTANT)
             line.constant = operands[i].constant;
+    draft->is_32_bit = encoder->routine->target.bits == 32;
     if (!encode_draft(draft, encoder->routine->program.isa, &line))
         error_set(&encoder->error, ERROR_INTERNAL, "the level has no such form of %s",
                   ZydisMnemonicGetString(draft->mnemonic));
@@ -154,11 +158,17 @@ void encode_mask_move(Encoder *encoder, Operand to, Operand from, uint64_t mask)
     encode_plain(encoder, moves[mask_bytes(mask)], 2, (Operand[]){to, from});
 }
 
-static void encode_write_mask(Encoder *encoder, uint64_t mask, unsigned number) {
-    bool is_wide = mask_bytes(mask) == 8;
-    Operand scratch = operand_general(ZYDIS_REGISTER_RAX, is_wide ? 8 : 4);
-    ENCODE(encoder, MOV, scratch, operand_immediate(is_wide ? (int64_t)mask : (int32_t)mask));
-    encode_mask_move(encoder, operand_register(ZYDIS_REGISTER_K0 + number), scratch, mask);
+void encode_write_mask(Encoder *encoder, int step, unsigned number, int general) {
+    uint64_t mask = encoder->routine->program.steps.items[step].value;
+    unsigned size = mask_bytes(mask);
+    Operand from;
+    if (general == NO_REGISTER || (size == 8 && encoder->routine->target.bits == 32)) {
+        from = operand_constant(encoder, step, 0, size, 8 * size);
+    } else {
+        from = operand_general(ZYDIS_REGISTER_RAX + general, MAXIMUM(size, 4));
+        ENCODE(encoder, MOV, from, operand_immediate(size == 8 ? (int64_t)mask : (int32_t)mask));
+    }
+    encode_mask_move(encoder, operand_register(ZYDIS_REGISTER_K0 + number), from, mask);
 }
 
 static void encode_zero(Encoder *encoder, unsigned number) {
@@ -211,9 +221,7 @@ void encode_value(Encoder *encoder, int step, unsigned number) {
     const Program *program = &encoder->routine->program;
     const Step *value = &program->steps.items[step];
     unsigned width = MAXIMUM(value->width, 16);
-    if (value->kind == STEP_WRITE_MASK)
-        encode_write_mask(encoder, value->value, number);
-    else if (value->kind == STEP_ZERO)
+    if (value->kind == STEP_ZERO)
         encode_zero(encoder, number);
     else if (value->kind != STEP_ONES || !encode_ones(encoder, number, width))
         encode_move(encoder, operand_vector(number, width),

@@ -5,6 +5,7 @@
 #include "semantics/program/routine.h"
 
 enum { LOW_REGISTERS = 16 }; // those that legacy and VEX forms can name
+enum { NO_REGISTER = -1 };
 
 typedef struct {
     ZydisEncoderOperand operand;
@@ -44,7 +45,10 @@ void encode_made_mask(Encoder *encoder, const Step *step, unsigned number, int v
 void encode_mask_move(Encoder *encoder, Operand to, Operand from, uint64_t mask);
 unsigned mask_bytes(uint64_t mask);
 
-// Makes a STEP_CONSTANT, STEP_ZERO, STEP_ONES or STEP_WRITE_MASK in a register. May clobber rax.
+// Makes a STEP_WRITE_MASK by way of a general register, or from the pool with NO_REGISTER.
+void encode_write_mask(Encoder *encoder, int step, unsigned number, int general);
+
+// Makes a STEP_CONSTANT, STEP_ZERO or STEP_ONES in a register.
 void encode_value(Encoder *encoder, int step, unsigned number);
 
 // `sources` match the step's. `mask` is a mask register's number, 0 for none.

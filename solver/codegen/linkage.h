@@ -3,31 +3,37 @@
 #define VSHUF_SOLVER_CODEGEN_LINKAGE_H
 
 #include "semantics/program/program.h"
-#include "semantics/spec/placement.h"
-
-// A bit for each register that the code may change. It always may change rax and xmm0.
-typedef struct {
-    uint32_t generals, vectors, masks;
-} Scratch;
+#include "semantics/spec/overrides.h"
 
 typedef struct {
     const Convention *convention;
-    // Where each input is, or the pointer to it if the program has it in memory.
+    // Where each input is, or the pointer to it if the program has it in memory. For a vector on
+    // the stack, that is the stack pointer at entry.
     Piece input[NETWORK_MAX_VECTORS];
-    Piece output;          // likewise: the pointer if `is_stored`, as a network's outputs are
+    Piece output; // likewise: the pointer if `is_stored`, as a network's outputs are
+    int input_offset[NETWORK_MAX_VECTORS], output_offset; // from those pointers
+    // A bit for each input that is passed by value in memory, and for those of them that may lie at
+    // any address. The program must have them among its `memory_inputs`.
+    unsigned in_memory, unaligned;
+    uint64_t absent;       // a bit for each input that is nowhere, so any register will do for it
     Placement placement;   // needed only for the other lanes of vectors that travel as scalars
-    unsigned output_bytes; // the low bytes of the result that are wanted
+    unsigned output_bytes; // the low bytes of the result that are wanted, or 0 for all
     bool is_stored;
-    bool returns; // if not, the code runs on into whatever follows it
-    Scratch scratch;
+    bool returns;    // if not, the code runs on into whatever follows it, and has no stack
+    Scratch scratch; // an input that is elsewhere is kept, and the result's register may change
+    // Of any other vector register, which a function may borrow if it saves that much.
+    unsigned saved_bytes;
 } Linkage;
 
 // A whole function that changes no saved register, with its inputs and output yet to be placed.
 Linkage linkage_of_convention(const Convention *convention);
 
-// The function that the program's signature stands for. The caller frees `linkage->placement`,
-// whatever the result.
-bool linkage_of_program(const Program *program, const Convention *convention, Linkage *linkage,
-                        Error *error);
+// The function of a spec, which has vectors or pointers to them and gives a vector, or has the two
+// pointers of a network. The caller frees `linkage->placement`, whatever the result.
+bool linkage_of_spec(const Spec *spec, const Overrides *overrides, Isa isa, Linkage *linkage,
+                     Error *error);
+
+// Likewise for the System V function that the program's signature stands for.
+bool linkage_of_program(const Program *program, Linkage *linkage, Error *error);
 
 #endif

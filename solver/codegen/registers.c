@@ -15,7 +15,8 @@ typedef struct {
     int place, slot;     // a register's number and a spill slot's, or NOWHERE
     int last_turn;       // the last that reads it, or -1
     unsigned outputs;    // those that it has yet to become
-    RegisterSet allowed; // where every instruction that names it can
+    RegisterSet reach;   // where every instruction that names it can
+    RegisterSet allowed; // those of them that may change
 } LiveValue;
 
 typedef struct {
@@ -120,12 +121,28 @@ static void move_with_slot(Assigner *assigner, int value, unsigned number, bool 
         encode_move(&assigner->encoder, stores ? slot : name, stores ? name : slot, true);
 }
 
-// A network's input can be loaded again for free. A constant cannot, so it is spilled as well.
+static void run_out_of_registers(Assigner *assigner, int value) {
+    if (assigner->encoder.error.kind == ERROR_NONE)
+        error_set(&assigner->encoder.error, ERROR_UNSUPPORTED, "too few %s registers may change",
+                  is_mask(assigner, value)                    ? "mask"
+                  : step_is_general(step_at(assigner, value)) ? "general"
+                                                              : "vector");
+}
+
+// A network's input can be loaded again for free. Any other value that could be made again is
+// spilled at the same price, unless there is no stack.
 static void spill(Assigner *assigner, int value) {
+    const Program *program = assigner->program;
+    StepKind kind = step_at(assigner, value)->kind;
     if (assigner->values[value].slot != NOWHERE ||
-        (step_at(assigner, value)->kind == STEP_INPUT &&
-         assigner->program->signature == SIGNATURE_BUFFERS))
+        (kind == STEP_INPUT && program->signature == SIGNATURE_BUFFERS))
         return;
+    assigner->encoder.routine->spills++;
+    if (!assigner->frame.linkage->returns) {
+        if (kind == STEP_INSTRUCTION || step_is_register_input(program, value))
+            run_out_of_registers(assigner, value);
+        return;
+    }
     unsigned slot = 0;
     while (slot < assigner->slots_used &&
            is_needed(assigner, assigner->slot_holder[slot], assigner->turn))
@@ -133,7 +150,6 @@ static void spill(Assigner *assigner, int value) {
     assigner->slots_used = MAXIMUM(assigner->slots_used, slot + 1);
     assigner->slot_holder[slot] = value;
     assigner->values[value].slot = (int)slot;
-    assigner->encoder.routine->spills++;
     move_with_slot(assigner, value, (unsigned)assigner->values[value].place, true);
 }
 
@@ -142,11 +158,15 @@ static unsigned take(Assigner *assigner, int value, int turn) {
     Bank *bank = bank_of(assigner, value);
     RegisterSet allowed = assigner->values[value].allowed;
     // High registers go first, to leave the others to the instructions that cannot name them.
-    unsigned start = allowed >> LOW_REGISTERS ? LOW_REGISTERS : assigner->spares_first;
-    for (unsigned i = 0; i < VECTOR_REGISTERS; i++) {
-        unsigned number = (start + i) % VECTOR_REGISTERS;
+    unsigned start = allowed >> LOW_REGISTERS ? LOW_REGISTERS : 0;
+    RegisterSet spared =
+        assigner->spares_first && bank == &assigner->vectors ? 1U << assigner->frame.first : 0;
+    for (unsigned i = 0; i <= VECTOR_REGISTERS; i++) {
+        unsigned number =
+            i < VECTOR_REGISTERS ? (start + i) % VECTOR_REGISTERS : assigner->frame.first;
+        RegisterSet open = allowed & (i < VECTOR_REGISTERS ? ~spared : spared);
         bool is_held = turn == assigner->turn && bank->pinned >> number & 1;
-        if (allowed >> number & 1 && !is_held && !is_needed(assigner, bank->holder[number], turn))
+        if (open >> number & 1 && !is_held && !is_needed(assigner, bank->holder[number], turn))
             return number;
     }
     unsigned victim = 0;
@@ -163,8 +183,15 @@ static unsigned take(Assigner *assigner, int value, int turn) {
     if (allowed & ~bank->pinned)
         spill(assigner, bank->holder[victim]);
     else
-        error_set(&assigner->encoder.error, ERROR_UNSUPPORTED, "too few scratch registers");
+        run_out_of_registers(assigner, value);
     return victim;
+}
+
+static int mask_general(const Assigner *assigner) {
+    int number = assigner->frame.mask_general;
+    bool is_busy = number != NO_REGISTER &&
+                   is_needed(assigner, assigner->generals.holder[number], assigner->turn);
+    return is_busy ? NO_REGISTER : number;
 }
 
 // Puts a value in a register whose content is no longer wanted.
@@ -179,50 +206,62 @@ static void bring(Assigner *assigner, int value, unsigned number) {
     else if (is_mask(assigner, value) && step_at(assigner, value)->mnemonic)
         encode_made_mask(&assigner->encoder, step_at(assigner, value), number,
                          assigner->values[step_at(assigner, value)->source[0].step].place);
+    else if (step_is_register_input(program, value))
+        ; // it is absent, or lost with an error
     else if (step_at(assigner, value)->kind == STEP_INPUT)
         encode_move(&assigner->encoder, operand_vector(number, width),
                     frame_input(&assigner->frame, program, value, 0, width), false);
+    else if (is_mask(assigner, value))
+        encode_write_mask(&assigner->encoder, value, number, mask_general(assigner));
     else
         encode_value(&assigner->encoder, value, number);
     settle(assigner, value, number);
 }
 
 static unsigned fetch(Assigner *assigner, int value) {
-    if (assigner->values[value].place == NOWHERE)
+    const LiveValue *live = &assigner->values[value];
+    if (live->place == NOWHERE || !(live->reach >> live->place & 1))
         bring(assigner, value, take(assigner, value, assigner->turn));
-    bank_of(assigner, value)->pinned |= 1U << assigner->values[value].place;
-    return (unsigned)assigner->values[value].place;
+    bank_of(assigner, value)->pinned |= 1U << live->place;
+    return (unsigned)live->place;
 }
 
-// Moves out of xmm0 what is needed from `turn` on.
+static bool may_be_first(const Assigner *assigner, int value) {
+    return value != NO_STEP && assigner->values[value].allowed >> assigner->frame.first & 1;
+}
+
+// Moves out of the first register what is needed from `turn` on.
 static void vacate_first(Assigner *assigner, int turn) {
-    int value = assigner->vectors.holder[0];
-    assigner->vectors.pinned |= 1;
+    int value = assigner->vectors.holder[assigner->frame.first];
+    assigner->vectors.pinned |= 1U << assigner->frame.first;
     if (is_needed(assigner, value, turn))
         bring(assigner, value, take(assigner, value, assigner->turn));
 }
 
 static void bring_first(Assigner *assigner, int value) {
-    if (value != NO_STEP && assigner->values[value].place != 0) {
+    if (may_be_first(assigner, value) &&
+        assigner->values[value].place != (int)assigner->frame.first) {
         vacate_first(assigner, assigner->turn);
-        bring(assigner, value, 0);
+        bring(assigner, value, assigner->frame.first);
     }
 }
 
 // Picks the register of the result, and puts there the value that the instruction overwrites.
 static unsigned prepare_destination(Assigner *assigner, Turn turn) {
     int tied = step_tied(step_at(assigner, turn.step)), later = assigner->turn + 1;
-    if (tied == NO_STEP && !turn.into_first)
+    unsigned first = assigner->frame.first;
+    bool into_first = turn.into_first && may_be_first(assigner, turn.step);
+    if (tied == NO_STEP && !into_first)
         return take(assigner, turn.step, later);
-    int place = tied == NO_STEP ? 0 : assigner->values[tied].place;
-    if (turn.into_first) {
-        vacate_first(assigner, place == 0 ? later : assigner->turn);
-        if (place != 0)
-            copy(assigner, tied, 0);
-        return 0;
+    unsigned place = tied == NO_STEP ? first : (unsigned)assigner->values[tied].place;
+    if (into_first) {
+        vacate_first(assigner, place == first ? later : assigner->turn);
+        if (place != first)
+            copy(assigner, tied, first);
+        return first;
     }
     if (!is_needed(assigner, tied, later) && assigner->values[turn.step].allowed >> place & 1)
-        return (unsigned)place;
+        return place;
     unsigned number = take(assigner, turn.step, assigner->turn);
     copy(assigner, tied, number);
     return number;
@@ -245,13 +284,17 @@ static void run_turn(Assigner *assigner, Turn turn) {
     assigner->vectors.pinned = assigner->masks.pinned = assigner->generals.pinned = 0;
     for (unsigned k = 0; k < count; k++)
         if (assigner->values[operands[k]].place != NOWHERE)
-            fetch(assigner, operands[k]);
+            bank_of(assigner, operands[k])->pinned |= 1U << assigner->values[operands[k]].place;
     bring_first(assigner, turn.loaded_first);
     bring_first(assigner, step_selector(step));
     for (unsigned k = 0; k < count; k++)
         fetch(assigner, operands[k]);
+    if (assigner->encoder.error.kind != ERROR_NONE)
+        return;
 
     unsigned destination = prepare_destination(assigner, turn);
+    if (assigner->encoder.error.kind != ERROR_NONE)
+        return;
     Operand sources[STEP_MAX_SOURCES];
     for (unsigned k = 0; k < step->source_count; k++)
         sources[k] = source_operand(assigner, step, step->source[k]);
@@ -294,8 +337,8 @@ static void plan_outputs(Assigner *assigner) {
 }
 
 static void plan(Assigner *assigner, bool use_high_registers) {
-    const Scratch *scratch = &assigner->frame.linkage->scratch;
-    const RegisterSet low = (1U << LOW_REGISTERS) - 1, write_masks = (1U << MASK_REGISTERS) - 2;
+    const Scratch *scratch = &assigner->frame.free;
+    const RegisterSet low = (1U << LOW_REGISTERS) - 1;
     const Program *program = assigner->program;
     for (unsigned number = 0; number < VECTOR_REGISTERS; number++)
         assigner->vectors.holder[number] = assigner->masks.holder[number] =
@@ -303,13 +346,13 @@ static void plan(Assigner *assigner, bool use_high_registers) {
     for (int value = 0; value < (int)program->steps.count; value++) {
         bool may_be_high = use_high_registers &&
                            (step_at(assigner, value)->width == 64 || program->isa & ISA_AVX512VL);
-        RegisterSet allowed = is_mask(assigner, value)
-                                  ? scratch->masks & write_masks
-                                  : scratch->vectors & (may_be_high ? ~0U : low);
-        if (step_is_general(step_at(assigner, value)))
-            allowed = assigner->frame.free_generals;
-        assigner->values[value] = (LiveValue){NOWHERE, NOWHERE, -1, 0, allowed};
-        if (step_is_register_input(program, value))
+        RegisterSet allowed = is_mask(assigner, value)                    ? scratch->masks
+                              : step_is_general(step_at(assigner, value)) ? scratch->generals
+                                                                          : scratch->vectors;
+        assigner->values[value] =
+            (LiveValue){NOWHERE, NOWHERE, -1, 0, may_be_high ? ~0U : low, allowed};
+        if (step_is_register_input(program, value) &&
+            !(assigner->frame.linkage->absent >> value & 1))
             settle(assigner, value, assigner->frame.input[value]);
     }
     for (int turn = 0; turn < (int)assigner->schedule->turns.count; turn++) {
@@ -317,25 +360,40 @@ static void plan(Assigner *assigner, bool use_high_registers) {
         const Step *step = step_at(assigner, made);
         RegisterSet reach =
             use_high_registers && step_reaches_high_registers(step, program->isa) ? ~0U : low;
-        assigner->values[made].allowed &= reach;
+        assigner->values[made].reach &= reach;
         for (unsigned k = operands_of(assigner, step, operands); k-- > 0;) {
             assigner->values[operands[k]].last_turn = turn;
-            assigner->values[operands[k]].allowed &= reach;
+            assigner->values[operands[k]].reach &= reach;
         }
     }
+    for (size_t value = 0; value < program->steps.count; value++)
+        assigner->values[value].allowed &= assigner->values[value].reach;
     plan_outputs(assigner);
+}
+
+// Gives the register that the result ends in.
+static unsigned deliver_result(Assigner *assigner) {
+    const Piece *output = &assigner->frame.linkage->output;
+    int value = assigner->program->output[0];
+    assigner->vectors.pinned = 0;
+    if (output->place != PLACE_VECTOR)
+        return fetch(assigner, value);
+    if (assigner->values[value].place != (int)output->number)
+        bring(assigner, value, output->number);
+    return output->number;
 }
 
 static void run_schedule(Assigner *assigner) {
     frame_enter(&assigner->frame, &assigner->encoder);
     for (; assigner->turn < (int)assigner->schedule->turns.count; assigner->turn++) {
         run_turn(assigner, assigner->schedule->turns.items[assigner->turn]);
+        if (assigner->encoder.error.kind != ERROR_NONE)
+            return;
         store_outputs(assigner);
     }
     store_outputs(assigner);
-    if (assigner->program->signature == SIGNATURE_REGISTERS)
-        bring_first(assigner, assigner->program->output[0]);
-    frame_leave(&assigner->frame, &assigner->encoder);
+    bool has_result = assigner->program->signature == SIGNATURE_REGISTERS;
+    frame_leave(&assigner->frame, &assigner->encoder, has_result ? deliver_result(assigner) : 0);
 }
 
 bool registers_assign(Routine *routine, const Schedule *schedule, bool use_high_registers,

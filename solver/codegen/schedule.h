@@ -9,9 +9,9 @@
 
 typedef struct {
     int step;
-    int loaded_first; // an operand to load straight into xmm0, or NO_STEP
+    int loaded_first; // an operand to load straight into the first register, or NO_STEP
     uint8_t spelling; // among step_spellings
-    bool into_first;  // the result goes to xmm0
+    bool into_first;  // the result goes to the first register
 } Turn;
 
 // Released with free(schedule.turns.items).
@@ -20,16 +20,21 @@ typedef struct {
     unsigned copies;
 } Schedule;
 
-// Registers are interchangeable but for the first, which returns the result and which legacy blendv
-// reads.
+// Registers are interchangeable but for the first, which returns the result, or is xmm0 if a legacy
+// blendv reads its selector there.
 bool first_register_matters(const Program *program);
+bool program_has_selector(const Program *program);
+
+typedef struct {
+    int first;     // the input that starts in the first register, or NO_STEP
+    uint64_t kept; // a bit for each whose register must not change
+} ScheduleStart;
 
 enum { SCHEDULE_EXACT_STEPS = 64 };
 
 // The fewest copies, given enough registers, if `state_limit` states suffice to find them. The
-// program has at most SCHEDULE_EXACT_STEPS steps, and input `first`, unless that is NO_STEP, starts
-// in xmm0. These are false when memory runs out.
-bool schedule_exactly(const Program *program, const SearchRules *rules, int first,
+// program has at most SCHEDULE_EXACT_STEPS steps. These are false when memory runs out.
+bool schedule_exactly(const Program *program, const SearchRules *rules, ScheduleStart inputs,
                       unsigned state_limit, Schedule *schedule);
 
 typedef enum {

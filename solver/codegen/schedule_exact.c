@@ -1,7 +1,7 @@
 // Finds the schedule with the fewest copies, by branch and bound.
 //
 // With registers to spare, all that bears on later copies is which instructions have run and which
-// value is in xmm0. That pair is the state.
+// value is in the first register. That pair is the state.
 #include "solver/codegen/schedule.h"
 
 #include "semantics/program/step.h"
@@ -22,7 +22,7 @@ typedef struct {
 
 typedef struct {
     uint64_t done;
-    int first; // the live value in xmm0, or NO_STEP
+    int first; // the live value in the first register, or NO_STEP
 } ScheduleState;
 
 typedef struct {
@@ -34,11 +34,12 @@ typedef struct {
 typedef struct {
     uint64_t instructions;
     uint64_t may_take_first;
+    uint64_t kept;
     uint64_t deferred; // values that are loaded when first needed
     uint64_t waits_for[SCHEDULE_EXACT_STEPS], readers[SCHEDULE_EXACT_STEPS];
     ValueDemand demand[SCHEDULE_EXACT_STEPS][MAX_SPELLINGS];
     uint8_t spellings[SCHEDULE_EXACT_STEPS];
-    int result; // the value to return in xmm0, or NO_STEP
+    int result; // the value to return in the first register, or NO_STEP
     bool first_matters;
 
     Turn path[SCHEDULE_EXACT_STEPS];
@@ -74,7 +75,8 @@ static unsigned advance(const Scheduler *scheduler, ScheduleState *state, Turn t
     if (demand->tied == NO_STEP)
         copies += turn.into_first && stays;
     else if (!turn.into_first)
-        copies += demand->tied == first || is_live(scheduler, demand->tied, after);
+        copies += demand->tied == first || is_live(scheduler, demand->tied, after) ||
+                  scheduler->kept & bit(demand->tied);
     else if (demand->tied == first)
         copies += stays;
     else
@@ -180,14 +182,18 @@ static void describe(Scheduler *scheduler, const Program *program, const SearchR
     }
 }
 
-bool first_register_matters(const Program *program) {
-    bool matters = program->signature == SIGNATURE_REGISTERS;
-    for (size_t i = 0; !matters && i < program->steps.count; i++)
-        matters = step_selector(&program->steps.items[i]) != NO_STEP;
-    return matters;
+bool program_has_selector(const Program *program) {
+    for (size_t i = 0; i < program->steps.count; i++)
+        if (step_selector(&program->steps.items[i]) != NO_STEP)
+            return true;
+    return false;
 }
 
-bool schedule_exactly(const Program *program, const SearchRules *rules, int first,
+bool first_register_matters(const Program *program) {
+    return program->signature == SIGNATURE_REGISTERS || program_has_selector(program);
+}
+
+bool schedule_exactly(const Program *program, const SearchRules *rules, ScheduleStart inputs,
                       unsigned state_limit, Schedule *schedule) {
     *schedule = (Schedule){.copies = UINT_MAX};
     if (!ARRAY_RESERVE(&schedule->turns, program->steps.count))
@@ -195,9 +201,10 @@ bool schedule_exactly(const Program *program, const SearchRules *rules, int firs
     Scheduler scheduler = {
         .result = program->signature == SIGNATURE_REGISTERS ? program->output[0] : NO_STEP,
         .first_matters = first_register_matters(program),
+        .kept = inputs.kept,
         .best = schedule,
     };
-    ScheduleState start = {.first = first};
+    ScheduleState start = {.first = inputs.first};
     for (int i = 0; i < (int)program->steps.count; i++) {
         if (program->steps.items[i].kind == STEP_INSTRUCTION)
             describe(&scheduler, program, rules, i);

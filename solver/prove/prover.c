@@ -2,6 +2,7 @@
 // placement of its arguments and each alignment of the stack that could matter.
 #include "solver/prove/prover.h"
 
+#include "semantics/override/apply.h"
 #include "solver/prove/decide.h"
 #include "solver/prove/evidence/counterexample.h"
 #include "solver/prove/evidence/test_input.h"
@@ -207,6 +208,18 @@ static bool are_equal(void *context, Term a, Term b) {
     return false;
 }
 
+// The call pushed the return address on an aligned stack.
+static unsigned first_residue(const Spec *spec, const Placement *placement) {
+    return -(spec->convention->pointer_bytes + placement->stack_skew) % placement->stack_alignment;
+}
+
+static bool place(ProofAttempt *attempt, Abi abi, Isa target, Placement *placement) {
+    const Spec *spec = attempt->run_case.spec;
+    return abi_place(spec, abi, target, placement, &attempt->error) &&
+           overrides_apply(&attempt->options->overrides, spec, !attempt->run_case.lifted, placement,
+                           &attempt->error);
+}
+
 static void prove_placed(ProofAttempt *attempt, const Placement *placement, Proof *proof) {
     RunCase *run_case = &attempt->run_case;
     run_case->placement = placement;
@@ -214,8 +227,7 @@ static void prove_placed(ProofAttempt *attempt, const Placement *placement, Proo
     run_case->context = attempt;
     unsigned step = placement->stack_alignment, modulus = step;
     proof->verdict = VERDICT_PROVED;
-    // The call pushed the return address on an aligned stack.
-    for (unsigned residue = step - run_case->spec->convention->pointer_bytes;
+    for (unsigned residue = first_residue(run_case->spec, placement);
          residue < modulus && proof->verdict == VERDICT_PROVED; residue += step) {
         SymbolicRun run;
         run_case->stack_residue = residue;
@@ -273,7 +285,7 @@ static void excuse(ProofAttempt *attempt, Abi abi, Isa target, const Placement *
     Placement old;
     Proof other = {0};
     Term failure = attempt->failure;
-    if (!abi_place(attempt->run_case.spec, abi, target, &old, &attempt->error))
+    if (!place(attempt, abi, target, &old))
         proof_give_up(&other, &attempt->error);
     else if (!placement_equal(&old, tried))
         prove_placed(attempt, &old, &other);
@@ -308,8 +320,7 @@ static void prove_for_targets(ProofAttempt *attempt, Proof *proof) {
     size_t count = possible_targets(attempt, targets);
     for (size_t i = 0; i < count; i++) {
         Proof other = {0}, *current = i == 0 ? proof : &other;
-        if (!abi_place(attempt->run_case.spec, attempt->options->abi, targets[i], &placements[i],
-                       &attempt->error)) {
+        if (!place(attempt, attempt->options->abi, targets[i], &placements[i])) {
             give_up(attempt, proof);
             break;
         }
@@ -404,9 +415,9 @@ static bool lift(ProofAttempt *attempt, Spec *spec, const char *function) {
     possible_targets(attempt, targets);
     Placement placement;
     SymbolicRun run = {0};
-    bool lifted = abi_place(spec, attempt->options->abi, targets[0], &placement, &attempt->error);
+    bool lifted = place(attempt, attempt->options->abi, targets[0], &placement);
     attempt->run_case.placement = &placement;
-    attempt->run_case.stack_residue = placement.stack_alignment - spec->convention->pointer_bytes;
+    attempt->run_case.stack_residue = lifted ? first_residue(spec, &placement) : 0;
     lifted = lifted && run_function(&run, &attempt->run_case, &attempt->error) &&
              lift_results(spec, &run, &attempt->error);
     if (lifted && spec->exploration->is_partial)
@@ -427,7 +438,8 @@ bool prover_read_code(Prover *prover, Spec *spec, const Image *image, const char
     Proof proof = {0};
     // Lifting ignored the frame and the calling convention; holding the code to itself does not.
     if (lift(&attempt, spec, function)) {
-        ProofOptions own = {.abi = options->abi, .seconds = options->seconds};
+        ProofOptions own = {
+            .abi = options->abi, .overrides = options->overrides, .seconds = options->seconds};
         Isa targets[4];
         possible_targets(&attempt, targets);
         spec->features = targets[0];
@@ -444,7 +456,8 @@ bool prover_read_code(Prover *prover, Spec *spec, const Image *image, const char
         snprintf(place, sizeof place, "%s", image->path);
         if (proof.address)
             image_place(image, proof.address, place);
-        bool stands = proof.cause == ERROR_TIMEOUT || proof_failed(&proof);
+        bool stands =
+            proof.cause == ERROR_TIMEOUT || proof.cause == ERROR_INPUT || proof_failed(&proof);
         error_set(error, stands ? proof.cause : ERROR_UNSUPPORTED, "%s: in the reference, %s",
                   place, proof.reason);
     }

@@ -267,7 +267,7 @@ static void add_controlled_form(Lister *lister, CellMove move) {
 
 static void add_form(Lister *lister, const CatalogForm *form) {
     CellMove move = {.form = form};
-    if (form->mask_element && !lister->rules->no_constants) {
+    if (form->mask_element && rules_allow_write_masks(lister->rules)) {
         move.mask_size = form->mask_element;
         move.masked_bytes = probe_masked_bytes(lister->terms, &move);
     }

@@ -315,7 +315,7 @@ static void write_step(ClauseWriter *writer) {
         writer->operand[operand] = cnf_variables(cnf, claims);
     }
     step->has_mask = step->masked = step->merges = NEVER;
-    if (query->rules->isa & ISA_AVX512F && !query->rules->no_constants) {
+    if (rules_allow_write_masks(query->rules)) {
         write_write_mask(writer);
         Literal controlled = property(writer, has_control, CONTROL_WRITE_MASK);
         step->has_mask = cnf_variables(cnf, 1);

@@ -88,7 +88,7 @@ static bool build(const PackingPattern *pattern, const SearchRules *rules, Zydis
 
 bool packing_program(const Mask *mask, const SearchRules *rules, Program *program) {
     Isa needed = mask->type.lane_bits < 32 ? ISA_AVX512VBMI2 : ISA_AVX512F;
-    if (rules->no_constants || !isa_includes(rules->isa, needed))
+    if (!rules_allow_write_masks(rules) || !isa_includes(rules->isa, needed))
         return false;
     for (unsigned compresses = 0; compresses < 2; compresses++) {
         ZydisMnemonic mnemonic = mnemonic_for(mask->type, compresses);

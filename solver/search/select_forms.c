@@ -230,8 +230,7 @@ static void fold_write_mask(Speller *speller, unsigned index) {
     bool worthwhile =
         plan->set->rules.free_constants ||
         (speller->node[index].wiring.form->control == CONTROL_CONSTANT && !speller->keep_controls);
-    if (!(plan->set->rules.isa & ISA_AVX512F) || plan->set->rules.no_constants || !worthwhile ||
-        !speller->node[index].selects)
+    if (!rules_allow_write_masks(&plan->set->rules) || !worthwhile || !speller->node[index].selects)
         return;
     for (unsigned k = node->move->operand_count; k-- > 0 && !speller->node[index].absorbed;) {
         unsigned inner = node->operand[k];

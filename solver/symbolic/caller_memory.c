@@ -39,6 +39,18 @@ void caller_memory_assume_aligned(SymbolicRun *run, Term address, uint64_t align
     assume_aligned(run, address, alignment, term_constant(run->terms, 1, 1));
 }
 
+static void add_sparse_pieces(SymbolicRun *run, const Pieces *pieces, bool writable) {
+    for (size_t i = 0; i < pieces->count; i++) {
+        const Piece *piece = &pieces->items[i];
+        if (piece->place != PLACE_BUFFER ||
+            !run->given.placement->buffers.items[piece->number].is_sparse)
+            continue;
+        Location start = {.base = role_variable(run->terms, 64, ROLE_BUFFER, piece->number)};
+        footprint_add_object(run, location_address(run->terms, start, piece->byte),
+                             (piece->width + 7) / 8, writable);
+    }
+}
+
 void caller_memory_open(SymbolicRun *run) {
     const Spec *spec = run->spec;
     for (unsigned i = 0; i < spec->parameters.count; i++) {
@@ -64,9 +76,12 @@ void caller_memory_open(SymbolicRun *run) {
     for (uint32_t i = 0; i < placement->buffers.count; i++) {
         const PlacedBuffer *buffer = &placement->buffers.items[i];
         Term address = role_variable(run->terms, 64, ROLE_BUFFER, i);
-        footprint_add_object(run, address, buffer->size, buffer->is_writable);
+        if (!buffer->is_sparse)
+            footprint_add_object(run, address, buffer->size, buffer->is_writable);
         caller_memory_assume_aligned(run, address, buffer->alignment);
     }
+    add_sparse_pieces(run, &placement->arguments, false);
+    add_sparse_pieces(run, &placement->results, true);
     footprint_add_accesses(run);
     for (size_t i = 0; i < spec->accesses.count && !run->given.ignores_alignment; i++) {
         const SpecAccess *access = &spec->accesses.items[i];

@@ -11,7 +11,9 @@ enum { FRAME_MAX_BYTES = 1 << 20 };
 void stack_memory_open(SymbolicRun *run) {
     const Placement *placement = run->given.placement;
     unsigned block = placement->stack_alignment;
-    size_t top = run->convention->pointer_bytes + round_up(placement->stack_size, block);
+    unsigned lead = (block - placement->stack_skew) % block; // from the aligned address below
+    size_t top =
+        run->convention->pointer_bytes + round_up(lead + placement->stack_size, block) - lead;
     run->machine.general[RSP] = role_variable(run->terms, 64, ROLE_STACK, 0);
     run->stack_top = (int64_t)top;
     run->stack_arguments.items = calloc(top, sizeof(Term));
@@ -55,6 +57,8 @@ static bool confine(SymbolicRun *run, const Access *access, Location location, b
     int64_t stack_pointer;
     if (!stack_offset(run, run->machine.general[RSP], &stack_pointer))
         return FAIL(error, ERROR_UNSUPPORTED, "frames of a variable size are not modelled");
+    // A push stores before stack_memory_moved hears of it.
+    run->lowest_stack_pointer = MINIMUM(run->lowest_stack_pointer, stack_pointer);
     // The padding after the last argument cannot fault, but is the caller's.
     int64_t top = writing ? run->convention->pointer_bytes + run->given.placement->stack_size
                           : run->stack_top;

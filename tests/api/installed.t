@@ -17,6 +17,8 @@ The examples build from pkg-config's flags alone, as C and as C++, shared and st
   $ cc "$SRC/examples/library/jit.c" $(pkg-config --cflags --libs vshuf) -o jit && ./jit | cut -d' ' -f1-3
   3,2,5,4: proved
   3,2,1,4: lane 2
+  $ cc "$SRC/examples/library/fragment.c" $(pkg-config --cflags --libs vshuf) -o fragment && ./fragment | tail -n 1
+  proved
   $ libdir=$(pkg-config --variable=libdir vshuf)
   $ cc "$SRC/examples/library/jit.c" "$libdir/libvshuf.a" -Wl,--as-needed \
   >     $(pkg-config --cflags --libs --static vshuf) -o jit-static && ./jit-static | head -n 1

@@ -99,18 +99,19 @@ static void blendv_costs_two_copies(void) {
     CU_ASSERT_EQUAL(copies_for(&program, add(&program, M(BLENDVPS), A, B, selector), NULL), 2);
 }
 
-// a is in xmm5 and b on the stack. Besides xmm0, only xmm5 and the result's xmm3 may change.
+// a is in xmm5 and b on the stack. Only the result's xmm3 may change, and if that is a's, too
+// little.
 static void a_fragment_keeps_to_its_linkage(void) {
     Program program = start("sse2");
+    program.memory_inputs = 1 << B;
     program.output[program.output_count++] = add(&program, M(UNPCKLPS), B, A, NO_STEP);
-    Linkage linkage = {.convention = &CONVENTION_SYSV,
-                       .input = {{.place = PLACE_VECTOR, .number = 5},
-                                 {.place = PLACE_STACK, .byte = 24, .width = 128}},
-                       .output = {.place = PLACE_VECTOR, .number = 3},
-                       .output_bytes = 16,
-                       .scratch.vectors = 1 << 0 | 1 << 3 | 1 << 5};
-    // movaps xmm0, [rsp+24]; unpcklps xmm0, xmm5; movaps xmm3, xmm0
-    static const char *const expected[] = {"\x0f\x28\x44\x24\x18", "\x0f\x14\xc5", "\x0f\x28\xd8"};
+    Linkage linkage = {
+        .convention = &CONVENTION_SYSV,
+        .input = {{.place = PLACE_VECTOR, .number = 5}, {.place = PLACE_GENERAL, .number = RSP}},
+        .input_offset = {0, 24},
+        .output = {.place = PLACE_VECTOR, .number = 3}};
+    // movups xmm3, [rsp+24]; unpcklps xmm3, xmm5
+    static const char *const expected[] = {"\x0f\x10\x5c\x24\x18", "\x0f\x14\xdd"};
     Routine routine;
     Error error;
     CU_ASSERT_FATAL(allocate_linked(&program, NULL, &linkage, &routine, &error));
@@ -118,7 +119,7 @@ static void a_fragment_keeps_to_its_linkage(void) {
     for (size_t i = 0; i < LENGTH(expected); i++)
         CU_ASSERT(memcmp(routine.lines.items[i].bytes, expected[i], strlen(expected[i])) == 0);
     routine_free(&routine);
-    linkage.scratch.vectors = 1 << 5;
+    linkage.output.number = 5;
     CU_ASSERT_FALSE(allocate_linked(&program, NULL, &linkage, &routine, &error));
     program_free(&program);
 }

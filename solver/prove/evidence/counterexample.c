@@ -1,6 +1,7 @@
 // Describes a failed obligation for a person: what is wrong, where, and on which inputs.
 #include "solver/prove/evidence/counterexample.h"
 
+#include "solver/prove/evidence/convention_hint.h"
 #include "solver/prove/evidence/lane_origins.h"
 #include "solver/prove/evidence/shown_inputs.h"
 #include "solver/prove/evidence/test_input.h"
@@ -62,8 +63,9 @@ static bool writes_register(const Instruction *instruction, ZydisRegister name, 
         const ZydisDecodedOperand *operand = &instruction->operands[i];
         if (operand->type == ZYDIS_OPERAND_TYPE_REGISTER &&
             operand->actions & ZYDIS_OPERAND_ACTION_MASK_WRITE &&
-            ZydisRegisterGetLargestEnclosing(ZYDIS_MACHINE_MODE_LONG_64, operand->reg.value) ==
-                name)
+            (operand->reg.value == name ||
+             ZydisRegisterGetLargestEnclosing(ZYDIS_MACHINE_MODE_LONG_64, operand->reg.value) ==
+                 name))
             return true;
     }
     return false;
@@ -260,6 +262,7 @@ static bool describe(Proof *proof, const Naming *naming, const Obligation *faile
     if (!inputs_show(counterexample, naming, failed))
         return false;
     mention_sizes(proof, valuation->run->spec);
+    convention_hint(proof, valuation->run, failed);
     return show_grids(counterexample, naming) && show_junk(counterexample, used);
 }
 

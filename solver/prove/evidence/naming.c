@@ -8,6 +8,8 @@ const char *shown_base_name(const SymbolicRun *run, Term base) {
     Role role = role_of(run->terms, base, &number);
     if (role == ROLE_BUFFER) {
         const PlacedBuffer *buffer = &run->given.placement->buffers.items[number];
+        if (buffer->is_sparse)
+            return ZydisRegisterGetString(run_general_register(run, buffer->pointer.number));
         return buffer->holds_results ? "result"
                                      : run->spec->parameters.items[buffer->pointer.value].name;
     }
@@ -41,6 +43,8 @@ void name_address(char text[LABEL_SIZE], const Naming *naming, Term address) {
         snprintf(text, LABEL_SIZE, "0x%" PRIx64, value);
         return;
     }
+    if (role == ROLE_BUFFER) // counted from its pointer
+        value += (uint64_t)run->given.placement->buffers.items[number].start;
     GridPlace place;
     const Grid *grid = grids_locate(&naming->grids, run->terms, address, &place);
     if (!grid)

@@ -38,6 +38,8 @@ static ZydisRegister register_of(const SymbolicRun *run, const Piece *piece) {
     unsigned end = piece->byte + (piece->width + 7) / 8;
     if (piece->place == PLACE_GENERAL)
         return run_general_register(run, piece->number);
+    if (piece->place == PLACE_MASK)
+        return (ZydisRegister)(ZYDIS_REGISTER_K0 + piece->number);
     return (ZydisRegister)(piece->number + (end > 32   ? ZYDIS_REGISTER_ZMM0
                                             : end > 16 ? ZYDIS_REGISTER_YMM0
                                                        : ZYDIS_REGISTER_XMM0));
@@ -145,7 +147,7 @@ static void demand_result(SymbolicRun *run, const Piece *piece) {
         return;
     }
     Vector content;
-    bool is_in_register = piece->place == PLACE_GENERAL || piece->place == PLACE_VECTOR;
+    bool is_in_register = piece->place != PLACE_STACK && piece->place != PLACE_BUFFER;
     if (is_in_register)
         content = machine_read(&run->machine, register_of(run, piece));
     for (unsigned bit = 0; bit < piece->width; bit += 8)

@@ -20,6 +20,14 @@ static Obligation keep(SymbolicRun *run, Term wanted, Term actual, ZydisRegister
                         .complaint = complaint};
 }
 
+static const char *unsaved(const SymbolicRun *run) {
+    const Placement *placement = run->given.placement;
+    return placement->keeps_stack     ? "is changed, but is not in --scratch"
+           : placement->is_overridden ? NOT_RESTORED
+               "; --scratch says what another convention lets change"
+                                      : NOT_RESTORED;
+}
+
 static void demand_register(SymbolicRun *run, ZydisRegister name, Term wanted,
                             const char *complaint) {
     run_oblige(run, keep(run, wanted, machine_get(&run->machine, name), name, complaint));
@@ -58,6 +66,34 @@ static void demand_stack(SymbolicRun *run) {
     }
 }
 
+static bool has_stack_byte(const Pieces *pieces, unsigned byte) {
+    for (size_t i = 0; i < pieces->count; i++) {
+        const Piece *piece = &pieces->items[i];
+        if (piece->place == PLACE_STACK && byte - piece->byte < (piece->extended + 7) / 8)
+            return true;
+    }
+    return false;
+}
+
+// Between the values that --place puts on the stack lies the caller's own data.
+static void demand_callers_stack(SymbolicRun *run) {
+    const Placement *placement = run->given.placement;
+    unsigned word = run->convention->pointer_bytes;
+    for (unsigned i = word; run->frame.count > 0 && i < word + placement->stack_size; i++) {
+        Term wanted = stack_memory_initial_byte(run, i), actual = stack_memory_byte(run, i);
+        bool is_callees =
+            i < word + placement->usual_stack_size || has_stack_byte(&placement->arguments, i);
+        if (wanted == actual || has_stack_byte(&placement->results, i) ||
+            (is_callees && !placement->keeps_stack))
+            continue;
+        Obligation obligation =
+            keep(run, wanted, actual, ZYDIS_REGISTER_NONE, "is the caller's, and is overwritten");
+        obligation.address =
+            location_address(run->terms, (Location){.base = run->entry.general[RSP]}, i);
+        run_oblige(run, obligation);
+    }
+}
+
 static void demand_vector(SymbolicRun *run, unsigned number, unsigned size) {
     for (unsigned i = 0; i < size; i++) {
         Term actual = run->machine.vector[number][i];
@@ -67,25 +103,26 @@ static void demand_vector(SymbolicRun *run, unsigned number, unsigned size) {
                                                        : i >= 16 ? ZYDIS_REGISTER_YMM0
                                                                  : ZYDIS_REGISTER_XMM0));
         Obligation obligation = keep(run, machine_read(&run->entry, name).byte[i],
-                                     machine_read(&run->machine, name).byte[i], name, NOT_RESTORED);
+                                     machine_read(&run->machine, name).byte[i], name, unsaved(run));
         obligation.byte = i;
         run_oblige(run, obligation);
     }
 }
 
 static void demand_saved(SymbolicRun *run, SavedRegisters saved) {
+    unsigned whole = run->given.isa ? isa_vector_bytes(run->given.isa) : VECTOR_MAX_BYTES;
     FOR_EACH_BIT(number, saved.generals) {
         ZydisRegister name = run_general_register(run, (unsigned)number);
         if (run->machine.general[number] != NO_TERM)
-            demand_register(run, name, machine_get(&run->entry, name), NOT_RESTORED);
+            demand_register(run, name, machine_get(&run->entry, name), unsaved(run));
     }
     FOR_EACH_BIT(number, saved.xmm | saved.vectors) {
-        demand_vector(run, (unsigned)number, saved.vectors >> number & 1 ? VECTOR_MAX_BYTES : 16);
+        demand_vector(run, (unsigned)number, saved.vectors >> number & 1 ? whole : 16);
     }
     FOR_EACH_BIT(number, saved.masks) {
         ZydisRegister name = (ZydisRegister)(ZYDIS_REGISTER_K0 + number);
         if (run->machine.mask[number] != NO_TERM)
-            demand_register(run, name, machine_get(&run->entry, name), NOT_RESTORED);
+            demand_register(run, name, machine_get(&run->entry, name), unsaved(run));
     }
 }
 
@@ -118,6 +155,8 @@ static void demand_x87_depth(SymbolicRun *run) {
 
 void run_demand_convention(SymbolicRun *run) {
     demand_stack(run);
+    if (run->given.placement->is_overridden)
+        demand_callers_stack(run);
     demand_saved(run, run->given.placement->saved);
     demand_hidden_pointer(run);
     demand_x87_depth(run);

@@ -51,9 +51,9 @@ Each part of what "proved" means, with a twin that breaks it.
   hidden_pointer: REFUTED   wrong.s:99: rax does not give back the hidden return pointer
   on_stack: REFUTED   the result should be h, but is g
   indexed: REFUTED   wrong.s:112: movss reads 4 bytes and so reaches ..., outside the stack frame
-  frozen: REFUTED   lane 0 should be 0, but is a[0], and no other value for the frozen bits fits every lane
+  frozen: REFUTED   lane 0 should be 0, but is a[0], and no other value for the frozen bits fits every lane; the code never writes the result to xmm0: if it follows another convention, give --place
   masked_undef: REFUTED   the result should be 0, but is a
-  sum: REFUTED   lane 3 should be b[3], but is junk
+  sum: REFUTED   lane 3 should be b[3], but is junk; the code reads xmm2, which holds no argument: if it follows another convention, give --place
   24 functions: 0 proved, 24 refuted
 
 The report does not depend on the number of threads, nor on the form of the code.
