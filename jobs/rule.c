@@ -228,7 +228,9 @@ static bool decide(const char *script, Constants *constants, double timeout, Cla
         error_set(&result->reason, ERROR_INPUT, "the preconditions can never hold together");
         return true;
     }
-    result->verdict = verdict == RULE_PROVED ? CLAIM_PROVED : CLAIM_REFUTED;
+    if (verdict == RULE_PARTLY_VACUOUS)
+        error_set(&result->reason, ERROR_INPUT, "but the premises of one part can never hold");
+    result->verdict = verdict == RULE_REFUTED ? CLAIM_REFUTED : CLAIM_PROVED;
     return write_counterexample(constants, result) || FAIL_OUT_OF_MEMORY(error);
 }
 

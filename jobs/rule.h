@@ -15,7 +15,7 @@ typedef struct {
 
 typedef struct {
     enum { CLAIM_PROVED, CLAIM_REFUTED, CLAIM_VACUOUS, CLAIM_UNSUPPORTED, CLAIM_TIMEOUT } verdict;
-    Error reason; // has a message unless the claim is proved or refuted
+    Error reason; // has a message unless the claim is refuted, or proved with nothing to add
     ARRAY(RuleValue) counterexample;
 } ClaimResult;
 

@@ -41,6 +41,8 @@ static void report_begin_group(void *context, const Group *group) {
     Report *report = context;
     report->group = group;
     report->title_shown = false;
+    if (report->baseline.path)
+        baseline_check_begin(&report->baseline, group);
 }
 
 // False when memory runs out.
@@ -52,7 +54,7 @@ static bool assess(Report *report, const Verification *verification, ReportedVer
                                                           : STATUS_UNDECIDED;
     Outcome before = {0}, now = {proof->verdict, verification->cost};
     if (report->baseline.path &&
-        !baseline_check_add(&report->baseline, report->group->key, finding->function, now, &before,
+        !baseline_check_add(&report->baseline, finding->function, now, &before,
                             &finding->change))
         return false;
     if (report->baseline.accepted) {
@@ -275,11 +277,23 @@ static void print_summary(const Report *report, size_t total) {
     putchar('\n');
 }
 
+static void warn_of_stale_entry(void *context, const char *group, const char *function) {
+    const Report *report = context;
+    fprintf(stderr, "vshuf-verify: %s: ", report->arguments->baseline);
+    escape_controls(stderr, function);
+    fputs(" of ", stderr);
+    escape_controls(stderr, group);
+    fprintf(stderr, " matches nothing any more%s\n",
+            report->arguments->update_baseline ? "" : "; drop it with --update-baseline");
+}
+
 static bool settle_baseline(Report *report, Error *error) {
     const VerifyArguments *arguments = report->arguments;
+    if (!baseline_check_list_stale(&report->baseline, warn_of_stale_entry, report, error))
+        return false;
     if (report->baseline.accepted && !arguments->update_baseline)
         return baseline_check_matched(&report->baseline, error);
-    bool done = baseline_check_write(&report->baseline, arguments->functions.count == 0, error);
+    bool done = baseline_check_write(&report->baseline, error);
     if (done)
         fprintf(stderr, "vshuf-verify: wrote the baseline %s\n", arguments->baseline);
     return done;
@@ -338,7 +352,7 @@ int verify_command(const VerifyArguments *arguments) {
     bool ran = ((report.function_seen && (!arguments->junit || (report.junit = junit_new()))) ||
                 FAIL_OUT_OF_MEMORY(&error)) &&
                (!arguments->baseline ||
-                baseline_check_open(&report.baseline, arguments->baseline, &error)) &&
+                baseline_check_open(&report.baseline, &files, &error)) &&
                verify_files(&files, &sink, &error);
     int status = ran ? report_finish(&report) : cli_report(&error);
     free(report.function_seen);

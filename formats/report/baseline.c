@@ -1,8 +1,7 @@
 // The verdicts and costs that a project has accepted, so that a job fails only on what is worse.
 #include "formats/report/baseline.h"
 
-#include "formats/text/escape.h"
-
+#include <errno.h>
 #include <limits.h>
 #include <string.h>
 
@@ -13,11 +12,12 @@ Baseline *baseline_new(void) {
     return json_pack("{ss si s{}}", "format", FORMAT, "version", FORMAT_VERSION, "groups");
 }
 
+// Without json_unpack, which allocates.
 static bool read_outcome(json_t *entry, Outcome *outcome) {
-    const char *verdict;
-    json_int_t cost = -1;
-    if (json_unpack(entry, "{ss s?I}", "verdict", &verdict, "cost", &cost) != 0 || cost < -1 ||
-        cost > INT_MAX)
+    const char *verdict = json_string_value(json_object_get(entry, "verdict"));
+    json_t *stated = json_object_get(entry, "cost");
+    json_int_t cost = stated ? json_integer_value(stated) : -1;
+    if (!verdict || (stated && !json_is_integer(stated)) || cost < -1 || cost > INT_MAX)
         return false;
     outcome->cost = (int)cost;
     for (outcome->verdict = 0; outcome->verdict < VERDICT_COUNT; outcome->verdict++)
@@ -27,17 +27,17 @@ static bool read_outcome(json_t *entry, Outcome *outcome) {
 }
 
 static bool check_content(Baseline *baseline, Error *error) {
-    const char *format, *group, *function;
-    json_int_t version;
-    if (json_unpack(baseline, "{ss sI}", "format", &format, "version", &version) != 0 ||
-        strcmp(format, FORMAT) != 0)
+    const char *format = json_string_value(json_object_get(baseline, "format")), *group, *function;
+    json_t *stated = json_object_get(baseline, "version");
+    json_int_t version = json_integer_value(stated);
+    if (!format || strcmp(format, FORMAT) != 0 || !json_is_integer(stated))
         return FAIL(error, ERROR_INPUT, "this is not a vshuf baseline; name another file");
     if (version != FORMAT_VERSION)
         return FAIL(error, ERROR_INPUT,
                     "this baseline has version %" JSON_INTEGER_FORMAT
                     ", but this vshuf reads version %d; upgrade vshuf, or remove the file",
                     version, FORMAT_VERSION);
-    json_t *groups = json_object_get(baseline, "groups"), *functions, *entry;
+    json_t *groups = baseline_groups(baseline), *functions, *entry;
     if (!json_is_object(groups))
         return FAIL(error, ERROR_INPUT, "\"groups\" must be an object");
     json_object_foreach(groups, group, functions) {
@@ -55,7 +55,14 @@ static bool check_content(Baseline *baseline, Error *error) {
 
 Baseline *baseline_parse(const char *name, const char *text, size_t size, Error *error) {
     json_error_t problem;
+    errno = 0;
     Baseline *baseline = json_loadb(text, size, JSON_REJECT_DUPLICATES, &problem);
+    // Jansson takes some failed allocations for bad text, and after others it drops a character.
+    if (errno == ENOMEM) {
+        json_decref(baseline);
+        error_set(error, ERROR_SYSTEM, "%s: out of memory", name);
+        return NULL;
+    }
     if (!baseline) {
         error_set(error, ERROR_INPUT, "%s:%d: %s; restore the baseline, or remove it to start anew",
                   name, problem.line, problem.text);
@@ -68,20 +75,20 @@ Baseline *baseline_parse(const char *name, const char *text, size_t size, Error 
     return NULL;
 }
 
-// Names need not be UTF-8, but keys must.
-static json_t *member(json_t *object, const char *name, bool create) {
-    json_t *key = escape_json(name);
-    json_t *value = json_object_get(object, json_string_value(key));
-    if (!value && create && json_object_set_new(object, json_string_value(key), json_object()) == 0)
-        value = json_object_get(object, json_string_value(key));
-    json_decref(key);
-    return value;
+json_t *baseline_groups(const Baseline *baseline) {
+    return json_object_get(baseline, "groups");
+}
+
+// Adds it if it is not there.
+static json_t *member(json_t *object, const char *name) {
+    if (!json_object_get(object, name))
+        json_object_set_new(object, name, json_object());
+    return json_object_get(object, name);
 }
 
 bool baseline_find(const Baseline *baseline, const char *group, const char *function,
                    Outcome *outcome) {
-    json_t *entry =
-        member(member(json_object_get(baseline, "groups"), group, false), function, false);
+    json_t *entry = json_object_get(json_object_get(baseline_groups(baseline), group), function);
     return entry && read_outcome(entry, outcome);
 }
 
@@ -100,29 +107,27 @@ Change baseline_compare(const Outcome *before, Outcome now) {
 }
 
 bool baseline_record(Baseline *baseline, const char *group, const char *function, Outcome outcome) {
-    json_t *entry =
-        member(member(json_object_get(baseline, "groups"), group, true), function, true);
+    json_t *entry = member(member(baseline_groups(baseline), group), function);
     return json_object_clear(entry) == 0 &&
            json_object_set_new(entry, "verdict", json_string(verdict_name(outcome.verdict))) == 0 &&
            (outcome.cost < 0 ||
             json_object_set_new(entry, "cost", json_integer(outcome.cost)) == 0);
 }
 
-bool baseline_merge(Baseline *baseline, Baseline *newer, bool whole_groups) {
-    json_t *groups = json_object_get(baseline, "groups"), *functions;
+bool baseline_merge(Baseline *baseline, Baseline *newer) {
+    json_t *groups = baseline_groups(baseline), *functions;
     const char *group;
-    json_object_foreach(json_object_get(newer, "groups"), group, functions) {
-        if (whole_groups)
-            json_object_del(groups, group);
-        if (json_object_update(member(groups, group, true), functions) != 0)
+    json_object_foreach(baseline_groups(newer), group, functions) {
+        if (json_object_update(member(groups, group), functions) != 0)
             return false;
     }
     return true;
 }
 
 bool baseline_text(const Baseline *baseline, Buffer *text) {
+    errno = 0; // Jansson overlooks a key that it could not write
     char *dumped = json_dumps(baseline, JSON_INDENT(1) | JSON_SORT_KEYS);
-    bool done = dumped && buffer_print(text, "%s\n", dumped);
+    bool done = dumped && errno != ENOMEM && buffer_print(text, "%s\n", dumped);
     free(dumped);
     return done;
 }

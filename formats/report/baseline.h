@@ -29,7 +29,10 @@ typedef enum {
 Baseline *baseline_new(void);
 Baseline *baseline_parse(const char *name, const char *text, size_t size, Error *error);
 
-// False if the function is not there.
+// NULL for NULL.
+json_t *baseline_groups(const Baseline *baseline);
+
+// Names are UTF-8. False if the function is not there.
 bool baseline_find(const Baseline *baseline, const char *group, const char *function,
                    Outcome *outcome);
 
@@ -38,8 +41,8 @@ Change baseline_compare(const Outcome *before, Outcome now);
 
 // These are false when memory runs out.
 bool baseline_record(Baseline *baseline, const char *group, const char *function, Outcome outcome);
-// Takes over each of `newer`'s groups: whole, or only the functions that it has.
-bool baseline_merge(Baseline *baseline, Baseline *newer, bool whole_groups);
+// Takes over the functions of `newer`.
+bool baseline_merge(Baseline *baseline, Baseline *newer);
 // Sorted, so that versions compare well.
 bool baseline_text(const Baseline *baseline, Buffer *text);
 

@@ -162,13 +162,20 @@ static bool add_command(RuleReader *reader, const Expression *list, unsigned lin
 }
 
 static bool add_claim(RuleReader *reader, unsigned line) {
-    const RuleCommand *commands = reader->file->commands.items;
+    RuleCommand *commands = reader->file->commands.items;
     size_t last = reader->top;
     while (last && commands[last - 1].kind != COMMAND_ASSERTION)
         last = commands[last - 1].below;
     if (!last || !commands[last - 1].negation)
         return REFUSE(reader, last ? commands[last - 1].line : line, ERROR_INPUT, "%s",
                       "nothing is claimed; the last assertion must be (assert (not CLAIM))");
+    for (size_t at = commands[last - 1].below; at; at = commands[at - 1].below)
+        if (commands[at - 1].claimed)
+            return REFUSE(reader, commands[last - 1].line, ERROR_INPUT,
+                          "this claim would assume that the one on line %u is false; put each "
+                          "between (push) and (pop)",
+                          commands[at - 1].line);
+    commands[last - 1].claimed = true;
     if (reader->file->claims.count == RULE_CLAIM_LIMIT)
         return REFUSE(reader, line, ERROR_LIMIT, "over %d claims; split the file",
                       RULE_CLAIM_LIMIT);

@@ -24,6 +24,7 @@ typedef struct {
     Excerpt sort;  // of a constant, declared or defined; else empty
     bool declared; // the constant is free, rather than defined
     bool negation; // the assertion is (not ...)
+    bool claimed;  // a (check-sat) took it for the claim
     size_t below;  // 1 + the index of the command in scope before this one, or 0
 } RuleCommand;
 

@@ -26,6 +26,10 @@ static bool has_extension(const char *path, const char *list) {
     return *extension && is_listed(extension + 1, strlen(extension + 1), list);
 }
 
+bool file_is_searched_for(const char *path) {
+    return has_extension(path, "ll bc " CODE_EXTENSIONS);
+}
+
 static bool add_file(FilePairs *found, const char *path, FoundFile file, Error *error) {
     if ((file.path = strdup(path)) && ARRAY_PUSH(&found->files, file))
         return true;
@@ -108,6 +112,30 @@ static FoundFile *source_for(const FilePairs *found, const FoundFile *code) {
                              : NULL;
 }
 
+static bool has_name_of_source(const FilePair *pair) {
+    const char *source = pair->source + directory_length(pair->source);
+    const char *code = pair->code + directory_length(pair->code);
+    return shared_stem(source, code) == stem_length(code);
+}
+
+// For all the code of one source.
+static void settle_claims(FilePair *pairs, size_t count) {
+    size_t namesakes = 0;
+    for (size_t i = 0; i < count; i++)
+        namesakes += has_name_of_source(&pairs[i]);
+    for (size_t i = 0; i < count && (count > 1 || namesakes > 0); i++)
+        pairs[i].claim = !has_name_of_source(&pairs[i]) && namesakes > 0 ? KEY_CLAIM_NONE
+                         : namesakes == 1                                ? KEY_CLAIM_OWNER
+                                                                         : KEY_CLAIM_HEIR;
+}
+
+static FilePair pair_of(const FoundFile *source, const FoundFile *code) {
+    size_t directory = directory_length(code->path);
+    return (FilePair){source->path, code->path, code->was_named ? KEY_CLAIM_OWNER : KEY_CLAIM_HEIR,
+                      !code->was_named && directory == directory_length(source->path) &&
+                          strncmp(source->path, code->path, directory) == 0};
+}
+
 static bool pair_up(FilePairs *found) {
     FoundFile *files = found->files.items;
     size_t count = found->files.count;
@@ -119,10 +147,10 @@ static bool pair_up(FilePairs *found) {
         size_t first = found->pairs.count;
         for (size_t j = 0; files[i].is_source && j < count; j++)
             if (partner[j] == &files[i])
-                done &= ARRAY_PUSH(&found->pairs, (FilePair){files[i].path, files[j].path, true});
-        if (found->pairs.count == first + 1)
-            found->pairs.items[first].source_is_shared = false;
-        else if (found->pairs.count == first && !partner[i])
+                done &= ARRAY_PUSH(&found->pairs, pair_of(&files[i], &files[j]));
+        if (found->pairs.count > first)
+            settle_claims(&found->pairs.items[first], found->pairs.count - first);
+        else if (!partner[i])
             done &=
                 ARRAY_PUSH(&found->pairs, files[i].is_source ? (FilePair){.source = files[i].path}
                                                              : (FilePair){.code = files[i].path});
@@ -163,15 +191,16 @@ bool file_pairs_find(char *const *operands, size_t count, Wanted wanted, FilePai
             return false;
     }
     const FoundFile *files = found->files.items;
+    KeyClaim claim = count == 1 && named == 1 ? KEY_CLAIM_OWNER : KEY_CLAIM_HEIR;
     bool done = true;
     for (size_t i = 0; wanted != WANT_PAIRS && i < found->files.count; i++)
         done &=
             ARRAY_PUSH(&found->pairs, wanted == WANT_CODE
-                                          ? (FilePair){NULL, files[i].path, found->files.count > 1}
-                                          : (FilePair){files[i].path, NULL, false});
+                                          ? (FilePair){.code = files[i].path, .claim = claim}
+                                          : (FilePair){.source = files[i].path});
     if (wanted == WANT_PAIRS && count == 2 && named == 2 && !files[1].is_source &&
         !has_extension(files[0].path, CODE_EXTENSIONS))
-        done = ARRAY_PUSH(&found->pairs, (FilePair){files[0].path, files[1].path, false});
+        done = ARRAY_PUSH(&found->pairs, pair_of(&files[0], &files[1]));
     else if (wanted == WANT_PAIRS)
         done = pair_up(found);
     return done || FAIL_OUT_OF_MEMORY(error);

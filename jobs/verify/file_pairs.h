@@ -11,10 +11,18 @@ typedef enum {
     WANT_PAIRS = 3,
 } Wanted;
 
+// The right that a piece of code has to the baseline's entries under its source's name alone.
+typedef enum {
+    KEY_CLAIM_NONE,  // other code has them
+    KEY_CLAIM_HEIR,  // it is held to them until it has its own
+    KEY_CLAIM_OWNER, // it is the only one to have the source's name, or to be named with it
+} KeyClaim;
+
 // Either may be NULL: if it was not wanted, or if the other has no partner.
 typedef struct {
     const char *source, *code;
-    bool source_is_shared; // with other code
+    KeyClaim claim;
+    bool was_beside; // a search found the code in its source's directory
 } FilePair;
 
 typedef struct {
@@ -36,5 +44,8 @@ typedef struct {
 bool file_pairs_find(char *const *operands, size_t count, Wanted wanted, FilePairs *found,
                      Error *error);
 void file_pairs_free(FilePairs *found);
+
+// Whether a search would take a file of this name.
+bool file_is_searched_for(const char *path);
 
 #endif

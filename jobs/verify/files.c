@@ -6,7 +6,6 @@
 #include "formats/text/mask/mask_text.h"
 #include "jobs/compiler.h"
 #include "jobs/source_file.h"
-#include "jobs/verify/file_pairs.h"
 #include "support/file.h"
 #include "support/path.h"
 #include "support/process.h"
@@ -23,15 +22,15 @@ typedef struct {
     Verifier verifier;
     Image reference;
     size_t groups_begun;
-    Buffer title, key;
+    Buffer title, key, code_key; // the last is empty without a file of code
     bool out_of_memory, stopped;
 } Invocation;
 
 // A baseline names files from its own directory, so that it serves from anywhere.
-static void add_path_to_key(Invocation *invocation, const char *path) {
+static void add_path_to_key(Invocation *invocation, Buffer *key, const char *path) {
     if (invocation->files->baseline)
         invocation->out_of_memory |=
-            !path_from_file(&invocation->key, invocation->files->baseline, path);
+            !path_from_file(key, invocation->files->baseline, path);
 }
 
 static void add_to(Invocation *invocation, Buffer *text, const char *before, const char *word) {
@@ -40,11 +39,11 @@ static void add_to(Invocation *invocation, Buffer *text, const char *before, con
 
 static void name_source(Invocation *invocation, const char *path) {
     const VerifySource *source = &invocation->source;
-    invocation->title.size = invocation->key.size = 0;
+    invocation->title.size = invocation->key.size = invocation->code_key.size = 0;
     add_to(invocation, &invocation->key, "", "");
     if (path) {
         add_to(invocation, &invocation->title, "", file_display_name(path));
-        add_path_to_key(invocation, path);
+        add_path_to_key(invocation, &invocation->key, path);
         return;
     }
     char type[TYPE_TEXT_SIZE], text[MAXIMUM((int)MASK_TEXT_SIZE, (int)SHAPE_NAME_SIZE)] = "";
@@ -65,6 +64,7 @@ static bool begin_group(Invocation *invocation, Group group, Error *error) {
     invocation->groups_begun++;
     group.title = invocation->out_of_memory ? "" : invocation->title.data;
     group.key = invocation->out_of_memory ? "" : invocation->key.data;
+    group.code_key = invocation->code_key.size ? invocation->code_key.data : group.key;
     group.has_others = invocation->group.has_others;
     invocation->group = group;
     invocation->sink->begin(invocation->sink->context, &invocation->group);
@@ -160,20 +160,21 @@ static bool verify_pair(Invocation *invocation, FilePair pair, Error *error) {
     if (files->source.signature)
         pair.source = files->operands[0];
     name_source(invocation, pair.source || !has_ir_sources(files) ? pair.source : "(no source)");
-    if (pair.code)
+    if (pair.code && !invocation->out_of_memory) {
         add_to(invocation, &invocation->title, " and ", file_display_name(pair.code));
-    if (pair.source_is_shared) {
-        add_to(invocation, &invocation->key, " and ", "");
-        add_path_to_key(invocation, pair.code);
+        add_to(invocation, &invocation->code_key, invocation->key.data, " and ");
+        add_path_to_key(invocation, &invocation->code_key, pair.code);
     }
     if (files->options.proof.isa) {
         char level[ISA_NAME_SIZE];
         isa_name(files->options.proof.isa, level);
         add_to(invocation, &invocation->key, " at ", level);
+        if (pair.code)
+            add_to(invocation, &invocation->code_key, " at ", level);
     }
     VerifySource source = invocation->source;
     Image code = {0};
-    bool done = begin_group(invocation, (Group){.source_path = pair.source, .code_path = pair.code},
+    bool done = begin_group(invocation, (Group){.source_path = pair.source, .code_path = pair.code, .claim = pair.claim, .has_all_code = pair.was_beside},
                             error) &&
                 load_pair(invocation, pair, &source, &code, error) &&
                 verify_group(invocation, &source, &code, files->options, error);
@@ -236,7 +237,7 @@ static bool verify_test(Invocation *invocation, const char *path, Error *error) 
     RunLines lines = {0};
     IrModule *module = NULL;
     name_source(invocation, path);
-    bool done = begin_group(invocation, (Group){.source_path = path}, error) &&
+    bool done = begin_group(invocation, (Group){.source_path = path, .opens_test = true}, error) &&
                 file_read_text(path, FILE_SIZE_LIMIT, &text, error) &&
                 ((buffer_append(&copy, text.data, text.size) && lit_read(copy.data, &lines)) ||
                  FAIL_OUT_OF_MEMORY(error)) &&
@@ -283,5 +284,6 @@ bool verify_files(const VerifyFiles *files, const GroupSink *sink, Error *error)
     image_free(&invocation.reference);
     buffer_free(&invocation.title);
     buffer_free(&invocation.key);
+    buffer_free(&invocation.code_key);
     return listed;
 }

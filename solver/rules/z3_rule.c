@@ -1,6 +1,7 @@
 // Decides one claim of a rule with Z3.
 #include "solver/rules/z3_rule.h"
 
+#include "solver/rules/z3_premises.h"
 #include "solver/smt/z3_context.h"
 #include "support/array.h"
 #include "support/threads/thread.h"
@@ -70,6 +71,8 @@ static bool assume(RuleSession *session, Z3_ast fact) {
 static bool check(RuleSession *session, bool *satisfiable) {
     Z3_context z3 = session->z3;
     Z3_solver solver = Z3_mk_solver_from_tactic(z3, session->tactic);
+    if (!solver)
+        return FAIL_OUT_OF_MEMORY(session->error);
     Z3_solver_inc_ref(z3, solver);
     for (size_t i = 0; i < session->assumed.count; i++)
         Z3_solver_assert(z3, solver, session->assumed.items[i]);
@@ -82,15 +85,6 @@ static bool check(RuleSession *session, bool *satisfiable) {
     }
     Z3_solver_dec_ref(z3, solver);
     return ok;
-}
-
-static bool is_operation(Z3_context z3, Z3_ast term, Z3_decl_kind kind) {
-    return Z3_is_app(z3, term) &&
-           Z3_get_decl_kind(z3, Z3_get_app_decl(z3, Z3_to_app(z3, term))) == kind;
-}
-
-static Z3_ast argument(Z3_context z3, Z3_ast term, unsigned index) {
-    return Z3_get_app_arg(z3, Z3_to_app(z3, term), index);
 }
 
 // The body of a universal claim, on fresh constants. NULL if memory runs out.
@@ -117,17 +111,13 @@ static bool assume_premises(RuleSession *session, Z3_ast *claim) {
         if (Z3_get_ast_kind(z3, *claim) == Z3_QUANTIFIER_AST &&
             Z3_is_quantifier_forall(z3, *claim)) {
             *claim = instance(session, *claim);
-        } else if (is_operation(z3, *claim, Z3_OP_IMPLIES) &&
+        } else if (z3_is_operation(z3, *claim, Z3_OP_IMPLIES) &&
                    Z3_get_app_num_args(z3, Z3_to_app(z3, *claim)) == 2) {
-            if (!assume(session, argument(z3, *claim, 0)))
+            if (!assume(session, z3_argument(z3, *claim, 0)))
                 return false;
-            *claim = argument(z3, *claim, 1);
-        } else if (is_operation(z3, *claim, Z3_OP_SELECT) &&
-                   Z3_is_lambda(z3, argument(z3, *claim, 0)) &&
-                   Z3_get_app_num_args(z3, Z3_to_app(z3, *claim)) == 2) {
-            Z3_ast value = argument(z3, *claim, 1);
-            *claim = Z3_substitute_vars(z3, Z3_get_quantifier_body(z3, argument(z3, *claim, 0)), 1,
-                                        &value);
+            *claim = z3_argument(z3, *claim, 1);
+        } else if (z3_unwrapped(z3, *claim)) {
+            *claim = z3_unwrapped(z3, *claim);
         } else {
             return true;
         }
@@ -139,11 +129,11 @@ static bool assume_premises(RuleSession *session, Z3_ast *claim) {
 // refutation the failing part stays assumed false.
 static bool refute(RuleSession *session, Z3_ast claim, bool *refuted) {
     Z3_context z3 = session->z3;
-    bool several = is_operation(z3, claim, Z3_OP_AND);
+    bool several = z3_is_operation(z3, claim, Z3_OP_AND);
     unsigned count = several ? Z3_get_app_num_args(z3, Z3_to_app(z3, claim)) : 1;
     *refuted = false;
     for (unsigned i = 0; i < count && !*refuted; i++) {
-        if (!assume(session, Z3_mk_not(z3, several ? argument(z3, claim, i) : claim)) ||
+        if (!assume(session, Z3_mk_not(z3, several ? z3_argument(z3, claim, i) : claim)) ||
             !check(session, refuted))
             return false;
         session->assumed.count -= !*refuted;
@@ -163,7 +153,7 @@ static Z3_ast labels(Z3_context z3, Z3_ast vector, unsigned lane_bits, unsigned 
 }
 
 // Any counterexample will do, so this keeps the last one found if a check fails or takes long.
-static void label_vectors(RuleSession *session, const Z3_ast *terms, const RuleConstant *constants,
+static bool label_vectors(RuleSession *session, const Z3_ast *terms, const RuleConstant *constants,
                           size_t count) {
     Z3_context z3 = session->z3;
     if (budget_seconds_left(session->budget) > LABEL_SECONDS)
@@ -175,9 +165,10 @@ static void label_vectors(RuleSession *session, const Z3_ast *terms, const RuleC
         bool satisfiable = false;
         Z3_ast value = labels(z3, terms[i], constants[i].label_bits, number++);
         if (!assume(session, Z3_mk_eq(z3, terms[i], value)) || !check(session, &satisfiable))
-            return;
+            return session->error->kind != ERROR_SYSTEM;
         session->assumed.count -= !satisfiable;
     }
+    return true;
 }
 
 static bool read_value(RuleSession *session, Z3_ast term, RuleConstant *constant) {
@@ -205,7 +196,8 @@ static bool read_value(RuleSession *session, Z3_ast term, RuleConstant *constant
 
 static bool read_counterexample(RuleSession *session, RuleConstant *constants, size_t count) {
     count = MINIMUM(count, session->shown.count);
-    label_vectors(session, session->shown.items, constants, count);
+    if (!label_vectors(session, session->shown.items, constants, count))
+        return false;
     for (size_t i = 0; i < count; i++)
         if (!read_value(session, session->shown.items[i], &constants[i]))
             return false;
@@ -234,15 +226,15 @@ static bool take_apart(RuleSession *session, Z3_ast_vector assertions, unsigned 
     unsigned count = Z3_ast_vector_size(z3, assertions), last = count - named_count - 1;
     for (unsigned i = 0; i < count; i++) {
         Z3_ast fact = Z3_ast_vector_get(z3, assertions, i);
-        if (i >= last && !is_operation(z3, fact, i == last ? Z3_OP_NOT : Z3_OP_EQ))
+        if (i >= last && !z3_is_operation(z3, fact, i == last ? Z3_OP_NOT : Z3_OP_EQ))
             return FAIL(session->error, ERROR_INPUT, "a rule may not redefine `not` or `=`");
         if (i == last)
-            *claim = argument(z3, fact, 0);
+            *claim = z3_argument(z3, fact, 0);
         else if (!(i < last ? ARRAY_PUSH(&session->assumed, fact)
-                            : ARRAY_PUSH(&session->shown, argument(z3, fact, 0))))
+                            : ARRAY_PUSH(&session->shown, z3_argument(z3, fact, 0))))
             return FAIL_OUT_OF_MEMORY(session->error);
     }
-    return assume_premises(session, claim) && simplify(session, claim);
+    return assume_premises(session, claim);
 }
 
 static bool read_script(RuleSession *session, const char *script, unsigned named_count,
@@ -256,18 +248,55 @@ static bool read_script(RuleSession *session, const char *script, unsigned named
     return take_apart(session, assertions, named_count, claim);
 }
 
+typedef struct {
+    bool any_idle, any_engaged;
+} PartSurvey;
+
+// Whether the parts of a conjunction ever demand anything.
+static bool survey_parts(RuleSession *session, Z3_ast claim, PartSurvey *survey) {
+    Z3_context z3 = session->z3;
+    bool several = z3_is_operation(z3, claim, Z3_OP_AND);
+    unsigned count = several ? Z3_get_app_num_args(z3, Z3_to_app(z3, claim)) : 1;
+    for (unsigned i = 0; i < count; i++) {
+        Z3_ast premises = z3_premises(z3, several ? z3_argument(z3, claim, i) : claim);
+        bool engaged = true;
+        if (!premises)
+            return FAIL_OUT_OF_MEMORY(session->error);
+        if (Z3_get_bool_value(z3, premises) != Z3_L_TRUE) {
+            if (!assume(session, premises) || !check(session, &engaged))
+                return false;
+            session->assumed.count--;
+        }
+        *(engaged ? &survey->any_engaged : &survey->any_idle) = true;
+    }
+    return true;
+}
+
 static bool decide(RuleSession *session, const char *script, RuleConstant *constants, size_t count,
                    RuleVerdict *verdict) {
     unsigned named_count = 0;
     while (named_count < count && !constants[named_count].is_bound)
         named_count++;
     Z3_ast claim = NULL;
-    bool possible, refuted = false;
-    if (!read_script(session, script, named_count, &claim) || !check(session, &possible) ||
-        (possible && !refute(session, claim, &refuted)))
+    bool possible, refuted;
+    *verdict = RULE_VACUOUS;
+    if (!read_script(session, script, named_count, &claim))
         return false;
-    *verdict = !possible ? RULE_VACUOUS : refuted ? RULE_REFUTED : RULE_PROVED;
-    return !refuted || read_counterexample(session, constants, count);
+    Z3_ast simplified = claim;
+    if (!simplify(session, &simplified) || !check(session, &possible))
+        return false;
+    if (!possible)
+        return true;
+    if (!refute(session, simplified, &refuted))
+        return false;
+    *verdict = RULE_REFUTED;
+    if (refuted)
+        return read_counterexample(session, constants, count);
+    PartSurvey survey = {0};
+    if (!survey_parts(session, claim, &survey))
+        return false;
+    *verdict = !survey.any_idle ? RULE_PROVED : survey.any_engaged ? RULE_PARTLY_VACUOUS : RULE_VACUOUS;
+    return true;
 }
 
 // Z3 4.8.12 splits the body of each function with parameters into a case for every way through its

@@ -8,7 +8,12 @@
 #include <stddef.h>
 #include <stdint.h>
 
-typedef enum { RULE_PROVED, RULE_REFUTED, RULE_VACUOUS } RuleVerdict;
+typedef enum {
+    RULE_PROVED,
+    RULE_REFUTED,
+    RULE_VACUOUS,
+    RULE_PARTLY_VACUOUS, // proved, but the premises of one part of a conjunction can never hold
+} RuleVerdict;
 
 typedef struct {
     // If not 0, the constant is a free vector with lanes this wide, which a counterexample gives

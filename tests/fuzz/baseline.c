@@ -2,14 +2,14 @@
 #include "formats/report/baseline.h"
 #include "tests/fuzz/target.h"
 
-static bool survives_update(Baseline *baseline, bool whole_groups) {
+static bool survives_update(Baseline *baseline) {
     Baseline *newer = baseline_new();
     Baseline *again = NULL;
     Buffer text = {0};
     Error error;
     Outcome outcome = {0};
     if (baseline_record(newer, "k.ll", "f", (Outcome){VERDICT_REFUTED, 7}) &&
-        baseline_merge(baseline, newer, whole_groups) && baseline_text(baseline, &text))
+        baseline_merge(baseline, newer) && baseline_text(baseline, &text))
         again = baseline_parse("fuzz", text.data, text.size, &error);
     bool found = again && baseline_find(again, "k.ll", "f", &outcome);
     json_decref(again);
@@ -21,7 +21,7 @@ static bool survives_update(Baseline *baseline, bool whole_groups) {
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Error error;
     Baseline *baseline = baseline_parse("fuzz", (const char *)data, size, &error);
-    if (baseline && !survives_update(baseline, size % 2))
+    if (baseline && !survives_update(baseline))
         abort();
     json_decref(baseline);
     return 0;
