@@ -9,8 +9,8 @@
 // cannot be resolved is appended as it is. False when memory runs out.
 bool path_from_file(Buffer *out, const char *file, const char *path);
 
-// Waits until no other process holds the file's lock. Gives a descriptor, which holds the lock until
-// it is closed, or -1.
+// Waits until no other process holds the file's lock. Gives a descriptor, which holds the lock
+// until it is closed, or -1.
 int path_lock(const char *file, Error *error);
 
 // Like mkdir -p.

@@ -54,8 +54,7 @@ static bool assess(Report *report, const Verification *verification, ReportedVer
                                                           : STATUS_UNDECIDED;
     Outcome before = {0}, now = {proof->verdict, verification->cost};
     if (report->baseline.path &&
-        !baseline_check_add(&report->baseline, finding->function, now, &before,
-                            &finding->change))
+        !baseline_check_add(&report->baseline, finding->function, now, &before, &finding->change))
         return false;
     if (report->baseline.accepted) {
         bool is_worse = finding->change >= CHANGE_REFUTED;
@@ -351,8 +350,7 @@ int verify_command(const VerifyArguments *arguments) {
     Error error;
     bool ran = ((report.function_seen && (!arguments->junit || (report.junit = junit_new()))) ||
                 FAIL_OUT_OF_MEMORY(&error)) &&
-               (!arguments->baseline ||
-                baseline_check_open(&report.baseline, &files, &error)) &&
+               (!arguments->baseline || baseline_check_open(&report.baseline, &files, &error)) &&
                verify_files(&files, &sink, &error);
     int status = ran ? report_finish(&report) : cli_report(&error);
     free(report.function_seen);

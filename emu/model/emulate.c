@@ -105,6 +105,8 @@ static bool step(Emulation *run, Error *error) {
     }
 }
 
+enum { STEP_WORK = 64 };
+
 static bool advance(Emulation *run, Error *error) {
     Emulator *emulator = &run->emulator;
     Tracer *tracer = run->tracer;
@@ -112,6 +114,8 @@ static bool advance(Emulation *run, Error *error) {
     if (tracer->steps == max_steps)
         return FAIL(error, ERROR_LIMIT, "it runs for more than %" PRIu64 " instructions",
                     max_steps);
+    if (tracer->budget && !budget_spend(tracer->budget, STEP_WORK))
+        return FAIL(error, ERROR_TIMEOUT, "time ran out");
     if (terms_count(emulator->machine.terms) > MAX_TERMS_KEPT) {
         emulator_save(emulator);
         emulator_clear_terms(emulator);
@@ -139,6 +143,7 @@ bool emulate(const Image *image, uint64_t entry, State *state, Tracer *tracer, E
     Emulation run = {.tracer = tracer ? tracer : &plain, .stepper = {.image = image, .pc = entry}};
     emulator_init(&run.emulator, terms, image);
     emulator_load(&run.emulator, state);
+    run.stepper.lacking = run.tracer->lacking;
     run.tracer->steps = 0;
     bool advanced = true;
     while (advanced && !run.has_returned && !stepper_at_end(&run.stepper)) {

@@ -4,6 +4,7 @@
 
 #include "emu/state.h"
 #include "semantics/code/image.h"
+#include "semantics/x86/isa.h"
 
 enum { EMULATION_MAX_STEPS = 4000000 };
 
@@ -15,6 +16,8 @@ typedef struct {
     void *context;
     uint64_t max_steps; // 0 for EMULATION_MAX_STEPS
     bool ends_at_hlt;   // which otherwise traps
+    Isa lacking;        // see Stepper
+    Budget *budget;     // may be NULL
 
     uint64_t steps;    // instructions begun
     uint64_t accessed; // the address of the last access, even if it faulted

@@ -22,6 +22,9 @@ static const struct {
     {ASSUMED_KEPT_DENORMALS, "no denormal is flushed"},
     {ASSUMED_STEADY_VOLATILE, "volatile memory changes only when the function stores to it"},
     {ASSUMED_NO_ALIGNMENT, "the source's alignments, which no input meets, are not meant"},
+    {ASSUMED_ANY_NAN, "the sign and payload of a computed NaN do not matter"},
+    {ASSUMED_IDLE_REFERENCE,
+     "the signature is right, though by it the reference never writes a result"},
     {ASSUMED_NO_WRAP, "addresses near a buffer do not wrap around"},
 };
 

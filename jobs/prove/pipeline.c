@@ -2,6 +2,7 @@
 #include "jobs/prove/pipeline.h"
 
 #include "jobs/prove/cases.h"
+#include "jobs/prove/processors.h"
 #include "jobs/prove/replay.h"
 #include "semantics/override/apply.h"
 #include "solver/prove/prover.h"
@@ -57,6 +58,8 @@ typedef struct {
     const char *function;
     const ProofOptions *options;
     Budget budget;
+    Isa open_extensions; // in any case so far
+    bool has_result;     // the reference writes one in some case
 } ProofJob;
 
 static bool is_possible(void *context, const Terms *terms, Term condition) {
@@ -147,34 +150,51 @@ static const Spec *prove_case(void *context, Exploration *exploration, Proof *pr
         prover_prove(job->pipeline->prover, spec, job->image, job->function, &own, &job->budget,
                      proof);
         void_if_interrupted(job, exploration, proof);
-        replay_counterexample(job->image, job->function, proof);
+        ReplayedCode code = {job->image, job->function};
+        replay_counterexample(code, exploration->code_lacks, &job->budget, proof);
+        void_if_interrupted(job, exploration, proof);
         ReplayedCode reference = {0};
         if (job->source)
             reference = (ReplayedCode){job->source->reference, job->source->reference_function};
-        if (own.native && !exploration->request)
-            replay_natively((ReplayedCode){job->image, job->function}, reference, proof);
+        if (own.native && exploration->code_lacks)
+            proof->native = (NativeCheck){NATIVE_SKIPPED, "it takes an older processor"};
+        else if (own.native && !exploration->request && !proof_failed(proof))
+            replay_natively(code, reference, proof);
     }
+    job->has_result |=
+        proof->verdict == VERDICT_PROVED && !(proof->assumptions & ASSUMED_IDLE_REFERENCE);
+    job->open_extensions |= exploration->open_extensions;
     spec->exploration = NULL;
     return spec;
 }
 
-bool pipeline_prove(Pipeline *pipeline, const ProofSource *source, const Image *image,
-                    const char *function, const ProofOptions *options, Proof *proof, Error *error) {
-    ProofJob job = {pipeline, source,
-                    image,    function,
-                    options,  budget_of_seconds(CLOCK_THREAD_CPUTIME_ID, options->seconds)};
-    Exploration exploration = {.budget = &job.budget,
+static Isa prove_on_processor(void *context, Isa code_lacks, Isa reference_lacks, Proof *proof) {
+    ProofJob *job = context;
+    Exploration exploration = {.budget = &job->budget,
                                .is_possible = is_possible,
-                               .context = &job,
-                               .facts = &options->facts};
-    prover_set_budget(pipeline->prover, &job.budget);
+                               .context = job,
+                               .facts = &job->options->facts,
+                               .code_lacks = code_lacks,
+                               .reference_lacks = reference_lacks};
     // Without its source, a spec cannot be read again for each case.
     *proof = (Proof){0};
-    if (source)
-        cases_prove(&exploration, prove_case, &job, proof);
+    if (job->source)
+        cases_prove(&exploration, prove_case, job, proof);
     else
-        prove_case(&job, &exploration, proof);
+        prove_case(job, &exploration, proof);
     exploration_free(&exploration);
+    return job->open_extensions;
+}
+
+bool pipeline_prove(Pipeline *pipeline, const ProofSource *source, const Image *image,
+                    const char *function, const ProofOptions *options, Proof *proof, Error *error) {
+    ProofJob job = {
+        pipeline, source,  image,
+        function, options, .budget = budget_of_seconds(CLOCK_THREAD_CPUTIME_ID, options->seconds)};
+    prover_set_budget(pipeline->prover, &job.budget);
+    processors_prove(prove_on_processor, &job, source && source->reference, proof);
+    if (job.has_result || proof->verdict != VERDICT_PROVED)
+        proof->assumptions &= ~(unsigned)ASSUMED_IDLE_REFERENCE;
     prover_set_budget(pipeline->prover, NULL);
     proof->facts = options->facts.items;
     proof->facts_used =

@@ -58,28 +58,35 @@ static bool meets_all(State *state, const TestInput *test_input) {
     return true;
 }
 
-void replay_counterexample(const Image *image, const char *function, Proof *proof) {
+void replay_counterexample(ReplayedCode code, Isa lacking, Budget *budget, Proof *proof) {
     if (!proof->counterexample || !proof->counterexample->is_repeatable)
         return;
     const TestInput *test_input = &proof->counterexample->test_input;
     State state;
     Error error;
     bool ran = load_input(&state, test_input, &error) &&
-               emulate(image, image_symbol(image, function)->address, &state, NULL, &error);
+               emulate(code.image, entry_of(code), &state,
+                       &(Tracer){.lacking = lacking, .budget = budget}, &error);
     bool fails = ran ? !meets_all(&state, test_input) : error.kind == ERROR_FAULT;
     state_free(&state);
     if (fails)
         return;
     Error doubt;
-    error_set(&doubt, !ran && error.kind == ERROR_SYSTEM ? ERROR_SYSTEM : ERROR_UNSUPPORTED,
-              "the emulator does not confirm that %s%s%s", proof->reason, ran ? "" : ": ",
-              ran ? "" : error.message);
+    if (!ran && (error.kind == ERROR_SYSTEM || error.kind == ERROR_TIMEOUT))
+        doubt = error;
+    else
+        error_set(&doubt, ERROR_UNSUPPORTED, "the emulator does not confirm that %s%s%s",
+                  proof->reason, ran ? "" : ": ", ran ? "" : error.message);
     proof_give_up(proof, &doubt);
 }
 
 static void conclude(NativeCheck *check, NativeOutcome outcome, const char *detail) {
     check->outcome = outcome;
     snprintf(check->detail, sizeof check->detail, "%s", detail);
+}
+
+static void skip_or_fail(NativeCheck *check, const Error *error) {
+    conclude(check, error->kind == ERROR_SYSTEM ? NATIVE_FAILED : NATIVE_SKIPPED, error->message);
 }
 
 // The state's memory gets the byte of a stray store, which the processor may not guard.
@@ -107,12 +114,14 @@ static bool deepen_stack(State *state, Error *error) {
 // Holds the model's reading of the reference against the processor too.
 static void check_reference(NativeCheck *check, ReplayedCode reference, const TestInput *input) {
     State state;
-    Error error, fault;
+    Error error = {0}, fault;
     bool ran = load_input(&state, input, &error) && deepen_stack(&state, &error) &&
                native_run(reference.image, entry_of(reference), &state, &fault, 1, &error) &&
                fault.kind != ERROR_TIMEOUT;
     size_t length = strlen(check->detail);
-    if (ran && fault.kind != ERROR_NONE)
+    if (!ran && error.kind == ERROR_SYSTEM)
+        skip_or_fail(check, &error);
+    else if (ran && fault.kind != ERROR_NONE)
         conclude(check, NATIVE_INCONCLUSIVE, "the reference faults on the counterexample");
     else if (ran && !meets_all(&state, input))
         conclude(check, NATIVE_DISAGREES, "the reference does not give the expected value");
@@ -137,7 +146,7 @@ static void run_counterexample(NativeCheck *check, ReplayedCode code,
         took_bait |= byte && *byte != baits[i];
     }
     if (!ran)
-        conclude(check, NATIVE_SKIPPED, error.message);
+        skip_or_fail(check, &error);
     else if (took_bait)
         conclude(check, NATIVE_AGREES, "that byte is overwritten here too");
     else if (faults->kind != ERROR_NONE)
@@ -176,7 +185,7 @@ static void run_test_inputs(NativeCheck *check, ReplayedCode code, const TestInp
     if (ran && native_run(code.image, entry_of(code), states, faults, count, &error))
         judge_native_runs(check, test_inputs, states, faults, count);
     else
-        conclude(check, NATIVE_SKIPPED, error.message);
+        skip_or_fail(check, &error);
     for (size_t i = 0; i < count && states; i++)
         state_free(&states[i]);
     free(states);
@@ -194,4 +203,9 @@ void replay_natively(ReplayedCode code, ReplayedCode reference, Proof *proof) {
         run_test_inputs(check, code, proof->test_inputs.items, proof->test_inputs.count);
     if (counterexample && reference.image && check->outcome == NATIVE_AGREES)
         check_reference(check, reference, &counterexample->test_input);
+    if (check->outcome == NATIVE_FAILED) {
+        Error error;
+        error_set(&error, ERROR_SYSTEM, "%s", check->detail);
+        proof_give_up(proof, &error);
+    }
 }

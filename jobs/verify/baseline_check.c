@@ -36,7 +36,8 @@ void baseline_check_free(BaselineCheck *check) {
 }
 
 static bool has_group(const BaselineCheck *check, const json_t *key) {
-    return check->accepted && json_object_get(baseline_groups(check->accepted), json_string_value(key));
+    return check->accepted &&
+           json_object_get(baseline_groups(check->accepted), json_string_value(key));
 }
 
 // A key that the file has for this very code always serves, so the files beside it do not matter.
@@ -50,8 +51,8 @@ void baseline_check_begin(BaselineCheck *check, const Group *group) {
         check->read_key = json_incref(claim == KEY_CLAIM_NONE ? of_code : of_source);
         check->write_key = json_incref(claim == KEY_CLAIM_OWNER ? of_source : of_code);
     }
-    check->out_of_memory |= !check->read_key ||
-                            !baseline_scope_add(&check->scope, group, json_string_value(of_source),
+    check->out_of_memory |=
+        !check->read_key || !baseline_scope_add(&check->scope, group, json_string_value(of_source),
                                                 json_string_value(check->read_key),
                                                 json_string_value(check->write_key));
     json_decref(of_source);

@@ -20,7 +20,8 @@ static bool put(json_t *set, const char *member) {
 
 static bool add_directory(BaselineScope *scope, const char *path) {
     Buffer relative = {0};
-    json_t *name = path_from_file(&relative, scope->baseline, path) ? escape_json(relative.data) : NULL;
+    json_t *name =
+        path_from_file(&relative, scope->baseline, path) ? escape_json(relative.data) : NULL;
     bool done = name && put(scope->directories, json_string_value(name));
     json_decref(name);
     buffer_free(&relative);
@@ -28,8 +29,9 @@ static bool add_directory(BaselineScope *scope, const char *path) {
 }
 
 bool baseline_scope_open(BaselineScope *scope, const VerifyFiles *files) {
-    *scope = (BaselineScope){files->baseline, files->options.function_count > 0, json_object(),
-                             json_object(), json_object(), json_object()};
+    *scope = (BaselineScope){files->baseline, files->options.function_count > 0,
+                             json_object(),   json_object(),
+                             json_object(),   json_object()};
     bool done = scope->heirs && scope->covered && scope->tests && scope->directories;
     for (size_t i = 0; done && i < files->operand_count; i++) {
         struct stat status;
@@ -105,7 +107,8 @@ static bool starts_with_lost_file(const BaselineScope *scope, const char *text) 
 
 static bool names_lost_code(const BaselineScope *scope, const char *key) {
     const char *word = strstr(key, " and ");
-    return word && !strstr(word + 1, " and ") && starts_with_lost_file(scope, word + strlen(" and "));
+    return word && !strstr(word + 1, " and ") &&
+           starts_with_lost_file(scope, word + strlen(" and "));
 }
 
 bool baseline_scope_covers(const BaselineScope *scope, const char *key) {

@@ -194,10 +194,9 @@ bool file_pairs_find(char *const *operands, size_t count, Wanted wanted, FilePai
     KeyClaim claim = count == 1 && named == 1 ? KEY_CLAIM_OWNER : KEY_CLAIM_HEIR;
     bool done = true;
     for (size_t i = 0; wanted != WANT_PAIRS && i < found->files.count; i++)
-        done &=
-            ARRAY_PUSH(&found->pairs, wanted == WANT_CODE
-                                          ? (FilePair){.code = files[i].path, .claim = claim}
-                                          : (FilePair){.source = files[i].path});
+        done &= ARRAY_PUSH(&found->pairs, wanted == WANT_CODE
+                                              ? (FilePair){.code = files[i].path, .claim = claim}
+                                              : (FilePair){.source = files[i].path});
     if (wanted == WANT_PAIRS && count == 2 && named == 2 && !files[1].is_source &&
         !has_extension(files[0].path, CODE_EXTENSIONS))
         done = ARRAY_PUSH(&found->pairs, pair_of(&files[0], &files[1]));

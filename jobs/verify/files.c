@@ -29,8 +29,7 @@ typedef struct {
 // A baseline names files from its own directory, so that it serves from anywhere.
 static void add_path_to_key(Invocation *invocation, Buffer *key, const char *path) {
     if (invocation->files->baseline)
-        invocation->out_of_memory |=
-            !path_from_file(key, invocation->files->baseline, path);
+        invocation->out_of_memory |= !path_from_file(key, invocation->files->baseline, path);
 }
 
 static void add_to(Invocation *invocation, Buffer *text, const char *before, const char *word) {
@@ -174,7 +173,11 @@ static bool verify_pair(Invocation *invocation, FilePair pair, Error *error) {
     }
     VerifySource source = invocation->source;
     Image code = {0};
-    bool done = begin_group(invocation, (Group){.source_path = pair.source, .code_path = pair.code, .claim = pair.claim, .has_all_code = pair.was_beside},
+    bool done = begin_group(invocation,
+                            (Group){.source_path = pair.source,
+                                    .code_path = pair.code,
+                                    .claim = pair.claim,
+                                    .has_all_code = pair.was_beside},
                             error) &&
                 load_pair(invocation, pair, &source, &code, error) &&
                 verify_group(invocation, &source, &code, files->options, error);

@@ -18,11 +18,12 @@ typedef struct {
 
 // One source with one piece of code.
 typedef struct {
-    const char *title;                   // for people
-    const char *key, *code_key; // in the baseline: without the code's name, and with it, if it has one
-    KeyClaim claim;             // to `key`
-    bool has_all_code;          // the run has any other code that could own `key`
-    bool opens_test;            // it has no code, and the groups of its RUN lines follow
+    const char *title; // for people
+    const char *key,
+        *code_key;     // in the baseline: without the code's name, and with it, if it has one
+    KeyClaim claim;    // to `key`
+    bool has_all_code; // the run has any other code that could own `key`
+    bool opens_test;   // it has no code, and the groups of its RUN lines follow
     const char *source_path, *code_path; // or NULL
     unsigned run_line;                   // under `lit`, else 0
     bool has_others;                     // there may be more groups than this

@@ -49,7 +49,7 @@ static bool read_argument(const LibraryCall *call, unsigned position, Term *valu
     }
     Vector slot = vector_zero(terms, call->convention->pointer_bytes);
     Access access = {above_return(call, (position - registers->count) * slot.size), slot.size, 1,
-                     NULL};
+                     .enabled = NULL};
     if (!machine->memory.load(machine->memory.context, &access, slot.byte, error))
         return false;
     *value = term_zero_extend(terms, vector_lane(terms, &slot, 8 * slot.size, 0), 64);
@@ -81,7 +81,7 @@ static bool access_all(const LibraryCall *call, Term start, uint64_t length, Ter
     const Memory *memory = &call->machine->memory;
     for (uint64_t done = 0; done < length; done += VECTOR_MAX_BYTES) {
         Access access = {term_add(terms, start, term_constant(terms, 64, done)),
-                         (unsigned)MINIMUM(length - done, VECTOR_MAX_BYTES), 1, NULL};
+                         (unsigned)MINIMUM(length - done, VECTOR_MAX_BYTES), 1, .enabled = NULL};
         if (writing ? !memory->store(memory->context, &access, bytes + done, error)
                     : !memory->load(memory->context, &access, bytes + done, error))
             return false;

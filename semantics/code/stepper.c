@@ -28,6 +28,11 @@ bool stepper_fetch(Stepper *stepper, Error *error) {
     if (!instruction_decode_in(stepper->image->target.bits, &stepper->instruction,
                                section->bytes + offset, section->size - offset, stepper->pc, error))
         return false;
+    const Definition *fallback = instruction_fallback(&stepper->instruction);
+    Isa extension = fallback ? isa_required(&stepper->instruction.decoded) : 0;
+    stepper->consulted |= extension;
+    if (extension & stepper->lacking)
+        stepper->instruction.definition = fallback;
     stepper->pc += stepper->instruction.decoded.length;
     stepper->transfer = instruction_transfer(&stepper->instruction);
     if (image->ending != END_MUST_BE_REACHED)

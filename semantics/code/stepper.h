@@ -4,6 +4,7 @@
 #define VSHUF_SEMANTICS_CODE_STEPPER_H
 
 #include "semantics/code/image.h"
+#include "semantics/x86/isa.h"
 #include "semantics/x86/transfer.h"
 
 typedef struct {
@@ -11,6 +12,10 @@ typedef struct {
     uint64_t pc;             // of the next instruction; set it to take a jump
     Instruction instruction; // the last one fetched
     Transfer transfer;       // of that
+
+    // Without their extensions, tzcnt and lzcnt do not fault, but are fetched as bsf and bsr.
+    Isa lacking;
+    Isa consulted; // the extensions whose presence has mattered in that way
 } Stepper;
 
 // Whether there is no code at the program counter, as after a snippet without `ret`.

@@ -42,8 +42,9 @@ struct Exploration {
     const Facts *facts; // may be NULL
     const Pin *pins;
     size_t pin_count;
-    bool has_inputs;            // another case is known to, so this one need not
-    const Relations *relations; // NULL if there can be no other cases
+    bool has_inputs;                 // another case is known to, so this one need not
+    const Relations *relations;      // NULL if there can be no other cases
+    Isa code_lacks, reference_lacks; // see Stepper
 
     ExplorationRequest request;
     unsigned parameter;   // of the request
@@ -51,6 +52,8 @@ struct Exploration {
     Term relation;        // for REQUEST_RELATION
     bool is_partial;      // a path was cut short, so nothing is proved
     bool assumed_no_wrap; // of addresses that were compared
+    Isa open_extensions;  // outside --isa, and their presence made a difference
+    unsigned assumptions; // of the proof, that were made in reading a reference
     TermMap seen, steering;
     CaseRelations related;
 };

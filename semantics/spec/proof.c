@@ -37,10 +37,9 @@ const char *verdict_name(Verdict verdict) {
 }
 
 const char *native_outcome_name(NativeOutcome outcome) {
-    static const char *const name[] = {[NATIVE_NOT_ASKED] = "not asked",
-                                       [NATIVE_SKIPPED] = "skipped",
-                                       [NATIVE_AGREES] = "agrees",
-                                       [NATIVE_INCONCLUSIVE] = "inconclusive",
-                                       [NATIVE_DISAGREES] = "disagrees"};
+    static const char *const name[] = {
+        [NATIVE_NOT_ASKED] = "not asked", [NATIVE_SKIPPED] = "skipped",
+        [NATIVE_AGREES] = "agrees",       [NATIVE_INCONCLUSIVE] = "inconclusive",
+        [NATIVE_DISAGREES] = "disagrees", [NATIVE_FAILED] = "failed"};
     return name[outcome];
 }

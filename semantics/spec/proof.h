@@ -39,6 +39,8 @@ typedef enum {
     ASSUMED_KEPT_DENORMALS = 1 << 12,  // though the source says that they may be flushed
     ASSUMED_STEADY_VOLATILE = 1 << 13, // two reads of it give the same
     ASSUMED_NO_ALIGNMENT = 1 << 14,    // as no input meets the source's
+    ASSUMED_ANY_NAN = 1 << 21,         // will do, between two pieces of machine code
+    ASSUMED_IDLE_REFERENCE = 1 << 22,  // is meant to write no result
     ASSUMED_PLACES_APART = 1 << 24,    // memory that --place names overlaps no other
 } Assumption;
 
@@ -108,6 +110,7 @@ typedef enum {
     NATIVE_AGREES,
     NATIVE_INCONCLUSIVE, // the stray access did not reach an unmapped page
     NATIVE_DISAGREES,
+    NATIVE_FAILED, // the system did, so this is in no verdict
 } NativeOutcome;
 
 typedef struct {

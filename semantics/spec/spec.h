@@ -216,7 +216,7 @@ Term spec_add_object(Spec *spec, ObjectKind kind, const char *name, uint64_t siz
                      uint64_t alignment, const SpecByte *bytes);
 
 // Addresses are a pointer plus any offset, built with term_add. `enabled` is NULL, or one condition
-// a byte. Enabled bytes are dereferenceable, and the address is aligned whatever the mask. A load
+// a byte. Enabled bytes are dereferenceable, and the address is aligned if there is any. A load
 // sees earlier stores, through aliases too; its disabled bytes mean nothing.
 void spec_load(Spec *spec, Term address, unsigned size, unsigned alignment, const Term *enabled,
                SpecByte *bytes);

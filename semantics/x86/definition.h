@@ -49,15 +49,16 @@ typedef struct {
 } Operation;
 
 typedef enum {
-    ROW_ALIGNED = 1 << 0,     // memory must be aligned in every encoding
-    ROW_UNALIGNED = 1 << 1,   // not even the legacy encoding needs alignment
-    ROW_USES_MASK = 1 << 2,   // the meaning reads `mask` and `under` itself
-    ROW_PACKED = 1 << 3,      // memory holds the selected lanes side by side
-    ROW_SIGN_MASKED = 1 << 4, // the first source's sign bits are a zeroing write mask
-    ROW_FLAGS_ONLY = 1 << 5,  // the first operand is only read, and the result is in the flags
-    ROW_READS_ALL = 1 << 6,   // no write mask suppresses a fault, whatever class Zydis gives it
-    ROW_CROSSES = 1 << 7,     // moves lanes between 128-bit blocks, which takes longer
-    ROW_UNSEARCHED = 1 << 8,  // left out of the synthesizer's catalog
+    ROW_ALIGNED = 1 << 0,       // memory must be aligned in every encoding
+    ROW_UNALIGNED = 1 << 1,     // not even the legacy encoding needs alignment
+    ROW_USES_MASK = 1 << 2,     // the meaning reads `mask` and `under` itself
+    ROW_PACKED = 1 << 3,        // memory holds the selected lanes side by side
+    ROW_SIGN_MASKED = 1 << 4,   // the first source's sign bits are a zeroing write mask
+    ROW_FLAGS_ONLY = 1 << 5,    // the first operand is only read, and the result is in the flags
+    ROW_READS_ALL = 1 << 6,     // no write mask suppresses a fault, whatever class Zydis gives it
+    ROW_CROSSES = 1 << 7,       // moves lanes between 128-bit blocks, which takes longer
+    ROW_UNSEARCHED = 1 << 8,    // left out of the synthesizer's catalog
+    ROW_MAY_READ_LESS = 1 << 9, // with an immediate, processors defy ROW_READS_ALL
 } RowFlag;
 
 // What the cost, the synthesizer and the printers must know beyond the meaning.

@@ -124,7 +124,7 @@ static Access describe_access(Machine *machine, const Instruction *instruction,
     bool legacy = instruction->decoded.encoding == ZYDIS_INSTRUCTION_ENCODING_LEGACY;
     bool aligned = flags & ROW_ALIGNED || (legacy && size == 16 && !(flags & ROW_UNALIGNED));
     Access access = {machine_address(machine, instruction, operand), size, aligned ? size : 1,
-                     NULL};
+                     .enabled = NULL};
     if (always_accessed)
         return access;
     // The manual does not promise that a broadcast block is read in part, so it is one element.
@@ -140,11 +140,31 @@ static Access describe_access(Machine *machine, const Instruction *instruction,
     return access;
 }
 
+// Processors skip masked-off lanes in two cases where the manual does not promise it: shifts of
+// words, and the broadcast of a block, whose element i fills every lane that is i modulo its
+// length.
+static void describe_dispute(const Instruction *instruction, const Operation *op, Access *access,
+                             Term disputed[VECTOR_MAX_BYTES]) {
+    unsigned lane_bytes = op->lane_bits / 8;
+    bool is_block = instruction->decoded.avx.broadcast.is_static && access->size > lane_bytes;
+    bool is_shift = instruction->definition->flags & ROW_MAY_READ_LESS && op->immediate[0];
+    if (!has_write_mask(&instruction->decoded) || lane_bytes == 0 || !(is_block || is_shift))
+        return;
+    for (unsigned i = 0; i < access->size; i++) {
+        Term needed = term_constant(op->terms, 1, 0);
+        for (unsigned lane = i / lane_bytes; lane < op->lanes; lane += access->size / lane_bytes)
+            needed = term_or(op->terms, needed, term_bit(op->terms, op->mask, lane));
+        disputed[i] = term_not(op->terms, needed);
+    }
+    access->disputed = disputed;
+}
+
 static bool load(Machine *machine, const Instruction *instruction,
                  const ZydisDecodedOperand *operand, Operation *op, Vector *value, Error *error) {
-    Term enabled[VECTOR_MAX_BYTES];
+    Term enabled[VECTOR_MAX_BYTES], disputed[VECTOR_MAX_BYTES];
     Access access = describe_access(machine, instruction, operand, op,
                                     !suppresses_faults(instruction), enabled);
+    describe_dispute(instruction, op, &access, disputed);
     *value = vector_zero(machine->terms, access.size);
     if (!machine->memory.load(machine->memory.context, &access, value->byte, error))
         return false;

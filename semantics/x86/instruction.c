@@ -120,9 +120,19 @@ bool instruction_decode_in(unsigned bits, Instruction *instruction, const uint8_
     return true;
 }
 
+const Definition *instruction_fallback(const Instruction *instruction) {
+    ZydisMnemonic mnemonic = instruction->decoded.mnemonic;
+    if (!instruction->definition ||
+        (mnemonic != ZYDIS_MNEMONIC_TZCNT && mnemonic != ZYDIS_MNEMONIC_LZCNT))
+        return NULL;
+    return definition_find(mnemonic == ZYDIS_MNEMONIC_TZCNT ? ZYDIS_MNEMONIC_BSF
+                                                            : ZYDIS_MNEMONIC_BSR);
+}
+
 bool instruction_exceeds_isa(const Instruction *instruction, Isa isa, Error *why) {
     Isa required = isa ? isa_required(&instruction->decoded) : 0, missing = required & ~isa;
-    if (!missing || (!instruction->definition && required & ISA_OTHER))
+    if (!missing || instruction_fallback(instruction) ||
+        (!instruction->definition && required & ISA_OTHER))
         return false;
     if (why) {
         char name[ISA_NAME_SIZE];

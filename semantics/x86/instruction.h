@@ -28,6 +28,9 @@ static inline bool instruction_decode(Instruction *instruction, const uint8_t *b
 // name for is left to be unsupported. `why` may be NULL.
 bool instruction_exceeds_isa(const Instruction *instruction, Isa isa, Error *why);
 
+// What it means on a processor without its extension, or NULL if it faults there.
+const Definition *instruction_fallback(const Instruction *instruction);
+
 // Whether its result tells a denormal from zero only as far as MXCSR lets it.
 bool mnemonic_compares_floats(ZydisMnemonic mnemonic);
 

@@ -11,6 +11,9 @@ typedef struct {
     // NULL, or one condition per byte: a byte that is not enabled is not accessed, and an access
     // with no byte enabled does not fault on alignment either.
     const Term *enabled;
+    // NULL, or one condition per byte of a load, under which Intel's manual allows a fault but
+    // processors have none.
+    const Term *disputed;
 } Access;
 
 // What addresses mean is the runner's business: the emulator has bytes, the prover obligations.

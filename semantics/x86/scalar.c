@@ -18,7 +18,7 @@ bool scalar_execute(Machine *machine, const Instruction *instruction, Error *err
 
 Term scalar_load(Scalar *s, Term address, unsigned width) {
     const Memory *memory = &s->machine->memory;
-    Access access = {address, width / 8, 1, NULL};
+    Access access = {address, width / 8, 1, .enabled = NULL};
     Vector value = vector_zero(s->terms, access.size);
     s->failed = s->failed || !memory->load(memory->context, &access, value.byte, s->error);
     return s->failed ? term_constant(s->terms, width, 0) : vector_lane(s->terms, &value, width, 0);
@@ -27,7 +27,7 @@ Term scalar_load(Scalar *s, Term address, unsigned width) {
 void scalar_store(Scalar *s, Term address, Term value) {
     const Memory *memory = &s->machine->memory;
     Vector bytes = vector_of_term(s->terms, value);
-    Access access = {address, bytes.size, 1, NULL};
+    Access access = {address, bytes.size, 1, .enabled = NULL};
     s->failed = s->failed || !memory->store(memory->context, &access, bytes.byte, s->error);
 }
 

@@ -346,6 +346,9 @@ static bool try_exactly(Decision *decision) {
         is_undecided(decision, MUST_BE_ALIGNED)
             ? "an aligned move may be misaligned under an empty mask, which faults by Intel's "
               "manual; an `align` on the pointer argument rules that out"
+        : is_undecided(decision, MUST_BE_READABLE)
+            ? "masked-off lanes may not be readable, which Intel's manual does not excuse here, "
+              "though processors do"
         : is_undecided(decision, MUST_MATCH_VOLATILE)
             ? "the code does not make a volatile access as the source does, but the target has no "
               "instruction for its type"

@@ -399,6 +399,7 @@ void prover_prove(Prover *prover, const Spec *spec, const Image *image, const ch
         proof->assumptions |= ASSUMED_DISJOINT;
     if (spec->may_flush_denormals)
         proof->assumptions |= ASSUMED_KEPT_DENORMALS;
+    proof->assumptions |= spec->exploration->assumptions;
     if (spec->exploration->assumed_no_wrap)
         proof->assumptions |= ASSUMED_NO_WRAP;
     if (attempt.failure != NO_TERM &&

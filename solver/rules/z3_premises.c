@@ -52,11 +52,17 @@ static bool is_true(Z3_context z3, Z3_ast term) {
 }
 
 static Z3_ast both(Z3_context z3, Z3_ast a, Z3_ast b) {
-    return !a || !b ? NULL : is_true(z3, a) ? b : is_true(z3, b) ? a : Z3_mk_and(z3, 2, (Z3_ast[]){a, b});
+    return !a || !b         ? NULL
+           : is_true(z3, a) ? b
+           : is_true(z3, b) ? a
+                            : Z3_mk_and(z3, 2, (Z3_ast[]){a, b});
 }
 
 static Z3_ast either(Z3_context z3, Z3_ast a, Z3_ast b) {
-    return !a || !b ? NULL : is_true(z3, a) ? a : is_true(z3, b) ? b : Z3_mk_or(z3, 2, (Z3_ast[]){a, b});
+    return !a || !b         ? NULL
+           : is_true(z3, a) ? a
+           : is_true(z3, b) ? b
+                            : Z3_mk_or(z3, 2, (Z3_ast[]){a, b});
 }
 
 static Z3_ast premises(PremiseWalk *walk, Z3_ast claim);
@@ -84,7 +90,8 @@ static Z3_ast premises_of_clause(PremiseWalk *walk, Z3_ast clause, bool negated)
 
 // NOLINTNEXTLINE(misc-no-recursion): no deeper than PREMISES_MAX_DEPTH
 static Z3_ast premises_of_branch(PremiseWalk *walk, Z3_ast taken, Z3_ast branch) {
-    return is_true(walk->z3, branch) ? Z3_mk_false(walk->z3) : both(walk->z3, taken, premises(walk, branch));
+    return is_true(walk->z3, branch) ? Z3_mk_false(walk->z3)
+                                     : both(walk->z3, taken, premises(walk, branch));
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): no deeper than PREMISES_MAX_DEPTH

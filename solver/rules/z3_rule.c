@@ -295,7 +295,9 @@ static bool decide(RuleSession *session, const char *script, RuleConstant *const
     PartSurvey survey = {0};
     if (!survey_parts(session, claim, &survey))
         return false;
-    *verdict = !survey.any_idle ? RULE_PROVED : survey.any_engaged ? RULE_PARTLY_VACUOUS : RULE_VACUOUS;
+    *verdict = !survey.any_idle     ? RULE_PROVED
+               : survey.any_engaged ? RULE_PARTLY_VACUOUS
+                                    : RULE_VACUOUS;
     return true;
 }
 

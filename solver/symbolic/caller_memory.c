@@ -51,6 +51,14 @@ static void add_sparse_pieces(SymbolicRun *run, const Pieces *pieces, bool writa
     }
 }
 
+static Term accesses_anything(const Spec *spec, const SpecAccess *access) {
+    const Term *enabled = &spec->enabled.items[access->first_enabled];
+    for (unsigned i = 0; i < access->size; i++)
+        if (term_folded(spec->terms, enabled[i]) == term_folded(spec->terms, access->guard))
+            return access->guard;
+    return term_any(spec->terms, enabled, access->size);
+}
+
 void caller_memory_open(SymbolicRun *run) {
     const Spec *spec = run->spec;
     for (unsigned i = 0; i < spec->parameters.count; i++) {
@@ -85,7 +93,7 @@ void caller_memory_open(SymbolicRun *run) {
     footprint_add_accesses(run);
     for (size_t i = 0; i < spec->accesses.count && !run->given.ignores_alignment; i++) {
         const SpecAccess *access = &spec->accesses.items[i];
-        assume_aligned(run, access->address, access->alignment, access->guard);
+        assume_aligned(run, access->address, access->alignment, accesses_anything(spec, access));
         if (spec->objects.count > 1 && location_of(run->terms, access->address).base == NO_TERM)
             provenance_assume(run);
     }
@@ -234,6 +242,18 @@ static bool assume_elements(SymbolicRun *run, Location at, unsigned size, Error 
     return true;
 }
 
+// Only what every processor reads becomes dereferenceable.
+static void lift_load(SymbolicRun *run, const Access *access) {
+    Terms *terms = run->terms;
+    Term certain[VECTOR_MAX_BYTES];
+    for (unsigned i = 0; access->disputed && i < access->size; i++)
+        certain[i] =
+            term_and(terms, access_enabled(terms, access, i), term_not(terms, access->disputed[i]));
+    SpecByte loaded[VECTOR_MAX_BYTES];
+    spec_load(run->given.lifted, access->address, access->size, access->alignment,
+              access->disputed ? certain : access->enabled, loaded);
+}
+
 bool caller_memory_load(SymbolicRun *run, const Access *access, Location location, Term *bytes,
                         Error *error) {
     volatile_note(run, access, location, NULL);
@@ -242,10 +262,8 @@ bool caller_memory_load(SymbolicRun *run, const Access *access, Location locatio
     if (!check_access(run, access, location, false, error) ||
         !assume_elements(run, location, access->size, error))
         return false;
-    SpecByte loaded[VECTOR_MAX_BYTES];
     if (is_lifted(run, location))
-        spec_load(run->given.lifted, access->address, access->size, access->alignment,
-                  access->enabled, loaded);
+        lift_load(run, access);
     for (unsigned i = 0; i < access->size; i++, location.offset++)
         bytes[i] = caller_memory_byte(run, location);
     return true;

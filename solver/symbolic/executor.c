@@ -58,6 +58,7 @@ void run_forbid(SymbolicRun *run, const Access *access, unsigned byte, bool writ
     obligation.address = address_wrap(
         run->terms, term_add(run->terms, access->address, term_constant(run->terms, 64, byte)));
     obligation.suspected = suspected ? guard_and(run->terms, run->guard, suspected) : NO_TERM;
+    obligation.undecided = access->disputed ? access->disputed[byte] : NO_TERM;
     obligation.complaint = complaint;
     run_oblige(run, obligation);
 }
@@ -211,6 +212,8 @@ static bool run_instruction(SymbolicRun *run, Error *error) {
     if (!stepper_fetch(stepper, error))
         return false;
     run->instruction = &stepper->instruction;
+    if (run->given.isa)
+        run->spec->exploration->open_extensions |= stepper->consulted & ~run->given.isa;
     run->position.from = run->position.pc;
     run->position.pc = stepper->pc;
     run->out_of_memory |= !ARRAY_PUSH(&run->executed, (Executed){run->position.from, run->guard});
@@ -289,15 +292,18 @@ static bool gather_doubts(SymbolicRun *run, Error *error) {
 
 bool run_function(SymbolicRun *run, const RunCase *given, Error *error) {
     Terms *terms = given->spec->terms;
-    *run = (SymbolicRun){.given = *given,
-                         .spec = given->spec,
-                         .terms = terms,
-                         .position = {.pc = given->entry},
-                         .stepper = {.image = given->image},
-                         .guard = term_constant(terms, 1, 1),
-                         .convention = given->spec->convention,
-                         .assumed = given->spec->defined,
-                         .stack_modulus = given->placement->stack_alignment};
+    const Exploration *exploration = given->spec->exploration;
+    *run = (SymbolicRun){
+        .given = *given,
+        .spec = given->spec,
+        .terms = terms,
+        .position = {.pc = given->entry},
+        .stepper = {.image = given->image,
+                    .lacking = given->isa ? exploration->code_lacks : exploration->reference_lacks},
+        .guard = term_constant(terms, 1, 1),
+        .convention = given->spec->convention,
+        .assumed = given->spec->defined,
+        .stack_modulus = given->placement->stack_alignment};
     machine_init(&run->machine, terms, (Memory){run, load, store});
     caller_memory_open(run);
     stack_memory_open(run);

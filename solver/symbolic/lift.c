@@ -1,6 +1,8 @@
 // Takes a function's meaning from its machine code, so that other code can be held to it.
 #include "solver/symbolic/lift.h"
 
+#include "semantics/spec/proof.h"
+
 typedef struct {
     const Terms *terms;
     bool found;
@@ -28,6 +30,57 @@ static bool is_comparable(const Spec *spec, Error *error) {
                                  "its output depends on an undefined value or on its own address");
 }
 
+// The byte that was in the result's place at entry.
+static Term byte_at_entry(const SymbolicRun *run, const Obligation *part) {
+    if (!part->name)
+        return initial_memory(run->terms, location_of(run->terms, part->address)).value;
+    Machine entry = run->entry;
+    return machine_has_register(part->name) ? machine_read(&entry, part->name).byte[part->byte]
+                                            : NO_TERM;
+}
+
+static bool is_junk(const Terms *terms, Term term) {
+    TermNode node = term_node(terms, term_folded(terms, term));
+    while (node.kind == TERM_EXTRACT)
+        node = term_node(terms, node.argument[0]);
+    return node.kind == TERM_APPLY || (node.kind == TERM_VARIABLE && node.value < SPEC_NAMES);
+}
+
+// Under the wrong convention, two kernels agree because neither seems to do anything. But a
+// reference may well return its first argument, and a case of it may have nothing to store.
+static bool shows_anything(const Spec *spec, const SymbolicRun *run, Error *error) {
+    Terms *terms = spec->terms;
+    bool returns_junk = spec->results.count > 0;
+    for (size_t i = 0; i < run->obligations.count; i++) {
+        const Obligation *part = &run->obligations.items[i];
+        if (part->kind != MUST_RETURN)
+            continue;
+        Term before = byte_at_entry(run, part);
+        if (!before ||
+            term_folded(terms, part->actual) !=
+                term_folded(terms, term_extract(terms, before, 0, term_width(terms, part->actual))))
+            return true;
+        returns_junk &= is_junk(terms, before);
+    }
+    if (spec->results.count == 0 && spec->stores.count > 0)
+        return true;
+    spec->exploration->assumptions |= ASSUMED_IDLE_REFERENCE;
+    return !returns_junk || spec->stores.count > 0 || spec->exploration->pin_count > 0 ||
+           FAIL(error, ERROR_UNSUPPORTED,
+                "the result is never written, so nothing can be shown; check --signature and "
+                "--place");
+}
+
+// Every rewriting of float arithmetic leaves one of its functions in the pool.
+static bool computes_floats(const Terms *terms) {
+    for (Term term = 1; term < terms_count(terms); term++) {
+        TermNode node = term_node(terms, term);
+        if (node.kind == TERM_APPLY && node.value < SPEC_MEMORY)
+            return true;
+    }
+    return false;
+}
+
 bool lift_results(Spec *spec, const SymbolicRun *run, Error *error) {
     Terms *terms = spec->terms;
     for (size_t i = 0; i < run->obligations.count; i++) {
@@ -39,5 +92,7 @@ bool lift_results(Spec *spec, const SymbolicRun *run, Error *error) {
                                term_constant(terms, 8, (uint64_t)part->low % 8));
         spec->bytes.items[byte].value = term_or(terms, spec->bytes.items[byte].value, placed);
     }
-    return is_comparable(spec, error);
+    if (computes_floats(terms))
+        spec->exploration->assumptions |= ASSUMED_ANY_NAN;
+    return is_comparable(spec, error) && shows_anything(spec, run, error);
 }

@@ -19,7 +19,7 @@ A file that is added beside another changes no key, so it hides no lost proof, a
 the other's entries.
 
   $ mkdir k && printf 'define void @%s() { ret void }\n' f g | tee k/x.ll k/y.ll >/dev/null
-  $ echo 'f: ret; g: ret' | tee k/x.s k/y.sse.s >good.s && echo 'f: cpuid; ret; g: ret' >lost.s
+  $ printf 'f: ret\ng: ret\n' | tee k/x.s k/y.sse.s >good.s && printf 'f: cpuid\nret\ng: ret\n' >lost.s
   $ gate() { vshuf-verify k --baseline base.json --diagnostics "$@"; }
   $ gate --update-baseline; keys base.json
   vshuf-verify: wrote the baseline base.json

@@ -77,7 +77,9 @@ static void bsf(Scalar *s) {
     }
     ZydisRegister whole = ZydisRegisterGetLargestEnclosing(ZYDIS_MACHINE_MODE_LONG_64,
                                                            s->instruction->operands[0].reg.value);
-    Term above = term_ite(terms, none, term_fresh(terms, 32), scalar_number(s, 0));
+    Term old = term_extract(terms, machine_get(s->machine, whole), 32, 32);
+    Term above =
+        term_ite(terms, term_and(terms, none, term_fresh(terms, 1)), old, scalar_number(s, 0));
     machine_set(s->machine, whole, term_concat(terms, above, result));
 }
 
