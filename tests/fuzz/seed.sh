@@ -43,6 +43,34 @@ END
 logic)
     printf '%s\n' '(x & m) | (42 & ~m)' 'a ^ b ^ -0x80 | ~(c & d)' | one_seed_per_line
     ;;
+signature)
+    one_seed_per_line <<'END'
+v4f32(v4f32, ptr noalias align 16 dereferenceable(64), i32, i1 zeroext, i8 signext)
+(f64x2, u16, double, half) -> void
+define noundef <8 x i16> @f(<8 x i16> %a, ptr align(4) %p)
+extern "C" static inline __m256i f(const __m128d a, __mmask16 k, unsigned long long n) noexcept;
+void f(const uint8_t *__restrict src /* row */, struct s &to, enum e, std::size_t n); // note
+_Bool f(float m[restrict static 4][4], int16_t (*block)[64], void (*call)(int), signed char c)
+END
+    ;;
+facts)
+    one_seed_per_line <<'END'
+n in -8..70; arg0 in 0..4096 step 8; %c == 0x7f
+s in -9223372036854775808..9223372036854775807 step 64; s in 128..65536
+p align 16; p readable -16..80; p writable 0..64; p[uint8_t] in 0..9
+v in -2048..2047; w[i32] = 0; xmm15 = 0
+END
+    printf '%s\n' n=r10d w=xmm8:xmm9 'v=[rbx+16] align 16' 'x=24(%rsp)' c=k1 'result=[r11]' \
+        xmm8-xmm15,r10 none 'n in 0..3' >places
+    ;;
+rule)
+    cp "$data"/../../examples/rules/blend{,-wide}.smt2 .
+    one_seed_per_line <<'END'
+(set-info :a "b""c")(echo "t")(push 1)(declare-fun |a b| () Bool)(assert (not |a b|))(check-sat)(pop)
+(define-fun f ((x (_ BitVec 8))) Bool true)(assert (not (forall ((i Imm8)) (f i)))) ; note
+(declare-sort S 0)(define-sort T () S)(define-const c Int 1)(assert (not c))(get-value (c))(exit)
+END
+    ;;
 listing | code)
     compile_for_others s -S
     compile -S -g -o att.s
