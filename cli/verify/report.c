@@ -167,11 +167,7 @@ static bool print_record(const Report *report, json_t *record, json_t *more, Err
 
 static bool print_json(const Report *report, const ReportedVerdict *finding, Error *error) {
     const Verification *verification = finding->verification;
-    const NativeCheck *check = &finding->proof->native;
-    json_t *native = check->outcome == NATIVE_NOT_ASKED
-                         ? NULL
-                         : json_pack("{ss so}", "outcome", native_outcome_name(check->outcome),
-                                     "detail", escape_json(check->detail));
+    json_t *native = native_json(&finding->proof->native);
     json_t *more =
         json_pack("{so so* so* ss*}", "symbol", escape_json(verification->name.in_code), "native",
                   native, "cost", verification->cost >= 0 ? json_integer(verification->cost) : NULL,

@@ -6,7 +6,13 @@
 
 #include <string.h>
 
-enum { DEFAULT_SECONDS = 10, DEFAULT_REDUCED = 5, MOST_REDUCED = 1000, LARGEST_BATCH = 10000 };
+enum {
+    DEFAULT_SECONDS = 10,
+    DEFAULT_REDUCED = 5,
+    DEFAULT_CAUSES = 20,
+    MOST_REDUCED = 1000,
+    LARGEST_BATCH = 10000
+};
 
 #define MOST_CASES 1000000000000
 
@@ -14,11 +20,14 @@ static const char USAGE[] = "--type TYPE --isa LEVEL --compiler CMD\n"
                             "--merge REPORT...";
 
 static const char HELP[] =
-    "Feed a compiler every shuffle mask of a type, or a sample, and prove each result.\v"
+    "Feed a compiler every shuffle mask of a type, a sample, or arithmetic, and prove each "
+    "result.\v"
     "Examples:\n"
     "  vshuf-verify sweep --type v4f32 --isa sse4.1 --compiler 'llc -mattr=+sse4.1'\n"
     "  vshuf-verify sweep --type v32i8 --isa avx2 --compiler 'llc -mattr=+avx2' \\\n"
     "      --random 100000 --memory --chains --shard 1/8 --report 1.json\n"
+    "  vshuf-verify sweep --type v8i16 --isa avx2 --arithmetic --random 30000 \\\n"
+    "      --language c --compiler 'gcc -O2 -mavx2 -S -xc - -o -'\n"
     "  vshuf-verify sweep --merge *.json\n\n"
     "Exit status: 0 all proved, 1 something refuted, 2 bad usage or input, 3 something "
     "unsupported or timed out, or the compiler crashed or hung.";
@@ -36,6 +45,12 @@ static bool read_shard(const Option *option, char *text, Error *error) {
                     text);
     plan->shard %= plan->shards;
     return true;
+}
+
+static Option option_hang_after(double *seconds) {
+    Option option = option_timeout(seconds, "Seconds for each run of CMD, if not as --timeout");
+    option.name = "hang-after";
+    return option;
 }
 
 static void check_merge(const Option *table, size_t report_count) {
@@ -61,6 +76,11 @@ static void check_sweep(const Sweep *sweep, CommandWords words) {
                        "--write-masks and --memory, but not %s",
                        name);
     }
+    usage_error_if(sweep->plan.arithmetic && !sweep->plan.random,
+                   "--arithmetic has no end of cases; say how many with --random N");
+    usage_error_if(
+        sweep->plan.arithmetic && sweep->options.overrides.places.count,
+        "--place does not go with --arithmetic, whose functions differ in their arguments");
     usage_error_if(sweep->report_path && strcmp(sweep->report_path, "-") == 0,
                    "--report needs a real file");
 }
@@ -72,6 +92,8 @@ int sweep_command(int argc, char **argv) {
                    .reduce_limit = DEFAULT_REDUCED};
     VerdictLog log = {0};
     const char *type = NULL;
+    static const char *const languages[] = {[LANGUAGE_IR] = "ir", [LANGUAGE_C] = "c", NULL};
+    unsigned language = LANGUAGE_IR;
     uint64_t batch = 0;
     bool json = false, merge = false, write_masks = false, memory = false, chains = false;
     Option table[] = {
@@ -79,12 +101,16 @@ int sweep_command(int argc, char **argv) {
         option_type(&type, "The vector type, such as v4f32"),
         option_isa(&sweep.options.isa, "The level that the compiler targets, such as avx2"),
         option_compiler(&sweep.compiler),
+        option_choice("language", "ir|c", &language, languages, "What CMD reads (default: ir)"),
         option_abi(&sweep.options.abi),
         option_place(&sweep.options.overrides),
         option_scratch(&sweep.options.overrides),
         option_number("random", &sweep.plan.random, 1, MOST_CASES,
-                      "A sample of N masks, instead of all"),
+                      "A sample of N cases, instead of every mask"),
         option_seed(&sweep.plan.seed),
+        option_flag("arithmetic", &sweep.plan.arithmetic,
+                    "Idioms of integer arithmetic, near misses of them, and free chains"),
+        option_flag("no-zeros", &sweep.plan.no_zeros, "Leave zero lanes out of masks"),
         option_flag("write-masks", &write_masks, "Add merging and zeroing write masks"),
         option_flag("memory", &memory, "Add loads, broadcast loads and stores"),
         option_flag("chains", &chains, "Add further shuffles, in other lane widths too"),
@@ -96,20 +122,28 @@ int sweep_command(int argc, char **argv) {
         option_flag("merge", &merge, "Sum the REPORT files instead of sweeping"),
         option_jobs(&sweep.threads),
         option_number("batch", &batch, 1, LARGEST_BATCH,
-                      "Functions for each run of CMD (default: 128 to 1000)"),
+                      "Functions for each run of CMD (default: 8 to 1000)"),
         option_timeout(&sweep.options.seconds,
                        "Seconds for each run of CMD and each proof (default: 10)"),
+        option_hang_after(&sweep.compiler_seconds),
         option_heading("Results:"),
         option_text("save", "DIR", &sweep.failures_path,
                     "Where reduced failures go (default: sweep-failures)"),
         option_number("reduce", &sweep.reduce_limit, 0, MOST_REDUCED,
-                      "Reduce the first N failures of each kind (default: 5)"),
+                      "Reduce the first N failures of each kind (default: 5), or with --arithmetic "
+                      "or C, N causes (default: 20)"),
         option_json(&json),
         option_junit(&log.path),
         {0},
     };
     CommandWords words = command_line_parse(&(CommandLine){table, USAGE, .help = HELP}, argc, argv);
     sweep.batch = batch;
+    if (!option_given(table, "hang-after"))
+        sweep.compiler_seconds = sweep.options.seconds;
+    sweep.plan.style.language = (SweepLanguage)language;
+    sweep.plan.style.register_bytes = isa_vector_bytes(sweep.options.isa);
+    if (plan_groups_failures(&sweep.plan) && !option_given(table, "reduce"))
+        sweep.reduce_limit = DEFAULT_CAUSES;
     sweep.plan.extras = (write_masks ? EXTRA_WRITE_MASKS : 0) | (memory ? EXTRA_MEMORY : 0) |
                         (chains ? EXTRA_CHAINS : 0);
     Error error;

@@ -3,6 +3,7 @@
 #include "cli/verify/sweep.h"
 #include "formats/text/escape.h"
 #include "formats/text/mask/mask_text.h"
+#include "jobs/sweep/cause.h"
 #include "support/file.h"
 
 #include <inttypes.h>
@@ -29,23 +30,33 @@ static void print_failure(const json_t *failure) {
     print_text(": ", failure, "case");
     print_text("\n  reduced  ", failure, "reduced");
     print_text("\n  reason   ", failure, "reason");
+    const json_t *native = json_object_get(failure, "native");
+    if (native) {
+        print_text("\n  native   ", native, "outcome");
+        print_text(": ", native, "detail");
+    }
     print_text("\n  saved    ", failure, "file");
     putchar('\n');
 }
 
 static json_t *case_record(const SweepCase *sweep_case, const Judgement *judgement,
-                           const json_t *saved) {
-    char type[TYPE_TEXT_SIZE], mask[MASK_TEXT_SIZE];
+                           FailureEntry entry) {
+    char type[TYPE_TEXT_SIZE], mask[MASK_TEXT_SIZE] = "";
     type_text(sweep_case->stage[0].type, type);
-    mask_text(&sweep_case->stage[0], mask);
+    if (!sweep_case->expression)
+        mask_text(&sweep_case->stage[0], mask);
+    const json_t *own = entry.is_own ? entry.failure : NULL;
+    const char *cause =
+        json_object_get(entry.failure, "cause") ? text_at(entry.failure, "file") : NULL;
     Buffer words = {0};
     json_t *record = json_copy(judgement->record);
-    bool ok =
-        case_describe(sweep_case, &words) &&
-        json_object_update_new(
-            record, json_pack("{ss ss ss* ss* ss*}", "type", type, "mask", mask, "case",
-                              strcmp(words.data, mask) != 0 ? words.data : NULL, "reduced",
-                              text_at(saved, "reduced"), "file", text_at(saved, "file"))) == 0;
+    bool ok = case_describe(sweep_case, &words) &&
+              json_object_update_new(
+                  record, json_pack("{ss ss* ss* ss* ss* ss* sO* ss*}", "type", type, "mask",
+                                    *mask ? mask : NULL, "idiom", sweep_case->idiom[0], "case",
+                                    strcmp(words.data, mask) != 0 ? words.data : NULL, "reduced",
+                                    text_at(own, "reduced"), "file", text_at(own, "file"), "native",
+                                    json_object_get(own, "native"), "cause", cause)) == 0;
     buffer_free(&words);
     if (!ok)
         json_decref(record);
@@ -53,14 +64,14 @@ static json_t *case_record(const SweepCase *sweep_case, const Judgement *judgeme
 }
 
 static bool print_case(void *context, const SweepCase *sweep_case, const Judgement *judgement,
-                       const json_t *saved, Error *error) {
+                       FailureEntry entry, Error *error) {
     const Printer *printer = context;
-    if (printer->json || saved)
+    if (printer->json || entry.is_own)
         cli_progress_clear();
     if (printer->json)
-        return cli_print_json(case_record(sweep_case, judgement, saved), error);
-    if (saved)
-        print_failure(saved);
+        return cli_print_json(case_record(sweep_case, judgement, entry), error);
+    if (entry.is_own)
+        print_failure(entry.failure);
     return true;
 }
 
@@ -86,7 +97,21 @@ static void print_counts(const uint64_t counts[OUTCOME_COUNT], uint64_t total) {
     putchar('\n');
 }
 
+static void print_causes(const SweepReport *report) {
+    for (size_t i = 0; i < json_array_size(report->failures); i++) {
+        const json_t *failure = json_array_get(report->failures, i);
+        const json_t *cause = json_object_get(failure, "cause");
+        if (!cause)
+            continue;
+        printf("%s%8" PRIu64, i == 0 ? "by cause:\n" : "", cause_count(cause));
+        print_text(" ", failure, "outcome");
+        print_text(", as ", failure, "file");
+        putchar('\n');
+    }
+}
+
 static void print_summary(const SweepReport *report, uint64_t total) {
+    print_causes(report);
     print_text("", report->sweep, "type");
     print_text(" at ", report->sweep, "isa");
     fputs(": ", stdout);

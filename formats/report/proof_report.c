@@ -140,6 +140,13 @@ json_t *proof_json(const char *function, const Proof *proof, const Image *image)
                      "assumptions", assumed);
 }
 
+json_t *native_json(const NativeCheck *check) {
+    if (check->outcome == NATIVE_NOT_ASKED)
+        return NULL;
+    return json_pack("{ss so}", "outcome", native_outcome_name(check->outcome), "detail",
+                     escape_json(check->detail));
+}
+
 static void print_instruction(FILE *out, const char *text) {
     char spaced[256];
     snprintf(spaced, sizeof spaced, "%s", text);

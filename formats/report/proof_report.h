@@ -16,6 +16,9 @@ void proof_reason(const Proof *proof, const Image *image, char reason[PROOF_REAS
 // {"function", "verdict", ...}. NULL when memory runs out.
 json_t *proof_json(const char *function, const Proof *proof, const Image *image);
 
+// {"outcome", "detail"}; NULL if the check was not asked for.
+json_t *native_json(const NativeCheck *check);
+
 // The verdict's line, then any lane picture and inputs. The verdict is put between the two escape
 // sequences, which may be empty.
 void proof_print(FILE *out, const char *function, const Proof *proof, const Image *image,

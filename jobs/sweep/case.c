@@ -1,136 +1,31 @@
 // Enumerates and draws the cases of a sweep.
 #include "jobs/sweep/case.h"
 
-#include "support/array.h"
+#include "jobs/sweep/expression/builder.h"
+#include "jobs/sweep/mask_shapes.h"
 #include "support/random.h"
 
-uint64_t mask_space(VectorType type) {
+uint64_t mask_space(VectorType type, bool zeros) {
     uint64_t count = 1;
     for (unsigned lane = 0; lane < type.lanes; lane++)
-        if (__builtin_mul_overflow(count, 2 * type.lanes + 2, &count))
+        if (__builtin_mul_overflow(count, 2 * type.lanes + 1 + zeros, &count))
             return UINT64_MAX;
     return count;
 }
 
-// Digits from 2 * lanes on are u and z.
-static int16_t lane_of_digit(unsigned lanes, unsigned digit) {
-    if (digit < 2 * lanes)
-        return (int16_t)digit;
-    return digit == 2 * lanes ? MASK_ANY : MASK_ZERO;
-}
-
-void case_of_rank(SweepCase *sweep_case, VectorType type, uint64_t rank) {
+void case_of_rank(SweepCase *sweep_case, VectorType type, bool zeros, uint64_t rank) {
     *sweep_case = (SweepCase){.stage[0].type = type, .stage_count = 1};
-    unsigned base = 2 * type.lanes + 2;
+    unsigned base = 2 * type.lanes + 1 + zeros;
     for (unsigned lane = type.lanes; lane-- > 0; rank /= base)
-        sweep_case->stage[0].lane[lane] = lane_of_digit(type.lanes, rank % base);
+        sweep_case->stage[0].lane[lane] = mask_lane_of_digit(type.lanes, rank % base);
 }
 
-// Uniform masks of many lanes nearly all take a compiler's most general path, so most draws have
-// one of these shapes.
-typedef enum {
-    SHAPE_UNIFORM,
-    SHAPE_ONE_INPUT,
-    SHAPE_BLEND,
-    SHAPE_IN_BLOCK, // no lane leaves its 128 bits
-    SHAPE_REPEATED, // and each 128 bits do the same
-    SHAPE_WINDOW,   // shifts, rotations and alignments
-    SHAPE_UNPACK,
-    SHAPE_STRIDE, // truncations and deinterleaves
-    SHAPE_EXTEND,
-    SHAPE_SPLAT,
-    SHAPE_COUNT
-} CaseLayout;
-
-// A shape over `lanes` lanes, in blocks of `block`, with the parameters that its lanes share.
-typedef struct {
-    CaseLayout shape;
-    unsigned lanes, block, offset, step;
-    bool with_zeros;
-} MaskPattern;
-
-// Lane `index` of one block of a and the same block of b, laid end to end.
-static int16_t in_block(const MaskPattern *pattern, unsigned lane, unsigned index) {
-    index %= 2 * pattern->block;
-    if (index >= pattern->block && pattern->with_zeros)
-        return MASK_ZERO;
-    return (int16_t)(index / pattern->block * pattern->lanes + lane - lane % pattern->block +
-                     index % pattern->block);
-}
-
-static int16_t pattern_lane(const MaskPattern *pattern, unsigned lane, Random *random) {
-    unsigned lanes = pattern->lanes, block = pattern->block, position = lane % block;
-    switch (pattern->shape) {
-    case SHAPE_ONE_INPUT:
-        return (int16_t)random_below(random, lanes);
-    case SHAPE_BLEND:
-        return in_block(pattern, lane, position + block * random_below(random, 2));
-    case SHAPE_IN_BLOCK:
-        return in_block(pattern, lane, random_next(random));
-    case SHAPE_REPEATED:
-        return in_block(pattern, lane, scramble(pattern->offset + position));
-    case SHAPE_WINDOW:
-        return in_block(pattern, lane, position + pattern->offset);
-    case SHAPE_UNPACK:
-        return in_block(pattern, lane,
-                        position / 2 + position % 2 * block + pattern->offset % 4 * (block / 2));
-    case SHAPE_STRIDE:
-        return in_block(pattern, lane, position * pattern->step + pattern->offset % pattern->step);
-    case SHAPE_EXTEND:
-        if (lane % pattern->step != 0)
-            return pattern->with_zeros ? MASK_ZERO : MASK_ANY;
-        return (int16_t)((lane / pattern->step + pattern->offset % 4 * (lanes / 4)) % lanes);
-    case SHAPE_SPLAT:
-        return in_block(pattern, lane, pattern->offset % block);
-    default:
-        return (int16_t)random_below(random, 2 * (uint64_t)lanes);
-    }
-}
-
-// One statement a draw, as C leaves the order of an initializer's expressions open.
-static MaskPattern draw_pattern(VectorType type, unsigned grain, Random *random) {
-    MaskPattern pattern = {.lanes = type.lanes / grain};
-    pattern.shape = (CaseLayout)random_below(random, SHAPE_COUNT);
-    bool whole = pattern.shape != SHAPE_IN_BLOCK && pattern.shape != SHAPE_REPEATED &&
-                 random_below(random, 2);
-    pattern.block = whole ? pattern.lanes : MAXIMUM(1, 128 / (type.lane_bits * grain));
-    pattern.offset = random_below(random, 1 << 30);
-    pattern.step = random_below(random, 4) ? 2U << random_below(random, 3) : 3;
-    pattern.with_zeros = random_below(random, 4) == 0;
-    return pattern;
-}
-
-static void draw_mask(Mask *mask, VectorType type, Random *random) {
-    // Lanes move in groups of `grain`, as in a shuffle of a wider type.
-    unsigned grain = 1;
-    while (type.lanes / grain > 2 && random_below(random, 4) == 0)
-        grain *= 2;
-    MaskPattern pattern = draw_pattern(type, grain, random);
-    *mask = (Mask){.type = type};
-    for (unsigned group = 0; group < pattern.lanes; group++) {
-        int source = pattern_lane(&pattern, group, random);
-        for (unsigned i = 0; i < grain; i++)
-            mask->lane[group * grain + i] =
-                (int16_t)(source < 0 ? source : source * (int)grain + (int)i);
-    }
-    // Near misses of a shape are where its matcher goes wrong.
-    for (unsigned kind = 0; kind < 3; kind++) {
-        unsigned most = kind == 2 ? 2 : type.lanes / 2;
-        unsigned count = random_below(random, 2) ? 0 : 1 + random_below(random, most);
-        while (count-- > 0) {
-            unsigned digit =
-                kind == 2 ? random_below(random, 2 * (uint64_t)type.lanes) : 2 * type.lanes + kind;
-            mask->lane[random_below(random, type.lanes)] = lane_of_digit(type.lanes, digit);
-        }
-    }
-}
-
-void case_of_seed(SweepCase *sweep_case, VectorType type, uint64_t seed) {
+void case_of_seed(SweepCase *sweep_case, VectorType type, bool zeros, uint64_t seed) {
     *sweep_case = (SweepCase){.stage_count = 1};
-    draw_mask(&sweep_case->stage[0], type, &(Random){seed});
+    mask_draw(&sweep_case->stage[0], type, zeros, &(Random){seed});
 }
 
-static void add_stages(SweepCase *sweep_case, Random *random) {
+static void add_stages(SweepCase *sweep_case, bool zeros, Random *random) {
     sweep_case->stage_count = 2 + random_below(random, CASE_MAX_STAGES - 1);
     for (unsigned stage = 1; stage < sweep_case->stage_count; stage++) {
         VectorType type = sweep_case->stage[0].type;
@@ -138,12 +33,12 @@ static void add_stages(SweepCase *sweep_case, Random *random) {
             unsigned lane_bits = 8U << random_below(random, 4);
             type = (VectorType){ELEMENT_INTEGER, lane_bits, 8 * type_bytes(type) / lane_bits};
         }
-        draw_mask(&sweep_case->stage[stage], type, random);
+        mask_draw(&sweep_case->stage[stage], type, zeros, random);
         sweep_case->other[stage] = random_below(random, 2);
     }
 }
 
-void case_add_extras(SweepCase *sweep_case, unsigned extras, uint64_t seed) {
+void case_add_extras(SweepCase *sweep_case, unsigned extras, bool zeros, uint64_t seed) {
     Random random = {scramble(seed)};
     unsigned added = 0;
     while (extras && !added)
@@ -159,10 +54,12 @@ void case_add_extras(SweepCase *sweep_case, unsigned extras, uint64_t seed) {
             sweep_case->result = (OperandPlace)(OPERAND_ALIGNED + random_below(&random, 2));
     }
     if (added & EXTRA_CHAINS)
-        add_stages(sweep_case, &random);
+        add_stages(sweep_case, zeros, &random);
 }
 
 uint64_t case_hash(const SweepCase *sweep_case) {
+    if (sweep_case->expression)
+        return expression_hash(sweep_case->expression);
     uint64_t hash = scramble(sweep_case->input[0] | sweep_case->input[1] << 4 |
                              sweep_case->result << 8 | sweep_case->write_mask << 12);
     for (unsigned stage = 0; stage < sweep_case->stage_count; stage++) {
@@ -173,4 +70,31 @@ uint64_t case_hash(const SweepCase *sweep_case) {
             hash = scramble(hash + (uint16_t)mask->lane[lane]);
     }
     return hash;
+}
+
+void case_expression(const SweepCase *sweep_case, Expression *expression) {
+    if (sweep_case->expression) {
+        *expression = *sweep_case->expression;
+        return;
+    }
+    *expression = (Expression){.result = sweep_case->result};
+    ExpressionBuilder builder = {.expression = expression};
+    VectorType type = sweep_case->stage[0].type;
+    NodeIndex input[2];
+    for (unsigned i = 0; i < 2; i++)
+        input[i] = build_input(&builder, type, sweep_case->input[i]);
+    NodeIndex node = build_mask(&builder, &sweep_case->stage[0], input[0], input[1]);
+    for (unsigned stage = 1; stage < sweep_case->stage_count; stage++) {
+        const Mask *mask = &sweep_case->stage[stage];
+        node = build_bitcast(&builder, node, mask->type);
+        NodeIndex other = build_bitcast(&builder, input[sweep_case->other[stage]], mask->type);
+        node = build_mask(&builder, mask, node, other);
+    }
+    node = build_bitcast(&builder, node, type);
+    if (sweep_case->write_mask != WRITE_ALL)
+        build_write_mask(&builder, node,
+                         sweep_case->write_mask == WRITE_MERGING
+                             ? build_input(&builder, type, OPERAND_REGISTER)
+                             : build_splat(&builder, type, 0));
+    assert(!builder.failed);
 }

@@ -23,6 +23,8 @@ const char *judgement_reason(const Judgement *judgement) {
 
 void judgement_free(Judgement *judgement) {
     json_decref(judgement->record);
+    json_decref(judgement->symptom);
+    json_decref(judgement->instructions);
     *judgement = (Judgement){0};
 }
 
@@ -35,21 +37,29 @@ static SweepOutcome outcome_of(Verdict verdict) {
     return outcomes[verdict];
 }
 
+// A reason is one line. Of those that the compiler printed, it keeps the first that tells of an
+// error, or else the first.
+static void keep_one_line(char *message) {
+    char *end = strchr(message, '\n');
+    if (!end)
+        return;
+    char *line = strcasestr(end, "error");
+    line = line ? (char *)memrchr(end, '\n', line - end) + 1 : end + 1;
+    line[strcspn(line, "\n")] = '\0';
+    *end = ' ';
+    memmove(end + 1, line, strlen(line) + 1);
+}
+
 // Fails with ERROR_SYSTEM only if the fault is not the compiler's.
 static bool compile(const Judge *judge, const Buffer *source, Image *image, Buffer *printed,
                     Error *error) {
-    if (compiler_run(judge->compiler, judge->options.seconds, source->data, source->size,
+    if (compiler_run(judge->compiler, judge->compiler_seconds, source->data, source->size,
                      "<compiler output>", judge->options.target, image, printed, error))
         return true;
     if (error->kind == ERROR_TIMEOUT)
         error_set(error, ERROR_TIMEOUT, "the compiler was still running after %g s",
-                  judge->options.seconds);
-    // A reason is one line, and keeps the first that the compiler printed.
-    char *end = strchr(error->message, '\n');
-    if (end) {
-        *end = ' ';
-        end[strcspn(end, "\n")] = '\0';
-    }
+                  judge->compiler_seconds);
+    keep_one_line(error->message);
     return false;
 }
 
@@ -64,23 +74,38 @@ static bool has_every_function(const Image *image, const SweepCase *cases, size_
     return true;
 }
 
-static bool prove_all(Judge *judge, const Buffer *source, const Image *image, Judgement *judgements,
-                      Error *error) {
-    IrModule *module = ir_read_generated("<sweep>", source->data, error);
-    bool ok = module != NULL;
-    for (size_t i = 0; ok && i < ir_function_count(module); i++) {
+static bool fill(Judgement *judgement, const char *name, const Proof *proof, const Image *image) {
+    judgement->outcome = outcome_of(proof->verdict);
+    judgement->record = proof_json(name, proof, image);
+    return judgement->record &&
+           (proof->native.outcome == NATIVE_NOT_ASKED ||
+            json_object_set_new(judgement->record, "native", native_json(&proof->native)) == 0) &&
+           (proof->verdict == VERDICT_PROVED || (judgement->symptom = symptom_of(proof))) &&
+           (proof->verdict != VERDICT_REFUTED ||
+            (judgement->instructions = instructions_of(image, name)));
+}
+
+static bool prove_all(Judge *judge, const SweepCase *cases, size_t count, const Image *image,
+                      Judgement *judgements, Error *error) {
+    Buffer source = {0};
+    IrModule *module = NULL;
+    bool ok = (cases_print_ir(judge->style, cases, count, &source) || FAIL_OUT_OF_MEMORY(error)) &&
+              (module = ir_read_generated("<sweep>", source.data, error));
+    for (size_t i = 0; ok && i < count; i++) {
         const char *name = ir_function_name(module, i);
         ProofSource function = source_of_ir(module, i);
         Proof proof;
+        double start = seconds_on(CLOCK_THREAD_CPUTIME_ID);
         ok =
             pipeline_prove(judge->pipeline, &function, image, name, &judge->options, &proof, error);
         if (ok) {
-            judgements[i] = (Judgement){outcome_of(proof.verdict), proof_json(name, &proof, image)};
-            ok = judgements[i].record || FAIL_OUT_OF_MEMORY(error);
+            judgements[i].seconds = seconds_on(CLOCK_THREAD_CPUTIME_ID) - start;
+            ok = fill(&judgements[i], name, &proof, image) || FAIL_OUT_OF_MEMORY(error);
             proof_free(&proof);
         }
     }
     ir_free(module);
+    buffer_free(&source);
     return ok;
 }
 
@@ -89,8 +114,9 @@ static bool blame(const SweepCase *sweep_case, const Error *fault, Judgement *ju
     case_name(sweep_case, name);
     Proof proof = {0};
     proof_give_up(&proof, fault);
-    *judgement = (Judgement){fault->kind == ERROR_TIMEOUT ? OUTCOME_HUNG : OUTCOME_CRASHED,
-                             proof_json(name, &proof, &(Image){0})};
+    if (!fill(judgement, name, &proof, &(Image){0}))
+        return false;
+    judgement->outcome = fault->kind == ERROR_TIMEOUT ? OUTCOME_HUNG : OUTCOME_CRASHED;
     return json_object_set_new(judgement->record, "compiler",
                                json_string(outcome_name(judgement->outcome))) == 0;
 }
@@ -101,10 +127,11 @@ bool judge_cases(Judge *judge, const SweepCase *cases, size_t count, Judgement *
     Buffer source = {0};
     Image image = {0};
     Error fault;
-    bool compiled = (cases_print_ir(cases, count, &source) || FAIL_OUT_OF_MEMORY(&fault)) &&
-                    compile(judge, &source, &image, printed, &fault) &&
-                    has_every_function(&image, cases, count, &fault);
-    bool ok = compiled && prove_all(judge, &source, &image, judgements, error);
+    bool compiled =
+        (cases_print(judge->style, cases, count, &source) || FAIL_OUT_OF_MEMORY(&fault)) &&
+        compile(judge, &source, &image, printed, &fault) &&
+        has_every_function(&image, cases, count, &fault);
+    bool ok = compiled && prove_all(judge, cases, count, &image, judgements, error);
     image_free(&image);
     buffer_free(&source);
     if (compiled)

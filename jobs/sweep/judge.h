@@ -22,7 +22,19 @@ const char *outcome_name(SweepOutcome outcome);
 typedef struct {
     SweepOutcome outcome;
     json_t *record; // the proof's; a crash is `unsupported`, and a hang `timeout`
+    double seconds; // that the proof took
+
+    // NULL if proved. These are what failures with one cause have in common.
+    json_t *symptom;      // one of the two below, or the reason without its numbers
+    json_t *instructions; // if refuted: the code's mnemonics, without their v
 } Judgement;
+
+#define SYMPTOM_WRONG_VALUE "a wrong value"
+#define SYMPTOM_BAD_RUN "a fault or a stray access"
+
+// symptom.c. NULL when memory runs out.
+json_t *symptom_of(const Proof *proof);
+json_t *instructions_of(const Image *image, const char *function);
 
 // Empty if proved.
 const char *judgement_reason(const Judgement *judgement);
@@ -31,7 +43,9 @@ void judgement_free(Judgement *judgement);
 // For one thread at a time.
 typedef struct {
     const char *compiler;
-    ProofOptions options; // its seconds also limit each run of the compiler
+    double compiler_seconds; // for each run
+    CaseStyle style;
+    ProofOptions options;
     Pipeline *pipeline;
     uint64_t unpinned; // counts batches that crashed the compiler, though no part of them did
 } Judge;
@@ -41,7 +55,9 @@ typedef struct {
 bool judge_cases(Judge *judge, const SweepCase *cases, size_t count, Judgement *judgements,
                  Buffer *printed, Error *error);
 
-// Simplifies a case for as long as it has the same outcome.
-bool reduce_case(Judge *judge, SweepCase *sweep_case, SweepOutcome outcome, Error *error);
+// Simplifies a case for as long as it fails as in `judgement`. A case of arithmetic then points to
+// `expression`.
+bool reduce_case(Judge *judge, SweepCase *sweep_case, Expression *expression,
+                 const Judgement *judgement, Error *error);
 
 #endif

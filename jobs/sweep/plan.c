@@ -2,6 +2,7 @@
 #include "jobs/sweep/plan.h"
 
 #include "formats/text/mask/mask_text.h"
+#include "jobs/sweep/arithmetic/arithmetic.h"
 #include "support/array.h"
 #include "support/random.h"
 
@@ -9,14 +10,14 @@ enum { SMALL_SPACE = 10000, SEEN_SLOTS = 1 << 20, MAX_REDRAWS = 16 };
 
 // A type of up to four lanes is sampled by shuffling its masks.
 static bool is_small(const SweepPlan *plan) {
-    return mask_space(plan->type) <= SMALL_SPACE;
+    return mask_space(plan->type, !plan->no_zeros) <= SMALL_SPACE;
 }
 
 uint64_t plan_total(const SweepPlan *plan) {
-    uint64_t space = mask_space(plan->type);
+    uint64_t space = mask_space(plan->type, !plan->no_zeros);
     if (plan->random == 0)
         return space;
-    return plan->extras ? plan->random : MINIMUM(plan->random, space);
+    return plan->extras || plan->arithmetic ? plan->random : MINIMUM(plan->random, space);
 }
 
 uint64_t plan_shard_total(const SweepPlan *plan) {
@@ -26,7 +27,7 @@ uint64_t plan_shard_total(const SweepPlan *plan) {
 
 // A seeded permutation of the ranks: a Feistel network, as the space is a square.
 static uint64_t shuffled_rank(const SweepPlan *plan, uint64_t draw) {
-    uint64_t space = mask_space(plan->type), side = 1;
+    uint64_t space = mask_space(plan->type, !plan->no_zeros), side = 1;
     while (side * side < space)
         side++;
     uint64_t high = draw % space / side, low = draw % side;
@@ -39,20 +40,27 @@ static uint64_t shuffled_rank(const SweepPlan *plan, uint64_t draw) {
     return high * side + low;
 }
 
-static void draw_case(const SweepPlan *plan, uint64_t draw, SweepCase *sweep_case) {
+static void draw_case(const SweepPlan *plan, uint64_t draw, SweepCase *sweep_case,
+                      Expression *expression) {
     uint64_t seed = scramble(scramble(plan->seed + 1) + draw);
+    bool zeros = !plan->no_zeros;
+    if (plan->arithmetic) {
+        ArithmeticOptions options = {plan->type, plan->extras, zeros, plan->style.language};
+        case_of_arithmetic(sweep_case, expression, options, seed);
+        return;
+    }
     if (plan->random == 0)
-        case_of_rank(sweep_case, plan->type, draw);
+        case_of_rank(sweep_case, plan->type, zeros, draw);
     else if (is_small(plan))
-        case_of_rank(sweep_case, plan->type, shuffled_rank(plan, draw));
+        case_of_rank(sweep_case, plan->type, zeros, shuffled_rank(plan, draw));
     else
-        case_of_seed(sweep_case, plan->type, seed);
-    case_add_extras(sweep_case, plan->extras, seed);
+        case_of_seed(sweep_case, plan->type, zeros, seed);
+    case_add_extras(sweep_case, plan->extras, zeros, seed);
 }
 
-static void draw_unseen_case(CaseStream *stream, SweepCase *sweep_case) {
+static void draw_unseen_case(CaseStream *stream, SweepCase *sweep_case, Expression *expression) {
     for (unsigned attempt = 0; attempt < MAX_REDRAWS; attempt++) {
-        draw_case(&stream->plan, stream->draws++, sweep_case);
+        draw_case(&stream->plan, stream->draws++, sweep_case, expression);
         uint64_t hash = case_hash(sweep_case), *slot = &stream->seen[hash % SEEN_SLOTS];
         if (*slot != hash) {
             *slot = hash;
@@ -72,7 +80,7 @@ bool stream_open(CaseStream *stream, const SweepPlan *plan, uint64_t skipped, Er
     type_text(plan->type, type);
     return FAIL(error, ERROR_LIMIT,
                 "%s has %u^%u masks, too many to sweep; sample them with --random N", type,
-                2 * plan->type.lanes + 2, plan->type.lanes);
+                2 * plan->type.lanes + 2 - plan->no_zeros, plan->type.lanes);
 }
 
 void stream_free(CaseStream *stream) {
@@ -80,16 +88,16 @@ void stream_free(CaseStream *stream) {
     stream->seen = NULL;
 }
 
-bool stream_next(CaseStream *stream, SweepCase *sweep_case) {
+bool stream_next(CaseStream *stream, SweepCase *sweep_case, Expression *expression) {
     const SweepPlan *plan = &stream->plan;
     if (stream->given >= plan_shard_total(plan))
         return false;
     uint64_t number = stream->given++ * plan->shards + plan->shard;
     if (plan->random == 0)
-        draw_case(plan, number, sweep_case);
+        draw_case(plan, number, sweep_case, expression);
     // What is a repeat depends on all earlier cases, so other shards' are drawn too.
     for (; plan->random > 0 && stream->drawn <= number; stream->drawn++)
-        draw_unseen_case(stream, sweep_case);
+        draw_unseen_case(stream, sweep_case, expression);
     sweep_case->number = number;
     return true;
 }

@@ -14,8 +14,17 @@ typedef struct {
     uint64_t random; // the size of the sample; 0 for every mask
     uint64_t seed;
     unsigned extras; // SweepExtra
+    bool arithmetic; // needs a sample
+    bool no_zeros;
+    CaseStyle style;
     uint64_t shard, shards;
 } SweepPlan;
+
+// Whether failures are grouped by cause and confirmed natively. A sweep of masks through IR
+// saves its first few as they come.
+static inline bool plan_groups_failures(const SweepPlan *plan) {
+    return plan->arithmetic || plan->style.language == LANGUAGE_C;
+}
 
 // Cases in the whole sweep, and in the plan's shard.
 uint64_t plan_total(const SweepPlan *plan);
@@ -33,7 +42,7 @@ typedef struct {
 bool stream_open(CaseStream *stream, const SweepPlan *plan, uint64_t skipped, Error *error);
 void stream_free(CaseStream *stream);
 
-// False after the last.
-bool stream_next(CaseStream *stream, SweepCase *sweep_case);
+// False after the last. A case of arithmetic points to `expression`, which may otherwise be NULL.
+bool stream_next(CaseStream *stream, SweepCase *sweep_case, Expression *expression);
 
 #endif

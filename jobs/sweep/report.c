@@ -3,6 +3,7 @@
 
 #include "formats/text/escape.h"
 #include "formats/text/mask/mask_text.h"
+#include "jobs/sweep/cause.h"
 #include "support/file.h"
 
 #include <errno.h>
@@ -41,7 +42,12 @@ bool sweep_report_init(SweepReport *report, const SweepPlan *plan, const Judge *
                                 plan->extras & EXTRA_WRITE_MASKS, "memory",
                                 plan->extras & EXTRA_MEMORY, "chains", plan->extras & EXTRA_CHAINS),
                       plan->shard, plan->shards, plan_total(plan), .failures = json_array()};
-    return (report->sweep && report->failures &&
+    // Absent unless they are used, so that a report from before them is of the same sweep.
+    json_t *later =
+        json_pack("{so* so* ss* ss*}", "arithmetic", plan->arithmetic ? json_true() : NULL,
+                  "no_zeros", plan->no_zeros ? json_true() : NULL, "language",
+                  plan->style.language == LANGUAGE_C ? "c" : NULL, "target", plan->style.triple);
+    return (json_object_update_new(report->sweep, later) == 0 && report->failures &&
             put_placement(report->sweep, &judge->options.overrides)) ||
            FAIL_OUT_OF_MEMORY(error);
 }
@@ -57,6 +63,26 @@ uint64_t sweep_report_done(const SweepReport *report) {
     for (SweepOutcome outcome = 0; outcome < OUTCOME_COUNT; outcome++)
         done += report->counts[outcome];
     return done;
+}
+
+SweepOutcome sweep_failure_outcome(const json_t *failure) {
+    const char *name = json_string_value(json_object_get(failure, "outcome"));
+    SweepOutcome outcome = 0;
+    while (outcome < OUTCOME_COUNT && strcmp(name, outcome_name(outcome)) != 0)
+        outcome++;
+    return outcome;
+}
+
+json_t *sweep_report_find_cause(const SweepReport *report, SweepOutcome outcome,
+                                const json_t *cause) {
+    for (size_t i = 0; i < json_array_size(report->failures); i++) {
+        json_t *failure = json_array_get(report->failures, i);
+        const json_t *known = json_object_get(failure, "cause");
+        if (known && sweep_failure_outcome(failure) == outcome &&
+            causes_match(known, cause, outcome))
+            return failure;
+    }
+    return NULL;
 }
 
 json_t *sweep_report_json(const SweepReport *report) {
@@ -98,6 +124,14 @@ static bool has_texts(json_t *object, const char *const *keys) {
     return !*keys;
 }
 
+static bool is_failure(json_t *failure) {
+    json_t *cause = json_object_get(failure, "cause"), *native = json_object_get(failure, "native");
+    return has_texts(failure,
+                     (const char *[]){"outcome", "case", "reduced", "reason", "file", NULL}) &&
+           (!cause || cause_is_well_formed(cause)) &&
+           (!native || has_texts(native, (const char *[]){"outcome", "detail", NULL}));
+}
+
 static bool unpack(json_t *json, SweepReport *report) {
     report->sweep = json_incref(json_object_get(json, "sweep"));
     report->failures = json_incref(json_object_get(json, "failures"));
@@ -110,8 +144,7 @@ static bool unpack(json_t *json, SweepReport *report) {
         ok = read_count(json_object_get(json, "counts"), outcome_name(outcome),
                         &report->counts[outcome]);
     for (size_t i = 0; ok && i < json_array_size(report->failures); i++)
-        ok = has_texts(json_array_get(report->failures, i),
-                       (const char *[]){"outcome", "case", "reduced", "reason", "file", NULL});
+        ok = is_failure(json_array_get(report->failures, i));
     return ok && sweep_report_done(report) <=
                      (report->total + report->shards - 1 - report->shard) / report->shards;
 }
@@ -145,6 +178,10 @@ static const char *difference(const SweepReport *a, const SweepReport *b) {
     json_t *value = NULL;
     json_object_foreach(a->sweep, key, value) {
         if (!json_equal(value, json_object_get(b->sweep, key)))
+            return key;
+    }
+    json_object_foreach(b->sweep, key, value) {
+        if (!json_object_get(a->sweep, key))
             return key;
     }
     return a->shard != b->shard || a->shards != b->shards || a->total != b->total ? "shard" : NULL;
@@ -200,7 +237,16 @@ static bool add_shard(SweepReports *merged, const SweepReport *shard) {
     for (SweepOutcome outcome = 0; outcome < OUTCOME_COUNT; outcome++)
         sum->counts[outcome] += shard->counts[outcome];
     sum->unpinned += shard->unpinned;
-    return json_array_extend(sum->failures, shard->failures) == 0;
+    bool ok = true;
+    for (size_t i = 0; ok && i < json_array_size(shard->failures); i++) {
+        json_t *failure = json_array_get(shard->failures, i);
+        const json_t *cause = json_object_get(failure, "cause");
+        json_t *same =
+            cause ? sweep_report_find_cause(sum, sweep_failure_outcome(failure), cause) : NULL;
+        ok = same ? cause_absorb(json_object_get(same, "cause"), cause)
+                  : json_array_append(sum->failures, failure) == 0;
+    }
+    return ok;
 }
 
 bool sweep_reports_merge(char *const *paths, size_t count, SweepReports *merged, Error *error) {

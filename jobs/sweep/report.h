@@ -14,7 +14,9 @@ typedef struct {
     uint64_t total; // of the whole sweep
     uint64_t counts[OUTCOME_COUNT];
     uint64_t unpinned; // see Judge
-    json_t *failures;  // the reduced cases: {"outcome", "case", "reduced", "reason", "file"}
+    // The reduced cases: {"outcome", "case", "reduced", "reason", "file"}, and where failures are
+    // grouped, "cause" and perhaps "native".
+    json_t *failures;
 } SweepReport;
 
 bool sweep_report_init(SweepReport *report, const SweepPlan *plan, const Judge *judge,
@@ -23,6 +25,13 @@ void sweep_report_free(SweepReport *report);
 
 // The cases that have an outcome, which are the first of the shard.
 uint64_t sweep_report_done(const SweepReport *report);
+
+// OUTCOME_COUNT if the failure names none.
+SweepOutcome sweep_failure_outcome(const json_t *failure);
+
+// The failure whose cause matches, or NULL.
+json_t *sweep_report_find_cause(const SweepReport *report, SweepOutcome outcome,
+                                const json_t *cause);
 
 // Replaces the file whole, or leaves it as it was.
 bool sweep_report_write(const SweepReport *report, const char *path, Error *error);

@@ -1,15 +1,8 @@
 // Runs a shard in batches on several threads, and records their outcomes in order.
 #include "jobs/sweep/sweep.h"
 
-#include "formats/text/escape.h"
-#include "formats/text/mask/mask_text.h"
-#include "support/file.h"
+#include "jobs/sweep/failure.h"
 #include "support/threads/parallel.h"
-
-#include <errno.h>
-#include <inttypes.h>
-#include <string.h>
-#include <sys/stat.h>
 
 // A batch takes llc about ten times as long as starting does. Cases are drawn a round at a time.
 enum { BATCH_LANES = 8192, MAX_BATCH = 1000, ROUND_BATCHES = 16 };
@@ -30,61 +23,9 @@ typedef struct {
     Error failure;
 } SweepBatch;
 
-static bool write_beside(const char *stem, const char *extension, const Buffer *content,
-                         Error *error) {
-    Buffer path = {0};
-    bool ok = (buffer_print(&path, "%s%s", stem, extension) || FAIL_OUT_OF_MEMORY(error)) &&
-              file_write(path.data, content->size ? content->data : "", content->size, error);
-    buffer_free(&path);
-    return ok;
-}
-
-// The files are named by their content, so that shards may share a directory.
-static bool name_files(const Sweep *sweep, const SweepCase *reduced, Buffer *stem, Error *error) {
-    char type[TYPE_TEXT_SIZE], isa[ISA_NAME_SIZE];
-    type_text(sweep->plan.type, type);
-    isa_name(sweep->options.isa, isa);
-    if (mkdir(sweep->failures_path, 0777) != 0 && errno != EEXIST)
-        return FAIL(error, ERROR_SYSTEM,
-                    "%s: cannot make this directory: %m; choose one with --save",
-                    sweep->failures_path);
-    return buffer_print(stem, "%s/%s-%.60s-%08" PRIx64, sweep->failures_path, type, isa,
-                        case_hash(reduced) >> 32) ||
-           FAIL_OUT_OF_MEMORY(error);
-}
-
-// Compiles the reduced case alone, and saves it with what the compiler printed.
-static bool save_failure(SweepProgress *progress, const SweepCase *original, SweepOutcome outcome,
-                         Error *error) {
-    SweepCase reduced = *original;
-    Judgement alone = {0};
-    Buffer stem = {0}, source = {0}, printed = {0}, before = {0}, after = {0};
-    bool ok = reduce_case(&progress->reducer, &reduced, outcome, error);
-    reduced.number = 0;
-    ok = ok && judge_cases(&progress->reducer, &reduced, 1, &alone, &printed, error) &&
-         name_files(progress->sweep, &reduced, &stem, error);
-    ok = ok && ((case_describe(original, &before) && case_describe(&reduced, &after) &&
-                 buffer_print(&source, "; %s: %s\n", outcome_name(alone.outcome), after.data) &&
-                 cases_print_ir(&reduced, 1, &source)) ||
-                FAIL_OUT_OF_MEMORY(error));
-    ok = ok && write_beside(stem.data, ".ll", &source, error) &&
-         (alone.outcome == OUTCOME_HUNG ||
-          write_beside(stem.data, alone.outcome == OUTCOME_CRASHED ? ".log" : ".s", &printed,
-                       error));
-    const char *reason = alone.outcome == outcome ? judgement_reason(&alone)
-                                                  : "this does not recur when compiled alone";
-    ok = ok && ((buffer_print(&stem, ".ll") &&
-                 json_array_append_new(
-                     progress->report->failures,
-                     json_pack("{ss ss ss so so}", "outcome", outcome_name(outcome), "case",
-                               before.data, "reduced", after.data, "reason", escape_json(reason),
-                               "file", escape_json(stem.data))) == 0) ||
-                FAIL_OUT_OF_MEMORY(error));
-    judgement_free(&alone);
-    Buffer *buffers[] = {&stem, &source, &printed, &before, &after};
-    for (size_t i = 0; i < LENGTH(buffers); i++)
-        buffer_free(buffers[i]);
-    return ok;
+static Judge judge_of(const Sweep *sweep, Pipeline *pipeline) {
+    return (Judge){sweep->compiler, sweep->compiler_seconds, sweep->plan.style, sweep->options,
+                   .pipeline = pipeline};
 }
 
 static void *start_worker(void *context, Error *error) {
@@ -98,7 +39,7 @@ static void stop_worker(void *worker) {
 
 static void judge_batch(void *context, void *worker, size_t index, void *result) {
     const SweepProgress *progress = context;
-    Judge judge = {progress->sweep->compiler, progress->sweep->options, worker, 0};
+    Judge judge = judge_of(progress->sweep, worker);
     SweepBatch *batch = result;
     size_t first = index * progress->batch;
     batch->count = MINIMUM(progress->batch, progress->case_count - first);
@@ -122,13 +63,12 @@ static bool record_case(SweepProgress *progress, const SweepCase *sweep_case,
                         const Judgement *judgement, Error *error) {
     const Sweep *sweep = progress->sweep;
     SweepReport *report = progress->report;
-    bool is_saved = report->counts[judgement->outcome]++ < sweep->reduce_limit &&
-                    judgement->outcome != OUTCOME_PROVED;
-    if (is_saved && !save_failure(progress, sweep_case, judgement->outcome, error))
+    FailureEntry entry = {0};
+    if (judgement->outcome != OUTCOME_PROVED &&
+        !failure_record(sweep, &progress->reducer, report, sweep_case, judgement, &entry, error))
         return false;
-    const json_t *saved =
-        is_saved ? json_array_get(report->failures, json_array_size(report->failures) - 1) : NULL;
-    return sweep->on_case(sweep->context, sweep_case, judgement, saved, error);
+    report->counts[judgement->outcome]++;
+    return sweep->on_case(sweep->context, sweep_case, judgement, entry, error);
 }
 
 static bool record_batch(void *context, size_t index, void *result, Error *error) {
@@ -152,12 +92,13 @@ static bool record_batch(void *context, size_t index, void *result, Error *error
 // are two probes, as any one mask may be where a compiler crashes.
 static bool check_compiler(SweepProgress *progress, Error *error) {
     SweepCase identity;
-    case_of_rank(&identity, progress->sweep->plan.type, 0);
+    case_of_rank(&identity, progress->sweep->plan.type, true, 0);
     for (unsigned lane = 0; lane < identity.stage[0].type.lanes; lane++)
         identity.stage[0].lane[lane] = (int16_t)lane;
     SweepCase undefined = identity;
     for (unsigned lane = 0; lane < identity.stage[0].type.lanes; lane++)
         undefined.stage[0].lane[lane] = MASK_ANY;
+    bool is_c = progress->sweep->plan.style.language == LANGUAGE_C;
     const SweepCase *probes[] = {&identity, &undefined};
     for (size_t i = 0; i < LENGTH(probes); i++) {
         Judgement judgement = {0};
@@ -165,9 +106,10 @@ static bool check_compiler(SweepProgress *progress, Error *error) {
         bool compiled = judgement.outcome != OUTCOME_CRASHED && judgement.outcome != OUTCOME_HUNG;
         if (ok && !compiled)
             error_set(error, ERROR_INPUT,
-                      "--compiler fails on the simplest functions: %s. It must read LLVM IR on "
-                      "stdin and print assembly",
-                      judgement_reason(&judgement));
+                      "--compiler fails on the simplest functions: %s. It must read %s on "
+                      "stdin and print assembly%s",
+                      judgement_reason(&judgement), is_c ? "C" : "LLVM IR",
+                      is_c ? ", as `gcc -O2 -S -xc - -o -` does" : "");
         judgement_free(&judgement);
         if (!ok || compiled)
             return ok;
@@ -180,10 +122,13 @@ static bool run_rounds(SweepProgress *progress, CaseStream *stream, Error *error
     size_t capacity = progress->batch * ROUND_BATCHES * MAXIMUM(sweep->threads, 1);
     capacity = MINIMUM(capacity, plan_shard_total(&sweep->plan));
     progress->cases = calloc(capacity + 1, sizeof *progress->cases);
-    bool ok = progress->cases || FAIL_OUT_OF_MEMORY(error);
+    bool is_arithmetic = sweep->plan.arithmetic;
+    Expression *expressions = is_arithmetic ? calloc(capacity + 1, sizeof *expressions) : NULL;
+    bool ok = (progress->cases && (expressions || !is_arithmetic)) || FAIL_OUT_OF_MEMORY(error);
     while (ok) {
         size_t count = 0;
-        while (count < capacity && stream_next(stream, &progress->cases[count]))
+        while (count < capacity && stream_next(stream, &progress->cases[count],
+                                               expressions ? &expressions[count] : NULL))
             count++;
         if (count == 0)
             break;
@@ -195,15 +140,21 @@ static bool run_rounds(SweepProgress *progress, CaseStream *stream, Error *error
                             release_batch};
         ok = parallel_run(&batches, error);
     }
+    free(expressions);
     free(progress->cases);
     return ok;
 }
 
+// Arithmetic and C take a compiler several times as long as a mask in IR does.
+static size_t default_batch(const SweepPlan *plan) {
+    size_t batch = MINIMUM(MAX_BATCH, BATCH_LANES / plan->type.lanes);
+    return batch / (plan->arithmetic ? 4 : 1) / (plan->style.language == LANGUAGE_C ? 4 : 1);
+}
+
 bool sweep_run(const Sweep *sweep, SweepReport *report, Error *error) {
-    SweepProgress progress = {
-        sweep, report, {sweep->compiler, sweep->options, NULL, 0}, .batch = sweep->batch};
+    SweepProgress progress = {sweep, report, judge_of(sweep, NULL), .batch = sweep->batch};
     if (progress.batch == 0)
-        progress.batch = MINIMUM(MAX_BATCH, BATCH_LANES / sweep->plan.type.lanes);
+        progress.batch = default_batch(&sweep->plan);
     const char *path = sweep->report_path;
     CaseStream stream = {0};
     bool ok =

@@ -174,9 +174,9 @@ static void draw_case(SweepCase *shuffle, Isa isa, Random *random) {
     bool is_float = lane_bits >= 32 && random_below(random, 2);
     VectorType type = {is_float ? ELEMENT_FLOAT : ELEMENT_INTEGER, lane_bits,
                        8 * bytes / lane_bits};
-    case_of_seed(shuffle, type, random_next(random));
+    case_of_seed(shuffle, type, true, random_next(random));
     if (random_below(random, 2))
-        case_add_extras(shuffle, EXTRA_WRITE_MASKS | EXTRA_MEMORY | EXTRA_CHAINS,
+        case_add_extras(shuffle, EXTRA_WRITE_MASKS | EXTRA_MEMORY | EXTRA_CHAINS, true,
                         random_next(random));
 }
 
@@ -208,7 +208,7 @@ static void record(MutantTally *tally, const Proof *proof, bool right, const Swe
     // Without AVX2, llc expands write masks by float conversion, which is not interpreted.
     CU_ASSERT(proof->verdict == VERDICT_UNSUPPORTED && strstr(proof->reason, "float arithmetic"));
     Buffer source = {0};
-    CU_ASSERT_FATAL(cases_print_ir(shuffle, 1, &source));
+    CU_ASSERT_FATAL(cases_print_ir((CaseStyle){0}, shuffle, 1, &source));
     printf("\n%s\n`%s` runs %s, but is %s %s\n", source.data, mutation->line,
            right ? "right" : "wrong", verdict_name(proof->verdict), proof->reason);
     buffer_free(&source);
@@ -223,7 +223,7 @@ static unsigned try_batch(Isa isa, unsigned count, Random *random, MutantTally *
         cases[i].number = i;
     }
     Buffer source = {0}, mutated = {0};
-    CU_ASSERT_FATAL(cases_print_ir(cases, count, &source));
+    CU_ASSERT_FATAL(cases_print_ir((CaseStyle){0}, cases, count, &source));
     Buffer code = compile(&source, isa);
     CU_ASSERT_FATAL(mutate_functions(code.data, MUTATE_DATA, random, &mutated, mutations, count));
 

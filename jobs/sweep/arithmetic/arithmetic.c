@@ -1,0 +1,91 @@
+// Composes a case: an idiom, perhaps a neighbour before or after it, near misses, and the extras.
+#include "jobs/sweep/arithmetic/drawing.h"
+
+// Mostly the sweep's own type, as far as the idiom has a use for it.
+static VectorType draw_type(Drawing *drawing, const Idiom *idiom, VectorType type) {
+    unsigned bits = type.lane_bits, total = 8 * type_bytes(type);
+    if (draw_one_in(drawing, 6))
+        bits = 0;
+    while (!(bits & idiom->widths))
+        bits = 8U << draw_below(drawing, 4);
+    unsigned size = draw_below(drawing, 16);
+    total = size == 0 ? total * 2 : size == 1 ? total / 4 : size <= 4 ? total / 2 : total;
+    return integer_type(bits, total / bits);
+}
+
+static NodeIndex add_idiom(Drawing *drawing, const Idiom *idiom, NodeIndex previous) {
+    VectorType type = draw_type(drawing, idiom, built_type(&drawing->builder, previous));
+    drawing->builder.failed |= type.lanes < 2 || type.lanes > MASK_MAX_LANES;
+    drawing->previous = previous < DRAWN_INPUTS ? 0 : previous;
+    return drawing->builder.failed ? 0 : idiom->draw(drawing, type);
+}
+
+static NodeIndex add_extras(Drawing *drawing, NodeIndex node) {
+    ExpressionBuilder *builder = &drawing->builder;
+    unsigned added = 0;
+    while (drawing->options.extras && !added)
+        added = drawing->options.extras & random_next(&drawing->random);
+    for (unsigned i = 0; added & EXTRA_CHAINS && i < 2 && (i == 0 || draw_one_in(drawing, 2)); i++)
+        node = draw_shuffle(drawing, node, draw_operand(drawing, built_type(builder, node)));
+    VectorType type = built_type(builder, node);
+    if (added & EXTRA_WRITE_MASKS)
+        node = build_write_mask(builder, node,
+                                draw_one_in(drawing, 2) ? draw_operand(drawing, type)
+                                                        : build_splat(builder, type, 0));
+    if (added & EXTRA_MEMORY) {
+        for (unsigned i = 0; i < DRAWN_INPUTS; i++)
+            if (i == 0 || draw_one_in(drawing, 2))
+                builder->expression->node[i].place =
+                    (OperandPlace)(OPERAND_ALIGNED + draw_below(drawing, 3));
+        if (draw_one_in(drawing, 4))
+            builder->expression->result = (OperandPlace)(OPERAND_ALIGNED + draw_below(drawing, 2));
+    }
+    return node;
+}
+
+static bool draw_function(Drawing *drawing, SweepCase *sweep_case) {
+    ExpressionBuilder *builder = &drawing->builder;
+    Expression *expression = builder->expression;
+    VectorType type = drawing->options.type;
+    *expression = (Expression){.in_loops = builder->spells_out && draw_one_in(drawing, 2)};
+    for (unsigned i = 0; i < DRAWN_INPUTS; i++)
+        build_input(builder, type, OPERAND_REGISTER);
+
+    NodeIndex node = 0;
+    unsigned company = draw_below(drawing, 10);
+    if (company == 0)
+        node = draw_free_step(drawing,
+                              draw_operand(drawing, integer_type(type.lane_bits, type.lanes)));
+    for (unsigned i = 0; i < (company == 1 ? 2 : 1); i++) {
+        const Idiom *idiom = draw_idiom(drawing);
+        sweep_case->idiom[i] = idiom->name;
+        node = add_idiom(drawing, idiom, node);
+    }
+    if (builder->failed)
+        return false;
+    if (company == 2 || company == 3)
+        node = draw_free_step(drawing, node);
+    node = add_extras(drawing, node);
+    if (type.kind != ELEMENT_INTEGER && type_bytes(built_type(builder, node)) == type_bytes(type))
+        node = build_bitcast(builder, node, type);
+    if (builder->failed)
+        return false;
+
+    expression_prune(expression, node);
+    static const unsigned misses[] = {0, 0, 1, 1, 1, 2};
+    for (unsigned left = misses[draw_below(drawing, 6)]; left > 0; left--)
+        draw_near_miss(drawing);
+    expression_prune(expression, (NodeIndex)(expression->count - 1));
+    return expression->count > 1 && expression_inputs(expression, expression->count) > 0;
+}
+
+void case_of_arithmetic(SweepCase *sweep_case, Expression *expression, ArithmeticOptions options,
+                        uint64_t seed) {
+    Drawing drawing = {.random = {seed}};
+    do {
+        *sweep_case = (SweepCase){.stage[0].type = options.type, .expression = expression};
+        drawing = (Drawing){{expression, options.language == LANGUAGE_C, false},
+                            drawing.random,
+                            .options = options};
+    } while (!draw_function(&drawing, sweep_case));
+}
