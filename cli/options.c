@@ -164,6 +164,14 @@ Option option_isa(Isa *isa, const char *help) {
     return option_custom("isa", "LEVEL", read_isa, isa, help);
 }
 
+static bool read_isa_limit(const Option *option, char *text, Error *error) {
+    return isa_parse_limit(text, option->target, error);
+}
+
+Option option_isa_limit(Isa *isa, const char *help) {
+    return option_custom("isa", "LEVEL", read_isa_limit, isa, help);
+}
+
 Option option_abi(Abi *abi) {
     static const char *const names[] = {[ABI_LLVM] = "llvm", [ABI_GCC] = "gcc", NULL};
     return option_choice("abi", "llvm|gcc", abi, names,

@@ -45,6 +45,7 @@ Option option_effort(double *scale);
 Option option_seed(uint64_t *seed);
 Option option_native(bool *native);
 Option option_isa(Isa *isa, const char *help);
+Option option_isa_limit(Isa *isa, const char *help); // may be a CPU without SSE
 Option option_abi(Abi *abi);
 Option option_target(Target *target, const char *help);
 Option option_place(Overrides *overrides);

@@ -72,6 +72,11 @@ void state_randomize(State *state, Random *random) {
         random_fill(random, state->regions.items[i].bytes, state->regions.items[i].size);
 }
 
+void registers_narrow(Registers *registers) {
+    for (unsigned i = 0; i < GENERAL_REGISTERS / 2; i++)
+        registers->general[i] &= UINT32_MAX;
+}
+
 uint8_t *registers_find(Registers *registers, ZydisRegister name, unsigned *size) {
     if (!machine_has_register(name))
         return NULL;
@@ -181,12 +186,25 @@ static bool registers_differ(const StateComparison *comparison, const Registers 
     return false;
 }
 
+static bool x87_differs(const StateComparison *comparison, const State *model,
+                        const X87Stack *actual) {
+    const X87Stack *stack = &model->x87, *undefined = &model->undefined_x87;
+    bool differs = bytes_differ(comparison, "the x87 stack's depth", &stack->depth,
+                                &undefined->depth, &actual->depth, 1);
+    for (unsigned i = 0; i < stack->depth && !differs; i++)
+        differs = bytes_differ(comparison, ZydisRegisterGetString(ZYDIS_REGISTER_ST0 + i),
+                               &stack->value[i], &undefined->value[i], &actual->value[i],
+                               sizeof stack->value[i]);
+    return differs;
+}
+
 bool state_differs(const State *model, const State *actual, Isa isa, const char *actual_name,
                    char difference[STATE_DIFFERENCE_SIZE]) {
     StateComparison comparison = {actual_name, difference};
     difference[0] = '\0';
     if (registers_differ(&comparison, &model->registers, &model->undefined, &actual->registers,
-                         isa))
+                         isa) ||
+        x87_differs(&comparison, model, &actual->x87))
         return true;
     for (size_t i = 0; i < model->regions.count; i++) {
         const Region *region = &model->regions.items[i];

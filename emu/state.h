@@ -73,6 +73,9 @@ void random_fill(Random *random, void *bytes, size_t size);
 // Fills all memory, and every register but rsp.
 void state_randomize(State *state, Random *random);
 
+// Clears the upper halves of the general registers that 32-bit code has.
+void registers_narrow(Registers *registers);
+
 // The bytes of a general, vector or mask register, and how many; NULL for any other.
 uint8_t *registers_find(Registers *registers, ZydisRegister name, unsigned *size);
 

@@ -80,6 +80,11 @@ bool c_file_to_code(const char *path, COptions options, Image *image, Error *err
          FAIL_OUT_OF_MEMORY(error)) &&
         compile_file(&command, options, "-S", path, &assembly, error) &&
         code_read_memory_for(name.data, assembly.data, assembly.size, options.target, image, error);
+    if (done && !targets_agree(options.target, image->target)) {
+        done = FAIL(error, ERROR_INPUT, "%s: the target is %s, but $CC builds for %s", path,
+                    target_name(options.target), target_name(image->target));
+        image_free(image);
+    }
     buffer_free(&assembly);
     buffer_free(&name);
     buffer_free(&command);

@@ -18,13 +18,14 @@ typedef struct {
     size_t mismatched_forms, mismatches, excluded;
 } Summary;
 
-enum { COMMAND_SIZE = FORM_NAME_SIZE + 80 };
+enum { COMMAND_SIZE = FORM_NAME_SIZE + 96 };
 
 static void repeat_command(const Summary *summary, const FormReport *report,
                            char command[COMMAND_SIZE]) {
-    (void)snprintf(command, COMMAND_SIZE, "vshuf-emu check%s --seed %" PRIu64 " '%s'",
+    (void)snprintf(command, COMMAND_SIZE, "vshuf-emu check%s%s --seed %" PRIu64 " '%s'",
                    report->oracle == ORACLE_NATIVE ? "" : " --bochs --no-native",
-                   summary->options->seed, report->form->name);
+                   report->form->bits == 32 ? " --target i386" : "", summary->options->seed,
+                   report->form->name);
 }
 
 static bool print_record(const Summary *summary, const FormReport *report, Error *error) {

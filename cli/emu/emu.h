@@ -10,6 +10,7 @@ typedef struct {
     const char *operand; // a file, or a pattern of forms
     const char *code, *function, *type, *svg, *range, *lines, *loop;
     Isa isa; // or 0
+    Target target;
     Texts settings, prints;
     bool json, trace, native, bochs, no_native, markdown;
     uint64_t seed, sample, steps;

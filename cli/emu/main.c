@@ -101,8 +101,9 @@ static EmuSubcommand parse_arguments(int argc, char **argv, EmuOptions *options)
                                              "Only these lines of a text")),
         option_only_for(EXPLAIN, option_text("svg", "FILE", &options->svg,
                                              "Draw the lane flow; - is standard output")),
-        option_only_for(CHECK | LIST,
-                        option_isa(&options->isa, "Only the forms of this level, such as avx2")),
+        option_only_for(
+            CHECK | LIST,
+            option_isa_limit(&options->isa, "Only the forms of this level, such as avx2")),
         option_only_for(CHECK, option_flag("bochs", &options->bochs,
                                            "Use Bochs for the forms that this CPU lacks")),
         option_only_for(CHECK, option_flag("no-native", &options->no_native,
@@ -113,6 +114,9 @@ static EmuSubcommand parse_arguments(int argc, char **argv, EmuOptions *options)
         option_only_for(CHECK, option_jobs(&options->jobs)),
         option_only_for(LIST, option_flag("markdown", &options->markdown,
                                           "Print the manual's table of instructions")),
+        option_target(
+            &options->target,
+            "32-bit code for i386 or i686-linux-gnu (default: as the code shows, or x86-64)"),
         option_json(&options->json),
         {0},
     };
@@ -145,9 +149,17 @@ static int with_code(const EmuOptions *options, EmuSubcommand subcommand) {
     Image image;
     Error error;
     if (options->code
-            ? !code_read_memory(CODE_ARGUMENT, options->code, strlen(options->code), &image, &error)
-            : !code_read_file(options->operand, &image, &error))
+            ? !code_read_memory_for(CODE_ARGUMENT, options->code, strlen(options->code),
+                                    options->target, &image, &error)
+            : !code_read_functions(options->operand, NULL, 0, options->target, &image, &error))
         return cli_report(&error);
+    Target built = image.target;
+    if (options->target.bits && built.bits && options->target.bits != built.bits) {
+        image_free(&image);
+        return cli_refuse("the target is %s, but the code is for %s", target_name(options->target),
+                          target_name(built));
+    }
+    image.target = target_completed(options->target, image.target);
     const Symbol *function =
         subcommand == RUN ? code_function(&image, options->function, &error) : NULL;
     int status = subcommand == EXPLAIN ? emu_explain(options, &image)
@@ -160,7 +172,7 @@ static int with_code(const EmuOptions *options, EmuSubcommand subcommand) {
 static int with_forms(const EmuOptions *options, EmuSubcommand subcommand) {
     Forms forms;
     Error error;
-    if (!forms_find(&forms, &error))
+    if (!forms_find(options->target.bits == 32 ? 32 : 64, &forms, &error))
         return cli_report(&error);
     const char *pattern = options->operand ? options->operand : "*";
     forms_keep_matching(&forms, pattern, options->isa ? options->isa : ~(Isa)0);

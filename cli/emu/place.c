@@ -25,17 +25,21 @@ Place place_of_register(ZydisRegister name) {
     return place;
 }
 
-Place place_in_memory(ZydisRegister base, int64_t offset) {
-    Place place = {.base = base, .in_memory = true, .offset = offset};
-    (void)snprintf(place.name, sizeof place.name, offset ? "[%s%+" PRId64 "]" : "[%s]",
-                   ZydisRegisterGetString(base), offset);
+Place place_in_memory(ZydisRegister base, unsigned slot, int64_t offset) {
+    Place place = {.base = base, .in_memory = true, .slot = slot, .offset = offset};
+    char pointer[16];
+    (void)snprintf(pointer, sizeof pointer, slot ? "[%s+%u]" : "%s", ZydisRegisterGetString(base),
+                   slot);
+    (void)snprintf(place.name, sizeof place.name, offset ? "[%s%+" PRId64 "]" : "[%s]", pointer,
+                   offset);
     return place;
 }
 
 static bool read_offset(const char **cursor, Place *place, Error *error) {
     const char *text = *cursor;
-    if (ZydisRegisterGetClass(place->base) != ZYDIS_REGCLASS_GPR64)
-        return FAIL(error, ERROR_INPUT, "an address needs a 64-bit general register");
+    ZydisRegisterClass class = ZydisRegisterGetClass(place->base);
+    if (class != ZYDIS_REGCLASS_GPR64 && class != ZYDIS_REGCLASS_GPR32)
+        return FAIL(error, ERROR_INPUT, "an address needs a general register of 32 or 64 bits");
     if (*text == '+' || *text == '-') {
         char *end;
         const char *digits = skip_blanks(text + 1);
@@ -51,10 +55,26 @@ static bool read_offset(const char **cursor, Place *place, Error *error) {
     return true;
 }
 
+static bool read_slot(const char **cursor, Place *place, Error *error) {
+    if (!read_offset(cursor, place, error))
+        return false;
+    int word = place->base == ZYDIS_REGISTER_ESP ? 4 : place->base == ZYDIS_REGISTER_RSP ? 8 : 0;
+    if (!word || place->offset <= 0 || place->offset > PLACE_LAST_SLOT || place->offset % word)
+        return FAIL(error, ERROR_INPUT,
+                    "a pointer in memory must be an argument's slot, from [esp+4] or [rsp+8] up to "
+                    "%d bytes",
+                    PLACE_LAST_SLOT);
+    place->slot = (unsigned)place->offset;
+    place->offset = 0;
+    return true;
+}
+
 static bool read_place(const char **cursor, Place *place, Error *error) {
     const char *text = skip_blanks(*cursor);
     *place = (Place){.in_memory = *text == '['};
     text = skip_blanks(text + place->in_memory);
+    bool has_slot = place->in_memory && *text == '[';
+    text = skip_blanks(text + has_slot);
     text += *text == '%';
     size_t length = strcspn(text, "=:+-] \t");
     place->base = find_register(text, length);
@@ -64,9 +84,10 @@ static bool read_place(const char **cursor, Place *place, Error *error) {
                     "[rdi+16]",
                     (int)length, text);
     *cursor = skip_blanks(text + length);
-    if (place->in_memory && !read_offset(cursor, place, error))
+    if ((has_slot && !read_slot(cursor, place, error)) ||
+        (place->in_memory && !read_offset(cursor, place, error)))
         return false;
-    *place = place->in_memory ? place_in_memory(place->base, place->offset)
+    *place = place->in_memory ? place_in_memory(place->base, place->slot, place->offset)
                               : place_of_register(place->base);
     return true;
 }

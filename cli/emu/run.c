@@ -30,6 +30,11 @@ static char *lanes_of(const EmuRun *run, const State *state, const ShownPlace *s
     const uint8_t *undefined = shown->place.in_memory
                                    ? region->undefined
                                    : registers_find(&gaps, shown->place.base, &size);
+    X87Stack x87 = state->x87, x87_gaps = state->undefined_x87;
+    if (x87_find(&x87, shown->place.base)) {
+        bytes = x87_find(&x87, shown->place.base);
+        undefined = x87_find(&x87_gaps, shown->place.base);
+    }
     LaneFormat format = format_of(run, shown, (LaneFormat){LANES_UNSIGNED, 32, 0});
     char *text = calloc(shown->size + 1, LANE_TEXT_SIZE), *end = text;
     for (size_t i = 0; text && i < shown->size; i += format.bits / 8) {
@@ -69,15 +74,15 @@ static bool print_values(const EmuRun *run, const State *state, const ShownPlace
     return true;
 }
 
-// Memory is named after the register that pointed into its region at entry.
+// Memory is named after what pointed into its region at entry.
 static bool name_memory(const EmuRun *run, ShownPlace *shown) {
     const Region *region = state_region_at(&run->start, shown->address);
-    for (unsigned i = 0; i < GENERAL_REGISTERS && region; i++) {
-        uint64_t pointer = run->start.registers.general[i];
+    for (unsigned i = 0; i < START_POINTERS && region; i++) {
+        uint64_t pointer = start_pointer(run, i);
         if (state_region_at(&run->start, pointer) != region ||
             !state_memory(&run->start, shown->address, shown->size))
             continue;
-        shown->place = place_in_memory(ZYDIS_REGISTER_RAX + i, (int64_t)(shown->address - pointer));
+        shown->place = start_place(run, i, (int64_t)(shown->address - pointer));
         return true;
     }
     return false;
@@ -113,6 +118,10 @@ static bool same_storage(const ShownPlace *a, const ShownPlace *b) {
            registers_find(&registers, b->place.base, &size);
 }
 
+static bool is_of_stack(const Place *place) {
+    return !place->slot && (place->base == ZYDIS_REGISTER_RSP || place->base == ZYDIS_REGISTER_ESP);
+}
+
 static bool remember(EmuRun *run, const ShownPlace *shown) {
     ShownList *written = &run->written;
     if (shown->place.in_memory && run->has_looped)
@@ -122,7 +131,7 @@ static bool remember(EmuRun *run, const ShownPlace *shown) {
             written->items[i] = *shown;
             return true;
         }
-    return shown->place.base == ZYDIS_REGISTER_RSP || ARRAY_PUSH(written, *shown);
+    return is_of_stack(&shown->place) || ARRAY_PUSH(written, *shown);
 }
 
 static bool trace(EmuRun *run, const Instruction *instruction, const State *state,
@@ -162,7 +171,7 @@ static void on_step(void *context, const Instruction *instruction, const State *
 static bool add_row(EmuRun *run, uint64_t address, size_t size) {
     ShownPlace row = {.address = address, .size = size};
     LaneFormat bytes = {LANES_UNSIGNED, 8, 0};
-    if (!name_memory(run, &row) || row.place.base == ZYDIS_REGISTER_RSP)
+    if (!name_memory(run, &row) || is_of_stack(&row.place))
         return true;
     row.place.format = run->format.bits && 8 * size % run->format.bits == 0 ? run->format : bytes;
     return run->rows++ >= MAX_ROWS || ARRAY_PUSH(&run->written, row);
@@ -184,6 +193,16 @@ static bool show_memory_by_rows(EmuRun *run) {
         }
     }
     return true;
+}
+
+static bool show_x87_stack(EmuRun *run, const State *state) {
+    bool added = true;
+    for (unsigned i = 0; i < state->x87.depth; i++) {
+        ShownPlace shown = {place_of_register(ZYDIS_REGISTER_ST0 + i), .size = sizeof(double)};
+        shown.place.format = (LaneFormat){LANES_FLOAT, 64, 1};
+        added &= ARRAY_PUSH(&run->written, shown);
+    }
+    return added;
 }
 
 // How the native run compares with the emulated one: "agrees", "differs" or "skipped".
@@ -259,7 +278,8 @@ static int run_and_print(EmuRun *run, uint64_t entry, State *state) {
     }
     if (run->failed || (faulted && fault.kind != ERROR_FAULT))
         return cli_report(run->failed ? &run->failure : &fault);
-    if (run->has_looped && !show_memory_by_rows(run) && !FAIL_OUT_OF_MEMORY(&error))
+    if (((run->has_looped && !show_memory_by_rows(run)) || !show_x87_stack(run, state)) &&
+        !FAIL_OUT_OF_MEMORY(&error))
         return cli_report(&error);
     NativeComparison native = {0};
     if ((run->options->native && !compare_natively(run, entry, state, faulted, &native, &error)) ||

@@ -29,6 +29,12 @@ typedef struct {
     Error failure;
 } EmuRun;
 
+// What may point into a buffer at entry: each general register, then each slot of the stack.
+enum { START_POINTERS = GENERAL_REGISTERS + PLACE_LAST_SLOT / 4 };
+
+uint64_t start_pointer(const EmuRun *run, unsigned number);
+Place start_place(const EmuRun *run, unsigned number, int64_t offset);
+
 // Fills in `start`, `format` and `asked`.
 bool emu_prepare(EmuRun *run, uint64_t entry, Error *error);
 

@@ -29,7 +29,7 @@ static const char usage[] = "SOURCE CODE\n"
                             "rule FILE.smt2";
 
 static const char help[] =
-    "Prove that x86-64 code does what its source says, or show inputs on which it does not.\n\n"
+    "Prove that x86 code does what its source says, or show inputs on which it does not.\n\n"
     "  lit       follow the llc RUN lines of LLVM test files\n"
     "  sweep     prove a compiler's lowering of every mask of a type\n"
     "  audit     find shuffles whose code could be cheaper\n"
@@ -194,9 +194,10 @@ void verify_parse_arguments(int argc, char **argv, VerifyArguments *arguments) {
             "function", "NAME[=SYMBOL]", add_function, arguments,
             "Only this function, with its symbol in the code if that differs; may be repeated"),
         option_heading("The target:"),
-        option_isa(&job->proof.isa,
-                   "Refute instructions beyond sse, sse2, ssse3, sse4.1, avx, avx2, xop, avx512f, "
-                   "avx512, avx512vbmi, native or a CPU name, each with any +feature"),
+        option_isa_limit(
+            &job->proof.isa,
+            "Refute instructions beyond sse, sse2, ssse3, sse4.1, avx, avx2, xop, avx512f, "
+            "avx512, avx512vbmi, native or a CPU name, each with any +feature"),
         option_target(&job->proof.target,
                       "Call the code as on this system, such as i686-linux-gnu or "
                       "x86_64-pc-windows-msvc (default: as the IR or the code says)"),

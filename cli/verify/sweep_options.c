@@ -99,9 +99,11 @@ int sweep_command(int argc, char **argv) {
     Option table[] = {
         option_heading("What to sweep:"),
         option_type(&type, "The vector type, such as v4f32"),
-        option_isa(&sweep.options.isa, "The level that the compiler targets, such as avx2"),
+        option_isa_limit(&sweep.options.isa, "The level that the compiler targets, such as avx2"),
         option_compiler(&sweep.compiler),
         option_choice("language", "ir|c", &language, languages, "What CMD reads (default: ir)"),
+        option_text("target", "TRIPLE", &sweep.plan.style.triple,
+                    "The IR's triple, and so the convention (default: " SWEEP_DEFAULT_TRIPLE ")"),
         option_abi(&sweep.options.abi),
         option_place(&sweep.options.overrides),
         option_scratch(&sweep.options.overrides),
@@ -147,7 +149,8 @@ int sweep_command(int argc, char **argv) {
     sweep.plan.extras = (write_masks ? EXTRA_WRITE_MASKS : 0) | (memory ? EXTRA_MEMORY : 0) |
                         (chains ? EXTRA_CHAINS : 0);
     Error error;
-    if (type && !type_parse(type, &sweep.plan.type, &error))
+    if ((type && !type_parse(type, &sweep.plan.type, &error)) ||
+        (sweep.plan.style.triple && !target_parse(sweep.plan.style.triple, &sweep.options.target, &error)))
         return cli_refuse("%s", error.message);
     if (merge)
         check_merge(table, words.count);

@@ -60,7 +60,8 @@ static size_t pack(uint8_t *rom, unsigned level, FormTrial *trials, size_t count
         FormTrial *trial = &trials[packed];
         Instruction instruction;
         Error ignored;
-        if (instruction_decode(&instruction, trial->code, sizeof trial->code, 0, &ignored))
+        if (instruction_decode_in(trial->bits, &instruction, trial->code, sizeof trial->code, 0,
+                                  &ignored))
             bochs_compensate(&instruction, trial->code);
         const uint8_t *block = (const uint8_t *)trial;
         for (unsigned i = 0; i < BLOCKS; i++, block += STREAM_BLOCK) {

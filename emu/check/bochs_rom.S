@@ -132,7 +132,11 @@ run_trial:
     mov AT_WINDOW(%rdi), %rax
     copy_vectors WINDOW_BYTES/32, AT_MEMORY(%rdi), 0(%rax)
     mov LEVEL, %esi
-    enter_code
+    mov $0x18, %r8d
+    cmpl $32, AT_BITS(%rdi)
+    jne 1f
+    mov $0x08, %r8d
+1:  enter_code
 
 // The frame lies at the top of the stack, with or without an error code below it.
 on_exception:

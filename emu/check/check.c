@@ -72,6 +72,9 @@ static void describe(FormReport *report, const Instruction *instruction, FormTri
 static void set_state(State *state, const FormTrial *trial) {
     Region *window = &state->regions.items[0];
     state->registers = trial->registers;
+    state->x87 = trial->x87;
+    state->undefined = (Registers){0};
+    state->undefined_x87 = (X87Stack){0};
     window->address = trial->window;
     memcpy(window->bytes, trial->memory, WINDOW_BYTES);
     memset(window->undefined, 0, WINDOW_BYTES);
@@ -91,10 +94,11 @@ static bool compare_trial(const CheckOptions *options, CheckWorker *worker, Isa 
         return true;
     }
     Instruction instruction;
-    if (!instruction_decode(&instruction, trial->code, sizeof trial->code, TRIAL_CODE_PAGE, error))
+    if (!instruction_decode_in(trial->bits, &instruction, trial->code, sizeof trial->code,
+                               TRIAL_CODE_PAGE, error))
         return false;
     set_state(&worker->model, trial);
-    emulator_load(&worker->emulator, &worker->model);
+    emulator_resume(&worker->emulator, &worker->model);
     Error refusal;
     bool executed = options->execute(&worker->emulator.machine, &instruction, &refusal);
     if (!executed && refusal.kind != ERROR_FAULT) {
@@ -217,15 +221,21 @@ static bool add_to_batch(Check *check, const Form *form, Oracle oracle) {
     return true;
 }
 
+static bool can_judge(const CheckOptions *options, Oracle oracle, const Form *form) {
+    return oracle == ORACLE_NATIVE
+               ? options->use_host && (form->bits != 32 || host_runs_32_bit_code())
+               : options->use_bochs && !form->uses_x87;
+}
+
 static bool plan(Check *check, const Forms *forms) {
     Isa offered[ORACLE_NONE];
     for (Oracle oracle = 0; oracle < ORACLE_NONE; oracle++)
         offered[oracle] = oracle_isa(oracle);
     for (Oracle turn = 0; turn <= ORACLE_NONE; turn++)
         for (size_t i = 0; i < forms->count; i++) {
-            Oracle first = check->options->use_host ? ORACLE_NATIVE : ORACLE_BOCHS_INTEL;
+            Oracle first = ORACLE_NATIVE;
             while (first < ORACLE_NONE && !(isa_includes(offered[first], forms->items[i].isa) &&
-                                            (first == ORACLE_NATIVE || check->options->use_bochs)))
+                                            can_judge(check->options, first, &forms->items[i])))
                 first++;
             if (first == turn && !add_to_batch(check, &forms->items[i], turn))
                 return false;

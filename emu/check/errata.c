@@ -299,7 +299,8 @@ void bochs_compensate(const Instruction *instruction, uint8_t *code) {
     *w ^= 0x80;
     Instruction flipped;
     Error ignored;
-    if (!instruction_decode(&flipped, code, decoded->length, 0, &ignored) ||
+    if (!instruction_decode_in(decoded->stack_width, &flipped, code, decoded->length, 0,
+                               &ignored) ||
         flipped.decoded.mnemonic != decoded->mnemonic)
         *w ^= 0x80;
 }

@@ -47,7 +47,8 @@ FormKey form_key(const Instruction *instruction) {
 bool form_decode(const Form *form, const uint8_t bytes[ZYDIS_MAX_INSTRUCTION_LENGTH],
                  uint64_t address, Instruction *instruction) {
     Error ignored;
-    if (!instruction_decode(instruction, bytes, ZYDIS_MAX_INSTRUCTION_LENGTH, address, &ignored) ||
+    if (!instruction_decode_in(form->bits, instruction, bytes, ZYDIS_MAX_INSTRUCTION_LENGTH,
+                               address, &ignored) ||
         !instruction->definition || !isa_includes(form->isa, isa_required(&instruction->decoded)))
         return false;
     FormKey key = form_key(instruction);

@@ -31,15 +31,16 @@ typedef struct {
     FormKey key;
     char name[FORM_NAME_SIZE]; // "evex vshufps zmm{k}{z}, zmm, m32{1to16}, imm8"
     const Definition *definition;
-    Isa isa; // enough for all of its opcodes
-    bool has_memory, has_immediate;
+    Isa isa;       // enough for all of its opcodes
+    unsigned bits; // of the mode that it is decoded in
+    bool has_memory, has_immediate, uses_x87;
     ARRAY(Opcode) opcodes;
 } Form;
 
 typedef ARRAY(Form) Forms;
 
-// Sorted by mnemonic, then by name.
-bool forms_find(Forms *forms, Error *error);
+// Those of 32-bit or of 64-bit code, sorted by mnemonic, then by name.
+bool forms_find(unsigned bits, Forms *forms, Error *error);
 void forms_free(Forms *forms);
 
 // Keeps the forms within `isa` whose name or mnemonic matches a shell pattern, in either case.

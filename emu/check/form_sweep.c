@@ -12,6 +12,7 @@ typedef struct {
 } Sighting;
 
 typedef struct {
+    unsigned bits;
     ZydisDecoder decoder;
     bool modelled[ZYDIS_MNEMONIC_MAX_VALUE + 1];
     ARRAY(Sighting) sightings;
@@ -40,7 +41,8 @@ static OpcodeProbe probe(OpcodeSweep *sweep, Opcode opcode, unsigned modrm) {
         return (OpcodeProbe){0};
     Error ignored;
     if (!sweep->modelled[decoded->mnemonic] ||
-        !instruction_decode(&instruction, opcode.bytes, sizeof opcode.bytes, 0, &ignored) ||
+        !instruction_decode_in(sweep->bits, &instruction, opcode.bytes, sizeof opcode.bytes, 0,
+                               &ignored) ||
         !instruction.definition)
         return found;
     found.modelled = true;
@@ -94,7 +96,7 @@ static void sweep_legacy(OpcodeSweep *sweep) {
     static const char *const REX[] = {"", "\x40", "\x48"};
     static const char *const MAPS[] = {"", "\x0F", "\x0F\x38", "\x0F\x3A"};
     for (size_t prefix = 0; prefix < LENGTH(PREFIXES); prefix++)
-        for (size_t rex = 0; rex < LENGTH(REX); rex++)
+        for (size_t rex = 0; rex < (sweep->bits == 32 ? 1 : LENGTH(REX)); rex++)
             for (size_t map = 0; map < LENGTH(MAPS); map++) {
                 Opcode opcode = {0};
                 append(&opcode, PREFIXES[prefix]);
@@ -155,30 +157,33 @@ static int compare_forms(const void *a, const void *b) {
     return order ? order : strverscmp(left->name, right->name);
 }
 
-static bool add_sighting(Forms *forms, const Sighting *sighting, Error *error) {
+static bool add_sighting(unsigned bits, Forms *forms, const Sighting *sighting, Error *error) {
     bool is_new = !forms->count || memcmp(&forms->items[forms->count - 1].key, &sighting->key,
                                           sizeof sighting->key) != 0;
-    if (is_new && !ARRAY_PUSH(forms, (Form){.key = sighting->key}))
+    if (is_new && !ARRAY_PUSH(forms, (Form){.key = sighting->key, .bits = bits}))
         return FAIL_OUT_OF_MEMORY(error);
     Form *form = &forms->items[forms->count - 1];
     if (is_new)
         form_name(&form->key, form->name);
     Instruction instruction;
-    if (!instruction_decode(&instruction, sighting->opcode.bytes, sizeof sighting->opcode.bytes, 0,
-                            error))
+    if (!instruction_decode_in(bits, &instruction, sighting->opcode.bytes,
+                               sizeof sighting->opcode.bytes, 0, error))
         return false;
     form->definition = instruction.definition;
     form->isa |= isa_required(&instruction.decoded);
+    form->uses_x87 = instruction.decoded.meta.isa_ext == ZYDIS_ISA_EXT_X87;
     form->has_immediate |= instruction.decoded.raw.imm[0].size != 0;
     for (unsigned i = 0; i < instruction.decoded.operand_count; i++)
         form->has_memory |= operand_is_access(&instruction.operands[i]);
     return ARRAY_PUSH(&form->opcodes, sighting->opcode) || FAIL_OUT_OF_MEMORY(error);
 }
 
-bool forms_find(Forms *forms, Error *error) {
+bool forms_find(unsigned bits, Forms *forms, Error *error) {
     *forms = (Forms){0};
-    OpcodeSweep sweep = {0};
-    ZydisDecoderInit(&sweep.decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
+    OpcodeSweep sweep = {.bits = bits};
+    ZydisDecoderInit(&sweep.decoder,
+                     bits == 32 ? ZYDIS_MACHINE_MODE_LONG_COMPAT_32 : ZYDIS_MACHINE_MODE_LONG_64,
+                     bits == 32 ? ZYDIS_STACK_WIDTH_32 : ZYDIS_STACK_WIDTH_64);
     for (size_t i = 1; i < LENGTH(sweep.modelled); i++)
         sweep.modelled[i] = definition_find((ZydisMnemonic)i) != NULL;
     sweep_legacy(&sweep);
@@ -188,7 +193,7 @@ bool forms_find(Forms *forms, Error *error) {
     if (found)
         qsort(sweep.sightings.items, sweep.sightings.count, sizeof(Sighting), compare_sightings);
     for (size_t i = 0; i < sweep.sightings.count && found; i++)
-        found = add_sighting(forms, &sweep.sightings.items[i], error);
+        found = add_sighting(bits, forms, &sweep.sightings.items[i], error);
     free(sweep.sightings.items);
     if (!found)
         forms_free(forms);

@@ -7,14 +7,19 @@
 #include "emu/check/edge_values.h"
 
 #include <assert.h>
+#include <math.h>
 #include <string.h>
 
 static_assert(offsetof(FormTrial, window) == AT_WINDOW && offsetof(FormTrial, stop) == AT_STOP,
               "layout.h");
-static_assert(offsetof(FormTrial, code) == AT_CODE && sizeof(FormTrial) == TRIAL_BYTES, "layout.h");
+static_assert(offsetof(FormTrial, code) == AT_CODE && offsetof(FormTrial, bits) == AT_BITS,
+              "layout.h");
+static_assert(offsetof(FormTrial, x87) == TRIAL_BYTES, "layout.h");
 
 enum { PLAIN_TRIALS = 96, IMMEDIATE_TRIALS = 256, FAULT_TRIALS = 64 };
 enum { ATTEMPTS = 2000, REDRAWS = 20 };
+
+static const uint8_t UD2[] = {0x0F, 0x0B};
 
 typedef struct {
     const Form *form;
@@ -31,6 +36,10 @@ typedef struct {
 typedef struct {
     uint64_t address, reachable;
 } OperandPlacement;
+
+bool trial_is_empty(const FormTrial *trial) {
+    return memcmp(trial->code, UD2, sizeof UD2) == 0;
+}
 
 static size_t plain_count(const Form *form) {
     return form->has_immediate ? IMMEDIATE_TRIALS : PLAIN_TRIALS;
@@ -208,7 +217,7 @@ static bool aim(Maker *maker, const ZydisDecodedOperand *operand, uint64_t addre
     if (operand->mem.base != ZYDIS_REGISTER_NONE)
         address -= TRIAL_CODE_PAGE + decoded->length;
     memcpy(maker->trial->code + decoded->raw.disp.offset, &address, decoded->raw.disp.size / 8);
-    return address + INT32_MAX <= UINT32_MAX - 1;
+    return maker->form->bits == 32 || address + INT32_MAX <= UINT32_MAX - 1;
 }
 
 static bool is_stack_operand(const ZydisDecodedOperand *operand) {
@@ -237,6 +246,22 @@ static uint64_t bit_offset_bytes(Maker *maker) {
     return (uint64_t)(bits >> 3) & ~(uint64_t)(size - 1);
 }
 
+// Mostly deep, so that the registers named are full. No register holds a signalling NaN.
+static void choose_x87(Random *random, X87Stack *stack) {
+    *stack = (X87Stack){.depth = X87_REGISTERS - 1};
+    if (one_in(random, 3))
+        stack->depth = (uint8_t)random_below(random, X87_REGISTERS + 1);
+    for (unsigned i = 0; i < stack->depth; i++) {
+        uint64_t bits = edge_lane(random, (EdgeKind)random_below(random, VALUE_KINDS), 64);
+        double wide;
+        memcpy(&wide, &bits, sizeof wide);
+        float narrow = (float)wide;
+        bits |= (uint64_t)(isnan(wide) != 0) << 51;
+        memcpy(stack->value[i].as_double, &bits, sizeof bits);
+        memcpy(stack->value[i].as_float, &narrow, sizeof narrow);
+    }
+}
+
 static bool choose_state(Maker *maker) {
     const Instruction *instruction = &maker->instruction;
     FormTrial *trial = maker->trial;
@@ -251,6 +276,8 @@ static bool choose_state(Maker *maker) {
         if (operand_is_access(&instruction->operands[i]))
             placements[i] = choose_placement(maker, &instruction->operands[i]);
     choose_operands(maker, placements);
+    if (maker->form->uses_x87)
+        choose_x87(&maker->random, &trial->x87);
     bool stack_is_aimed = false;
     for (unsigned i = 0; i < instruction->decoded.operand_count; i++) {
         const ZydisDecodedOperand *operand = &instruction->operands[i];
@@ -267,6 +294,8 @@ static bool choose_state(Maker *maker) {
             return false;
         stack_is_aimed |= on_stack;
     }
+    if (maker->form->bits == 32)
+        registers_narrow(&trial->registers);
     return true;
 }
 
@@ -280,7 +309,8 @@ static bool make_trial(Maker *maker, size_t index) {
         if (!usable && ++avoided < REDRAWS)
             continue;
         size_t length = usable ? maker->instruction.decoded.length : 0;
-        memset(trial->code + length, STOP_OPCODE, sizeof trial->code - length);
+        memset(trial->code + length, 0, sizeof trial->code - length);
+        memcpy(trial->code + length, UD2, sizeof UD2);
         return true;
     }
     return false;
@@ -296,7 +326,7 @@ bool trials_make(const Form *form, uint64_t seed, TrialFilter *avoid, FormTrial 
         return FAIL_OUT_OF_MEMORY(error);
     for (size_t i = 0; i < form->opcodes.count; i++)
         maker.free_bits[i] = find_free_bits(form, form->opcodes.items[i]);
-    trials[0] = (FormTrial){.window = TRIAL_DATA_PAGE};
+    trials[0] = (FormTrial){.window = TRIAL_DATA_PAGE, .bits = form->bits};
     random_fill(&maker.random, &trials[0].registers, sizeof(Registers));
     bool made = true;
     for (size_t i = 0; i < trials_count(form) && made; i++) {

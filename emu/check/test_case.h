@@ -12,17 +12,17 @@ typedef struct {
     Registers registers;
     uint64_t window; // the address of `memory`
     uint64_t stop;   // in a result, the address of the instruction that raised an exception
-    uint8_t code[AT_MEMORY - AT_CODE]; // the instruction, then STOP_OPCODE
+    uint8_t code[AT_BITS - AT_CODE]; // the instruction, then ud2
+    uint64_t bits;                   // of the mode
     uint8_t memory[WINDOW_BYTES];
+    X87Stack x87; // only the host loads and saves it
 } FormTrial;
 
 static inline bool trial_faulted(const FormTrial *result) {
     return result->stop == TRIAL_CODE_PAGE;
 }
 
-static inline bool trial_is_empty(const FormTrial *trial) {
-    return trial->code[0] == STOP_OPCODE;
-}
+bool trial_is_empty(const FormTrial *trial);
 
 size_t trials_count(const Form *form);
 

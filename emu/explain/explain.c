@@ -78,6 +78,7 @@ static void add_source(FlowStep *step, ZydisRegister *registers, ZydisRegister n
 static bool holds_data(const ZydisDecodedOperand *operand) {
     return operand->type == ZYDIS_OPERAND_TYPE_REGISTER &&
            machine_has_register(operand->reg.value) && operand->reg.value != ZYDIS_REGISTER_RSP &&
+           operand->reg.value != ZYDIS_REGISTER_ESP &&
            operand->encoding != ZYDIS_OPERAND_ENCODING_MASK;
 }
 
@@ -197,7 +198,8 @@ static void start(Tracker *tracker, const Question *question, const State *known
         if (given->mask[i] || !unknown->mask[i])
             machine->mask[i] =
                 term_constant(terms, 64, (given->mask[i] ? values : constants)->mask[i]);
-    machine_set(machine, ZYDIS_REGISTER_RSP, term_constant(terms, 64, LABELLED_STACK_POINTER));
+    machine_set(machine, ZYDIS_REGISTER_RSP,
+                term_constant(terms, 64, labelled_stack_pointer(tracker->memory.image)));
 }
 
 static bool walk(Tracker *tracker, ByteRange code, InstructionVisitor *visit, Error *error) {

@@ -8,6 +8,7 @@
 #include <string.h>
 
 enum { FIRST_VARIABLE = 0x100000, INDEXED_LOAD = 1, STACK_REACH = 1 << 30 };
+enum { SLOT_REACH = 4096, SLOT_VARIABLE = FIRST_VARIABLE - SLOT_REACH };
 enum { MAX_REGISTERS = 4, MAX_SCALE = 4096 };
 
 // The register that an atom is, or is the lower half of.
@@ -22,13 +23,52 @@ static ZydisRegister register_of(const Terms *terms, Term atom) {
                            JUNK_GENERAL);
 }
 
-static bool locate(Terms *terms, Term address, LabelledAddress *location) {
+// How far above the stack pointer the argument lies that an atom stands for; else 0.
+static int64_t slot_of(const Terms *terms, Term atom) {
+    TermNode node = term_node(terms, atom);
+    return node.kind == TERM_VARIABLE && node.value - SLOT_VARIABLE < SLOT_REACH
+               ? (int64_t)(node.value - SLOT_VARIABLE)
+               : 0;
+}
+
+// 32-bit code takes its pointers from the stack. Puts one atom in the place of the bytes of one.
+static bool join_slot(const LabelledMemory *memory, Linear *form, Addend first) {
+    Terms *terms = memory->terms;
+    TermNode node = term_node(terms, first.atom);
+    LabelledAddress at;
+    if (node.kind != TERM_VARIABLE || !labelled_memory_find(memory, node.value, &at) || at.base)
+        return false;
+    uint64_t slot = (uint64_t)at.offset - labelled_stack_pointer(memory->image);
+    if (slot >= SLOT_REACH || slot % 4)
+        return false;
+    Linear part;
+    bool fits = true;
+    for (unsigned i = 0; i < 4; i++) {
+        linear_of(terms, term_zero_extend(terms, term_variable(terms, 8, node.value + i), 32),
+                  &part);
+        fits = fits && linear_add(form, &part, -((uint64_t)first.coefficient << 8 * i));
+    }
+    linear_of(terms, term_variable(terms, 32, SLOT_VARIABLE + slot), &part);
+    return fits && linear_add(form, &part, (uint64_t)first.coefficient);
+}
+
+static void address_form(const LabelledMemory *memory, Term address, Linear *form) {
+    bool is_narrow = memory->image->target.bits == 32;
+    linear_of(memory->terms, is_narrow ? term_extract(memory->terms, address, 0, 32) : address,
+              form);
+    for (unsigned i = 0; is_narrow && i < form->count;)
+        i = join_slot(memory, form, form->addend[i]) ? 0 : i + 1;
+}
+
+static bool locate(const LabelledMemory *memory, Term address, LabelledAddress *location) {
+    Terms *terms = memory->terms;
     Linear form;
-    linear_of(terms, address, &form);
+    address_form(memory, address, &form);
     *location = (LabelledAddress){NO_TERM, form.constant};
     for (unsigned i = 0; i < form.count; i++)
-        if (!register_of(terms, form.addend[i].atom) || form.addend[i].coefficient < -MAX_SCALE ||
-            form.addend[i].coefficient > MAX_SCALE)
+        if ((!register_of(terms, form.addend[i].atom) &&
+             !slot_of(memory->terms, form.addend[i].atom)) ||
+            form.addend[i].coefficient < -MAX_SCALE || form.addend[i].coefficient > MAX_SCALE)
             return false;
     if (form.count > MAX_REGISTERS || form.constant > INT64_MAX - 2 * LINE_BYTES)
         return false;
@@ -62,7 +102,9 @@ int64_t location_rank(const LabelledMemory *memory, LabelledAddress location) {
     int64_t rank = 0;
     for (unsigned i = 0; i < form.count; i++)
         rank += i ? form.addend[i].coefficient
-                  : -(int64_t)register_of(memory->terms, form.addend[i].atom) * 16 * MAX_SCALE;
+                  : (slot_of(memory->terms, form.addend[i].atom) -
+                     register_of(memory->terms, form.addend[i].atom)) *
+                        16 * MAX_SCALE;
     return rank;
 }
 
@@ -75,18 +117,24 @@ void location_name(const LabelledMemory *memory, LabelledAddress location,
         strcpy(sum, section->kind == SECTION_CODE || section->kind == SECTION_CONSTANT ? "+pool"
                                                                                        : "+data");
         offset -= section->address;
-    } else if (offset - LABELLED_STACK_POINTER + STACK_REACH < 2 * (uint64_t)STACK_REACH) {
-        strcpy(sum, "+rsp");
-        offset -= LABELLED_STACK_POINTER;
+    } else if (offset - labelled_stack_pointer(memory->image) + STACK_REACH <
+               2 * (uint64_t)STACK_REACH) {
+        strcpy(sum, memory->image->target.bits == 32 ? "+esp" : "+rsp");
+        offset -= labelled_stack_pointer(memory->image);
     }
     Linear form;
     base_form(memory, location.base, &form);
     for (unsigned i = 0; i < form.count; i++) {
         int64_t scale = form.addend[i].coefficient;
         size_t length = strlen(sum);
+        ZydisRegister holder = register_of(memory->terms, form.addend[i].atom);
+        if (memory->image->target.bits == 32 && holder >= ZYDIS_REGISTER_RAX)
+            holder += ZYDIS_REGISTER_EAX - ZYDIS_REGISTER_RAX;
+        char slot[32];
+        (void)snprintf(slot, sizeof slot, "[esp+%" PRId64 "]",
+                       slot_of(memory->terms, form.addend[i].atom));
         snprintf(sum + length, sizeof sum - length, llabs(scale) == 1 ? "%c%s" : "%c%s*%lld",
-                 scale < 0 ? '-' : '+',
-                 ZydisRegisterGetString(register_of(memory->terms, form.addend[i].atom)),
+                 scale < 0 ? '-' : '+', holder ? ZydisRegisterGetString(holder) : slot,
                  llabs(scale));
     }
     (void)snprintf(name, FLOW_NAME_SIZE, offset ? "[%.40s%+" PRId64 "]" : "[%.40s]",
@@ -133,7 +181,7 @@ static bool load(void *context, const Access *access, Term *bytes, Error *error)
     Terms *terms = memory->terms;
     LabelledRange range = {.size = access->size};
     memory->loaded = (MemoryValue){"[?]", {.size = access->size}};
-    if (locate(terms, access->address, &range.start)) {
+    if (locate(memory, access->address, &range.start)) {
         location_name(memory, range.start, memory->loaded.name);
         if (!labelled_memory_read(memory, range, bytes) || !ARRAY_PUSH(&memory->loads, range))
             return FAIL_OUT_OF_MEMORY(error);
@@ -148,7 +196,7 @@ static bool load(void *context, const Access *access, Term *bytes, Error *error)
 static bool store(void *context, const Access *access, const Term *bytes, Error *error) {
     LabelledMemory *memory = context;
     LabelledAddress location;
-    if (!locate(memory->terms, access->address, &location))
+    if (!locate(memory, access->address, &location))
         return FAIL(error, ERROR_UNSUPPORTED,
                     "the address of this store is no sum of registers and a constant; give its "
                     "registers with --set");

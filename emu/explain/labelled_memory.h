@@ -44,7 +44,9 @@ typedef struct {
 } LabelledMemory;
 
 // The stack pointer that the run starts with, as a constant.
-#define LABELLED_STACK_POINTER 0x7FFF00000008
+static inline uint64_t labelled_stack_pointer(const Image *image) {
+    return image->target.bits == 32 ? 0x7FFF000C : 0x7FFF00000008;
+}
 
 Memory labelled_memory(LabelledMemory *memory);
 

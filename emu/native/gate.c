@@ -64,6 +64,9 @@ static bool stop_at(CodeGate *gate, uint64_t address, Error *error) {
 static bool is_runnable(const CodeGate *gate, const Instruction *instruction, Error *error) {
     if (!instruction->definition && !instruction_is_string(instruction))
         return FAIL(error, ERROR_UNSUPPORTED, "%s is not modelled", instruction_name(instruction));
+    for (unsigned i = 0; i < instruction->decoded.operand_count_visible; i++)
+        if (gate->image->target.bits == 32 && operand_is_canary(&instruction->operands[i]))
+            return FAIL(error, ERROR_UNSUPPORTED, "32-bit code finds no stack protector here");
     Isa missing = isa_required(&instruction->decoded) & ~gate->host;
     return !missing ||
            FAIL(error, ERROR_UNSUPPORTED, "this CPU lacks %s, which %s needs",

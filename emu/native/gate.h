@@ -22,7 +22,7 @@ bool gate_open(CodeGate *gate, const Image *image, Isa host);
 // Otherwise `*is_direct` is false, and the caller must do what it does. Fails if nobody can.
 bool gate_admit(CodeGate *gate, const Stepper *stepper, bool *is_direct, Error *error);
 
-// Whether an invalid instruction there is the gate's.
+// Whether an exception there is the gate's.
 bool gate_stops_at(const CodeGate *gate, uint64_t address);
 
 #endif

@@ -24,6 +24,8 @@ static_assert(offsetof(Registers, flags) == AT_RFLAGS, "layout.h");
 
 enum { TIME_LIMIT_SECONDS = 30, SIGNAL_STACK_BYTES = 1 << 16, PAGE_FAULT_TRAP = 14 };
 enum { REMINDER_MICROSECONDS = 10000 };
+// Linux gives every process a code segment for each mode.
+enum { CODE_SEGMENT_32 = 0x23, CODE_SEGMENT_64 = 0x33, SEGMENT_BITS = 0xFFFF };
 
 // Lies at the bottom of the signal stack, where the handler finds it.
 struct Host {
@@ -34,7 +36,8 @@ struct Host {
     volatile sig_atomic_t is_late;
 };
 
-void host_enter(Registers *registers, unsigned level, uint64_t entry, uint64_t *stack_pointer);
+void host_enter(Registers *registers, unsigned level, uint64_t entry, uint64_t *stack_pointer,
+                uint64_t segment);
 void host_leave(void);
 
 unsigned register_level(Isa isa) {
@@ -65,6 +68,7 @@ static void on_exception(int signal, siginfo_t *details, void *context) {
     host->registers->flags = (uint64_t)slots[REG_EFL] & modelled_flags();
     host->stop = (Stop){(uint64_t)slots[REG_RIP], signal, slots[REG_TRAPNO] == PAGE_FAULT_TRAP,
                         (uintptr_t)details->si_addr};
+    slots[REG_CSGSFS] = (slots[REG_CSGSFS] & ~(greg_t)SEGMENT_BITS) | CODE_SEGMENT_64;
     slots[REG_RIP] = (greg_t)host_leave;
     slots[REG_RSP] = (greg_t)host->stack_pointer;
     slots[REG_RDI] = (greg_t)host->registers;
@@ -78,14 +82,48 @@ static uint64_t swap_canary(uint64_t canary) {
     return canary;
 }
 
-Stop host_execute(Host *host, Registers *registers, uint64_t entry) {
+bool host_runs_32_bit_code(void) {
+    bool is_usable;
+    __asm__("verr %w1" : "=@ccz"(is_usable) : "r"(CODE_SEGMENT_32));
+    return is_usable;
+}
+
+Stop host_execute(Host *host, unsigned bits, Registers *registers, uint64_t entry) {
+    // A 64-bit process leaves these null, which only its own mode allows.
+    if (bits == 32)
+        __asm__ volatile("mov %%ss, %%eax; mov %%eax, %%ds; mov %%eax, %%es" : : : "eax");
     host->stack_pointer = 0;
     atomic_signal_fence(memory_order_seq_cst);
     host->registers = registers;
     uint64_t own_canary = swap_canary(STATE_CANARY);
-    host_enter(registers, host->level, entry, &host->stack_pointer);
+    host_enter(registers, host->level, entry, &host->stack_pointer,
+               bits == 32 ? CODE_SEGMENT_32 : CODE_SEGMENT_64);
     swap_canary(own_canary);
+    if (bits == 32)
+        registers_narrow(registers);
     return host->stop;
+}
+
+void host_set_x87(const X87Stack *stack) {
+    __asm__ volatile("fninit");
+    for (unsigned i = stack->depth; i-- > 0;)
+        __asm__ volatile("fldl %0" : : "m"(stack->value[i].as_double));
+}
+
+static bool x87_is_empty(void) {
+    enum { CLASS = 0x4500, EMPTY = 0x4100 };
+    uint16_t status;
+    __asm__ volatile("fxam; fnstsw %0" : "=a"(status));
+    return (status & CLASS) == EMPTY;
+}
+
+X87Stack host_take_x87(void) {
+    X87Stack stack = {0};
+    for (; !x87_is_empty(); stack.depth++)
+        __asm__ volatile("fstl %0; fstps %1"
+                         : "=m"(stack.value[stack.depth].as_double),
+                           "=m"(stack.value[stack.depth].as_float));
+    return stack;
 }
 
 void host_allow(Host *host, double seconds) {

@@ -6,7 +6,7 @@
 
 typedef struct Host Host;
 
-// Where and why a run ended. Code that reaches its STOP_OPCODE ends there with SIGILL.
+// Where and why a run ended. Code that reaches its STOP_OPCODE ends there with SIGSEGV.
 typedef struct {
     uint64_t address;
     int signal;
@@ -24,6 +24,9 @@ void host_unshare(void *shared, size_t size);
 // Fails if the child cannot start, dies, or passes its time limit.
 bool host_fork(HostWork *work, void *shared, const void *context, Error *error);
 
+// Whether the kernel offers the 32-bit mode to this process.
+bool host_runs_32_bit_code(void);
+
 // The rest is for the child.
 
 // Maps the pages of a range, zeroed and writable. False if any is in use or cannot be had.
@@ -39,8 +42,12 @@ static inline uint8_t *host_pointer(uint64_t address) {
 void host_allow(Host *host, double seconds);
 bool host_is_late(const Host *host);
 
-// Runs from `entry` until an exception.
-Stop host_execute(Host *host, Registers *registers, uint64_t entry);
+// Runs from `entry` until an exception, as 32-bit code if `bits` is 32.
+Stop host_execute(Host *host, unsigned bits, Registers *registers, uint64_t entry);
+
+// The x87 stack stays in the processor between runs. Taking it leaves it empty.
+void host_set_x87(const X87Stack *stack);
+X87Stack host_take_x87(void);
 
 // The REGISTERS_ level of a processor.
 unsigned register_level(Isa isa);

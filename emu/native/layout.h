@@ -16,15 +16,16 @@
 #define REGISTERS_AVX512F 2
 #define REGISTERS_AVX512BW 3
 
-// An invalid opcode of one byte, which ends the code under test.
-#define STOP_OPCODE 0x06
+// hlt, which in a process is an exception of one byte in either mode.
+#define STOP_OPCODE 0xF4
 
 // Offsets in a FormTrial.
 #define AT_WINDOW 2248
 #define AT_STOP 2256
 #define AT_CODE 2264
+#define AT_BITS 2296
 #define AT_MEMORY 2304
-#define TRIAL_BYTES 2432
+#define TRIAL_BYTES 2432 // that Bochs sees
 #define WINDOW_BYTES 128
 
 // A trial's address space: a page of code, and a page of data between two unmapped ones.

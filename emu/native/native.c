@@ -15,6 +15,7 @@ typedef struct {
 
 typedef struct {
     Registers registers;
+    X87Stack x87;
     Error fault;
     uint64_t blamed;
 } Result;
@@ -55,8 +56,10 @@ static void run_states(Host *host, void *shared, const void *context) {
                                  .varying = &job->varying[i],
                                  .registers = &result->registers,
                                  .ends_at_hlt = job->code->ends_at_hlt};
+        host_set_x87(&(X87Stack){0});
         host_allow(host, job->code->seconds);
         bool ended = supervise(&supervisor, job->code->entry, &result->fault);
+        result->x87 = host_take_x87();
         result->blamed = supervisor.blamed;
         for (size_t j = 0; j < state->regions.count; j++) {
             const Region *region = &state->regions.items[j];
@@ -77,6 +80,7 @@ static bool take_results(const NativeJob *job, const NativeReport *report, State
     const uint8_t *memory = (const uint8_t *)&report->result[job->count];
     for (size_t i = 0; i < report->finished; i++) {
         states[i].registers = report->result[i].registers;
+        states[i].x87 = report->result[i].x87;
         for (size_t j = 0; j < states[i].regions.count; j++) {
             Region *region = &states[i].regions.items[j];
             memcpy(region->bytes, memory, region->size);
@@ -98,6 +102,8 @@ static bool take_results(const NativeJob *job, const NativeReport *report, State
 
 bool native_run_code(const NativeCode *code, State *states, Error *faults, size_t count,
                      Error *error) {
+    if (code->image->target.bits == 32 && !host_runs_32_bit_code())
+        return FAIL(error, ERROR_UNSUPPORTED, "this system does not run 32-bit code");
     NativeJob job = {.code = code, .host = isa_of_host(), .states = states, .count = count};
     size_t size = sizeof(NativeReport) + count * sizeof(Result);
     for (size_t i = 0; i < count; i++)

@@ -53,7 +53,7 @@
     .endr
 .endm
 
-// Loads every register and goes to %rdx. iretq sets the stack, the flags and %rip at once.
+// Loads every register and goes to %r8:%rdx. iretq sets the stack, the flags and the mode at once.
 .macro enter_code
     move_vectors load
     mov %ss, %eax
@@ -62,8 +62,7 @@
     mov AT_RFLAGS(%rdi), %rax
     and $0x8C5, %eax // OF, SF, ZF, PF and CF
     push %rax
-    mov %cs, %eax
-    push %rax
+    push %r8
     push %rdx
     move_general load
     mov AT_GENERAL+8*7(%rdi), %rdi

@@ -19,27 +19,35 @@ static bool check_access(const Supervisor *run, uint64_t address, uint64_t size,
     return true;
 }
 
+static unsigned word_bytes(const Supervisor *run) {
+    return run->stepper.image->target.bits == 32 ? 4 : 8;
+}
+
 static bool load_word(const Supervisor *run, uint64_t address, uint64_t *word, Error *error) {
-    if (!check_access(run, address, sizeof *word, PROT_READ, error))
+    if (!check_access(run, address, word_bytes(run), PROT_READ, error))
         return false;
-    memcpy(word, host_pointer(address), sizeof *word);
+    *word = 0;
+    memcpy(word, host_pointer(address), word_bytes(run));
     return true;
 }
 
 static bool push(Supervisor *run, uint64_t word, Error *error) {
-    uint64_t address = run->registers->general[RSP] -= sizeof word;
-    if (!check_access(run, address, sizeof word, PROT_WRITE, error))
+    uint64_t address = run->registers->general[RSP] -= word_bytes(run);
+    if (!check_access(run, address, word_bytes(run), PROT_WRITE, error))
         return false;
-    memcpy(host_pointer(address), &word, sizeof word);
+    memcpy(host_pointer(address), &word, word_bytes(run));
     return true;
 }
 
 static bool leave_call(Supervisor *run, Error *error) {
     uint64_t *stack_pointer = &run->registers->general[RSP];
+    uint64_t top = *stack_pointer;
+    if (run->stepper.transfer == TRANSFER_RETURN)
+        *stack_pointer += (uint16_t)run->stepper.instruction.decoded.raw.imm[0].value.u;
     if ((run->has_ended = run->depth-- == 0))
         return true;
-    *stack_pointer += sizeof run->stepper.pc;
-    return load_word(run, *stack_pointer - sizeof run->stepper.pc, &run->stepper.pc, error) &&
+    *stack_pointer += word_bytes(run);
+    return load_word(run, top, &run->stepper.pc, error) &&
            (!stepper_at_end(&run->stepper) ||
             FAIL(error, ERROR_FAULT, "returns to 0x%" PRIx64 ", where there is no code",
                  run->stepper.pc));
@@ -51,22 +59,49 @@ static void spoil_registers(Registers *registers, const Convention *convention) 
     for (unsigned i = 0; i < GENERAL_REGISTERS; i++)
         if (i != RSP && !(convention->saved.generals >> i & 1))
             registers->general[i] = random_next(&random);
-    random_fill(&random, registers->vector, sizeof registers->vector);
+    if (convention->pointer_bytes == 4)
+        registers_narrow(registers);
+    for (unsigned i = 0; i < VECTOR_REGISTERS; i++) {
+        unsigned kept = convention->saved.xmm >> i & 1 ? 16 : 0;
+        random_fill(&random, registers->vector[i] + kept, VECTOR_MAX_BYTES - kept);
+    }
     random_fill(&random, registers->mask, sizeof registers->mask);
     registers->flags = random_next(&random) & modelled_flags();
 }
 
+// The callee owns its shadow space and its arguments' slots, so those are spoiled.
+static bool take_arguments(Supervisor *run, const Convention *convention, unsigned count,
+                           uint64_t *arguments, Error *error) {
+    const RegisterOrder *order = &convention->argument_generals;
+    const uint64_t *general = run->registers->general;
+    uint64_t slots = general[RSP] + word_bytes(run), size = 0;
+    for (unsigned i = 0; i < count; i++) {
+        if (i < order->count)
+            arguments[i] = general[order->number[i]];
+        else if (load_word(run, slots + size, &arguments[i], error))
+            size += word_bytes(run);
+        else
+            return false;
+    }
+    size = MAXIMUM(size, convention->shadow_bytes);
+    if (!check_access(run, slots, size, PROT_WRITE, error))
+        return false;
+    random_fill(&(Random){arguments[0]}, host_pointer(slots), size);
+    return true;
+}
+
 static bool call_library(Supervisor *run, const char *name, Error *error) {
     const LibraryFunction *function = library_function(name);
-    const Convention *convention = &CONVENTION_SYSV;
-    const uint8_t *order = convention->argument_generals.number;
-    uint64_t *general = run->registers->general;
-    uint64_t to = general[order[0]], from = general[order[1]], length = general[order[2]];
+    const Convention *convention = convention_of(run->stepper.image->target, CALL_C);
+    uint64_t arguments[4] = {0};
     if (!function)
         return FAIL(error, ERROR_UNSUPPORTED, "calls %s, which is not defined here", name);
     if (function->effect == LIBRARY_ABORT)
         return FAIL(error, ERROR_FAULT, "calls %s", name);
-    if (function->is_checked && general[order[3]] < length)
+    if (!take_arguments(run, convention, 3 + function->is_checked, arguments, error))
+        return false;
+    uint64_t to = arguments[0], from = arguments[1], length = arguments[2];
+    if (function->is_checked && arguments[3] < length)
         return FAIL(error, ERROR_FAULT, "%s aborts, as the destination is too small", name);
     if (function->effect == LIBRARY_COPY && to != from && MINIMUM(to - from, from - to) < length)
         return FAIL(error, ERROR_FAULT, "passes %s buffers that overlap", name);
@@ -79,7 +114,7 @@ static bool call_library(Supervisor *run, const char *name, Error *error) {
     else if (length)
         memmove(host_pointer(to), host_pointer(from), length);
     spoil_registers(run->registers, convention);
-    general[convention->result_generals.number[0]] = to;
+    run->registers->general[convention->result_generals.number[0]] = to;
     return leave_call(run, error);
 }
 
@@ -149,9 +184,10 @@ static bool stand_in(Supervisor *run, Error *error) {
 }
 
 static bool run_directly(Supervisor *run, Error *error) {
-    Stop stop = host_execute(run->host, run->registers, run->stepper.instruction.address);
+    Stop stop = host_execute(run->host, 8 * word_bytes(run), run->registers,
+                             run->stepper.instruction.address);
     run->blamed = run->stepper.pc = stop.address;
-    bool is_fetch = stop.signal == SIGILL || (stop.unmapped && stop.accessed == stop.address);
+    bool is_fetch = !stop.unmapped || stop.accessed == stop.address;
     if (host_is_late(run->host) || (is_fetch && gate_stops_at(run->gate, stop.address)))
         return true;
     if (stop.unmapped)

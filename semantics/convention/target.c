@@ -4,6 +4,8 @@
 #include "support/array.h"
 #include "support/text.h"
 
+#include <ctype.h>
+
 typedef struct {
     const char *name; // a version may follow it
     TargetSystem system;
@@ -42,6 +44,10 @@ bool target_parse(const char *triple, Target *target, Error *error) {
     if (!target->bits)
         return FAIL(error, ERROR_UNSUPPORTED,
                     "the target %.80s is not x86, as x86_64-windows and i686-linux are", triple);
+    for (const char *letter = triple; *letter; letter++)
+        if (!isalnum((unsigned char)*letter) && !strchr("-_.", *letter))
+            return FAIL(error, ERROR_UNSUPPORTED,
+                        "a triple has only letters, digits, -, _ and dots");
     for (size_t i = 0; i < LENGTH(systems) && target->system == SYSTEM_ELF; i++)
         if (has_component(triple, systems[i].name))
             target->system = systems[i].system;

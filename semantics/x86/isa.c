@@ -124,17 +124,20 @@ static const char *take_word(const char *text, char word[WORD_SIZE]) {
     return text + length;
 }
 
-bool isa_parse(const char *text, Isa *isa, Error *error) {
+bool isa_parse_limit(const char *text, Isa *isa, Error *error) {
     char word[WORD_SIZE];
     const char *rest = take_word(text, word);
     Isa found = ISA_SSE2, feature;
     Error cause;
     if ((*word || !*text) && !find_set(word, &found)) {
         if (!find_feature(word, &feature, &cause))
-            return FAIL(error, ERROR_INPUT,
-                        "unknown ISA '%s'; use sse, sse2, ssse3, sse4.1, avx, avx2, xop, avx512f, "
-                        "avx512, avx512vbmi, native, x86-64-v1 to v4 or a CPU name",
-                        word);
+            return subtarget_refuses_feature(word)
+                       ? FAIL(error, ERROR_INPUT, "%s", cause.message)
+                       : FAIL(error, ERROR_INPUT,
+                              "unknown ISA '%s'; use sse, sse2, ssse3, sse4.1, avx, avx2, xop, "
+                              "avx512f, "
+                              "avx512, avx512vbmi, native, x86-64-v1 to v4 or a CPU name",
+                              word);
         found |= feature;
     }
     while (*rest) {
@@ -144,11 +147,16 @@ bool isa_parse(const char *text, Isa *isa, Error *error) {
                         "%s; name features as llc's -mattr does, as in avx2+gfni", cause.message);
         found |= feature;
     }
-    if (!found)
-        return FAIL(error, ERROR_INPUT, "'%.64s' has no SSE, the least that is modelled; add +sse",
-                    text);
     *isa = isa_with_implied(found);
+    *isa |= *isa & ISA_SSE ? 0 : ISA_OTHER;
     return true;
+}
+
+bool isa_parse(const char *text, Isa *isa, Error *error) {
+    return isa_parse_limit(text, isa, error) &&
+           (*isa & ISA_SSE ||
+            FAIL(error, ERROR_INPUT, "'%.64s' has no SSE, the least that this needs; add +sse",
+                 text));
 }
 
 static void append(char text[ISA_NAME_SIZE], const char *prefix, const char *word) {
@@ -160,7 +168,8 @@ void isa_name(Isa isa, char name[ISA_NAME_SIZE]) {
     size_t level = LEVEL_COUNT - 1;
     while (level > 0 && !isa_includes(isa, isa_with_implied(sets[level].isa)))
         level--;
-    snprintf(name, ISA_NAME_SIZE, "%s", sets[level].names);
+    snprintf(name, ISA_NAME_SIZE, "%s",
+             (isa & (ISA_SSE | ISA_OTHER)) == ISA_OTHER ? "i686" : sets[level].names);
     Isa named = isa_with_implied(sets[level].isa);
     for (size_t i = 0; i < LENGTH(features); i++)
         if (isa & feature_bit(i))

@@ -48,6 +48,9 @@ enum { ISA_NAME_SIZE = 320 };
 // Reads a level ("avx2"), "native" or any CPU or feature of llc's, with any "+feature" suffixes.
 bool isa_parse(const char *text, Isa *isa, Error *error);
 
+// Also takes a CPU without SSE, which has ISA_OTHER so that it is not the empty set.
+bool isa_parse_limit(const char *text, Isa *isa, Error *error);
+
 Isa isa_with_implied(Isa isa);
 
 // Also drops the features that imply a removed one.

@@ -26,7 +26,7 @@ static bool add_up(void *context, const FormReport *report, Error *error) {
 static const Form *find_form(const char *name) {
     static Forms all;
     Error error;
-    CU_ASSERT_FATAL(all.count || forms_find(&all, &error));
+    CU_ASSERT_FATAL(all.count || forms_find(64, &all, &error));
     for (size_t i = 0; i < all.count; i++)
         if (strcmp(all.items[i].name, name) == 0)
             return &all.items[i];
@@ -215,7 +215,7 @@ static void trials_take_every_immediate_and_alias_operands(void) {
 static void every_row_has_a_form(void) {
     Forms forms;
     Error error;
-    CU_ASSERT_FATAL(forms_find(&forms, &error));
+    CU_ASSERT_FATAL(forms_find(64, &forms, &error));
     static bool found[ZYDIS_MNEMONIC_MAX_VALUE + 1];
     for (size_t i = 0; i < forms.count; i++) {
         found[forms.items[i].key.mnemonic] = true;

@@ -127,6 +127,19 @@ static void change_data(char *line, Random *random) {
         swap_word(line, line + 1 + (line[1] == 'v'), opcodes, LENGTH(opcodes), random);
 }
 
+static void change_saved(char *line, Random *random) {
+    static const char *const saved[] = {
+        "eax ebx esi edi", "ecx ebx esi", "rax rsi rdi", "xmm1 xmm5 xmm6 xmm7",
+        "xmm0 xmm6",       "ymm1 ymm6",   "zmm1 zmm6"};
+    char *name = strrchr(line, '%');
+    if (!strncmp(line, "\tret", 4) && random_below(random, 4) == 0)
+        splice(line, line + 5, strlen(line + 5), " $4", 3);
+    else if (name && name[-1] == ' ' && random_below(random, 4) == 0)
+        swap_word(line, name + 1, saved, LENGTH(saved), random);
+    else
+        change_data(line, random);
+}
+
 // The number may be absent, and so 0.
 static void nudge_number(char *line, char *start, bool may_be_negative, Random *random) {
     static const int distances[] = {1, 1, 1, 2, 4, 8, 16, 32};
@@ -209,10 +222,12 @@ static const char *mutate_body(const char *body, const char *end, MutationReach 
         size_t kept = strlen(line);
         bool is_entry = !strncmp(line, "\t.long\t.L", 9) || !strncmp(line, "\t.quad\t.L", 9);
         if (line[0] != '\t' || kept < 2 || (line[1] == '.' && !is_entry) ||
-            (reach == MUTATE_DATA && strstr(line, ", %rsp")))
+            (reach != MUTATE_CONTROL && (strstr(line, ", %rsp") || strstr(line, ", %esp"))))
             continue;
         if (reach == MUTATE_DATA)
             change_data(line, random);
+        else if (reach == MUTATE_SAVED)
+            change_saved(line, random);
         else
             change_control(line, body, end, random);
         if (strlen(line) != kept || memcmp(line, start, kept) != 0)

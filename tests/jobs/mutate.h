@@ -7,6 +7,7 @@
 
 typedef enum {
     MUTATE_DATA,    // an immediate, a register or an opcode
+    MUTATE_SAVED,   // or a register becomes one that i386 or Win64 saves, or the return pops
     MUTATE_CONTROL, // or a condition, a count, an offset or a target; or the line goes
 } MutationReach;
 

@@ -1,9 +1,10 @@
 // Changes one immediate, register or opcode in llc's output, lets the processor say whether the
 // result is wrong, and requires the same verdict of the prover.
 //
-// MUTANTS and SEED in the environment set the run. Levels that this processor lacks get a tenth as
-// many mutants, which the emulator judges, and are counted apart.
+// MUTANTS and SEED in the environment set the run for each convention. Levels that this processor
+// lacks get a tenth as many mutants, which the emulator judges, and are counted apart.
 #include "emu/model/emulate.h"
+#include "emu/native/host.h"
 #include "emu/native/native.h"
 #include "formats/code/code.h"
 #include "jobs/prove/ir_source.h"
@@ -19,6 +20,20 @@ enum { DEFAULT_MUTANTS = 250, BATCH = 100, FIRST_RUNS = 16, MORE_RUNS = 500, PAG
 
 static const char *const levels[] = {"sse2", "ssse3", "sse4.1",  "avx",
                                      "avx2", "xop",   "avx512f", "avx512vbmi"};
+
+// A convention as its document has it, apart from the product's own records.
+typedef struct {
+    const char *triple, *attribute;
+    unsigned word, register_count, registers[4];
+    bool is_microsoft; // vectors go by reference, and every argument has a slot
+    unsigned saved_generals, saved_xmm;
+} Caller;
+
+static const Caller system_v = {"x86_64-linux-gnu",   "",    8,      4,
+                                {RDI, RSI, RDX, RCX}, false, 0xF038, 0};
+static const Caller ms_abi = {"x86_64-linux-gnu", "win64cc ", 8,      4,
+                              {RCX, RDX, R8, R9}, true,       0xF0F8, 0xFFC0};
+static const Caller cdecl = {"i686-linux-gnu", "", 4, 0, {0}, false, 0xF8, 0};
 
 typedef struct {
     unsigned right, wrong, false_proofs, false_refutations, undecided;
@@ -54,16 +69,30 @@ static Bytes shuffled(const Mask *mask, Bytes a, const Bytes *b) {
 typedef struct {
     Bytes value;
     uint64_t result_address; // 0 if it comes back in a register
+    Registers at_entry;
 } MutantQuery;
 
 typedef struct {
     State *state;
+    const Caller *caller;
     unsigned vectors, generals;
 } CallArguments;
 
-static uint64_t *next_general(CallArguments *arguments) {
-    static const unsigned order[] = {7, 6, 2, 1}; // rdi, rsi, rdx, rcx
-    return &arguments->state->registers.general[order[arguments->generals++]];
+static uint8_t *next_word(CallArguments *arguments) {
+    const Caller *caller = arguments->caller;
+    uint64_t *general = arguments->state->registers.general;
+    unsigned number = arguments->generals++;
+    if (number < caller->register_count)
+        return (uint8_t *)&general[caller->registers[number]];
+    return state_memory(arguments->state, general[RSP] + (number + 1ULL) * caller->word,
+                        caller->word);
+}
+
+static uint64_t pass_integer(CallArguments *arguments, unsigned bits) {
+    uint64_t value = 0;
+    for (unsigned i = 0, word = arguments->caller->word; 8 * i < bits; i += word)
+        memcpy((uint8_t *)&value + i, next_word(arguments), word);
+    return value;
 }
 
 static uint64_t pass_pointer(CallArguments *arguments, OperandPlace place, VectorType type) {
@@ -71,13 +100,17 @@ static uint64_t pass_pointer(CallArguments *arguments, OperandPlace place, Vecto
                       : place == OPERAND_UNALIGNED ? 1
                                                    : type.lane_bits / 8;
     uint64_t buffer = STATE_BUFFERS + 512 * (arguments->generals + 1ULL);
-    uint64_t *pointer = next_general(arguments);
+    uint8_t *pointer = next_word(arguments);
     // The register's junk varies the address, so that a mutant which changes it shows.
-    return *pointer = buffer + *pointer % 4 * 64 + offset;
+    uint64_t address = buffer + *pointer % 4 * 64ULL + offset;
+    memcpy(pointer, &address, arguments->caller->word);
+    return address;
 }
 
 static Bytes pass_vector(CallArguments *arguments, OperandPlace place, VectorType type) {
     State *state = arguments->state;
+    if (place == OPERAND_REGISTER && arguments->caller->is_microsoft)
+        place = OPERAND_ALIGNED;
     const uint8_t *source = place == OPERAND_REGISTER
                                 ? state->registers.vector[arguments->vectors++]
                                 : state_memory(state, pass_pointer(arguments, place, type), 1);
@@ -96,7 +129,8 @@ static void narrow_values(uint8_t *bytes, size_t size) {
 }
 
 // Makes a random state, and works out the result without the IR reader or the model.
-static MutantQuery prepare(const SweepCase *shuffle, State *state, Random *random) {
+static MutantQuery prepare(const Caller *caller, const SweepCase *shuffle, State *state,
+                           Random *random) {
     CU_ASSERT_FATAL(state_add_stack(state, PAGE) && state_add_region(state, STATE_BUFFERS, PAGE));
     state_randomize(state, random);
     if (random_below(random, 2)) {
@@ -106,18 +140,22 @@ static MutantQuery prepare(const SweepCase *shuffle, State *state, Random *rando
         narrow_values((uint8_t *)state->registers.vector, sizeof state->registers.vector);
         narrow_values(state_memory(state, STATE_BUFFERS, PAGE), PAGE);
     }
+    state->registers.general[RSP] += 8 - caller->word;
+    if (caller->word == 4)
+        registers_narrow(&state->registers);
     VectorType type = shuffle->stage[0].type;
-    CallArguments arguments = {.state = state};
+    CallArguments arguments = {state, .caller = caller};
     Bytes input[2], under = {0};
     for (unsigned i = 0; i < 2; i++)
         input[i] = pass_vector(&arguments, shuffle->input[i], type);
-    MutantQuery expected = {shuffled(&shuffle->stage[0], input[0], &input[1]), 0};
+    MutantQuery expected = {.value = shuffled(&shuffle->stage[0], input[0], &input[1])};
     for (unsigned i = 1; i < shuffle->stage_count; i++)
         expected.value = shuffled(&shuffle->stage[i], expected.value, &input[shuffle->other[i]]);
     spread_poison(&expected.value, type);
     if (shuffle->write_mask == WRITE_MERGING)
         under = pass_vector(&arguments, OPERAND_REGISTER, type);
-    uint64_t written = shuffle->write_mask == WRITE_ALL ? UINT64_MAX : *next_general(&arguments);
+    uint64_t written =
+        shuffle->write_mask == WRITE_ALL ? UINT64_MAX : pass_integer(&arguments, type.lanes);
     for (unsigned i = 0; i < type_bytes(type); i++)
         if (!(written >> (8 * i / type.lane_bits) & 1)) {
             expected.value.byte[i] = under.byte[i];
@@ -125,7 +163,16 @@ static MutantQuery prepare(const SweepCase *shuffle, State *state, Random *rando
         }
     if (shuffle->result != OPERAND_REGISTER)
         expected.result_address = pass_pointer(&arguments, shuffle->result, type);
+    expected.at_entry = state->registers;
     return expected;
+}
+
+static bool keeps_saved(const Caller *caller, const Registers *before, const Registers *after) {
+    for (unsigned i = 0; i < GENERAL_REGISTERS; i++)
+        if ((caller->saved_generals >> i & 1 && before->general[i] != after->general[i]) ||
+            (caller->saved_xmm >> i & 1 && memcmp(before->vector[i], after->vector[i], 16) != 0))
+            return false;
+    return true;
 }
 
 static bool meets(const State *state, const MutantQuery *expected, unsigned size) {
@@ -138,8 +185,8 @@ static bool meets(const State *state, const MutantQuery *expected, unsigned size
     return true;
 }
 
-static bool runs_right(const SweepCase *shuffle, const Image *image, const char *name, bool native,
-                       size_t runs, Random *random) {
+static bool runs_right(const Caller *caller, const SweepCase *shuffle, const Image *image,
+                       const char *name, bool native, size_t runs, Random *random) {
     State *states = calloc(runs, sizeof *states);
     MutantQuery *expected = calloc(runs, sizeof *expected);
     Error *faults = calloc(runs, sizeof *faults), error;
@@ -147,7 +194,7 @@ static bool runs_right(const SweepCase *shuffle, const Image *image, const char 
         abort();
     uint64_t entry = image_symbol(image, name)->address;
     for (size_t i = 0; i < runs; i++) {
-        expected[i] = prepare(shuffle, &states[i], random);
+        expected[i] = prepare(caller, shuffle, &states[i], random);
         if (!native)
             emulate(image, entry, &states[i], NULL, &faults[i]);
     }
@@ -158,6 +205,7 @@ static bool runs_right(const SweepCase *shuffle, const Image *image, const char 
     bool right = true;
     for (size_t i = 0; i < runs; i++) {
         right = right && faults[i].kind == ERROR_NONE &&
+                keeps_saved(caller, &expected[i].at_entry, &states[i].registers) &&
                 meets(&states[i], &expected[i], type_bytes(shuffle->stage[0].type));
         state_free(&states[i]);
     }
@@ -180,12 +228,25 @@ static void draw_case(SweepCase *shuffle, Isa isa, Random *random) {
                         random_next(random));
 }
 
+static Buffer source_of(const Caller *caller, const SweepCase *cases, size_t count) {
+    Buffer plain = {0}, source = {0};
+    CU_ASSERT_FATAL(cases_print_ir((CaseStyle){.triple = caller->triple}, cases, count, &plain));
+    const char *rest = plain.data;
+    for (const char *next; (next = strstr(rest, "define ")); rest = next + strlen("define "))
+        CU_ASSERT_FATAL(
+            buffer_print(&source, "%.*sdefine %s", (int)(next - rest), rest, caller->attribute));
+    CU_ASSERT_FATAL(buffer_print(&source, "%s", rest));
+    buffer_free(&plain);
+    return source;
+}
+
 static Buffer compile(const Buffer *source, Isa isa) {
     char attributes[ISA_NAME_SIZE], option[ISA_NAME_SIZE + 8];
     isa_attributes(isa, attributes);
     snprintf(option, sizeof option, "-mattr=%s", attributes);
-    Command command = {(const char *[]){"llc", "-O2", "-asm-verbose=0", option, NULL},
-                       .input = source->data, .input_size = source->size};
+    Command command = {
+        (const char *[]){"llc", "-O2", "-asm-verbose=0", "-relocation-model=pic", option, NULL},
+        .input = source->data, .input_size = source->size};
     ProcessResult result;
     Error error;
     if (!process_run(&command, &result, &error)) {
@@ -215,17 +276,18 @@ static void record(MutantTally *tally, const Proof *proof, bool right, const Swe
 }
 
 // Returns how many of the functions had anything to mutate.
-static unsigned try_batch(Isa isa, unsigned count, Random *random, MutantTally *tally) {
+static unsigned try_batch(const Caller *caller, Isa isa, unsigned count, Random *random,
+                          MutantTally *tally) {
     SweepCase cases[BATCH];
     Mutation mutations[BATCH];
     for (unsigned i = 0; i < count; i++) {
         draw_case(&cases[i], isa, random);
         cases[i].number = i;
     }
-    Buffer source = {0}, mutated = {0};
-    CU_ASSERT_FATAL(cases_print_ir((CaseStyle){0}, cases, count, &source));
+    Buffer source = source_of(caller, cases, count), mutated = {0};
     Buffer code = compile(&source, isa);
-    CU_ASSERT_FATAL(mutate_functions(code.data, MUTATE_DATA, random, &mutated, mutations, count));
+    CU_ASSERT_FATAL(mutate_functions(code.data, caller == &system_v ? MUTATE_DATA : MUTATE_SAVED,
+                                     random, &mutated, mutations, count));
 
     Error error = {0};
     Image image;
@@ -245,9 +307,9 @@ static unsigned try_batch(Isa isa, unsigned count, Random *random, MutantTally *
         CU_ASSERT_FATAL(pipeline_prove(pipeline, &function, &image, name,
                                        &(ProofOptions){.isa = isa}, &proof, &error) &&
                         pipeline_spec(pipeline));
-        bool right = runs_right(&cases[i], &image, name, native, FIRST_RUNS, random);
+        bool right = runs_right(caller, &cases[i], &image, name, native, FIRST_RUNS, random);
         if (right && proof.verdict != VERDICT_PROVED)
-            right = runs_right(&cases[i], &image, name, native, MORE_RUNS, random);
+            right = runs_right(caller, &cases[i], &image, name, native, MORE_RUNS, random);
         record(tally, &proof, right, &cases[i], &mutations[i]);
         proof_free(&proof);
         tried++;
@@ -261,21 +323,20 @@ static unsigned try_batch(Isa isa, unsigned count, Random *random, MutantTally *
     return tried;
 }
 
-static void verdicts_agree_with_runs(void) {
+static void verdicts_agree_with_runs(const Caller *caller, unsigned mutants) {
     Isa isas[LENGTH(levels)];
     unsigned native_levels = 0;
     for (size_t i = 0; i < LENGTH(levels); i++) {
         CU_ASSERT_FATAL(isa_parse(levels[i], &isas[i], &(Error){0}));
         native_levels += isa_includes(isa_of_host(), isas[i]);
     }
-    unsigned share =
-        (mutation_setting("MUTANTS", DEFAULT_MUTANTS) - 1) / MAXIMUM(native_levels, 1) + 1;
+    unsigned share = (mutation_setting("MUTANTS", mutants) - 1) / MAXIMUM(native_levels, 1) + 1;
     Random random = {mutation_setting("SEED", 1)};
     MutantTally tallies[2] = {0};
     for (size_t i = 0; i < LENGTH(levels); i++) {
         bool native = isa_includes(isa_of_host(), isas[i]);
-        for (unsigned left = native ? share : share / 10 + 10; left > 0;)
-            left -= try_batch(isas[i], MINIMUM(left, BATCH), &random, &tallies[!native]);
+        for (unsigned left = native ? share : share / 10 + 5; left > 0;)
+            left -= try_batch(caller, isas[i], MINIMUM(left, BATCH), &random, &tallies[!native]);
     }
     for (size_t i = 0; i < LENGTH(tallies); i++) {
         const MutantTally *tally = &tallies[i];
@@ -288,4 +349,19 @@ static void verdicts_agree_with_runs(void) {
     CU_ASSERT(tallies[0].undecided <= tallies[0].wrong / 50);
 }
 
-RUN_TESTS(TEST(verdicts_agree_with_runs))
+static void on_system_v(void) {
+    verdicts_agree_with_runs(&system_v, DEFAULT_MUTANTS);
+}
+
+static void on_ms_abi(void) {
+    verdicts_agree_with_runs(&ms_abi, DEFAULT_MUTANTS / 3);
+}
+
+static void on_i386(void) {
+    if (host_runs_32_bit_code())
+        verdicts_agree_with_runs(&cdecl, DEFAULT_MUTANTS / 3);
+    else
+        skip_part("i386", "this system does not run 32-bit code");
+}
+
+RUN_TESTS(TEST(on_system_v), TEST(on_ms_abi), TEST(on_i386))

@@ -44,7 +44,7 @@ static const TreatedNames settings[] = {
      "harden-sls-ijmp harden-sls-ret lvi-cfi lvi-load-hardening retpoline* seses"},
     {TREAT_REFUSED, "passes floats in general registers", "soft-float"},
     {TREAT_REFUSED, "lets SSE instructions read unaligned memory", "sse-unaligned-mem"},
-    {TREAT_REFUSED, "is another mode than x86-64", "16bit-mode 32bit-mode x32"},
+    {TREAT_REFUSED, "chooses a mode, as only a triple may", "16bit-mode 32bit-mode x32"},
     {0},
 };
 
@@ -69,6 +69,11 @@ bool subtarget_other_feature(const char *name, size_t length, Isa *implied, Erro
     return find_feature(name, length, false, implied, error);
 }
 
+bool subtarget_refuses_feature(const char *name) {
+    const TreatedNames *row = treatment_of(settings, name, strlen(name));
+    return row->names && row->treatment == TREAT_REFUSED;
+}
+
 bool subtarget_apply(Subtarget *subtarget, const char *features, Error *error) {
     bool lacks_512_bit = false;
     for (const char *name = features; *(name += strspn(name, ",")); name += strcspn(name, ",")) {
@@ -76,6 +81,11 @@ bool subtarget_apply(Subtarget *subtarget, const char *features, Error *error) {
         name += is_removed || *name == '+';
         size_t length = strcspn(name, ",");
         Isa feature = isa_feature_named(name, length), implied = isa_with_implied(feature);
+        if (subtarget->is_32_bit && names_include("32bit-mode 64bit", name, length))
+            continue;
+        if (subtarget->is_32_bit && is_removed && names_include("x87", name, length))
+            return FAIL(error, ERROR_UNSUPPORTED,
+                        "i386 without the x87 returns floats elsewhere, which is not modelled");
         if (!feature && !find_feature(name, length, is_removed, &implied, error))
             return false;
         if (is_removed && names_include("64bit 64bit-mode", name, length))
@@ -96,6 +106,6 @@ bool subtarget_apply(Subtarget *subtarget, const char *features, Error *error) {
     }
     if (lacks_512_bit && subtarget->isa & ISA_AVX512F)
         return FAIL(error, ERROR_UNSUPPORTED, "AVX-512 without 512-bit registers is not modelled");
-    return subtarget->isa & ISA_SSE ||
+    return subtarget->isa & ISA_SSE || subtarget->is_32_bit ||
            FAIL(error, ERROR_UNSUPPORTED, "without SSE, vectors have no calling convention");
 }

@@ -9,6 +9,7 @@ enum { PREFERS_256_BIT = 1 << 0, PREFERS_128_BIT = 1 << 1 };
 typedef struct {
     Isa isa;              // of a CPU, perhaps without what it implies
     unsigned preferences; // with any, llc avoids 512-bit registers where the function lets it
+    bool is_32_bit;
 } Subtarget;
 
 // What llc's command line says of every function that it compiles.
@@ -23,6 +24,9 @@ bool subtarget_of_cpu(const char *name, size_t length, Subtarget *subtarget);
 // For a feature that is no IsaFeature: the ones that it implies. Fails with ERROR_UNSUPPORTED if
 // llc does not know it, or if it changes what code means.
 bool subtarget_other_feature(const char *name, size_t length, Isa *implied, Error *error);
+
+// Whether llc knows the feature, but it changes what code means.
+bool subtarget_refuses_feature(const char *name);
 
 // These fail with ERROR_UNSUPPORTED too, and take the names exactly as llc does.
 

@@ -96,7 +96,7 @@ LLVM's tests as they are.
   > ; RUN: llc < %s -mtriple=x86_64-unknown-unknown -mattr=+sse4.1 | FileCheck %s
   > ; RUN: llc -mtriple x86_64-linux-gnu %s -o - \
   > ; RUN:   -mcpu=skylake -mattr=-avx2 2>&1 | FileCheck %s
-  > ; RUN: llc < %s -mtriple=i686-unknown | FileCheck %s
+  > ; RUN: llc < %s -mtriple=aarch64 | FileCheck %s
   > ; RUN: llc < %s -mtriple=x86_64-apple-darwin | FileCheck %s
   > ; RUN: opt -S < %s; touch ran
   > END

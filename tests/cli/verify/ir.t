@@ -55,7 +55,7 @@ What is not modelled is named, with its place.
   $ reason() { echo "$1" | vshuf-verify - swap.s | grep -i 'swap:'; }
   $ reason 'define void @swap() { br label %x  x: br label %x }'
   swap: unsupported   <stdin>:1: it runs for more than 2000000 instructions, the limit; assume a smaller size
-  $ reason 'define win64cc void @swap() { ret void }'
+  $ reason 'define x86_regcallcc void @swap() { ret void }'
   swap: unsupported   <stdin>:1: calling convention 79 is not modelled, only the C convention
   $ reason 'define void @swap(ptr inalloca(i64) %p) { ret void }'
   swap: unsupported   <stdin>:1: the attribute `inalloca` is not modelled; it moves an argument
@@ -63,7 +63,7 @@ What is not modelled is named, with its place.
   swap: unsupported   <stdin>:1: the attribute `stackrealign` is not modelled; it changes the use of the stack
   $ reason 'target triple = "aarch64-linux-gnu" define void @swap() { ret void }'
   swap: unsupported   <stdin>:1: the target is aarch64-linux-gnu, and only x86-64 System V is modelled
-  $ reason 'target triple = "x86_64-pc-windows-msvc" define void @swap() { ret void }'
+  $ reason 'target triple = "x86_64-linux-gnux32" define void @swap() { ret void }'
   swap: unsupported   <stdin>:1: the target is x86_64-pc-windows-msvc, and only x86-64 System V is modelled
   $ reason 'declare void @llvm.x86.sse2.psll.w.new() define void @swap() { call void @llvm.x86.sse2.psll.w.new() ret void }'
   swap: unsupported   <stdin>:1: LLVM does not know the intrinsic llvm.x86.sse2.psll.w.new, in `call void @llvm.x86.sse2.psll.w.new()`
