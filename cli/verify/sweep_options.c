@@ -150,7 +150,8 @@ int sweep_command(int argc, char **argv) {
                         (chains ? EXTRA_CHAINS : 0);
     Error error;
     if ((type && !type_parse(type, &sweep.plan.type, &error)) ||
-        (sweep.plan.style.triple && !target_parse(sweep.plan.style.triple, &sweep.options.target, &error)))
+        (sweep.plan.style.triple &&
+         !target_parse(sweep.plan.style.triple, &sweep.options.target, &error)))
         return cli_refuse("%s", error.message);
     if (merge)
         check_merge(table, words.count);

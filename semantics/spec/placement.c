@@ -158,6 +158,10 @@ static bool place_argument(Placer *placer, unsigned number) {
         Piece piece = {.value = number, .place = PLACE_GENERAL};
         if (!parameter->is_undef && !next_argument_place(placer, parts, is_marked, &piece))
             return false;
+        // llc gives it eax, which no document has. No C compiler marks so many.
+        if (parameter->is_marked && convention->marks_words && piece.place == PLACE_STACK &&
+            parts.kind == PART_INTEGER && parts.bits <= 16)
+            return parts_refuse(&placer->cutter, type, " as inreg once ecx and edx are taken");
         piece.value = number;
         bool fills_slot = piece.place == PLACE_STACK && !convention->is_positional;
         piece.extended = extended_bits(type, parts, parameter->extension,

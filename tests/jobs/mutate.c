@@ -98,7 +98,7 @@ static void swap_word(char *line, char *word, const char *const *groups, size_t 
 
 static void change_immediate(char *line, Random *random) {
     char *start = strchr(line, '$'), *end = NULL, text[32];
-    if (!start)
+    if (!start || !strchr("-0123456789", start[1]))
         return;
     unsigned bits = strstr(line, "vpermil2") ? 2 : 7;
     long long value = strtoll(start + 1, &end, 10) ^ 1 << random_below(random, bits);
@@ -133,7 +133,7 @@ static void change_saved(char *line, Random *random) {
         "xmm0 xmm6",       "ymm1 ymm6",   "zmm1 zmm6"};
     char *name = strrchr(line, '%');
     if (!strncmp(line, "\tret", 4) && random_below(random, 4) == 0)
-        splice(line, line + 5, strlen(line + 5), " $4", 3);
+        strcpy(line, "\tret $4");
     else if (name && name[-1] == ' ' && random_below(random, 4) == 0)
         swap_word(line, name + 1, saved, LENGTH(saved), random);
     else

@@ -82,7 +82,7 @@ Two kernels under a signature. The first is the reference.
   $ vshuf-verify blend.s blend-broken.s --signature 'v4f32(v4f32, v4f32)' --function blend_hi | head -1
   blend_hi: REFUTED   lane 2 should be b[2], but is a[2]
   $ vshuf-verify blend.s blend.s --signature 'v4f32(ptr)' --function load_reversed=blend_hi | head -1
-  load_reversed: REFUTED   lane 0 should be a[3], but is junk
+  load_reversed: REFUTED   lane 0 should be a[3], but is junk; the code reads xmm0, which holds no argument: if it follows another convention, give --place
   $ echo 'xor %ebx, %ebx' | vshuf-verify - a.s --signature 'void()'
   f: unsupported   <stdin>:1: in the reference, rbx is not restored before the return
   [3]
@@ -107,10 +107,12 @@ LLVM's tests as they are.
   == test.ll:2: llc -mtriple x86_64-linux-gnu -mcpu=skylake -mattr=-avx2
   blend_hi: proved
   load_reversed: proved
-  test.ll:4: skipped: i686-unknown is not x86-64 ELF
-  test.ll:5: skipped: x86_64-apple-darwin is not x86-64 ELF
+  test.ll:4: skipped: the target aarch64 is not x86, as x86_64-windows and i686-linux are
+  == test.ll:5: llc -mtriple=x86_64-apple-darwin
+  blend_hi: proved
+  load_reversed: proved
   test.ll:6: skipped: it runs opt, not llc
-  4 functions: 4 proved, 3 runs skipped
+  6 functions: 6 proved, 2 runs skipped
   0
   $ vshuf-verify lit test.ll --compiler 'llc -mattr=+avx' --diagnostics | grep -c 'needs avx.*RUN line 1'
   2

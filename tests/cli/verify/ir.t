@@ -56,15 +56,15 @@ What is not modelled is named, with its place.
   $ reason 'define void @swap() { br label %x  x: br label %x }'
   swap: unsupported   <stdin>:1: it runs for more than 2000000 instructions, the limit; assume a smaller size
   $ reason 'define x86_regcallcc void @swap() { ret void }'
-  swap: unsupported   <stdin>:1: calling convention 79 is not modelled, only the C convention
+  swap: unsupported   <stdin>:1: calling convention 92 is not modelled
   $ reason 'define void @swap(ptr inalloca(i64) %p) { ret void }'
   swap: unsupported   <stdin>:1: the attribute `inalloca` is not modelled; it moves an argument
   $ reason 'define void @swap() "stackrealign" { ret void }'
   swap: unsupported   <stdin>:1: the attribute `stackrealign` is not modelled; it changes the use of the stack
   $ reason 'target triple = "aarch64-linux-gnu" define void @swap() { ret void }'
-  swap: unsupported   <stdin>:1: the target is aarch64-linux-gnu, and only x86-64 System V is modelled
+  swap: unsupported   the target aarch64-linux-gnu is not x86, as x86_64-windows and i686-linux are
   $ reason 'target triple = "x86_64-linux-gnux32" define void @swap() { ret void }'
-  swap: unsupported   <stdin>:1: the target is x86_64-pc-windows-msvc, and only x86-64 System V is modelled
+  swap: unsupported   the conventions of x86_64-linux-gnux32 are not modelled
   $ reason 'declare void @llvm.x86.sse2.psll.w.new() define void @swap() { call void @llvm.x86.sse2.psll.w.new() ret void }'
   swap: unsupported   <stdin>:1: LLVM does not know the intrinsic llvm.x86.sse2.psll.w.new, in `call void @llvm.x86.sse2.psll.w.new()`
 
