@@ -9,7 +9,7 @@ from pathlib import Path
 import harness
 
 LIBRARIES = Path("/usr/lib/x86_64-linux-gnu")
-YUV_HEADERS = [Path("/usr/include/libyuv") / f"{name}.h" for name in ("row", "scale_row", "rotate_row")]
+YUV_HEADERS = [Path(f"/usr/include/libyuv/{name}.h") for name in ("row", "scale_row", "rotate_row")]
 STRIDES = "in 128..65536 step 64"
 
 
@@ -63,8 +63,16 @@ FAMILIES = [
         "h = 8; w in 16..32 step 16",
     ),
     (r"lpf_(horizontal|vertical)_(4|8)", FILTER, "stride = 32; " + LIMITS),
-    (r"comp_avg_pred", "void(ptr dst, ptr src, i32 w, i32 h, ptr ref, i32 stride)", "w = 16; h = 8"),
-    (r"cdef_copy_rect8\w+", "void(ptr dst, i32 dst_stride, ptr src, i32 src_stride, i32 w, i32 h)", "w in 8..24 step 8; h = 8"),
+    (
+        r"comp_avg_pred",
+        "void(ptr dst, ptr src, i32 w, i32 h, ptr ref, i32 stride)",
+        "w = 16; h = 8",
+    ),
+    (
+        r"cdef_copy_rect8\w+",
+        "void(ptr dst, i32 dst_stride, ptr src, i32 src_stride, i32 w, i32 h)",
+        "w in 8..24 step 8; h = 8",
+    ),
     (r"cfl_subsample_lbd\w+", "void(ptr src, i32 stride, ptr dst)", ""),
     (r"cfl_subsample_hbd\w+", "void(ptr src, i32 stride, ptr dst)", "src[i16] in 0..4095"),
     (r"cfl_subtract_average\w+", "void(ptr src, ptr dst)", "src[i16] in 0..32760"),
@@ -87,10 +95,12 @@ def functions_of(library: str) -> set[str]:
 
 def codec_families(library: str) -> Iterator[list[Pair]]:
     names = functions_of(library)
-    found = [re.fullmatch(r"(\w+)_(sse2|ssse3|sse4_1|avx|avx2|avx512)", name) for name in sorted(names)]
+    suffixed = re.compile(r"(\w+)_(sse2|ssse3|sse4_1|avx|avx2|avx512)")
+    found = [suffixed.fullmatch(name) for name in sorted(names)]
     kernels = [(match[0], match[1]) for match in found if match and f"{match[1]}_c" in names]
     for pattern, signature, facts in FAMILIES:
-        strides = [f"{name} {STRIDES}" for name in re.findall(r"\w*stride", signature) if f"{name} =" not in facts]
+        open_strides = [name for name in re.findall(r"\w*stride", signature) if name not in facts]
+        strides = [f"{name} {STRIDES}" for name in open_strides]
         yield [
             Pair(library, f"{stem}_c", kernel, library, signature, "; ".join([*strides, facts]))
             for kernel, stem in kernels
@@ -120,7 +130,9 @@ def yuv_families() -> Iterator[list[Pair]]:
     text = "".join(header.read_text() for header in YUV_HEADERS if names)
     prototypes = dict(re.findall(r"void (\w+)_C\(([^)]*)\);", text))
     for stem, prototype in sorted(prototypes.items()):
-        kernels = [name for name in sorted(names) if re.fullmatch(rf"{stem}(_Any)?_(SS|AVX)\w*", name)]
+        # An _Any_ kernel with a reference of its own has another contract.
+        wrapper = "" if f"{stem}_Any" in prototypes else "(_Any)?"
+        kernels = sorted(filter(re.compile(rf"{stem}{wrapper}_(SS|AVX)\w*").fullmatch, names))
         pairs = [yuv_pair(kernel, f"{stem}_C", prototype) for kernel in kernels]
         yield [pair for pair in pairs if pair and f"{stem}_C" in names]
 

@@ -1,4 +1,4 @@
-"""Shipped SIMD kernels against their C references: the shares proved and refuted, time and memory."""
+"""Shipped SIMD kernels against their C references: the verdicts' shares, time and memory."""
 
 import argparse
 import csv
@@ -68,8 +68,8 @@ def describe(outcome: Outcome, timeout: float) -> str:
     if reason := outcome.record.get("reason"):
         line += f": {reason}"
     if outcome.verdict == "refuted" and not outcome.is_expected:
-        native = verify(outcome.pair, timeout, "--native")
-        line += f" (with --native: {native.verdict}, {native.record.get('native', 'not run')})"
+        native = verify(outcome.pair, timeout, "--native").record.get("native", {})
+        line += f" (the CPU: {native.get('outcome', 'not run')})"
     return line
 
 

@@ -18,7 +18,7 @@ TWIN = """
 void f(uint8_t *restrict dst, const uint8_t *restrict src, int n) {
     for (int i = 0; i < n; i++)
         dst[i] = src[n - 1 - i];
-    if (n == WRONG && WRONG)
+    if (n == WRONG && n > 0)
         dst[n / 2] = 0;
 }
 """
