@@ -14,6 +14,13 @@ typedef struct {
     uint16_t kind, width;
 } ShapeNode;
 
+// Which of the subterms that both sides share become variables.
+typedef enum {
+    SHARED_ALL,
+    SHARED_COMPUTED, // but not comparisons, choices or pieces, whose relation to others may matter
+    SHARED_NONE,
+} SharedCut;
+
 struct ObligationCache {
     KeyTable shapes; // each a list of nodes, of which the last only lists wanted, actual and care
     ARRAY(bool) holds;
@@ -22,7 +29,8 @@ struct ObligationCache {
     // The shape being worked on.
     const Terms *terms;
     TermMap in_wanted, in_actual, position;
-    bool cut_common, any_cut, failed;
+    SharedCut cut;
+    bool any_cut, failed;
     ARRAY(ShapeNode) nodes;
     ARRAY(Term) path, rebuilt;
     Terms *scratch;
@@ -54,8 +62,11 @@ void obligation_cache_free(ObligationCache *cache) {
 static bool becomes_variable(ObligationCache *cache, Term term, TermNode node) {
     if (node.kind == TERM_VARIABLE || (node.kind == TERM_APPLY && node.value >= SPEC_MEMORY))
         return true;
-    bool is_cut = cache->cut_common && node.kind != TERM_CONSTANT &&
-                  term_map_get(&cache->in_wanted, term) && term_map_get(&cache->in_actual, term);
+    bool only_routes = node.width == 1 || node.kind == TERM_ITE || node.kind == TERM_CONCAT ||
+                       node.kind == TERM_EXTRACT;
+    bool is_cut = cache->cut <= (only_routes ? SHARED_ALL : SHARED_COMPUTED) &&
+                  node.kind != TERM_CONSTANT && term_map_get(&cache->in_wanted, term) &&
+                  term_map_get(&cache->in_actual, term);
     cache->any_cut |= is_cut;
     return is_cut;
 }
@@ -87,10 +98,10 @@ static uint32_t add_node(ObligationCache *cache, Term term) {
     return term_map_get(&cache->position, term);
 }
 
-static bool take_shape(ObligationCache *cache, Demand demand, bool cut_common) {
+static bool take_shape(ObligationCache *cache, Demand demand, SharedCut cut) {
     term_map_clear(&cache->position);
     cache->nodes.count = 0;
-    cache->cut_common = cut_common;
+    cache->cut = cut;
     cache->any_cut = cache->failed = false;
     ShapeNode roots = {0};
     roots.argument[0] = add_node(cache, demand.wanted);
@@ -187,9 +198,8 @@ bool obligation_cache_decide(ObligationCache *cache, Solver *solver, const Terms
     term_map_clear(&cache->in_actual);
     term_visit(terms, demand.wanted, &cache->in_wanted, NULL, NULL);
     term_visit(terms, demand.actual, &cache->in_actual, NULL, NULL);
-    for (bool cut_common = true;; cut_common = false) {
-        if (cache->in_wanted.failed || cache->in_actual.failed ||
-            !take_shape(cache, demand, cut_common))
+    for (SharedCut cut = SHARED_ALL;; cut++) {
+        if (cache->in_wanted.failed || cache->in_actual.failed || !take_shape(cache, demand, cut))
             return FAIL_OUT_OF_MEMORY(error);
         if (!decide_shape(cache, solver, budget, state, error))
             return false;

@@ -12,6 +12,8 @@ enum { CONTEXT_MAX_NODES = 200000 };
 enum { NODES_BETWEEN_ROOM_CHECKS = 4096 };
 // The simplifier runs without a time limit, so only on queries as small as this.
 enum { SIMPLIFIER_MAX_NODES = 100 };
+// With functions in a query, Z3 hears no interrupt until it has taken all of it in, at this pace.
+enum { INTAKE_NODES_PER_SECOND = 10000, INTAKE_GRACE_SECONDS = 1 };
 // Parts of Z3 recurse.
 enum { Z3_MAX_DEPTH = 10000 };
 
@@ -25,6 +27,7 @@ struct Solver {
     TermMap position; // 1 + the index in `expressions`
     ARRAY(Z3_ast) expressions;
     bool has_functions, failed;
+    double intake; // the nodes that there is time for
     Error failure; // the last of memory or Z3 since solver_is_sound
 };
 
@@ -115,11 +118,15 @@ static Z3_ast make_expression(Z3_context context, TermNode node, const Z3_ast ar
     }
 }
 
+static bool is_too_large(const Solver *solver) {
+    return solver->has_functions && (double)solver->expressions.count > solver->intake;
+}
+
 static void translate(void *context, Term term, TermNode node) {
     Solver *solver = context;
     if (solver->nodes_made % NODES_BETWEEN_ROOM_CHECKS == NODES_BETWEEN_ROOM_CHECKS - 1)
         solver->failed = solver->failed || !z3_has_room(&solver->failure);
-    if (solver->failed || solver->position.failed)
+    if (solver->failed || solver->position.failed || is_too_large(solver))
         return;
     Z3_ast argument[3];
     for (unsigned i = 0; i < 3; i++)
@@ -169,7 +176,10 @@ static bool check(Solver *solver, const Terms *terms, Term condition, Budget *bu
     term_map_clear(&solver->position);
     solver->expressions.count = 0;
     solver->has_functions = solver->failed = false;
+    solver->intake = (budget_seconds_left(budget) + INTAKE_GRACE_SECONDS) * INTAKE_NODES_PER_SECOND;
     term_visit(terms, condition, &solver->position, translate, solver);
+    if (is_too_large(solver))
+        return FAIL(error, ERROR_TIMEOUT, "time ran out");
     if (solver->failed || solver->position.failed)
         return z3_succeeded(context, ERROR_INTERNAL, error) && FAIL_OUT_OF_MEMORY(error);
     Z3_ast holds = Z3_mk_eq(context, expression_of(solver, condition), make_number(context, 1, 1));

@@ -94,3 +94,12 @@ Sums and minima, in another order and width.
   $ under; sed -i s/pminub/pminsb/ f.s; under
   proved
   REFUTED
+
+Buffers that may overlap: each load may see any earlier store, in both the vector loop and its fallback.
+
+  $ source_is 'void f(int *d, const int *s, int low, int high) {
+  >     for (int i = 0; i < 24; i++) d[i] = s[i] < low ? low : s[i] > high ? high : s[i]; }'
+  $ gcc -O3 -msse4.1 -S f.c && under
+  proved
+  $ sed 's/int \*d/int *restrict d/' f.c | gcc -O3 -msse4.1 -S -xc - -o f.s && under
+  REFUTED
