@@ -6,7 +6,7 @@ import re
 import statistics
 import sys
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import harness
@@ -17,6 +17,8 @@ SPAN = "-256..4194304"
 # The verdict that each kind should get, and the least share of its rows that must.
 GOALS = {"moves": ("proved", 0.97), "computes": ("proved", 0.80), "differs": ("refuted", 1.0)}
 UNCLASSIFIED = GOALS["computes"]
+SCALED_KERNELS = ("ARGBMirrorRow_AVX2", "SwapUVRow_SSSE3", "ARGBToYRow_AVX2")
+SCALED_WIDTHS = (32, 192, 1920, 19200)
 GOAL_MEGABYTES = 1024
 VERDICTS = ("proved", "refuted", "timeout", "unsupported", "error")
 
@@ -86,6 +88,19 @@ def summary_row(kind: str, outcomes: list[Outcome]) -> list[object]:
     ]
 
 
+def print_scaling(pairs: list[Pair], timeout: float) -> None:
+    """The same kernels at widths that grow tenfold. The first shows what loading the file takes."""
+    rows = []
+    for pair in pairs:
+        row = [pair.kernel]
+        for width in SCALED_WIDTHS:
+            outcome = verify(replace(pair, assumptions=f"width = {width}"), timeout)
+            cost = f"{outcome.run.cpu_seconds:.2f} s, {outcome.run.megabytes:.0f} MB"
+            row.append(cost if outcome.is_expected else outcome.verdict)
+        rows.append(row)
+    harness.print_table(["Width", *map(str, SCALED_WIDTHS)], rows)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--table", type=Path, help="another table in the format of pairs.tsv")
@@ -131,6 +146,9 @@ def main() -> None:
     peak = max(outcome.run.megabytes for outcome in outcomes)
     print(f"median time {median:.2f} s")
     print(f"peak memory {peak:.0f} MB (under 1 GB: {harness.verdict(peak < GOAL_MEGABYTES)})")
+    if scaled := [outcome.pair for outcome in outcomes if outcome.pair.kernel in SCALED_KERNELS]:
+        print()
+        print_scaling(scaled, options.timeout)
 
 
 if __name__ == "__main__":

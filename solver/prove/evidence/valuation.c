@@ -2,9 +2,12 @@
 #include "solver/prove/evidence/valuation.h"
 
 #include "solver/prove/evidence/seeded_bits.h"
+#include "support/random.h"
 
 #define STACK_BLOCK ((uint64_t)0x7F000000)
 #define ZONE_SLACK ((uint64_t)1 << 20)
+
+enum { FIRST_CROWDED_SEED = 6, CROWDED_PERIOD = 3 };
 
 // Each pointer has a zone of its own: above 4 GiB, so that a truncated one is noticed, or with
 // 32-bit addresses above 2 GiB, so that a signed one is.
@@ -78,6 +81,23 @@ static const SpecElements *elements_of(const Spec *spec, uint64_t parameter) {
     return NULL;
 }
 
+// Some of the later seeds put all the buffers that may overlap within a few elements of each other.
+static bool is_crowded(const Valuation *valuation, Term variable) {
+    const Spec *spec = valuation->run->spec;
+    uint32_t number;
+    return valuation->seed >= FIRST_CROWDED_SEED && valuation->seed % CROWDED_PERIOD == 0 &&
+           role_of(spec->terms, variable, &number) == ROLE_POINTER &&
+           !base_is_exclusive(spec, variable) && !spec->parameters.items[number].apart &&
+           !elements_of(spec, number);
+}
+
+static uint64_t crowded_address(const Valuation *valuation, uint32_t number, uint64_t alignment) {
+    Zones zones = zones_of(valuation->run);
+    uint64_t places = 2U << valuation->seed / CROWDED_PERIOD % 7;
+    uint64_t place = scramble(scramble(valuation->seed) + number) % places;
+    return zones.first - zones.bytes + place * alignment % ZONE_SLACK;
+}
+
 static uint64_t seeded_value(const Valuation *valuation, Term variable) {
     const SymbolicRun *run = valuation->run;
     uint32_t number;
@@ -106,6 +126,8 @@ static uint64_t seeded_value(const Valuation *valuation, Term variable) {
         return home;
     uint64_t alignment = caller_memory_alignment(
         run, (Location){.base = role_variable(run->terms, 64, role, number)}, NO_TERM, &residue);
+    if (is_crowded(valuation, variable))
+        return crowded_address(valuation, number, alignment) + residue;
     uint64_t wander = valuation->seed == 0 ? 0 : (random >> 8) % PAGE_BYTES;
     return home + residue + wander / alignment * alignment;
 }
