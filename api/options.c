@@ -52,6 +52,8 @@ static bool set(vshuf_options *options, const char *name, const char *value, Err
         return isa_parse(value, &rules->isa, error);
     if (is(name, "target"))
         return target_parse(value, &around->target, error);
+    if (is(name, "convention"))
+        return overrides_parse_convention(value, &around->overrides, error);
     if (is(name, "place"))
         return overrides_parse_place(value, &around->overrides, error);
     if (is(name, "scratch"))

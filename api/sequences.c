@@ -18,9 +18,6 @@ struct vshuf_sequence {
 static bool complete(vshuf_options *options, const Mask *mask, Error *error) {
     Objective *objective = &options->synthesis.objective;
     Isa *isa = &options->synthesis.rules.isa;
-    if (options->synthesis.surroundings.target.bits == 32)
-        return FAIL(error, ERROR_UNSUPPORTED,
-                    "the library makes only x86-64 code; see vshuf-synth");
     if (!objective->cpu && objective->kind != OBJECTIVE_OPS &&
         !((objective->cpu = cpu_find("native", error)) &&
           isa_parse("native", &options->cpu_isa, error)))
@@ -126,11 +123,14 @@ static bool synthesize(vshuf_context *context, const vshuf_mask *mask, vshuf_opt
     SynthesisCall call = {context, &mask->mask, &sequence->synthesis};
     if (!thread_call_deep(search, &call, &context->error))
         return false;
-    if (!flatten(&sequence->synthesis.routine, &sequence->code) || !spell_operands(sequence))
+    // 32-bit code names its constants by their addresses, so it cannot run from just anywhere.
+    const Routine *routine = &sequence->synthesis.routine;
+    bool is_movable = routine->target.bits != 32 || routine->pool.count == 0;
+    if ((is_movable && !flatten(routine, &sequence->code)) || !spell_operands(sequence))
         return FAIL_OUT_OF_MEMORY(&context->error);
     // Moving the constants changed the bytes that had been proved.
     const Buffer *code = &sequence->code;
-    vshuf_status status = sequence->synthesis.routine.pool.count == 0
+    vshuf_status status = routine->pool.count == 0 || !is_movable
                               ? VSHUF_OK
                               : vshuf_verify_with(context, mask, &options, code->data, code->size,
                                                   VSHUF_CODE_ALIGNMENT, 0, code->size);

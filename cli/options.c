@@ -208,6 +208,16 @@ const char *option_given(const Option *options, const char *name) {
     return NULL;
 }
 
+static bool read_convention(const Option *option, char *text, Error *error) {
+    return overrides_parse_convention(text, option->target, error);
+}
+
+Option option_convention(Overrides *overrides) {
+    return option_custom("convention", "NAME", read_convention, overrides,
+                         "Another of the target's conventions: vectorcall, stdcall, fastcall, "
+                         "fastcc, ms_abi or sysv_abi");
+}
+
 static bool read_place(const Option *option, char *text, Error *error) {
     return overrides_parse_place(text, option->target, error);
 }
@@ -226,7 +236,8 @@ static bool read_scratch(const Option *option, char *text, Error *error) {
 Option option_scratch(Overrides *overrides) {
     return option_custom("scratch", "LIST", read_scratch, overrides,
                          "Only these registers, the result and the flags may change: xmm15,r10 or "
-                         "xmm8-xmm15 or none (default: those that the convention lets change)");
+                         "xmm8-xmm15 or none; '[rsp+8..40]' adds stack slots (default: those that "
+                         "the convention lets change)");
 }
 
 static bool read_facts(const Option *option, char *text, Error *error) {

@@ -48,6 +48,7 @@ Option option_isa(Isa *isa, const char *help);
 Option option_isa_limit(Isa *isa, const char *help); // may be a CPU without SSE
 Option option_abi(Abi *abi);
 Option option_target(Target *target, const char *help);
+Option option_convention(Overrides *overrides);
 Option option_place(Overrides *overrides);
 Option option_scratch(Overrides *overrides);
 Option option_assume(Facts *facts);

@@ -2,25 +2,47 @@
 // not fit are they asked for others. The first search's lower bound holds for all of them.
 #include "jobs/placed_answer.h"
 
+#include "semantics/override/apply.h"
+#include "support/bits.h"
+
 enum { FITTING_SLACK = 3 };
 
 typedef struct {
     const SearchRules *rules;
     Linkage linkage;
+    NameDecoration decoration;
 } Fitting;
 
+// Windows puts these conventions, and the size of the arguments, into a function's name.
+static NameDecoration decoration_of(const Spec *spec) {
+    static const CallKind kinds[] = {CALL_C, CALL_VECTORCALL, CALL_STDCALL, CALL_FASTCALL};
+    NameDecoration decoration = {0};
+    for (size_t i = LENGTH(kinds); spec->target.system == SYSTEM_WINDOWS && i-- > 0;)
+        if (spec->convention == convention_of(spec->target, kinds[i]))
+            decoration.call = kinds[i];
+    unsigned word = spec->convention->pointer_bytes;
+    for (size_t i = 0; i < spec->parameters.count; i++) {
+        ValueType type = spec->parameters.items[i].type;
+        decoration.bytes += type.kind == VALUE_POINTER ? word : round_up(value_bytes(type), word);
+    }
+    return decoration;
+}
+
 static bool link_source(const SynthesisOptions *options, const ProofSource *source,
-                        Linkage *linkage, Error *error) {
+                        Fitting *fitting, Error *error) {
+    Linkage *linkage = &fitting->linkage;
     const Surroundings *around = &options->surroundings;
     Terms *terms = terms_new();
     if (!terms)
         return FAIL_OUT_OF_MEMORY(error);
     Spec spec;
     spec_init(&spec, terms);
-    bool ok = spec_set_target(&spec, around->target, CALL_C, error) &&
+    bool ok = spec_set_target(&spec, around->target, around->overrides.call, error) &&
               source->read(source, &spec, error) &&
+              overrides_choose_call(&around->overrides, &spec, error) &&
               linkage_of_spec(&spec, &around->overrides, options->rules.isa, linkage, error);
     linkage->returns = !around->is_fragment;
+    fitting->decoration = decoration_of(&spec);
     spec_free(&spec);
     terms_free(terms);
     return ok;
@@ -59,6 +81,8 @@ static bool find_another(Synthesizer *synthesizer, const SynthesisProblem *probl
         program_free(&other.program);
         return false;
     }
+    if (!fits && !*has_routine && other.program.steps.count > 0)
+        *error = why;
     bool is_better = fits && (!*has_routine || price(&allocated) < price(routine));
     program_free(is_better ? &answer->program : &other.program);
     routine_free(is_better ? routine : &allocated);
@@ -102,10 +126,11 @@ bool placed_answer(Synthesizer *synthesizer, const SynthesisOptions *options,
         is_usual
             ? problem->find(synthesizer, problem->goal, 0, &options->effort, answer, error) &&
                   allocate_routine(&answer->program, &options->rules, routine, error)
-            : link_source(options, &problem->source, &fitting.linkage, error) &&
+            : link_source(options, &problem->source, &fitting, error) &&
                   find_fitting(synthesizer, options, problem, &fitting, answer, routine, error);
     placement_free(&fitting.linkage.placement);
     routine->target = options->surroundings.target;
+    routine->decoration = fitting.decoration;
     routine->is_placed = !is_usual;
     if (!ok) {
         program_free(&answer->program);

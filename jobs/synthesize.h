@@ -22,7 +22,7 @@ typedef struct {
 
 static inline bool surroundings_are_usual(const Surroundings *around) {
     return around->target.bits != 32 && around->target.system <= SYSTEM_ELF &&
-           !overrides_exist(&around->overrides) && !around->is_fragment;
+           !around->overrides.call && !overrides_exist(&around->overrides) && !around->is_fragment;
 }
 
 // All but `rules.isa` may be zero. What it points to must outlive the synthesizer.

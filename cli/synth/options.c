@@ -105,7 +105,8 @@ static bool check_combination(const SynthArguments *options, Error *error) {
         {is_tuned && synthesis->engine == ENGINE_Z3, "--engine z3 minimizes only --cost ops"},
         {is_tuned && options->command == COMMAND_LOGIC, "logic minimizes only --cost ops"},
         {options->format >= EMIT_C && !surroundings_are_usual(&synthesis->surroundings),
-         "C leaves registers to the compiler; drop --target, --place, --scratch and --fragment"},
+         "C leaves registers to the compiler; drop --target, --convention, --place, --scratch and "
+         "--fragment"},
         {synthesis->rules.no_constants && synthesis->rules.free_constants,
          "--no-constants and --free-constants contradict each other; drop one"},
     };
@@ -162,6 +163,7 @@ void parse_options(int argc, char **argv, SynthArguments *options) {
         option_target(&around->target,
                       "Follow this system's convention and assembler, such as "
                       "x86_64-pc-windows-msvc, x86_64-apple-darwin or i686-linux-gnu"),
+        option_convention(&around->overrides),
         option_place(&around->overrides),
         option_scratch(&around->overrides),
         option_flag("fragment", &around->is_fragment,

@@ -73,13 +73,17 @@ static bool spell_surroundings(const SynthArguments *options, Buffer *text) {
     const Surroundings *around = &options->synthesis.surroundings;
     const Overrides *overrides = &around->overrides;
     bool ok = !options->triple || buffer_print(text, " --target %s", options->triple);
+    if (overrides->call)
+        ok = ok && buffer_print(text, " --convention %s", call_kind_name(overrides->call));
     for (size_t i = 0; ok && i < overrides->places.count; i++) {
         const char *place = overrides->places.items[i].text;
         ok = buffer_print(text, strpbrk(place, " [(") ? " --place '%s'" : " --place %s", place);
     }
     return ok &&
            (!*overrides->scratch_text ||
-            buffer_print(text, " --scratch %s", overrides->scratch_text)) &&
+            buffer_print(
+                text, strpbrk(overrides->scratch_text, " [") ? " --scratch '%s'" : " --scratch %s",
+                overrides->scratch_text)) &&
            (!around->is_fragment || buffer_print(text, " --fragment"));
 }
 

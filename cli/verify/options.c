@@ -202,6 +202,7 @@ void verify_parse_arguments(int argc, char **argv, VerifyArguments *arguments) {
                       "Call the code as on this system, such as i686-linux-gnu or "
                       "x86_64-pc-windows-msvc (default: as the IR or the code says)"),
         option_abi(&job->proof.abi),
+        option_convention(&job->proof.overrides),
         option_place(&job->proof.overrides),
         option_scratch(&job->proof.overrides),
         option_assume(&job->proof.facts),

@@ -9,15 +9,24 @@ enum { COMMENT_COLUMN = 52 };
 // How an object format's assembler spells things.
 typedef struct {
     const char *symbol_prefix, *label_prefix, *constants;
+    char symbol_suffix[sizeof "@@4294967295"];
 } Flavour;
 
-static Flavour flavour_of(Target target) {
+static Flavour flavour_of(const Routine *routine) {
+    Target target = routine->target;
     if (target.system == SYSTEM_DARWIN)
-        return (Flavour){"_", "L", ".section __TEXT,__const"};
+        return (Flavour){"_", "L", ".section __TEXT,__const", ""};
     if (target.system != SYSTEM_WINDOWS)
-        return (Flavour){"", ".L", ".section .rodata"};
-    return (Flavour){target.bits == 32 ? "_" : "", target.bits == 32 ? "L" : ".L",
-                     ".section .rdata,\"dr\""};
+        return (Flavour){"", ".L", ".section .rodata", ""};
+    CallKind call = routine->decoration.call;
+    Flavour flavour = {call == CALL_FASTCALL                          ? "@"
+                       : target.bits == 32 && call != CALL_VECTORCALL ? "_"
+                                                                      : "",
+                       target.bits == 32 ? "L" : ".L", ".section .rdata,\"dr\"", ""};
+    if (call != CALL_C)
+        snprintf(flavour.symbol_suffix, sizeof flavour.symbol_suffix, "%s%u",
+                 call == CALL_VECTORCALL ? "@@" : "@", routine->decoration.bytes);
+    return flavour;
 }
 
 typedef struct {
@@ -33,13 +42,13 @@ typedef struct {
 static void write_symbol(AssemblyWriter *writer) {
     const char *name = writer->name;
     if (name[strspn(name, IDENTIFIER_CHARACTERS)] == '\0' && !strchr("0123456789", *name)) {
-        WRITE(writer, "%s%s", writer->flavour.symbol_prefix, name);
+        WRITE(writer, "%s%s%s", writer->flavour.symbol_prefix, name, writer->flavour.symbol_suffix);
         return;
     }
     WRITE(writer, "\"%s", writer->flavour.symbol_prefix);
     for (; *name; name++)
         WRITE(writer, *name == '"' || *name == '\\' ? "\\%c" : "%c", *name);
-    WRITE(writer, "\"");
+    WRITE(writer, "%s\"", writer->flavour.symbol_suffix);
 }
 
 static void write_label(AssemblyWriter *writer, int constant) {
@@ -84,7 +93,7 @@ static void write_immediate(AssemblyWriter *writer, const RoutineLine *line,
     const ZydisDecodedOperand *destination = &line->instruction.operands[0];
     WRITE(writer, "%s", writer->intel ? "" : "$");
     if (destination->reg.value == ZYDIS_REGISTER_RSP ||
-        destination->reg.value == ZYDIS_REGISTER_ESP) {
+        destination->reg.value == ZYDIS_REGISTER_ESP || destination == operand) {
         WRITE(writer, "%" PRId64, operand->imm.value.s);
         return;
     }
@@ -128,8 +137,7 @@ bool routine_operands(const Routine *routine, const RoutineLine *line, OperandTe
         FILE *out = fmemopen(texts[i], sizeof texts[i], "w");
         if (!out)
             return false;
-        write_operand(&(AssemblyWriter){out, flavour_of(routine->target), "f", true, 0}, line,
-                      spelled[i]);
+        write_operand(&(AssemblyWriter){out, flavour_of(routine), "f", true, 0}, line, spelled[i]);
         if (fclose(out) != 0)
             return false;
     }
@@ -199,8 +207,8 @@ static void open_function(AssemblyWriter *writer, Target target) {
 
 void print_assembly(const Routine *routine, const EmitOptions *options, const LaneNotes *notes,
                     FILE *out) {
-    AssemblyWriter writer = {out, flavour_of(routine->target), options->name,
-                             options->format == EMIT_INTEL, 0};
+    AssemblyWriter writer = {out, flavour_of(routine), options->name, options->format == EMIT_INTEL,
+                             0};
     bool is_elf_function = !routine->is_fragment && is_elf(routine->target);
     if (!routine->is_fragment)
         open_function(&writer, routine->target);

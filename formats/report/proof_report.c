@@ -30,10 +30,14 @@ static const struct {
 
 enum { PLACEMENT_TEXT_SIZE = OVERRIDE_TEXT_SIZE + 64 };
 
-// The i-th thing that the proof assumed of the placement: the places, then the scratch registers.
-// False if that one does not apply.
+// The i-th thing that the proof assumed of the placement: the places, the scratch registers and
+// the convention. False if that one does not apply.
 static bool placement_text(const Proof *proof, size_t i, char text[PLACEMENT_TEXT_SIZE]) {
     const Overrides *overrides = &proof->overrides;
+    if (i > overrides->places.count) {
+        snprintf(text, PLACEMENT_TEXT_SIZE, "convention %s", call_kind_name(overrides->call));
+        return overrides->call;
+    }
     if (i == overrides->places.count) {
         snprintf(text, PLACEMENT_TEXT_SIZE, "scratch %s", overrides->scratch_text);
         return *overrides->scratch_text;
@@ -119,11 +123,11 @@ json_t *proof_json(const char *function, const Proof *proof, const Image *image)
     if (proof->address)
         image_place(image, proof->address, place);
     json_t *assumed = proof->assumptions || proof->facts_used || proof->places_used ||
-                              *proof->overrides.scratch_text
+                              *proof->overrides.scratch_text || proof->overrides.call
                           ? json_array()
                           : NULL;
     char placed[PLACEMENT_TEXT_SIZE];
-    for (size_t i = 0; i <= proof->overrides.places.count; i++)
+    for (size_t i = 0; i < proof->overrides.places.count + 2; i++)
         if (placement_text(proof, i, placed))
             json_array_append_new(assumed, escape_json(placed));
     FOR_EACH_BIT(fact, proof->facts_used) {
@@ -286,7 +290,7 @@ void proof_print(FILE *out, const char *function, const Proof *proof, const Imag
         if (proof->assumptions & assumptions[i].assumption)
             print_assumption(out, assumptions[i].text);
     char placed[PLACEMENT_TEXT_SIZE];
-    for (size_t i = 0; i <= proof->overrides.places.count; i++)
+    for (size_t i = 0; i < proof->overrides.places.count + 2; i++)
         if (placement_text(proof, i, placed))
             print_assumption(out, placed);
     FOR_EACH_BIT(fact, proof->facts_used) {

@@ -1,4 +1,4 @@
-// Reads registers, and the values of --place and --scratch.
+// Reads registers, and the values of --convention, --place and --scratch.
 #include "formats/text/place_text.h"
 
 #include "formats/text/scan.h"
@@ -18,6 +18,21 @@ bool scan_register(const char **cursor, ZydisRegister *name) {
         }
     }
     return false;
+}
+
+bool overrides_parse_convention(const char *text, Overrides *overrides, Error *error) {
+    for (CallKind kind = 0; kind < CALL_KIND_COUNT; kind++) {
+        const char *at = text;
+        scan_text(&at, "__");
+        if (scan_word(&at, call_kind_name(kind)) && scan_end(&at)) {
+            overrides->call = kind;
+            return true;
+        }
+    }
+    return FAIL(error, ERROR_INPUT,
+                "--convention takes cdecl, vectorcall, stdcall, fastcall, fastcc, ms_abi or "
+                "sysv_abi, not '%.80s'; --place describes others",
+                text);
 }
 
 static bool is_high_byte(ZydisRegister name) {
@@ -107,6 +122,24 @@ static uint32_t *bank_of(Scratch *scratch, ZydisRegister name, unsigned *number)
                                 : &scratch->generals;
 }
 
+// What follows the bracket of "[rsp+8..40]".
+static const char *scan_spare(const char **cursor, SpareStack *spare) {
+    ZydisRegister base;
+    uint64_t start, end;
+    if (!scan_register(cursor, &base) ||
+        (base != ZYDIS_REGISTER_RSP && base != ZYDIS_REGISTER_ESP) || !scan_text(cursor, "+") ||
+        !scan_number(cursor, &start) || !scan_text(cursor, "..") || !scan_number(cursor, &end) ||
+        !scan_text(cursor, "]") || start >= end)
+        return "expected bytes above the stack pointer, such as [rsp+8..40]; the end is exclusive";
+    if (end > OVERRIDE_MAX_OFFSET)
+        return "an offset is at most 65536";
+    if (spare->count == MAX_SPARE_SPANS)
+        return "the stack has at most 8 such spans";
+    spare->spans[spare->count].start = (unsigned)start;
+    spare->spans[spare->count++].end = (unsigned)end;
+    return NULL;
+}
+
 static const char *scan_scratch(const char **cursor, Scratch *scratch) {
     ZydisRegister name;
     if (!scan_register(cursor, &name))
@@ -127,15 +160,17 @@ static const char *scan_scratch(const char **cursor, Scratch *scratch) {
 bool overrides_parse_scratch(const char *text, Overrides *overrides, Error *error) {
     const char *at = text, *problem = NULL;
     Scratch scratch = overrides->scratch;
+    SpareStack spare = overrides->spare;
     bool is_none = scan_end(&at) || (scan_word(&at, "none") && scan_end(&at));
     for (at = text; !is_none && !problem && !scan_end(&at); scan_text(&at, ","))
-        problem = scan_scratch(&at, &scratch);
+        problem = scan_text(&at, "[") ? scan_spare(&at, &spare) : scan_scratch(&at, &scratch);
     size_t used = strlen(overrides->scratch_text);
     if (!problem && used + strlen(text) + sizeof ",none" > sizeof overrides->scratch_text)
         problem = "the list is too long; use ranges such as xmm8-xmm15";
     if (problem)
         return FAIL(error, ERROR_INPUT, "--scratch '%.200s': %s", text, problem);
     overrides->scratch = scratch;
+    overrides->spare = spare;
     snprintf(overrides->scratch_text + used, sizeof overrides->scratch_text - used, "%s%s",
              used ? "," : "", is_none ? "none" : text);
     return true;

@@ -69,7 +69,7 @@ void vshuf_options_free(vshuf_options *options);
 /* Names and values are those of the tools' options, and a flag has the value NULL. A call that
  * fails changes nothing. Those marked + add to their earlier values.
  *
- *   For both     isa, target, place+, scratch+, fragment
+ *   For both     isa, target, convention, place+, scratch+, fragment
  *   To verify    assume+
  *   To search    cost, cpu, exclude+, no-constants, free-constants */
 vshuf_status vshuf_options_set(vshuf_context *context, vshuf_options *options, const char *name,
@@ -89,7 +89,8 @@ unsigned vshuf_sequence_cost(const vshuf_sequence *sequence);
 unsigned vshuf_sequence_lower_bound(const vshuf_sequence *sequence);
 
 /* Machine code followed by its constants, which lives as long as the sequence. It runs from any
- * address that is a multiple of VSHUF_CODE_ALIGNMENT. A fragment jumps over its constants. */
+ * address that is a multiple of VSHUF_CODE_ALIGNMENT. A fragment jumps over its constants. NULL
+ * for 32-bit code with constants, which needs their addresses: use the instructions below. */
 enum { VSHUF_CODE_ALIGNMENT = 64 };
 const void *vshuf_sequence_code(const vshuf_sequence *sequence, size_t *size);
 
@@ -104,7 +105,8 @@ const char *vshuf_sequence_operand(const vshuf_sequence *sequence, size_t instru
 const void *vshuf_sequence_bytes(const vshuf_sequence *sequence, size_t instruction, size_t *size);
 
 /* The constant that the instruction reads, or NULL. Put it at a multiple of `*size`. Then add its
- * address, less that of the next instruction, to the int32_t at offset `*field` of the bytes. */
+ * address, less that of the next instruction, to the int32_t at offset `*field` of the bytes. In
+ * 32-bit code, add just its address. */
 const void *vshuf_sequence_constant(const vshuf_sequence *sequence, size_t instruction,
                                     size_t *size, size_t *field);
 

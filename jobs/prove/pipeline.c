@@ -97,9 +97,10 @@ static bool find_target(const ProofJob *job, Target *target, Error *error) {
 // The source may then state another calling convention.
 static bool choose_convention(const ProofJob *job, Spec *spec, Error *error) {
     const Symbol *symbol = image_symbol(job->image, job->function);
+    CallKind call = job->options->overrides.call;
     Target target;
     return find_target(job, &target, error) &&
-           spec_set_target(spec, target, symbol ? symbol->decoration : CALL_C, error);
+           spec_set_target(spec, target, call || !symbol ? call : symbol->decoration, error);
 }
 
 static bool translate(ProofJob *job, Exploration *exploration, Error *error) {
@@ -112,7 +113,8 @@ static bool translate(ProofJob *job, Exploration *exploration, Error *error) {
     spec_init(spec, terms);
     spec->exploration = exploration;
     pipeline->was_split = exploration->pin_count > 0 || exploration->relations->count > 0;
-    bool is_read = choose_convention(job, spec, error) && source->read(source, spec, error);
+    bool is_read = choose_convention(job, spec, error) && source->read(source, spec, error) &&
+                   overrides_choose_call(&job->options->overrides, spec, error);
     relations_require(spec);
     pipeline->has_spec = is_read && (!source->reference ||
                                      prover_read_code(pipeline->prover, spec, source->reference,

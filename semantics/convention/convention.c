@@ -92,6 +92,14 @@ static const Convention on_i386[][CALL_KIND_COUNT] = {
 static const Convention on_loose_i386[CALL_KIND_COUNT] =
     I386_CONVENTIONS(3, POPS_HIDDEN_POINTER, .stack_alignment = 4, .result_extension = 8);
 
+const char *call_kind_name(CallKind kind) {
+    static const char *const names[CALL_KIND_COUNT] = {
+        [CALL_C] = "cdecl",           [CALL_FAST] = "fastcc",           [CALL_STDCALL] = "stdcall",
+        [CALL_FASTCALL] = "fastcall", [CALL_VECTORCALL] = "vectorcall", [CALL_MS_ABI] = "ms_abi",
+        [CALL_SYSV_ABI] = "sysv_abi"};
+    return names[kind];
+}
+
 const Convention *convention_of(Target target, CallKind kind) {
     TargetSystem system = target.system ? target.system : SYSTEM_ELF;
     if (target.bits != 32)

@@ -69,6 +69,9 @@ typedef enum {
     CALL_KIND_COUNT
 } CallKind;
 
+// As compilers spell it: "vectorcall".
+const char *call_kind_name(CallKind kind);
+
 // x86-64 ELF's C convention.
 extern const Convention CONVENTION_SYSV;
 

@@ -266,6 +266,30 @@ static void apply_scratch(const Overrider *overrider) {
     saved->masks &= ~results.masks;
 }
 
+static bool apply_spare(const Overrider *overrider) {
+    Placement *placement = overrider->placement;
+    unsigned word = overrider->spec->convention->pointer_bytes;
+    placement->spare = overrider->overrides->spare;
+    for (unsigned i = 0; i < placement->spare.count; i++) {
+        if (placement->spare.spans[i].start < word)
+            return FAIL(overrider->error, ERROR_INPUT,
+                        "--scratch: the stack's first %u bytes hold the return address", word);
+        placement->stack_size =
+            MAXIMUM(placement->stack_size, placement->spare.spans[i].end - word);
+    }
+    return true;
+}
+
+bool overrides_choose_call(const Overrides *overrides, Spec *spec, Error *error) {
+    if (!overrides->call || spec->convention == convention_of(spec->target, overrides->call))
+        return true;
+    if (spec->convention != convention_of(spec->target, CALL_C))
+        return FAIL(error, ERROR_UNSUPPORTED, "--convention is %s, but the source asks for %s",
+                    call_kind_name(overrides->call), spec->convention->name);
+    spec->states_marks = false; // they were set for the C convention
+    return spec_set_target(spec, spec->target, overrides->call, error);
+}
+
 bool overrides_apply(const Overrides *overrides, const Spec *spec, bool has_meaning,
                      Placement *placement, Error *error) {
     if (!overrides_exist(overrides))
@@ -286,7 +310,8 @@ bool overrides_apply(const Overrides *overrides, const Spec *spec, bool has_mean
         is_placed[i] = places_naming(overrides, spec, false, i) != 0;
         ok = place_value(&overrider, false, i);
     }
-    ok = ok && clashes_resolve(spec, is_placed, has_meaning, placement, error);
+    ok = ok && clashes_resolve(spec, is_placed, has_meaning, placement, error) &&
+         apply_spare(&overrider);
     if (ok)
         apply_scratch(&overrider);
     placement_free(&usual);

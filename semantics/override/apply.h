@@ -21,4 +21,8 @@ bool overrides_assume_disjoint(const Overrides *overrides, const Spec *spec);
 bool overrides_apply(const Overrides *overrides, const Spec *spec, bool has_meaning,
                      Placement *placement, Error *error);
 
+// After the source is read. Fails if that has asked for a third convention, neither C nor the
+// user's.
+bool overrides_choose_call(const Overrides *overrides, Spec *spec, Error *error);
+
 #endif

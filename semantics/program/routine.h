@@ -23,12 +23,19 @@ typedef struct {
     int step;     // the value that it computes, loads, copies or stores, or NO_STEP
 } RoutineLine;
 
+// What Windows adds to a function's name: f@@32 for vectorcall with 32 bytes of arguments.
+typedef struct {
+    CallKind call; // CALL_C for nothing
+    unsigned bytes;
+} NameDecoration;
+
 // Empty when zeroed. A function's last line is `ret`.
 typedef struct {
     Program program; // with its steps commuted as they run
     ARRAY(RoutineLine) lines;
     ARRAY(PoolConstant) pool;
     Target target;
+    NameDecoration decoration;
     bool is_fragment;
     bool is_placed; // otherwise than as the System V function of the program's signature
     unsigned copies, spills;

@@ -36,11 +36,14 @@ typedef struct {
 
 // Empty when zeroed. Released with free(places.items).
 typedef struct {
+    CallKind call; // for a function that does not state its own
     ARRAY(Override) places;
     Scratch scratch;
+    SpareStack spare;
     char scratch_text[OVERRIDE_TEXT_SIZE]; // empty if the convention says what may change
 } Overrides;
 
+// Whether they depart from the convention, rather than just choose it.
 static inline bool overrides_exist(const Overrides *overrides) {
     return overrides->places.count > 0 || *overrides->scratch_text;
 }

@@ -38,7 +38,15 @@ typedef struct {
     int start;
 } PlacedBuffer;
 
-enum { PLACEMENT_MAX_BUFFERS = 64 };
+enum { PLACEMENT_MAX_BUFFERS = 64, MAX_SPARE_SPANS = 8 };
+
+// Bytes of the caller's stack that the code may use, as offsets from the stack pointer at entry.
+typedef struct {
+    struct {
+        unsigned start, end;
+    } spans[MAX_SPARE_SPANS];
+    unsigned count;
+} SpareStack;
 
 // Empty when zeroed.
 typedef struct {
@@ -51,6 +59,7 @@ typedef struct {
     // The rest is for overrides, which stretch `stack_size` over bytes that the caller keeps.
     bool is_overridden, keeps_stack; // not even an argument there may change
     unsigned usual_stack_size;
+    SpareStack spare;
     unsigned stack_skew; // from the end of the return address to an aligned address
 } Placement;
 

@@ -91,9 +91,8 @@ static void commute_permute(Spellings *all) {
     }
 }
 
-static void commute(Spellings *all) {
-    const Step *step = all->step;
-    switch (step->mnemonic) {
+static bool is_symmetric(ZydisMnemonic mnemonic) {
+    switch (mnemonic) {
     case M(PAND):
     case M(POR):
     case M(PXOR):
@@ -103,8 +102,31 @@ static void commute(Spellings *all) {
     case M(ANDPD):
     case M(ORPD):
     case M(XORPD):
+        return true;
+    default:
+        return false;
+    }
+}
+
+void fold_logic_constants(Program *program) {
+    for (size_t i = 0; i < program->steps.count; i++) {
+        Step *step = &program->steps.items[i];
+        StepSource first = step->source[0];
+        if (!is_symmetric(step->mnemonic) || step->source[1].in_memory)
+            continue;
+        if (is_private_constant(program, first.step)) {
+            step->source[0] = step->source[1];
+            step->source[1] = first;
+        }
+        step->source[1].in_memory = is_private_constant(program, step->source[1].step);
+    }
+}
+
+static void commute(Spellings *all) {
+    const Step *step = all->step;
+    if (is_symmetric(step->mnemonic))
         exchange(all, step->mnemonic, 0, 1);
-        break;
+    switch (step->mnemonic) {
     case M(BLENDPD):
         mirror(all, step->mnemonic, 0, ~step->immediate & 0x3);
         break;

@@ -17,6 +17,10 @@ typedef struct {
 unsigned step_spellings(const Program *program, int step, const SearchRules *rules,
                         Commutation spellings[MAX_SPELLINGS]);
 
+// Has two-operand logic read its constant from memory, where it would load and overwrite it. That
+// costs the same, and needs a register less.
+void fold_logic_constants(Program *program);
+
 void spelling_apply(const Commutation *spelling, Program *program, int step);
 
 #endif

@@ -1,6 +1,7 @@
 // Adapts the rules of a search, and what it finds, to a Linkage.
 #include "solver/codegen/fit.h"
 
+#include "solver/codegen/commute.h"
 #include "solver/codegen/frame.h"
 
 #define M(name) ZYDIS_MNEMONIC_##name
@@ -66,6 +67,7 @@ bool fit_routine(const Program *program, const SearchRules *rules, const Linkage
     fitted.memory_inputs |= linkage->in_memory;
     for (size_t i = 0; i < fitted.steps.count; i++)
         allow_any_address(&fitted.steps.items[i], linkage->unaligned);
+    fold_logic_constants(&fitted);
     bool ok = allocate_linked(&fitted, rules, linkage, routine, error);
     if (ok)
         routine->marshalling += program_cost(&fitted, false) - program_cost(program, false);

@@ -148,5 +148,6 @@ void frame_leave(const Frame *frame, Encoder *encoder, unsigned result) {
         return;
     if (clears_upper_halves(frame, &routine->program))
         encode_plain(encoder, ZYDIS_MNEMONIC_VZEROUPPER, 0, NULL);
-    encode_plain(encoder, ZYDIS_MNEMONIC_RET, 0, NULL);
+    Operand popped = operand_immediate(linkage->placement.popped_bytes);
+    encode_plain(encoder, ZYDIS_MNEMONIC_RET, linkage->placement.popped_bytes > 0, &popped);
 }

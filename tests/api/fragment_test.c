@@ -128,10 +128,33 @@ static void options_steer_the_search(void) {
         listed(c, "v8i16", reverse, OPTIONS(c, "isa", "ssse3", "no-constants", NULL)), "rip"));
     EXPECT_PART(listed(c, "v4f32", "3,2,5,4", OPTIONS(c, "target", "x86_64-pc-windows-msvc")),
                 "[rdx]");
+    EXPECT_TEXT(listed(c, "v4f32", "3,2,5,4",
+                       OPTIONS(c, "target", "x86_64-pc-windows-msvc", "convention", "vectorcall")),
+                "shufps xmm0 xmm1 0x1b ret ");
     EXPECT_PART(listed(c, "v16i8", "1,17,3,3,30,9,8,7,22,5,4,19,2,1,0,31",
                        OPTIONS(c, "isa", "ssse3", "fragment", NULL, "scratch", "none")),
                 "add to --scratch");
     vshuf_context_free(c);
+}
+
+static void constants_of_32_bit_code_have_addresses(void) {
+    vshuf_context *context = vshuf_context_new();
+    vshuf_options *options =
+        OPTIONS(context, "target", "i686-linux-gnu", "isa", "ssse3", "fragment", NULL);
+    vshuf_mask *mask = mask_of(context, "v16i8", "3,9,1,14,0,2,7,5,4,15,6,8,13,10,12,11");
+    vshuf_sequence *sequence = NULL;
+    CU_ASSERT_EQUAL_FATAL(vshuf_synthesize_with(context, mask, options, &sequence), VSHUF_OK);
+    size_t size, field;
+    CU_ASSERT_PTR_NULL(vshuf_sequence_code(sequence, &size));
+    const void *bytes = vshuf_sequence_bytes(sequence, 0, &size);
+    CU_ASSERT(size == 9 &&
+              memcmp(bytes, "\x66\x0F\x38\x00\x05\0\0\0\0", 9) == 0); // pshufb 0, %xmm0
+    const void *constant = vshuf_sequence_constant(sequence, 0, &size, &field);
+    CU_ASSERT(size == 16 && field == 5 && memcmp(constant, "\3\11\1\16", 4) == 0);
+    vshuf_sequence_free(sequence);
+    vshuf_mask_free(mask);
+    vshuf_options_free(options);
+    vshuf_context_free(context);
 }
 
 // Lays the instructions out as an assembler would, with the constants elsewhere. Gives their size.
@@ -254,4 +277,5 @@ static void random_fragments_keep_to_their_registers(void) {
 }
 
 RUN_TESTS(TEST(bad_options_change_nothing), TEST(fragments_are_verified_in_their_buffer),
-          TEST(options_steer_the_search), TEST(random_fragments_keep_to_their_registers))
+          TEST(options_steer_the_search), TEST(constants_of_32_bit_code_have_addresses),
+          TEST(random_fragments_keep_to_their_registers))

@@ -75,6 +75,13 @@ static bool has_stack_byte(const Pieces *pieces, unsigned byte) {
     return false;
 }
 
+static bool is_spare(const SpareStack *spare, unsigned byte) {
+    for (unsigned i = 0; i < spare->count; i++)
+        if (byte >= spare->spans[i].start && byte < spare->spans[i].end)
+            return true;
+    return false;
+}
+
 // Between the values that --place puts on the stack lies the caller's own data.
 static void demand_callers_stack(SymbolicRun *run) {
     const Placement *placement = run->given.placement;
@@ -84,7 +91,7 @@ static void demand_callers_stack(SymbolicRun *run) {
         bool is_callees =
             i < word + placement->usual_stack_size || has_stack_byte(&placement->arguments, i);
         if (wanted == actual || has_stack_byte(&placement->results, i) ||
-            (is_callees && !placement->keeps_stack))
+            is_spare(&placement->spare, i) || (is_callees && !placement->keeps_stack))
             continue;
         Obligation obligation =
             keep(run, wanted, actual, ZYDIS_REGISTER_NONE, "is the caller's, and is overwritten");

@@ -56,6 +56,11 @@ With too few registers, a function borrows one, and a fragment fails.
   vshuf-synth: no sequence that was found fits: too few vector registers may change; add to --scratch
   [3]
 
+A constant takes no register where it can be an operand.
+
+  $ vshuf-synth 0,z,2,3,4,5,6,z --type v8i16 --fragment --scratch none | awk '/^    [a-z]/ { print $1 }'
+  pand
+
 Logic has its variables' names.
 
   $ vshuf-synth logic 'x & ~y' --isa avx --fragment --place x=xmm7 --place 'y=[rsi]' --place result=xmm7 | tail -n 2
@@ -85,8 +90,7 @@ Other targets have their conventions, symbols and sections.
   .globl _f
   .p2align 4
   _f:
-      movdqa      Lf_0(%rip), %xmm1                   # = 0xffff, 0, 0xffff, 0xffff, 0xffff, 0xffff, 0xffff, 0
-      pand        %xmm1, %xmm0                        # a0 z a2 a3 a4 a5 a6 z
+      pand        Lf_0(%rip), %xmm0                   # a0 z a2 a3 a4 a5 a6 z
       ret
   .section __TEXT,__const
   .balign 16
@@ -101,8 +105,7 @@ Other targets have their conventions, symbols and sections.
   .def _f; .scl 2; .type 32; .endef
   .p2align 4
   _f:
-      movdqa      Lf_0, %xmm1                         # = 0xffff, 0, 0xffff, 0xffff, 0xffff, 0xffff, 0xffff, 0
-      pand        %xmm1, %xmm0                        # a0 z a2 a3 a4 a5 a6 z
+      pand        Lf_0, %xmm0                         # a0 z a2 a3 a4 a5 a6 z
       ret
   .section .rdata,"dr"
   .balign 16
@@ -113,6 +116,28 @@ Other targets have their conventions, symbols and sections.
   >     again "transpose 8x8" "--transpose 8x8" --type f32 --isa avx --target $target
   > done | uniq -c | xargs
   8 f: proved
+
+Windows decorates the names of its other conventions as clang does, so the text tells which it follows.
+
+  $ for call in x86_64:vectorcall i686:vectorcall i686:stdcall i686:fastcall; do
+  >     for problem in 'mask 3,2,5,4 --type v4f32' 'transpose 4x4 --type f32'; do
+  >         vshuf-synth $problem --target ${call%:*}-pc-windows-msvc --convention ${call#*:} >k.s
+  >         echo $(grep ':$\| ret' k.s) $(vshuf-verify --$problem k.s --target ${call%:*}-pc-windows-msvc | head -n 1)
+  >     done
+  > done
+  f@@32: ret f: proved
+  f@@16: ret f: proved
+  f@@32: ret f: proved
+  f@@8: ret f: proved
+  _f@32: ret f: proved
+  _f@8: ret $8 f: proved
+  @f@32: ret f: proved
+  @f@8: ret f: proved
+  $ again $bytes "--mask $bytes" --type v16i8 --isa ssse3 --convention ms_abi
+  f: proved
+  $ vshuf-synth 3,2,5,4 --convention vectorcall
+  vshuf-synth: its calling convention is not modelled on x86-64
+  [3]
 
 Win64's saved registers are put back.
 
@@ -134,5 +159,5 @@ Mistakes.
   vshuf-synth: synthesis needs each vector whole in one vector register, or in memory
   [3]
   $ vshuf-synth 3,2,5,4 --fragment --emit c
-  vshuf-synth: C leaves registers to the compiler; drop --target, --place, --scratch and --fragment
+  vshuf-synth: C leaves registers to the compiler; drop --target, --convention, --place, --scratch and --fragment
   [2]

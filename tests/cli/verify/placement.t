@@ -28,6 +28,39 @@ Without the places, the reason names the option.
   $ v 'shufps $0x1b, 24(%rsp), %xmm0' "${mask[@]}"
   f: REFUTED   k.s:1: shufps reads 16 bytes and so reaches entry rsp+24, outside the stack frame; the code uses the stack where no argument is: if it follows another convention, give --place
 
+V8 has a in xmm1, b in xmm2 and the result in xmm1. Its junk may show only in a later lane, or not at
+all. A wrong shuffle in the right registers gets no hint.
+
+  $ v 'movaps %xmm1, %xmm0; shufps $0x1b, %xmm2, %xmm0; movaps %xmm0, %xmm1' "${mask[@]}"
+  f: REFUTED   lane 0 should be a[3], but is b[3]; the code reads xmm2, which holds no argument: if it follows another convention, give --place
+  $ v 'pshufd $0x1b, %xmm1, %xmm0; movaps %xmm0, %xmm1' --mask 3,2,1,0 --type v4f32
+  f: REFUTED   lane 0 should be a[3], but is b[3]; the code leaves its last value in xmm1: if it follows another convention, give --place
+  $ v 'pshufd $0x1a, %xmm0, %xmm1; movaps %xmm1, %xmm0' --mask 3,2,1,0 --type v4f32
+  f: REFUTED   lane 0 should be a[3], but is a[2]
+
+Another of the target's conventions has a name. It holds unless the source asks for a third.
+
+  $ code='movaps (%rcx), %xmm0; shufps $0x1b, (%rdx), %xmm0'
+  $ v "$code" "${mask[@]}"
+  f: REFUTED   k.s:1: movaps faults unless 0xb768d846e389576c is aligned to 16 bytes, and that alignment is not guaranteed; the code reads rcx, which holds no argument: if it follows another convention, give --place or --convention ms_abi
+  $ vshuf-verify k.s "${mask[@]}" --convention ms_abi
+  f: proved
+    assumes  convention ms_abi
+  $ v "$code; xorps %xmm6, %xmm6" "${mask[@]}" --convention ms_abi
+  f: REFUTED   k.s:1: xmm6 is not restored before the return
+  $ echo 'define i32 @f(i32 %x, i32 %y) { ret i32 %y }' >plain.ll
+  $ v 'mov %edx, %eax' plain.ll --isa sse2 --target i686-linux-gnu --convention __fastcall
+  f: unsupported   plain.ll:1: without SSE, vectors have no calling convention
+  $ v 'mov 8(%esp), %eax; ret $8' plain.ll --isa sse2 --target i686-linux-gnu --convention stdcall
+  f: unsupported   plain.ll:1: without SSE, vectors have no calling convention
+  $ v 'mov 8(%esp), %eax; ret' plain.ll --isa sse2 --target i686-linux-gnu --convention stdcall
+  f: unsupported   plain.ll:1: without SSE, vectors have no calling convention
+  $ sed 's/define/& x86_stdcallcc/' plain.ll >stdcall.ll
+  $ v 'mov %edx, %eax' stdcall.ll --isa sse2 --target i686-linux-gnu --convention fastcall
+  f: unsupported   stdcall.ll:1: without SSE, vectors have no calling convention
+  $ v 'mov %edx, %eax' plain.ll --convention pascal
+  vshuf-verify: --convention takes cdecl, vectorcall, stdcall, fastcall, fastcc, ms_abi or sysv_abi, not 'pascal'; --place describes others
+
 Only scratch registers may change: not an argument, an upper half, a mask or a general register.
 
   $ for code in 'movaps %xmm5, %xmm6' 'xorps %xmm5, %xmm5' vzeroupper 'kxorw %k1, %k1, %k1' \
@@ -90,6 +123,23 @@ The stack between the places is the caller's. Under --scratch, so are the argume
   f: REFUTED   k.s:1: shufps faults unless entry rsp is aligned to 16 bytes, and that alignment is not guaranteed
   $ v 'shufps $0x1b, (%rsp), %xmm0' "${mask[@]}" --place 'b=[rsp] align 16'
   f: proved
+
+Go spills its arguments to slots that the caller sets aside. They hold junk at entry.
+
+  $ code='movups %xmm1, 8(%rsp); movups 8(%rsp), %xmm2; shufps $0x1b, %xmm2, %xmm0'
+  $ v "$code" "${mask[@]}"
+  f: REFUTED   k.s:1: movups writes 16 bytes and so reaches entry rsp+8, outside the stack frame; the code uses the stack where no argument is: if it follows another convention, give --place, or name its slots in --scratch
+  $ for slots in '[rsp+8..24]' '[rsp+16..24],[rsp+8..16]' '[rsp+8..23]' '[rsp+9..24]' '[rsp+0..24]' '[rbp+8..24]'; do
+  >     v "$code" "${mask[@]}" --scratch "xmm2,$slots"
+  > done
+  f: proved
+  f: proved
+  f: REFUTED   k.s:1: movups writes 16 bytes and so reaches entry rsp+23, outside the stack frame; the code uses the stack where no argument is: if it follows another convention, give --place, or name its slots in --scratch
+  f: REFUTED   k.s:1: entry rsp+8 is the caller's, and is overwritten
+  f: unsupported   --scratch: the stack's first 8 bytes hold the return address
+  vshuf-verify: --scratch 'xmm2,[rbp+8..24]': expected bytes above the stack pointer, such as [rsp+8..40]; the end is exclusive
+  $ v 'shufps $0x1b, 8(%rsp), %xmm0' "${mask[@]}" --scratch '[rsp+8..24]'
+  f: REFUTED   lane 2 should be b[1], but is junk; the code uses the stack where no argument is: if it follows another convention, give --place
 
 Every kind of source takes places: here IR with a mask and a structure, a shape, and other code.
 
