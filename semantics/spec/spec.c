@@ -28,8 +28,8 @@ void spec_init(Spec *spec, Terms *terms) {
 bool spec_set_target(Spec *spec, Target target, CallKind kind, Error *error) {
     const Convention *convention = convention_of(target, kind);
     if (!convention)
-        return FAIL(error, ERROR_UNSUPPORTED, "its calling convention is not modelled on %s",
-                    target_name(target));
+        return FAIL(error, ERROR_UNSUPPORTED, "the convention %s is not modelled on %s",
+                    call_kind_name(kind), target_name(target));
     spec->target = target;
     spec->convention = convention;
     terms_set_address_bits(spec->terms, 8 * convention->pointer_bytes);

@@ -136,7 +136,7 @@ Windows decorates the names of its other conventions as clang does, so the text 
   $ again $bytes "--mask $bytes" --type v16i8 --isa ssse3 --convention ms_abi
   f: proved
   $ vshuf-synth 3,2,5,4 --convention vectorcall
-  vshuf-synth: its calling convention is not modelled on x86-64
+  vshuf-synth: the convention vectorcall is not modelled on x86-64
   [3]
 
 Win64's saved registers are put back.

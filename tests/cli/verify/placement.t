@@ -50,14 +50,14 @@ Another of the target's conventions has a name. It holds unless the source asks 
   f: REFUTED   k.s:1: xmm6 is not restored before the return
   $ echo 'define i32 @f(i32 %x, i32 %y) { ret i32 %y }' >plain.ll
   $ v 'mov %edx, %eax' plain.ll --isa sse2 --target i686-linux-gnu --convention __fastcall
-  f: unsupported   plain.ll:1: without SSE, vectors have no calling convention
+  f: proved
   $ v 'mov 8(%esp), %eax; ret $8' plain.ll --isa sse2 --target i686-linux-gnu --convention stdcall
-  f: unsupported   plain.ll:1: without SSE, vectors have no calling convention
+  f: proved
   $ v 'mov 8(%esp), %eax; ret' plain.ll --isa sse2 --target i686-linux-gnu --convention stdcall
-  f: unsupported   plain.ll:1: without SSE, vectors have no calling convention
+  f: REFUTED   k.s:1: esp is left wrong: the return pops 0 bytes of arguments, and stdcall wants 8
   $ sed 's/define/& x86_stdcallcc/' plain.ll >stdcall.ll
   $ v 'mov %edx, %eax' stdcall.ll --isa sse2 --target i686-linux-gnu --convention fastcall
-  f: unsupported   stdcall.ll:1: without SSE, vectors have no calling convention
+  f: unsupported   --convention is fastcall, but the source asks for stdcall
   $ v 'mov %edx, %eax' plain.ll --convention pascal
   vshuf-verify: --convention takes cdecl, vectorcall, stdcall, fastcall, fastcc, ms_abi or sysv_abi, not 'pascal'; --place describes others
 
