@@ -11,14 +11,16 @@ from pathlib import Path
 import harness
 import signatures
 
-# Each triple with the conventions of its random signatures.
+ON_I386 = ("ccc", "fastcc", "x86_stdcallcc", "x86_fastcallcc")
+
+# Each triple with the conventions of its random signatures. Masks take the first.
 TARGETS = {
-    "i686-linux-gnu": ("ccc", "ccc", "fastcc", "x86_stdcallcc", "x86_fastcallcc"),
-    "i686-pc-windows-msvc": ("ccc", "x86_stdcallcc", "x86_fastcallcc", "x86_vectorcallcc"),
+    "i686-linux-gnu": ("ccc", *ON_I386),
+    "i686-pc-windows-msvc": (*ON_I386, "x86_vectorcallcc"),
     "x86_64-apple-darwin": ("ccc", "fastcc"),
-    "x86_64-pc-windows-msvc": ("ccc", "ccc", "x86_vectorcallcc", "x86_64_sysvcc"),
+    "x86_64-pc-windows-msvc": ("ccc", "fastcc", "x86_vectorcallcc", "x86_64_sysvcc"),
     "x86_64-w64-windows-gnu": ("ccc",),
-    "x86_64-linux-gnu": ("win64cc",),
+    "x86_64-linux-gnu": ("win64cc", "win64cc", "ccc", "fastcc"),
 }
 LEVELS = ("sse2", "ssse3", "sse4.1", "avx", "avx2", "avx512f", "avx512", "avx512vbmi")
 

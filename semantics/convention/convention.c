@@ -6,12 +6,14 @@
 #define RESULT_REGISTERS                                                                           \
     .result_generals = {3, {RAX, RDX, RCX}}, .result_vectors = {4, {0, 1, 2, 3}}
 #define VECTORS(count) .argument_vectors = {count, {0, 1, 2, 3, 4, 5, 6, 7}}
-#define X86_64 .pointer_bytes = 8, .double_alignment = 8, .stack_alignment = 16, RESULT_REGISTERS
+#define X86_64                                                                                     \
+    .pointer_bytes = 8, .marked_result_floats = 3, .double_alignment = 8, .stack_alignment = 16,   \
+    RESULT_REGISTERS
 #define SAVED_ON_X86_64 (1 << RBX | 1 << RBP | 1 << R12 | 1 << R13 | 1 << R14 | 1 << R15)
 
 #define SYSTEM_V                                                                                   \
     X86_64, .argument_generals = {6, {RDI, RSI, RDX, RCX, R8, R9}}, VECTORS(8),                    \
-            .argument_floats = 8, .argument_extension = 32, .result_floats = 2,                    \
+            .argument_floats = 8, .argument_extension = 32,                                        \
             .saved = {.generals = SAVED_ON_X86_64}, .red_zone = 128
 
 #define WIN64                                                                                      \
@@ -21,22 +23,27 @@
             .saved = {.generals = SAVED_ON_X86_64 | 1 << RSI | 1 << RDI, .xmm = 0xFFC0},           \
             .shadow_bytes = 32
 
-#define MS_ABI WIN64, VECTORS(4), .argument_floats = 4, .floats_only = true, .result_floats = 2
+#define MS_ABI WIN64, VECTORS(4), .argument_floats = 4, .floats_only = true
 
-const Convention CONVENTION_SYSV = {"System V", SYSTEM_V, .result_extension = 8};
-static const Convention darwin = {"System V", SYSTEM_V, .result_extension = 32};
-static const Convention ms_abi = {"ms_abi", MS_ABI};
-static const Convention win64 = {"Win64", MS_ABI, .probes_stack = true};
+const Convention CONVENTION_SYSV = {"System V", SYSTEM_V, .result_floats = 2,
+                                    .result_extension = 8};
+static const Convention sysv_fast = {"fastcc", SYSTEM_V, .result_floats = 3, .result_extension = 8};
+static const Convention darwin = {"System V", SYSTEM_V, .result_floats = 2, .result_extension = 32};
+static const Convention darwin_fast = {"fastcc", SYSTEM_V, .result_floats = 3,
+                                       .result_extension = 32};
+static const Convention ms_abi = {"ms_abi", MS_ABI, .result_floats = 2};
+static const Convention win64 = {"Win64", MS_ABI, .result_floats = 2, .probes_stack = true};
+static const Convention win64_fast = {"fastcc", MS_ABI, .result_floats = 3, .probes_stack = true};
 static const Convention win64_vectorcall = {"vectorcall",       WIN64,
                                             VECTORS(6),         .argument_floats = 6,
                                             .result_floats = 4, .probes_stack = true};
 
 // Here the conventions that only i386 tells apart are the C convention.
 static const Convention *const on_x86_64[][CALL_KIND_COUNT] = {
-    [SYSTEM_ELF] = {&CONVENTION_SYSV, &CONVENTION_SYSV, &CONVENTION_SYSV, &CONVENTION_SYSV, NULL,
-                    &ms_abi, &CONVENTION_SYSV},
-    [SYSTEM_DARWIN] = {&darwin, &darwin, &darwin, &darwin, NULL, NULL, &darwin},
-    [SYSTEM_WINDOWS] = {&win64, &win64, &win64, &win64, &win64_vectorcall, &win64,
+    [SYSTEM_ELF] = {&CONVENTION_SYSV, &sysv_fast, &CONVENTION_SYSV, &CONVENTION_SYSV, NULL, &ms_abi,
+                    &CONVENTION_SYSV},
+    [SYSTEM_DARWIN] = {&darwin, &darwin_fast, &darwin, &darwin, NULL, NULL, &darwin},
+    [SYSTEM_WINDOWS] = {&win64, &win64_fast, &win64, &win64, &win64_vectorcall, &win64,
                         &CONVENTION_SYSV},
 };
 
@@ -62,6 +69,8 @@ static const Convention *const on_x86_64[][CALL_KIND_COUNT] = {
                        .argument_generals = {2, {RCX, RDX}},                                       \
                        VECTORS(vectors),                                                           \
                        .argument_floats = 3,                                                       \
+                       .marked_floats = 3,                                                         \
+                       .halves_need_mark = true,                                                   \
                        .result_floats = 3,                                                         \
                        .double_alignment = 8,                                                      \
                        .argument_extension = 32,                                                   \
@@ -75,7 +84,7 @@ static const Convention *const on_x86_64[][CALL_KIND_COUNT] = {
                              FASTCALL,                                                             \
                              VECTORS(6),                                                           \
                              .argument_floats = 6,                                                 \
-                             .vector_overflow = VECTORS_BY_REFERENCE,                              \
+                             .vector_overflow = INTEGER_VECTORS_BY_REFERENCE,                      \
                              .result_floats = 4,                                                   \
                              __VA_ARGS__},                                                         \
     }

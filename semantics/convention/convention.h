@@ -22,7 +22,11 @@ typedef struct {
 } SavedRegisters;
 
 // Where a vector argument goes that gets no register.
-typedef enum { VECTORS_ON_STACK, VECTORS_BY_REFERENCE } VectorOverflow;
+typedef enum {
+    VECTORS_ON_STACK,
+    VECTORS_BY_REFERENCE,
+    INTEGER_VECTORS_BY_REFERENCE, // in LLVM IR; a C compiler passes them all so
+} VectorOverflow;
 
 // What the callee takes off the stack, besides the return address.
 typedef enum { POPS_NOTHING, POPS_HIDDEN_POINTER, POPS_ARGUMENTS } Popping;
@@ -37,6 +41,7 @@ typedef struct {
     // Further registers for integers and floats that are marked inreg.
     RegisterOrder marked_generals;
     unsigned marked_floats;
+    bool halves_need_mark;
     bool marks_words;   // a C compiler marks every integer that fits a register
     bool is_positional; // the n-th argument has the n-th register of its kind, and the n-th slot
     bool floats_only;   // no vector is passed in a register

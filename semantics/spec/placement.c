@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { X87_RESULTS = 2 };
+enum { X87_RESULTS = 2, HALF_RESULTS = 3 };
 
 typedef struct {
     const Spec *spec;
@@ -86,21 +86,30 @@ static unsigned float_registers(const Placer *placer, unsigned plain, unsigned m
     return MAXIMUM(plain, is_marked ? marked : 0);
 }
 
+static bool goes_by_reference(const Placer *placer, ValueType type) {
+    VectorOverflow overflow = placer->convention->vector_overflow;
+    bool has_floats = type.kind == VALUE_FLOAT || type.kind == VALUE_BFLOAT;
+    return overflow == INTEGER_VECTORS_BY_REFERENCE ? !(has_floats && placer->spec->states_marks)
+                                                    : overflow == VECTORS_BY_REFERENCE;
+}
+
 // `piece` comes with its value.
-static bool next_argument_place(Placer *placer, Parts parts, bool is_marked, Piece *piece) {
+static bool next_argument_place(Placer *placer, ValueType type, Parts parts, bool is_marked,
+                                Piece *piece) {
     const Convention *convention = placer->convention;
     const RegisterOrder *vectors = &convention->argument_vectors;
     unsigned size = parts.slot_bytes;
     if (parts.kind == PART_INTEGER) {
         *piece = next_word(placer, is_marked);
     } else if (parts.kind == PART_FLOAT) {
-        unsigned limit = float_registers(placer, convention->argument_floats,
+        bool needs_mark = parts.bits == 16 && convention->halves_need_mark;
+        unsigned limit = float_registers(placer, needs_mark ? 0 : convention->argument_floats,
                                          convention->marked_floats, is_marked);
         if (!take_register(placer, PLACE_VECTOR, vectors, limit, piece))
             *piece = next_slot(placer, size, MINIMUM(size, convention->double_alignment));
     } else if (parts.kind == PART_MEMORY || convention->floats_only ||
                !take_register(placer, PLACE_VECTOR, vectors, vectors->count, piece)) {
-        if (convention->vector_overflow == VECTORS_BY_REFERENCE)
+        if (goes_by_reference(placer, type))
             return add_buffer(placer,
                               (PlacedBuffer){.size = size, .alignment = size, .is_writable = true},
                               true, piece);
@@ -156,7 +165,7 @@ static bool place_argument(Placer *placer, unsigned number) {
                                  parts.kind == PART_INTEGER && parts.count == 1);
     for (unsigned part = 0; part < parts.count; part++) {
         Piece piece = {.value = number, .place = PLACE_GENERAL};
-        if (!parameter->is_undef && !next_argument_place(placer, parts, is_marked, &piece))
+        if (!parameter->is_undef && !next_argument_place(placer, type, parts, is_marked, &piece))
             return false;
         // llc gives it eax, which no document has. No C compiler marks so many.
         if (parameter->is_marked && convention->marks_words && piece.place == PLACE_STACK &&
@@ -183,7 +192,9 @@ static bool next_result_place(Placer *placer, Parts parts, Piece *piece) {
         used = &placer->generals_used;
         limit = order->count;
         piece->place = PLACE_GENERAL;
-    } else if (parts.kind == PART_FLOAT && parts.bits > 16 &&
+    } else if (parts.kind == PART_FLOAT && parts.bits == 16) {
+        limit = HALF_RESULTS;
+    } else if (parts.kind == PART_FLOAT &&
                *used >= float_registers(placer, convention->result_floats,
                                         convention->marked_result_floats,
                                         placer->spec->is_result_marked)) {
@@ -239,7 +250,7 @@ static bool place_results_in_buffer(Placer *placer) {
         if (!ARRAY_PUSH(&placement->results, piece))
             return FAIL_OUT_OF_MEMORY(placer->cutter.error);
     }
-    return add_buffer(placer, buffer, spec->is_result_marked, &(Piece){0});
+    return add_buffer(placer, buffer, false, &(Piece){0});
 }
 
 static unsigned popped_bytes(const Placer *placer, bool has_result_buffer) {

@@ -1,5 +1,6 @@
 // Tests the cross-check itself: it passes the model, and catches each fault planted in it.
 #include "emu/check/check.h"
+#include "emu/native/host.h"
 #include "support/process.h"
 #include "tests/helpers/harness.h"
 
@@ -23,15 +24,20 @@ static bool add_up(void *context, const FormReport *report, Error *error) {
     return true;
 }
 
-static const Form *find_form(const char *name) {
-    static Forms all;
+static const Form *find_form_in(unsigned bits, const char *name) {
+    static Forms by_mode[2];
+    Forms *all = &by_mode[bits == 32];
     Error error;
-    CU_ASSERT_FATAL(all.count || forms_find(64, &all, &error));
-    for (size_t i = 0; i < all.count; i++)
-        if (strcmp(all.items[i].name, name) == 0)
-            return &all.items[i];
+    CU_ASSERT_FATAL(all->count || forms_find(bits, all, &error));
+    for (size_t i = 0; i < all->count; i++)
+        if (strcmp(all->items[i].name, name) == 0)
+            return &all->items[i];
     CU_FAIL_FATAL("no such form");
     return NULL;
+}
+
+static const Form *find_form(const char *name) {
+    return find_form_in(64, name);
 }
 
 static bool has_bochs(void) {
@@ -58,15 +64,18 @@ static Totals check_form(const Form *form, Execute *execute) {
     return totals;
 }
 
-static void expect_caught(const char *name, Execute *faulty) {
-    const Form *form = find_form(name);
+static void expect_form_caught(const Form *form, Execute *faulty) {
     if (!isa_includes(isa_of_host(), form->isa) && !has_bochs()) {
-        skip_part(name, "neither this CPU nor Bochs is there to run it");
+        skip_part(form->name, "neither this CPU nor Bochs is there to run it");
         return;
     }
     Totals sound = check_form(form, machine_execute);
     CU_ASSERT(sound.forms == 1 && sound.cases > 50 && sound.mismatches == 0);
     CU_ASSERT(check_form(form, faulty).mismatches > 0);
+}
+
+static void expect_caught(const char *name, Execute *faulty) {
+    expect_form_caught(find_form(name), faulty);
 }
 
 static bool with_meaning(Machine *machine, const Instruction *instruction,
@@ -211,6 +220,36 @@ static void trials_take_every_immediate_and_alias_operands(void) {
     CU_ASSERT(aliased > 10 && __builtin_popcount(destinations) >= 30 && masks == 0xFE);
 }
 
+static bool with_wide_stack(Machine *machine, const Instruction *instruction, Error *error) {
+    Instruction changed = *instruction;
+    changed.decoded.stack_width = 64;
+    return machine_execute(machine, &changed, error);
+}
+
+static bool with_wide_addresses(Machine *machine, const Instruction *instruction, Error *error) {
+    Instruction changed = *instruction;
+    changed.decoded.address_width = 64;
+    return machine_execute(machine, &changed, error);
+}
+
+static bool keeps_x87_values(Machine *machine, const Instruction *instruction, Error *error) {
+    Machine before = *machine;
+    bool executed = machine_execute(machine, instruction, error);
+    memcpy(machine->x87, before.x87, sizeof before.x87);
+    return executed;
+}
+
+static void catches_faults_of_32_bit_code(void) {
+    expect_caught("legacy fxch reg", keeps_x87_values);
+    if (!host_runs_32_bit_code()) {
+        skip_part("i386", "this system does not run 32-bit code");
+        return;
+    }
+    expect_form_caught(find_form_in(32, "vex vzeroall"), with_wide_stack);
+    expect_form_caught(find_form_in(32, "legacy movups xmm, m128"), with_wide_addresses);
+    expect_form_caught(find_form_in(32, "legacy fstp m32"), keeps_x87_values);
+}
+
 // A row that no opcode reaches would never be checked.
 static void every_row_has_a_form(void) {
     Forms forms;
@@ -231,4 +270,5 @@ static void every_row_has_a_form(void) {
 
 RUN_TESTS(TEST(catches_wrong_values), TEST(catches_wrong_stores),
           TEST(catches_wrong_upper_bits_and_masking), TEST(catches_wrong_faults),
-          TEST(trials_take_every_immediate_and_alias_operands), TEST(every_row_has_a_form))
+          TEST(trials_take_every_immediate_and_alias_operands), TEST(catches_faults_of_32_bit_code),
+          TEST(every_row_has_a_form))

@@ -63,3 +63,21 @@ Mistakes.
   $ vshuf-emu run -e nop --print xmm0 >/dev/full
   vshuf-emu: cannot write the output: No space left on device
   [2]
+
+32-bit code has its pointers on the stack, and its floats on the x87's.
+
+  $ copy='movl 4(%esp), %eax; movl 8(%esp), %ecx; movaps 16(%eax), %xmm0; shufps $27, %xmm0, %xmm0; movaps %xmm0, (%ecx)'
+  $ vshuf-emu run -e "$copy; flds (%ecx); retl \$8" --set '[[esp+4]+16]=f32:1,2,3,4' --native | grep -v '^e.x\|^native run \(agrees\|skipped\)'
+  xmm0 = 4,3,2,1
+  [[esp+8]] = 4,3,2,1
+  st0 = 4
+  $ vshuf-emu explain -e "$copy" | grep 'is the'
+  [[esp+8]] is the v4f32 mask 3,2,1,0
+  $ vshuf-emu run --target i386 -e 'mov eax, 0xfffffffc; lea eax, [eax+8]'
+  eax = 4
+  $ vshuf-emu run -e "$copy" --set rdi=1
+  vshuf-emu: 32-bit code has no rdi
+  [2]
+  $ vshuf-emu run -e "$copy" --set '[[eax+4]]=u8:1'
+  vshuf-emu: --set [[eax+4]]: a pointer in memory must be an argument's slot, from [esp+4] or [rsp+8] up to 128 bytes
+  [2]
