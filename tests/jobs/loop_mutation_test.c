@@ -73,7 +73,8 @@ static bool read_signature(const ProofSource *source, Spec *spec, Error *error) 
 static ProofSource source_of(LoopRun *run, const LoopTrial *trial, bool is_c) {
     const char *name = trial->kernel->name;
     if (!is_c)
-        return (ProofSource){read_signature, NULL, !trial->may_overlap, &run->reference, name};
+        return (ProofSource){read_signature,  NULL, !trial->may_overlap,
+                             &run->reference, name, NULL};
     IrModule *module = run->modules[!trial->may_overlap];
     size_t number = 0;
     while (strcmp(ir_function_name(module, number), name) != 0)
