@@ -212,14 +212,21 @@ void print_assembly(const Routine *routine, const EmitOptions *options, const La
     bool is_elf_function = !routine->is_fragment && is_elf(routine->target);
     if (!routine->is_fragment)
         open_function(&writer, routine->target);
+    size_t prologue = unwound_lines(routine);
+    if (prologue)
+        write_about_symbol(&writer, ".seh_proc ", "\n");
     // Intel syntax covers the instructions alone, as it reserves names such as `si` and `shl`.
     fputs(writer.intel ? ".intel_syntax noprefix\n" : "", out);
     for (size_t i = 0; i < routine->lines.count; i++) {
         write_instruction(&writer, &routine->lines.items[i]);
         write_comment(&writer, routine, &routine->lines.items[i], notes);
         fputc('\n', out);
+        if (i < prologue)
+            print_unwind_note(out, routine, i, writer.intel ? "" : "%");
+        fputs(i + 1 == prologue ? ".seh_endprologue\n" : "", out);
     }
     fputs(writer.intel ? ".att_syntax\n" : "", out);
+    fputs(prologue ? ".seh_endproc\n" : "", out);
     if (is_elf_function) {
         write_about_symbol(&writer, ".size ", ", ");
         write_about_symbol(&writer, ".-", "\n");

@@ -26,4 +26,8 @@ void print_assembly(const Routine *routine, const EmitOptions *options, const La
 bool print_c(const Routine *routine, const EmitOptions *options, const LaneNotes *notes, FILE *out,
              Error *error);
 
+// The lines of the prologue that Win64 needs described, or 0. `sigil` starts a register's name.
+size_t unwound_lines(const Routine *routine);
+void print_unwind_note(FILE *out, const Routine *routine, size_t line, const char *sigil);
+
 #endif

@@ -144,6 +144,28 @@ Win64's saved registers are put back.
   $ vshuf-synth transpose 8x8 --type f32 --isa avx --target x86_64-pc-windows-msvc | grep -c 'xmm6.*rsp\|rsp.*xmm6'
   2
 
+The assembler turns the notes on a frame into unwind data.
+
+  $ for problem in '8x8 --type i16 --isa sse2' '8x8 --type f32 --isa avx --emit intel'; do
+  >     vshuf-synth transpose $problem --target x86_64-pc-windows-msvc | tee k.s | grep -E 'rsp|rbp' | grep -v '#\|^.seh' | head -n 4
+  >     llvm-mc -triple x86_64-pc-windows-msvc -filetype=obj k.s -o k.obj
+  >     llvm-readobj --unwind k.obj | grep -oE '(ALLOC|SAVE|PUSH|SET)_.*'
+  > done
+      sub         $56, %rsp
+      movdqa      %xmm6, (%rsp)
+      movdqa      %xmm7, 16(%rsp)
+      movdqa      %xmm8, 32(%rsp)
+  SAVE_XMM128 reg=XMM8, offset=0x20
+  SAVE_XMM128 reg=XMM7, offset=0x10
+  SAVE_XMM128 reg=XMM6, offset=0x0
+  ALLOC_SMALL size=56
+      push        rbp
+      mov         rbp, rsp
+      and         rsp, -32
+      sub         rsp, 96
+  SET_FPREG reg=RBP, offset=0x0
+  PUSH_NONVOL reg=RBP
+
 Mistakes.
 
   $ vshuf-synth 3,2,5,4 --place c=xmm3
