@@ -48,6 +48,8 @@ static void write_name(FILE *out, TermNode node, const void *context) {
 }
 
 bool obligation_write(FILE *out, const Terms *terms, Term failure) {
+    if (ftell(out) > 0)
+        fputs("(reset)\n", out);
     fputs("; Satisfiable if, on some input where the source is defined, the code goes wrong.\n"
           "(set-logic QF_UFBV)\n",
           out);

@@ -25,3 +25,14 @@ A name cannot leave the directory.
   $ vshuf-verify name.ll --compiler llc --emit-smt2 names && ls -A names
   ../a b: proved
   %2E.%2Fa%20b.smt2
+
+A proof by cases has a query for each. The twin is wrong at the third.
+
+  $ echo 'void f(char *p, int n) { for (int i = 0; i < n; i++) p[i] = 0; }' >cases.c
+  $ for wrong in 9 2; do
+  >     echo "f: movslq %esi, %rcx; cmp \$$wrong, %esi; sete %al; rep stosb; ret" >cases.s
+  >     vshuf-verify cases.c cases.s --assume 'n in 0..3' --emit-smt2 "cases$wrong" >/dev/null
+  >     cvc5 "cases$wrong/f.smt2" | xargs
+  > done
+  unsat unsat unsat unsat
+  unsat unsat sat
