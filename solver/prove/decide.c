@@ -6,6 +6,7 @@
 // A counterexample counts only once it has been evaluated without Z3.
 #include "solver/prove/decide.h"
 
+#include "solver/prove/equal_parts.h"
 #include "solver/prove/evidence/sizes.h"
 #include "solver/prove/sampler.h"
 #include "solver/prove/witness.h"
@@ -18,6 +19,10 @@ enum { FIRST_SAMPLES = 8, MANY_SAMPLES = 100000, SAMPLING_WORK = 50000000, MAX_F
 // Z3 gets this long before anything else is tried.
 #define FIRST_TURN_SECONDS 0.25
 
+// For whether two inner values are equal. After a few such turns in vain, Z3 gets no more.
+#define PART_TURN_SECONDS 0.1
+enum { MAX_VAIN_PART_TURNS = 2 };
+
 typedef struct {
     Decider *decider;
     SymbolicRun *run;
@@ -26,6 +31,8 @@ typedef struct {
     Term original_assumed, original_doubt;
     ARRAY(size_t) open; // obligations that their shapes do not settle
     Sampler sampler;
+    EqualParts parts;
+    unsigned vain_part_turns;
     bool has_forms;   // the decider's are of this run
     bool shape_leads; // it was quicker than the residue last time
     const Obligation *failed;
@@ -206,15 +213,11 @@ static bool ask_in_turns(Decision *decision, Demand demand, CachedAnswer answers
     }
 }
 
-static bool try_shape(Decision *decision, Demand demand, bool *holds) {
+// By the normal form and by earlier answers, which are those for the shape and for the residue.
+static bool try_quickly(Decision *decision, Demand demand, CachedAnswer answers[2], bool *holds) {
     Decider *decider = decision->decider;
-    if (demand.wanted == demand.actual || term_is(decision->terms, demand.care, 0)) {
-        CachedAnswer answer = CACHED_UNASKED;
-        bool asked = ask_about(decision, demand, false, decision->run->given.budget, &answer);
-        *holds = answer == CACHED_HOLDS;
-        return asked;
-    }
-    CachedAnswer answers[2] = {CACHED_UNASKED, CACHED_FAILS}; // for the shape and the residue
+    answers[0] = CACHED_UNASKED;
+    answers[1] = CACHED_FAILS;
     if (arithmetic_applies(decision->terms, demand)) {
         if (!decision->has_forms && !arithmetic_start(&decider->arithmetic, decision->terms))
             return FAIL_OUT_OF_MEMORY(decision->error);
@@ -229,8 +232,46 @@ static bool try_shape(Decision *decision, Demand demand, bool *holds) {
         if ((*holds = answers[i] == CACHED_HOLDS))
             return true;
     }
-    if (sample_refutes(decision, FIRST_SAMPLES))
+    return true;
+}
+
+// A failure only leaves the two apart: what stops the whole proof is met again, or is in the solver.
+static bool parts_are_equal(void *context, Term wanted, Term actual) {
+    Decision *decision = context;
+    Demand demand = {wanted, actual, term_like(decision->terms, wanted, UINT64_MAX)};
+    CachedAnswer answers[2];
+    bool holds = false;
+    if (!try_quickly(decision, demand, answers, &holds) || holds)
+        return holds;
+    if (answers[0] != CACHED_UNASKED || decision->vain_part_turns == MAX_VAIN_PART_TURNS)
+        return false;
+    Budget turn = turn_of(decision, PART_TURN_SECONDS);
+    bool asked = ask_about(decision, demand, false, &turn, &answers[0]);
+    decision->vain_part_turns += !asked;
+    return asked && answers[0] == CACHED_HOLDS;
+}
+
+static bool try_shape(Decision *decision, Demand demand, bool *holds) {
+    if (demand.wanted == demand.actual || term_is(decision->terms, demand.care, 0)) {
+        CachedAnswer answer = CACHED_UNASKED;
+        bool asked = ask_about(decision, demand, false, decision->run->given.budget, &answer);
+        *holds = answer == CACHED_HOLDS;
+        return asked;
+    }
+    CachedAnswer answers[2];
+    if (!try_quickly(decision, demand, answers, holds))
+        return false;
+    if (*holds || sample_refutes(decision, FIRST_SAMPLES))
         return true;
+    if (arithmetic_applies(decision->terms, demand)) {
+        demand.actual =
+            equal_parts_merge(&decision->parts, decision->terms, demand, parts_are_equal, decision);
+        if (!terms_complete(decision->terms, decision->error) ||
+            !try_quickly(decision, demand, answers, holds))
+            return false;
+        if (*holds)
+            return true;
+    }
     bool asked = ask_in_turns(decision, demand, answers);
     *holds = answers[0] == CACHED_HOLDS || answers[1] == CACHED_HOLDS;
     return asked;
@@ -428,6 +469,7 @@ bool decide_run(Decider *decider, SymbolicRun *run, const Obligation **failed, E
     decider->agreed = decision.sampler.agreed;
     *failed = decision.failed;
     sampler_free(&decision.sampler);
+    equal_parts_free(&decision.parts);
     free(decision.open.items);
     free(originals);
     // Terms that were made after a limit was hit are zeros, which prove anything.

@@ -12,14 +12,21 @@ typedef struct {
     TermMap position;
 } SampleListing;
 
-static void list_node(void *context, Term term, TermNode node) {
-    SampleListing *listing = context;
+SampledNode sampled_node(const Terms *terms, Term term, const TermMap *position) {
+    TermNode node = term_node(terms, term);
     SampledNode listed = {.value = node.kind == TERM_VARIABLE ? term : node.value,
                           .kind = node.kind,
                           .width = node.width,
-                          .argument_width = (uint8_t)term_width(listing->terms, node.argument[0])};
+                          .argument_width = (uint8_t)term_width(terms, node.argument[0])};
     for (unsigned i = 0; i < 3; i++)
-        listed.argument[i] = term_map_get(&listing->position, node.argument[i]);
+        listed.argument[i] = term_map_get(position, node.argument[i]);
+    return listed;
+}
+
+static void list_node(void *context, Term term, TermNode node) {
+    (void)node;
+    SampleListing *listing = context;
+    SampledNode listed = sampled_node(listing->terms, term, &listing->position);
     term_map_set(&listing->position, term, (uint32_t)listing->sampler->nodes.count);
     listing->position.failed |= !ARRAY_PUSH(&listing->sampler->nodes, listed);
 }
@@ -50,18 +57,12 @@ static void list_run(Sampler *sampler, const SymbolicRun *run) {
     term_map_free(&listing.position);
 }
 
-static uint64_t value_of(Sampler *sampler, const SampledNode *node, Valuation *valuation) {
-    const uint64_t *values = sampler->values;
+uint64_t sampled_value(const SampledNode *node, const uint64_t *values) {
     uint64_t a = values[node->argument[0]], b = values[node->argument[1]];
     switch (node->kind) {
     case TERM_CONSTANT:
         return node->value;
-    case TERM_VARIABLE:
-        sampler->work += VARIABLE_WORK;
-        return valuation_or_zero(valuation, (Term)node->value);
     case TERM_APPLY:
-        if (node->value == SPEC_MEMORY)
-            return valuation_memory(valuation, a);
         return scramble(scramble(scramble(node->value + a) + b) + values[node->argument[2]]);
     case TERM_EXTRACT:
         return a >> node->value;
@@ -74,6 +75,16 @@ static uint64_t value_of(Sampler *sampler, const SampledNode *node, Valuation *v
     default:
         return term_compute(node->kind, node->argument_width, a, b);
     }
+}
+
+static uint64_t value_of(Sampler *sampler, const SampledNode *node, Valuation *valuation) {
+    if (node->kind == TERM_VARIABLE) {
+        sampler->work += VARIABLE_WORK;
+        return valuation_or_zero(valuation, (Term)node->value);
+    }
+    if (node->kind == TERM_APPLY && node->value == SPEC_MEMORY)
+        return valuation_memory(valuation, sampler->values[node->argument[0]]);
+    return sampled_value(node, sampler->values);
 }
 
 bool sampler_next_differs(Sampler *sampler, const SymbolicRun *run, Valuation *valuation) {

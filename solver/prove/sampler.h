@@ -11,6 +11,12 @@ typedef struct {
     uint8_t kind, width, argument_width;
 } SampledNode;
 
+// `position` has those of the term's arguments. A variable's value is its term.
+SampledNode sampled_node(const Terms *terms, Term term, const TermMap *position);
+
+// Of anything but a variable, and not yet cut to its width. A function gives arbitrary values.
+uint64_t sampled_value(const SampledNode *node, const uint64_t *values);
+
 // Empty when zeroed. Serves one run.
 typedef struct {
     ARRAY(SampledNode) nodes; // arguments first
