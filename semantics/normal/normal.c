@@ -128,7 +128,10 @@ static Sum joined(Sums *sums, Sum high, Sum low, unsigned low_width, unsigned wi
     low = sum_wrap(sums, low, low_width, false);
     if (sum_is(sums, high, 0))
         return low;
-    return sum_settle(sums, sum_combine(sums, high, power_of_two(low_width), low, 1), width);
+    Sum whole = sum_combine(sums, high, power_of_two(low_width), low, 1);
+    if (whole == NO_SUM)
+        whole = sum_combine_wrapping(sums, low, high, (int64_t)((uint64_t)1 << low_width));
+    return sum_settle(sums, whole, width);
 }
 
 static bool extends_sign(Terms *terms, TermNode concat) {
@@ -154,8 +157,10 @@ static Meaning meaning_of_concat(NormalForms *forms, TermNode node) {
 static Sum operate(Sums *sums, TermKind kind, Sum a, Sum b, unsigned width) {
     if (kind <= TERM_XOR)
         return sum_bitwise(sums, (BitwiseKind)(kind - TERM_AND), a, b, width);
-    Sum result = kind == TERM_MUL ? sum_multiply(sums, a, b)
-                                  : sum_accumulate(sums, a, kind == TERM_ADD ? 1 : -1, b);
+    int sign = kind == TERM_ADD ? 1 : -1;
+    Sum result = kind == TERM_MUL ? sum_multiply_modulo(sums, a, b, width) : sum_accumulate(sums, a, sign, b);
+    if (kind != TERM_MUL && result == NO_SUM)
+        result = sum_combine_wrapping(sums, a, b, sign);
     return sum_settle(sums, sum_within_corners(sums, result), width);
 }
 

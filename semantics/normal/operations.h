@@ -30,6 +30,9 @@ Sum sum_choose(Sums *sums, Sum condition, Sum then, Sum otherwise, unsigned widt
 // Multiplies short sums out.
 Sum sum_multiply(Sums *sums, Sum a, Sum b);
 
+// Congruent to the product modulo 2^width, also where its coefficients are too large to hold.
+Sum sum_multiply_modulo(Sums *sums, Sum a, Sum b, unsigned width);
+
 // Keeps the factors whole, as a nest of choices would otherwise grow exponentially.
 Sum sum_product(Sums *sums, Sum a, Sum b);
 

@@ -76,6 +76,52 @@ Sum sum_product(Sums *sums, Sum a, Sum b) {
     return multiply(sums, a, b, 0);
 }
 
+// Summand `count` is the constant.
+static Summand summand_or_constant(const Sums *sums, Sum sum, size_t i) {
+    return i < sum_count(sums, sum) ? sum_summand(sums, sum, i) : (Summand){sum_offset(sums, sum), 0};
+}
+
+// Congruent modulo 2^64.
+static Sum multiply_wrapping(Sums *sums, Sum a, Sum b) {
+    Sum total = sum_multiply(sums, a, b);
+    if (total != NO_SUM || (a = sum_flat(sums, a)) == NO_SUM || (b = sum_flat(sums, b)) == NO_SUM ||
+        sum_count(sums, a) * sum_count(sums, b) > MAX_PARTIAL_PRODUCTS)
+        return total;
+    total = sum_constant(sums, 0);
+    if (sum_is_constant(sums, a) || sum_is_constant(sums, b))
+        return sum_is_constant(sums, a) ? sum_combine_wrapping(sums, total, b, sum_offset(sums, a))
+                                        : sum_combine_wrapping(sums, total, a, sum_offset(sums, b));
+    for (size_t i = 0; i <= sum_count(sums, a); i++)
+        for (size_t j = 0; j <= sum_count(sums, b); j++) {
+            Summand left = summand_or_constant(sums, a, i), right = summand_or_constant(sums, b, j);
+            Sum first = sum_of_summand(sums, (Summand){1, left.atom});
+            Sum part = sum_multiply(sums, first, sum_of_summand(sums, (Summand){1, right.atom}));
+            total = sum_combine_wrapping(
+                sums, total, part, (int64_t)((uint64_t)left.coefficient * right.coefficient));
+        }
+    return total;
+}
+
+static bool both_fit_32_bits(const Sums *sums, Sum a, Sum b, bool is_signed) {
+    return interval_within(interval_union(sum_range(sums, a), sum_range(sums, b)),
+                           interval_of_width(32, is_signed));
+}
+
+// Vector code multiplies 64 bits by halves. Doing so here gives both sides the same products.
+Sum sum_multiply_modulo(Sums *sums, Sum a, Sum b, unsigned width) {
+    if (width <= 32 || sum_is_constant(sums, a) || sum_is_constant(sums, b) ||
+        both_fit_32_bits(sums, a, b, false) || both_fit_32_bits(sums, a, b, true))
+        return multiply_wrapping(sums, a, b);
+    Sum half[2][2];
+    for (unsigned i = 0; i < 4; i++)
+        half[i / 2][i % 2] = sum_wrap(sums, sum_floor(sums, i / 2 ? b : a, i % 2 * 32), 32, false);
+    Sum total = multiply_wrapping(sums, half[0][0], half[1][0]);
+    for (unsigned i = 0; i < 2; i++)
+        total = sum_combine_wrapping(sums, total, multiply_wrapping(sums, half[0][i], half[1][!i]),
+                                     (int64_t)1 << 32);
+    return total != NO_SUM ? total : multiply_wrapping(sums, a, b);
+}
+
 typedef struct {
     Atom atom[MAX_CORNER_ATOMS];
     unsigned count;

@@ -145,6 +145,35 @@ static Sum intern_unsorted_draft(Sums *sums) {
     return intern(sums, draft, count);
 }
 
+// The draft starts with a summand for the constant, and sums of coefficients wrap around.
+static Sum intern_wrapping_draft(Sums *sums) {
+    Summand *draft = sums->draft.items;
+    qsort(draft, sums->draft.count, sizeof *draft, by_atom);
+    for (size_t i = 1; i < sums->draft.count; i++)
+        if (draft[i].atom == draft[i - 1].atom) {
+            draft[i].coefficient =
+                (int64_t)((uint64_t)draft[i].coefficient + (uint64_t)draft[i - 1].coefficient);
+            draft[i - 1].coefficient = 0;
+        }
+    return intern_unsorted_draft(sums);
+}
+
+Sum sum_combine_wrapping(Sums *sums, Sum a, Sum b, int64_t times_b) {
+    Sum exact = sum_combine(sums, a, 1, b, times_b);
+    const Sum parts[] = {sum_flat(sums, a), sum_flat(sums, b)};
+    if (exact != NO_SUM || parts[0] == NO_SUM || parts[1] == NO_SUM)
+        return exact;
+    sums->draft.count = 0;
+    for (size_t i = 0; i < LENGTH(parts); i++)
+        for (size_t j = 0; j <= sum_count(sums, parts[i]); j++) {
+            Summand summand = summands_of(sums, parts[i])[j];
+            summand.coefficient = (int64_t)((uint64_t)summand.coefficient * (i ? times_b : 1));
+            if (!ARRAY_PUSH(&sums->draft, summand))
+                return NO_SUM;
+        }
+    return intern_wrapping_draft(sums);
+}
+
 Sum sum_of_summands(Sums *sums, const Summand *summands, size_t count) {
     if (!ARRAY_RESERVE(&sums->draft, count + 1))
         return NO_SUM;

@@ -73,6 +73,9 @@ Sum sum_of_atom(Sums *sums, AtomKind kind, uint32_t parameter, const Sum *argume
 // a * times_a + b * times_b, flat.
 Sum sum_combine(Sums *sums, Sum a, Integer times_a, Sum b, Integer times_b);
 
+// a + b * times_b if that can be held, and otherwise a sum that is congruent to it modulo 2^64.
+Sum sum_combine_wrapping(Sums *sums, Sum a, Sum b, int64_t times_b);
+
 // a * factor + constant, flat.
 Sum sum_scale(Sums *sums, Sum a, Integer factor, Integer constant);
 
