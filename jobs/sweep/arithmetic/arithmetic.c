@@ -1,5 +1,6 @@
 // Composes a case: an idiom, perhaps a neighbour before or after it, near misses, and the extras.
 #include "jobs/sweep/arithmetic/drawing.h"
+#include "support/array.h"
 
 // Mostly the sweep's own type, as far as the idiom has a use for it.
 static VectorType draw_type(Drawing *drawing, const Idiom *idiom, VectorType type) {
@@ -8,14 +9,15 @@ static VectorType draw_type(Drawing *drawing, const Idiom *idiom, VectorType typ
         bits = 0;
     while (!(bits & idiom->widths))
         bits = 8U << draw_below(drawing, 4);
-    unsigned size = draw_below(drawing, 16);
-    total = size == 0 ? total * 2 : size == 1 ? total / 4 : size <= 4 ? total / 2 : total;
+    static const unsigned quarters[] = {1, 2, 2, 2, 4, 4, 4, 4, 4, 4, 4, 4, 4, 8, 8, 16};
+    unsigned size = draw_below(drawing, LENGTH(quarters));
+    total = total * quarters[size] / 4;
     return integer_type(bits, total / bits);
 }
 
 static NodeIndex add_idiom(Drawing *drawing, const Idiom *idiom, NodeIndex previous) {
     VectorType type = draw_type(drawing, idiom, built_type(&drawing->builder, previous));
-    drawing->builder.failed |= type.lanes < 2 || type.lanes > MASK_MAX_LANES;
+    drawing->builder.failed |= type.lanes < 2 || type.lanes > MASK_MAX_LANES || type_bytes(type) > 128;
     drawing->previous = previous < DRAWN_INPUTS ? 0 : previous;
     return drawing->builder.failed ? 0 : idiom->draw(drawing, type);
 }
@@ -73,10 +75,11 @@ static bool draw_function(Drawing *drawing, SweepCase *sweep_case) {
 
     expression_prune(expression, node);
     static const unsigned misses[] = {0, 0, 1, 1, 1, 2};
-    for (unsigned left = misses[draw_below(drawing, 6)]; left > 0; left--)
+    for (unsigned left = misses[draw_below(drawing, LENGTH(misses))]; left > 0; left--)
         draw_near_miss(drawing);
     expression_prune(expression, (NodeIndex)(expression->count - 1));
-    return expression->count > 1 && expression_inputs(expression, expression->count) > 0;
+    unsigned inputs = expression_inputs(expression, expression->count);
+    return expression->count > 1 && inputs > 0 && inputs <= EXPRESSION_MAX_INPUTS;
 }
 
 void case_of_arithmetic(SweepCase *sweep_case, Expression *expression, ArithmeticOptions options,

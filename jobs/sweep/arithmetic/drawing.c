@@ -23,6 +23,12 @@ NodeIndex draw_operand(Drawing *drawing, VectorType type) {
     ExpressionBuilder *builder = &drawing->builder;
     if ((builder->failed |= type.lanes < 2))
         return 0;
+    if (!drawing->previous && type_bytes(type) != type_bytes(drawing->options.type) &&
+        draw_one_in(drawing, 3)) {
+        drawing->operands++;
+        bool is_loaded = draw_one_in(drawing, 3);
+        return build_input(builder, type, is_loaded ? (OperandPlace)(OPERAND_ALIGNED + draw_below(drawing, 3)) : OPERAND_REGISTER);
+    }
     NodeIndex node = in_lanes_of(drawing, next_source(drawing), type.lane_bits);
     while (!builder->failed && built_type(builder, node).lanes < type.lanes) {
         unsigned lanes = built_type(builder, node).lanes;
@@ -75,7 +81,7 @@ NodeIndex draw_counts(Drawing *drawing, VectorType type) {
 
 unsigned draw_wider_bits(Drawing *drawing, VectorType type) {
     unsigned bits = 2 * type.lane_bits;
-    while (bits < 64 && bits * type.lanes < 1024 && draw_one_in(drawing, 4))
+    while (bits < 64 && bits * type.lanes < 1024 && draw_one_in(drawing, 3))
         bits *= 2;
     return bits;
 }
@@ -121,5 +127,9 @@ NodeIndex draw_spelling(Drawing *drawing, NodeKind kind, NodeIndex a, NodeIndex 
 NodeIndex draw_shuffle(Drawing *drawing, NodeIndex a, NodeIndex b) {
     Mask mask;
     mask_draw(&mask, built_type(&drawing->builder, a), drawing->options.zeros, &drawing->random);
+    // With few lanes in use, a compiler narrows what feeds them.
+    for (unsigned lane = draw_one_in(drawing, 8) ? 0 : mask.type.lanes; lane < mask.type.lanes; lane++)
+        if (!draw_one_in(drawing, 4))
+            mask.lane[lane] = MASK_ANY;
     return build_mask(&drawing->builder, &mask, a, b);
 }

@@ -1,6 +1,7 @@
 // Makes one small change to an expression, after which a careless matcher still takes it for its
 // idiom. No type changes, and the function stays defined.
 #include "jobs/sweep/arithmetic/drawing.h"
+#include "support/array.h"
 
 #include <string.h>
 
@@ -26,7 +27,7 @@ static void change_constant(Drawing *drawing, ExpressionNode *node) {
     const uint64_t near[] = {value + 1, value - 1, 2 * value, 2 * value + 1, value >> 1, ~value};
     if (draw_one_in(drawing, 3))
         node->lane[lane] = CONSTANT_MAX_VALUES - 1;
-    node->value[node->lane[lane]] = near[draw_below(drawing, sizeof near / sizeof *near)];
+    node->value[node->lane[lane]] = near[draw_below(drawing, LENGTH(near))];
 }
 
 // A matcher that pairs the lanes of two shuffles is fooled only if both change alike.
@@ -92,7 +93,10 @@ static bool change(Drawing *drawing, ExpressionNode *node) {
 void draw_near_miss(Drawing *drawing) {
     enum { ATTEMPTS = 16 };
     Expression *expression = drawing->builder.expression;
-    for (unsigned attempt = 0; attempt < ATTEMPTS; attempt++)
-        if (change(drawing, &expression->node[draw_below(drawing, expression->count)]))
+    bool wants_shuffle = draw_one_in(drawing, 3);
+    for (unsigned attempt = 0; attempt < 2 * ATTEMPTS; attempt++) {
+        ExpressionNode *node = &expression->node[draw_below(drawing, expression->count)];
+        if ((!wants_shuffle || node->kind == NODE_SHUFFLE || attempt >= ATTEMPTS) && change(drawing, node))
             return;
+    }
 }
