@@ -9,6 +9,8 @@
 json_t *symptom_of(const Proof *proof) {
     if (proof->counterexample)
         return json_string(proof->counterexample->lanes ? SYMPTOM_WRONG_VALUE : SYMPTOM_BAD_RUN);
+    if (proof->verdict == VERDICT_TIMEOUT)
+        return json_string("no answer in time");
     char text[sizeof proof->reason], *end = text;
     for (const char *rest = proof->reason; *rest;) {
         if (starts_with(rest, "0x"))

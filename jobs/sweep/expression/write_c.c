@@ -26,7 +26,7 @@ typedef struct {
 
 static CWord element_word(VectorType type, bool is_signed) {
     static const char *const prefixes[] = {
-        [ELEMENT_INTEGER] = "u", [ELEMENT_FLOAT] = "f", [ELEMENT_BFLOAT] = "bf"};
+        [ELEMENT_INTEGER] = "u", [ELEMENT_FLOAT] = "fp", [ELEMENT_BFLOAT] = "bf"};
     CWord word;
     snprintf(word.text, sizeof word.text, "%s%u", is_signed ? "i" : prefixes[type.kind],
              type.lane_bits);
@@ -365,7 +365,8 @@ void c_write_declarations(SourceWriter *writer) {
                       type.kind == ELEMENT_BFLOAT ? "__bf16" : floats[type.lane_bits / 32],
                       element.text);
             declared = key;
-            WRITE(writer, "typedef %s %s __attribute__((vector_size(%u)));\n", element.text,
-                  vector_word(&function, type, row == SIGNED_TYPES).text, type_bytes(type));
+            // For a larger alignment, gcc makes frames of a variable size.
+            WRITE(writer, "typedef %s %s __attribute__((vector_size(%u)%s));\n", element.text,
+                  vector_word(&function, type, row == SIGNED_TYPES).text, type_bytes(type), type_bytes(type) > 64 ? ", aligned(64)" : "");
         }
 }
