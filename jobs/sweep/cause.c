@@ -95,12 +95,9 @@ static bool forms_match(const json_t *a, const json_t *b, SweepOutcome outcome) 
     if (outcome != OUTCOME_REFUTED)
         return alike(a, b, "operations") ||
                (nested(a, b, "operations") && shared(a, b, "operations") > 0);
-    bool only_shuffle = json_array_size(list_at(a, "operations")) == 0 ||
-                        json_array_size(list_at(b, "operations")) == 0;
-    if (alike(a, b, "instructions") || (!only_shuffle && alike(a, b, "operations")))
-        return true;
-    return nested(a, b, "instructions") && shared(a, b, "instructions") > 0 &&
-           (only_shuffle || shared(a, b, "operations") > 0);
+    return alike(a, b, "instructions") ||
+           (nested(a, b, "instructions") && shared(a, b, "instructions") > 0) ||
+           (alike(a, b, "operations") && shared(a, b, "operations") > 0);
 }
 
 static bool form_explains(const json_t *form, const json_t *unreduced, SweepOutcome outcome) {

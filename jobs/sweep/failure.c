@@ -155,10 +155,9 @@ static bool group(const Reduction *reduction, const Judgement *judgement, SweepR
         cause_new(reduction->original, &reduction->reduced, recurs ? &reduction->alone : judgement);
     if (!cause)
         return FAIL_OUT_OF_MEMORY(error);
-    entry->failure = sweep_report_find_cause(report, reduction->outcome, cause);
-    bool ok = entry->failure ? cause_absorb(json_object_get(entry->failure, "cause"), cause) ||
-                                   FAIL_OUT_OF_MEMORY(error)
-                             : save(reduction, cause, report, entry, error);
+    bool ok = (sweep_report_join_cause(report, reduction->outcome, cause, &entry->failure) ||
+               FAIL_OUT_OF_MEMORY(error)) &&
+              (entry->failure || save(reduction, cause, report, entry, error));
     json_decref(cause);
     return ok;
 }

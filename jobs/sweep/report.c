@@ -73,16 +73,25 @@ SweepOutcome sweep_failure_outcome(const json_t *failure) {
     return outcome;
 }
 
-json_t *sweep_report_find_cause(const SweepReport *report, SweepOutcome outcome,
-                                const json_t *cause) {
-    for (size_t i = 0; i < json_array_size(report->failures); i++) {
-        json_t *failure = json_array_get(report->failures, i);
-        const json_t *known = json_object_get(failure, "cause");
-        if (known && sweep_failure_outcome(failure) == outcome &&
-            causes_match(known, cause, outcome))
-            return failure;
+bool sweep_report_join_cause(SweepReport *report, SweepOutcome outcome, const json_t *cause,
+                             const json_t **joined) {
+    json_t *first = NULL;
+    bool ok = true;
+    *joined = NULL;
+    for (size_t i = 0; ok && i < json_array_size(report->failures); i++) {
+        const json_t *failure = json_array_get(report->failures, i);
+        json_t *known = json_object_get(failure, "cause");
+        if (!known || sweep_failure_outcome(failure) != outcome ||
+            !causes_match(known, cause, outcome))
+            continue;
+        if (first) {
+            ok = cause_absorb(first, known) && json_array_remove(report->failures, i--) == 0;
+        } else {
+            ok = cause_absorb(first = known, cause);
+            *joined = failure;
+        }
     }
-    return NULL;
+    return ok;
 }
 
 json_t *sweep_report_json(const SweepReport *report) {
@@ -241,10 +250,10 @@ static bool add_shard(SweepReports *merged, const SweepReport *shard) {
     for (size_t i = 0; ok && i < json_array_size(shard->failures); i++) {
         json_t *failure = json_array_get(shard->failures, i);
         const json_t *cause = json_object_get(failure, "cause");
-        json_t *same =
-            cause ? sweep_report_find_cause(sum, sweep_failure_outcome(failure), cause) : NULL;
-        ok = same ? cause_absorb(json_object_get(same, "cause"), cause)
-                  : json_array_append(sum->failures, failure) == 0;
+        const json_t *joined = NULL;
+        ok = (!cause ||
+              sweep_report_join_cause(sum, sweep_failure_outcome(failure), cause, &joined)) &&
+             (joined || json_array_append(sum->failures, failure) == 0);
     }
     return ok;
 }

@@ -29,9 +29,10 @@ uint64_t sweep_report_done(const SweepReport *report);
 // OUTCOME_COUNT if the failure names none.
 SweepOutcome sweep_failure_outcome(const json_t *failure);
 
-// The failure whose cause matches, or NULL.
-json_t *sweep_report_find_cause(const SweepReport *report, SweepOutcome outcome,
-                                const json_t *cause);
+// Adds the cause to the first failure's that matches, and gives that failure or NULL. Later ones
+// that match are thereby shown to be the same, and go into it too. False when memory runs out.
+bool sweep_report_join_cause(SweepReport *report, SweepOutcome outcome, const json_t *cause,
+                             const json_t **joined);
 
 // Replaces the file whole, or leaves it as it was.
 bool sweep_report_write(const SweepReport *report, const char *path, Error *error);

@@ -158,7 +158,8 @@ static Sum operate(Sums *sums, TermKind kind, Sum a, Sum b, unsigned width) {
     if (kind <= TERM_XOR)
         return sum_bitwise(sums, (BitwiseKind)(kind - TERM_AND), a, b, width);
     int sign = kind == TERM_ADD ? 1 : -1;
-    Sum result = kind == TERM_MUL ? sum_multiply_modulo(sums, a, b, width) : sum_accumulate(sums, a, sign, b);
+    Sum result = kind == TERM_MUL ? sum_multiply_modulo(sums, a, b, width)
+                                  : sum_accumulate(sums, a, sign, b);
     if (kind != TERM_MUL && result == NO_SUM)
         result = sum_combine_wrapping(sums, a, b, sign);
     return sum_settle(sums, sum_within_corners(sums, result), width);

@@ -78,7 +78,8 @@ Sum sum_product(Sums *sums, Sum a, Sum b) {
 
 // Summand `count` is the constant.
 static Summand summand_or_constant(const Sums *sums, Sum sum, size_t i) {
-    return i < sum_count(sums, sum) ? sum_summand(sums, sum, i) : (Summand){sum_offset(sums, sum), 0};
+    return i < sum_count(sums, sum) ? sum_summand(sums, sum, i)
+                                    : (Summand){sum_offset(sums, sum), 0};
 }
 
 // Congruent modulo 2^64.
@@ -96,8 +97,8 @@ static Sum multiply_wrapping(Sums *sums, Sum a, Sum b) {
             Summand left = summand_or_constant(sums, a, i), right = summand_or_constant(sums, b, j);
             Sum first = sum_of_summand(sums, (Summand){1, left.atom});
             Sum part = sum_multiply(sums, first, sum_of_summand(sums, (Summand){1, right.atom}));
-            total = sum_combine_wrapping(
-                sums, total, part, (int64_t)((uint64_t)left.coefficient * right.coefficient));
+            total = sum_combine_wrapping(sums, total, part,
+                                         (int64_t)((uint64_t)left.coefficient * right.coefficient));
         }
     return total;
 }

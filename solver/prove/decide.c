@@ -235,7 +235,8 @@ static bool try_quickly(Decision *decision, Demand demand, CachedAnswer answers[
     return true;
 }
 
-// A failure only leaves the two apart: what stops the whole proof is met again, or is in the solver.
+// A failure only leaves the two apart: what stops the whole proof is met again, or is in the
+// solver.
 static bool parts_are_equal(void *context, Term wanted, Term actual) {
     Decision *decision = context;
     Demand demand = {wanted, actual, term_like(decision->terms, wanted, UINT64_MAX)};

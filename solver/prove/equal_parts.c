@@ -39,8 +39,8 @@ static uint64_t sample_of(uint64_t variable, unsigned sample) {
     uint64_t value = random_next(&random), choices = random_next(&random);
     for (unsigned low = 0; sample % 4 != 0 && low < 64; low += 8)
         if (choices >> low & 3)
-            value = (value & ~((uint64_t)0xFF << low)) |
-                    (uint64_t)edges[choices >> (low + 2) & 7] << low;
+            value = (value & ~((uint64_t)0xFF << low)) | (uint64_t)edges[choices >> (low + 2) & 7]
+                                                             << low;
     return value;
 }
 

@@ -175,4 +175,40 @@ static void residues_vanish_only_between_equal_terms(void) {
     random_terms_free(&check.sample);
 }
 
-RUN_TESTS(TEST(forms_keep_values), TEST(residues_vanish_only_between_equal_terms))
+static Term half_of(Terms *terms, Term term, unsigned low) {
+    return term_zero_extend(terms, term_extract(terms, term, low, 32), 64);
+}
+
+// As three pmuludq make it. `crossed` is how many of the two upper products are added.
+static Term product_by_halves(Terms *terms, Term a, Term b, unsigned crossed) {
+    Term upper = term_mul(terms, half_of(terms, a, 32), half_of(terms, b, 0));
+    if (crossed == 2)
+        upper =
+            term_add(terms, upper, term_mul(terms, half_of(terms, a, 0), half_of(terms, b, 32)));
+    return term_add(terms, term_mul(terms, half_of(terms, a, 0), half_of(terms, b, 0)),
+                    term_shl(terms, upper, term_like(terms, upper, 32)));
+}
+
+static void long_products_equal_their_halves(void) {
+    Terms *terms = terms_new();
+    NormalForms forms = {0};
+    Budget budget = budget_of_seconds(CLOCK_MONOTONIC, 0);
+    Term a = term_variable(terms, 64, 0);
+    const Term factors[] = {term_variable(terms, 64, 1),
+                            term_sign_extend(terms, term_variable(terms, 32, 2), 64),
+                            term_constant(terms, 64, 0x7654321089ABCDEF)};
+    for (size_t i = 0; i < LENGTH(factors); i++)
+        for (unsigned crossed = 1; crossed <= 2; crossed++) {
+            Term whole = term_mul(terms, a, factors[i]);
+            Term halves = product_by_halves(terms, a, factors[i], crossed);
+            CU_ASSERT(normal_forms_start(&forms, terms));
+            Sum wanted = normal_form(&forms, whole, &budget);
+            Sum actual = normal_form(&forms, halves, &budget);
+            CU_ASSERT_EQUAL(residue_is_empty(&forms.sums, wanted, actual, 64), crossed == 2);
+        }
+    normal_forms_free(&forms);
+    terms_free(terms);
+}
+
+RUN_TESTS(TEST(forms_keep_values), TEST(long_products_equal_their_halves),
+          TEST(residues_vanish_only_between_equal_terms))

@@ -17,7 +17,8 @@ static VectorType draw_type(Drawing *drawing, const Idiom *idiom, VectorType typ
 
 static NodeIndex add_idiom(Drawing *drawing, const Idiom *idiom, NodeIndex previous) {
     VectorType type = draw_type(drawing, idiom, built_type(&drawing->builder, previous));
-    drawing->builder.failed |= type.lanes < 2 || type.lanes > MASK_MAX_LANES || type_bytes(type) > 128;
+    drawing->builder.failed |=
+        type.lanes < 2 || type.lanes > MASK_MAX_LANES || type_bytes(type) > 128;
     drawing->previous = previous < DRAWN_INPUTS ? 0 : previous;
     return drawing->builder.failed ? 0 : idiom->draw(drawing, type);
 }

@@ -27,7 +27,9 @@ NodeIndex draw_operand(Drawing *drawing, VectorType type) {
         draw_one_in(drawing, 3)) {
         drawing->operands++;
         bool is_loaded = draw_one_in(drawing, 3);
-        return build_input(builder, type, is_loaded ? (OperandPlace)(OPERAND_ALIGNED + draw_below(drawing, 3)) : OPERAND_REGISTER);
+        return build_input(builder, type,
+                           is_loaded ? (OperandPlace)(OPERAND_ALIGNED + draw_below(drawing, 3))
+                                     : OPERAND_REGISTER);
     }
     NodeIndex node = in_lanes_of(drawing, next_source(drawing), type.lane_bits);
     while (!builder->failed && built_type(builder, node).lanes < type.lanes) {
@@ -128,7 +130,8 @@ NodeIndex draw_shuffle(Drawing *drawing, NodeIndex a, NodeIndex b) {
     Mask mask;
     mask_draw(&mask, built_type(&drawing->builder, a), drawing->options.zeros, &drawing->random);
     // With few lanes in use, a compiler narrows what feeds them.
-    for (unsigned lane = draw_one_in(drawing, 8) ? 0 : mask.type.lanes; lane < mask.type.lanes; lane++)
+    for (unsigned lane = draw_one_in(drawing, 8) ? 0 : mask.type.lanes; lane < mask.type.lanes;
+         lane++)
         if (!draw_one_in(drawing, 4))
             mask.lane[lane] = MASK_ANY;
     return build_mask(&drawing->builder, &mask, a, b);

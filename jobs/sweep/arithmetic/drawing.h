@@ -29,8 +29,8 @@ static inline NodeKind draw_kind(Drawing *drawing, NodeKind first, NodeKind last
     return (NodeKind)(first + draw_below(drawing, last - first + 1));
 }
 
-// The result so far or else the next input, cut, joined and cast to the type; or, at times, a new input
-// that has it.
+// The result so far or else the next input, cut, joined and cast to the type; or, at times, a new
+// input that has it.
 NodeIndex draw_operand(Drawing *drawing, VectorType type);
 
 // A number near a power of two or its negation, or any.

@@ -96,7 +96,8 @@ void draw_near_miss(Drawing *drawing) {
     bool wants_shuffle = draw_one_in(drawing, 3);
     for (unsigned attempt = 0; attempt < 2 * ATTEMPTS; attempt++) {
         ExpressionNode *node = &expression->node[draw_below(drawing, expression->count)];
-        if ((!wants_shuffle || node->kind == NODE_SHUFFLE || attempt >= ATTEMPTS) && change(drawing, node))
+        if ((!wants_shuffle || node->kind == NODE_SHUFFLE || attempt >= ATTEMPTS) &&
+            change(drawing, node))
             return;
     }
 }

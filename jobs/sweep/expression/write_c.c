@@ -367,6 +367,7 @@ void c_write_declarations(SourceWriter *writer) {
             declared = key;
             // For a larger alignment, gcc makes frames of a variable size.
             WRITE(writer, "typedef %s %s __attribute__((vector_size(%u)%s));\n", element.text,
-                  vector_word(&function, type, row == SIGNED_TYPES).text, type_bytes(type), type_bytes(type) > 64 ? ", aligned(64)" : "");
+                  vector_word(&function, type, row == SIGNED_TYPES).text, type_bytes(type),
+                  type_bytes(type) > 64 ? ", aligned(64)" : "");
         }
 }
