@@ -143,7 +143,9 @@ int sweep_command(int argc, char **argv) {
     if (!option_given(table, "hang-after"))
         sweep.compiler_seconds = sweep.options.seconds;
     sweep.plan.style.language = (SweepLanguage)language;
-    sweep.plan.style.register_bytes = isa_vector_bytes(sweep.options.isa);
+    // Without SSE2, compilers do not agree on how to pass even 16 bytes.
+    if (sweep.options.isa & ISA_SSE2)
+        sweep.plan.style.register_bytes = isa_vector_bytes(sweep.options.isa);
     if (plan_groups_failures(&sweep.plan) && !option_given(table, "reduce"))
         sweep.reduce_limit = DEFAULT_CAUSES;
     sweep.plan.extras = (write_masks ? EXTRA_WRITE_MASKS : 0) | (memory ? EXTRA_MEMORY : 0) |

@@ -7,8 +7,10 @@
 #include <ctype.h>
 
 json_t *symptom_of(const Proof *proof) {
-    if (proof->counterexample)
-        return json_string(proof->counterexample->lanes ? SYMPTOM_WRONG_VALUE : SYMPTOM_BAD_RUN);
+    // An instruction beyond the level has inputs too, if only some paths reach it.
+    const Counterexample *inputs = proof->counterexample;
+    if (inputs && (inputs->lanes || inputs->is_repeatable))
+        return json_string(inputs->lanes ? SYMPTOM_WRONG_VALUE : SYMPTOM_BAD_RUN);
     if (proof->verdict == VERDICT_TIMEOUT)
         return json_string("no answer in time");
     char text[sizeof proof->reason], *end = text;

@@ -19,9 +19,10 @@ enum { FIRST_SAMPLES = 8, MANY_SAMPLES = 100000, SAMPLING_WORK = 50000000, MAX_F
 // Z3 gets this long before anything else is tried.
 #define FIRST_TURN_SECONDS 0.25
 
-// For whether two inner values are equal. After a few such turns in vain, Z3 gets no more.
+// For whether two inner values are equal. Once much has gone to pairs that were not shown to be,
+// no more are sought.
 #define PART_TURN_SECONDS 0.1
-enum { MAX_VAIN_PART_TURNS = 2 };
+#define MOST_VAIN_PART_SECONDS 0.15
 
 typedef struct {
     Decider *decider;
@@ -32,7 +33,7 @@ typedef struct {
     ARRAY(size_t) open; // obligations that their shapes do not settle
     Sampler sampler;
     EqualParts parts;
-    unsigned vain_part_turns;
+    double vain_part_seconds;
     bool has_forms;   // the decider's are of this run
     bool shape_leads; // it was quicker than the residue last time
     const Obligation *failed;
@@ -242,14 +243,16 @@ static bool parts_are_equal(void *context, Term wanted, Term actual) {
     Demand demand = {wanted, actual, term_like(decision->terms, wanted, UINT64_MAX)};
     CachedAnswer answers[2];
     bool holds = false;
-    if (!try_quickly(decision, demand, answers, &holds) || holds)
-        return holds;
-    if (answers[0] != CACHED_UNASKED || decision->vain_part_turns == MAX_VAIN_PART_TURNS)
+    if (decision->vain_part_seconds > MOST_VAIN_PART_SECONDS)
         return false;
     Budget turn = turn_of(decision, PART_TURN_SECONDS);
-    bool asked = ask_about(decision, demand, false, &turn, &answers[0]);
-    decision->vain_part_turns += !asked;
-    return asked && answers[0] == CACHED_HOLDS;
+    double start = seconds_on(turn.clock);
+    if (try_quickly(decision, demand, answers, &holds) && !holds && answers[0] == CACHED_UNASKED)
+        holds =
+            ask_about(decision, demand, false, &turn, &answers[0]) && answers[0] == CACHED_HOLDS;
+    if (!holds)
+        decision->vain_part_seconds += seconds_on(turn.clock) - start;
+    return holds;
 }
 
 static bool try_shape(Decision *decision, Demand demand, bool *holds) {
@@ -264,7 +267,8 @@ static bool try_shape(Decision *decision, Demand demand, bool *holds) {
         return false;
     if (*holds || sample_refutes(decision, FIRST_SAMPLES))
         return true;
-    if (arithmetic_applies(decision->terms, demand)) {
+    if (arithmetic_applies(decision->terms, demand) &&
+        decision->vain_part_seconds <= MOST_VAIN_PART_SECONDS) {
         demand.actual =
             equal_parts_merge(&decision->parts, decision->terms, demand, parts_are_equal, decision);
         if (!terms_complete(decision->terms, decision->error) ||
