@@ -9,6 +9,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+enum { MOST_FORMS_SHOWN = 4 };
+
 typedef struct {
     bool json;
     uint64_t total;
@@ -106,6 +108,10 @@ static void print_causes(const SweepReport *report) {
         printf("%s%8" PRIu64, i == 0 ? "by cause:\n" : "", cause_count(cause));
         print_text(" ", failure, "outcome");
         print_text(", as ", failure, "file");
+        for (size_t form = 1; form <= MOST_FORMS_SHOWN && cause_form(cause, form); form++) {
+            fputs("\n         also ", stdout);
+            escape_controls(stdout, cause_form(cause, form));
+        }
         putchar('\n');
     }
 }

@@ -79,6 +79,11 @@ uint64_t cause_count(const json_t *cause) {
     return json_integer_value(json_object_get(cause, "count"));
 }
 
+const char *cause_form(const json_t *cause, size_t index) {
+    return json_string_value(
+        json_object_get(json_array_get(list_at(cause, "forms"), index), "reduced"));
+}
+
 static bool is_wrong_run(const json_t *cause) {
     const char *symptom = json_string_value(json_object_get(cause, "symptom"));
     return strcmp(symptom, SYMPTOM_WRONG_VALUE) == 0 || strcmp(symptom, SYMPTOM_BAD_RUN) == 0;

@@ -14,6 +14,9 @@ json_t *cause_new(const SweepCase *original, const SweepCase *failing, const Jud
 bool cause_is_well_formed(const json_t *cause);
 uint64_t cause_count(const json_t *cause);
 
+// In words, or NULL past the last. The first is that of the saved failure.
+const char *cause_form(const json_t *cause, size_t index);
+
 // For causes of reduced failures with the same outcome.
 bool causes_match(const json_t *known, const json_t *other, SweepOutcome outcome);
 

@@ -26,9 +26,13 @@ Two bugs are two reports, however many cases meet them.
   $ causes <whole.json
   7 a: v2i32; b: v2i16; lshr(add(lshr(a, 16), zext.v2i32(b)), 1)
   3 a, b: v2i16; select(sgt(a, b), a, b)
-  $ grep -A9 '^by cause' out | grep 'refuted, as'
+  $ sed -n '/^by cause/,$p' out | grep -E 'refuted, as|also'
          7 refuted, as found/v8i16-avx2-e03bdfc6.ll
+           also a: v2i16; lshr(a, 5)
+           also a: v2i16; trunc.v2i8(ashr(a, 8))
+           also a: v2i16; ctpop(a)
          3 refuted, as found/v8i16-avx2-3dd1b52f.ll
+           also a, b: v2i16; smax(a, b)
 
 The processor confirms them if it can run them, and the saved files are refuted by themselves.
 
