@@ -16,12 +16,13 @@ static inline unsigned type_bytes(VectorType type) {
     return type.lanes * type.lane_bits / 8;
 }
 
-enum { MASK_ANY = -1, MASK_ZERO = -2, MASK_MAX_LANES = 64 };
+enum { MASK_ANY = -1, MASK_ZERO = -2, MASK_CONSTANT = -3, MASK_MAX_LANES = 64 };
 
-// Each lane is an index into the inputs laid end to end, MASK_ANY or MASK_ZERO.
+// Each lane is an index into the inputs laid end to end, or one of the first three above.
 typedef struct {
     VectorType type;
     int16_t lane[MASK_MAX_LANES];
+    uint8_t constant[MASK_MAX_LANES]; // the vector's bytes in MASK_CONSTANT lanes, and 0 elsewhere
 } Mask;
 
 enum { NETWORK_MAX_VECTORS = 64 };

@@ -1,6 +1,7 @@
 // Asks Z3 the query for one cost after another.
 #include "solver/sat/sat.h"
 
+#include "semantics/goal/shuffle.h"
 #include "solver/sat/query.h"
 
 static const double default_seconds = 60;
@@ -16,6 +17,10 @@ static bool list_moves(const Mask *mask, const SearchRules *rules, CellMoves *mo
     *moves = (CellMoves){0};
     if (!rules_admit_type(rules, mask->type, error))
         return false;
+    if (mask_lanes_with(mask, MASK_CONSTANT))
+        return FAIL(error, ERROR_UNSUPPORTED,
+                    "the Z3 engine knows no constant lane but zero; do without --engine z3 and "
+                    "--certify");
     return cell_moves_list(mask, rules, moves) || FAIL_OUT_OF_MEMORY(error);
 }
 

@@ -68,7 +68,9 @@ static bool refute_floor(MaskSearch *run, MaskView *view) {
     // Trees may skip cases, as the next two steps cover them. A gap in those stays one on a second
     // try, when the engine's memory of dead ends would hide it.
     view->engine->incomplete = view->gap == cost + 1;
-    bool found = find_with_constants(run, view, cost) || find_with_sharing(run, view, cost);
+    bool found = run->has_scattered_words // which constants seldom help
+                     ? find_with_sharing(run, view, cost) || find_with_constants(run, view, cost)
+                     : find_with_constants(run, view, cost) || find_with_sharing(run, view, cost);
     if (view->engine->incomplete)
         view->gap = cost + 1;
     return !found && !view->engine->incomplete && !budget_exhausted(&run->budget);

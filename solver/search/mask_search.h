@@ -16,7 +16,7 @@ struct Search {
     SearchRules rules;
     Engine *engines[MAX_ENGINES];
     size_t engine_count;
-    Search *loaded; // the same rules with both inputs in registers, once needed
+    Search *for_parts; // the same rules with both inputs in registers, once needed
 };
 
 // The mask at one geometry.
@@ -47,6 +47,8 @@ typedef struct {
 
     // Short sequences make regular masks, so the exact searches are wasted on a scattered one.
     bool is_scattered;
+    // Eight words are too few for that, but their cost settles long before its proof.
+    bool has_scattered_words;
     // If not 0, the step in progress ends after this much work for each unit of cost without a
     // gain.
     uint64_t patience, step_limit;

@@ -1,12 +1,15 @@
 // Runs the engines in turn, within one budget, and keeps the best sequence and the proven bound.
 #include "solver/search/search.h"
 
+#include "solver/search/composed.h"
 #include "solver/search/compress_expand.h"
-#include "solver/search/mask_search.h"
 
 #include <float.h>
 
 enum { TIES_TO_RATE = 24, ALTERNATIVES_TO_RATE = 150, MAX_SHARING_COST = 5 };
+
+// With so many words out of any pattern, a mask gets this percentage of the budget.
+enum { SCATTERED_WORDS = 4, SHARE_SCATTERED_WORDS = 25 };
 
 // What these steps get on top, whatever the effort.
 enum {
@@ -43,7 +46,7 @@ void search_free(Search *search) {
     if (!search)
         return;
     drop_engines(search);
-    search_free(search->loaded);
+    search_free(search->for_parts);
     free((void *)search->rules.excluded);
     free(search);
 }
@@ -96,23 +99,6 @@ static void search_sharing_plans(MaskSearch *run) {
     }
 }
 
-// Reads of memory multiply the moves, so hard masks do better by loading their inputs first.
-static void search_loaded(MaskSearch *run) {
-    Search *search = run->search;
-    SearchRules rules = search->rules;
-    rules.memory_inputs = 0;
-    SearchEffort effort = {.scale = (double)run->total / DEFAULT_BUDGET / 3 + DBL_MIN,
-                           .interrupted = run->effort.interrupted};
-    Answer answer = {0};
-    Error error;
-    search->loaded = search->loaded ? search->loaded : search_new(&rules, &error);
-    if (search->loaded && search_mask(search->loaded, run->mask, &effort, &answer, &error)) {
-        answer.program.memory_inputs = search->rules.memory_inputs;
-        offer_program(run, &answer.program);
-    }
-    run->budget.spent += answer.work;
-}
-
 static void search_all(MaskSearch *run) {
     settle_low_costs(run);
     Program packed;
@@ -121,12 +107,14 @@ static void search_all(MaskSearch *run) {
     if (run->effort.ceiling)
         return;
     if (!is_minimal(run) && run->search->rules.memory_inputs)
-        search_loaded(run);
+        compose_after_loads(run);
     follow_recipe(run);
     // A clock may run out at any time, so the first answer is found before it counts.
     if (run->effort.seconds > 0)
         answer_regardless(run);
     guess_in_each_view(run);
+    if (!is_minimal(run))
+        compose_from_words(run);
     close_gap(run);
     answer_regardless(run);
     if (run->cheapest == UNKNOWN_COST)
@@ -148,6 +136,17 @@ static void add_views(MaskSearch *run) {
         if (wide != narrow)
             run->views[run->view_count++] = view;
     }
+}
+
+static void judge_scattering(MaskSearch *run) {
+    const SearchRules *rules = &run->search->rules;
+    const MaskView *view = &run->views[0];
+    run->is_scattered = goal_is_scattered(&view->goal);
+    run->has_scattered_words = view->geometry.grain == 2 && type_bytes(run->mask->type) == 16 &&
+                               !(rules->isa & ISA_SSSE3) && !run->effort.ceiling &&
+                               goal_surprises(&view->goal) >= SCATTERED_WORDS;
+    if (run->has_scattered_words && run->effort.seconds <= 0)
+        run->budget.limit = run->total = run->total / 100 * SHARE_SCATTERED_WORDS;
 }
 
 static bool conclude(MaskSearch *run, Answer *answer, Error *error) {
@@ -172,6 +171,8 @@ bool search_mask(Search *search, const Mask *mask, const SearchEffort *effort, A
     *answer = (Answer){0};
     if (!rules_admit_type(&search->rules, mask->type, error))
         return false;
+    if (mask_lanes_with(mask, MASK_CONSTANT))
+        return compose_with_constants(search, mask, effort, answer, error);
     if (search->engine_count + MAX_VIEWS > MAX_ENGINES)
         drop_engines(search);
     MaskSearch run = {.search = search,
@@ -186,7 +187,7 @@ bool search_mask(Search *search, const Mask *mask, const SearchEffort *effort, A
                     ? (uint64_t)(1.5 * DEFAULT_BUDGET * MINIMUM(run.effort.seconds, 1e6))
                     : run.budget.limit;
     add_views(&run);
-    run.is_scattered = goal_is_scattered(&run.views[0].goal);
+    judge_scattering(&run);
     search_all(&run);
     bool ok = conclude(&run, answer, error);
     program_free(&run.chosen);

@@ -101,7 +101,7 @@ static void any_masks_are_routed(void) {
 // Counting each demand anew would give a bound of 2.
 static void equal_outputs_are_made_once(void) {
     const VectorType type = {ELEMENT_FLOAT, 32, 4};
-    const Mask low = {type, {0, 4, 1, 5}};
+    const Mask low = {type, .lane = {0, 4, 1, 5}};
     Network network = {type, 2, 3, {low, low, {type, {4, 5, MASK_ANY, 7}}}};
     Answer answer = synthesize(&network, level("sse"), 1);
     CU_ASSERT_EQUAL(answer.cost, 1);

@@ -51,7 +51,7 @@ static void check_cases(const Mask *mask, unsigned memory_inputs, const char *le
     } while (0)
 
 static void lanes_are_compared(void) {
-    Mask mask = {v4f32, {0, MASK_ANY, 6, MASK_ZERO}};
+    Mask mask = {v4f32, .lane = {0, MASK_ANY, 6, MASK_ZERO}};
     CHECK(mask, 0, "sse4.1", PROVED("insertps $0xA8, %xmm1, %xmm0; ret"),
           PROVED("insertps $0xAA, %xmm1, %xmm0; ret"),
           REFUTED("insertps $0xE8, %xmm1, %xmm0; ret", "lane 2 should be b[2], but is b[3]"),
@@ -63,7 +63,7 @@ static void lanes_are_compared(void) {
 
 // The twin is wrong only where a's first lane is 0x12345678, which no sample finds.
 static void z3_decides_what_folding_does_not(void) {
-    Mask mask = {v4f32, {4, 5, 6, 7}};
+    Mask mask = {v4f32, .lane = {4, 5, 6, 7}};
     CHECK(mask, 0, "sse2",
           PROVED("movdqa %xmm0, %xmm2; paddd %xmm1, %xmm0; psubd %xmm2, %xmm0; ret"),
           REFUTED("mov $0x12345678, %eax; movd %eax, %xmm2; pcmpeqd %xmm2, %xmm0;"
@@ -72,7 +72,7 @@ static void z3_decides_what_folding_does_not(void) {
 }
 
 static void the_convention_is_kept(void) {
-    Mask mask = {v4f32, {0, 1, 2, 3}};
+    Mask mask = {v4f32, .lane = {0, 1, 2, 3}};
     CHECK(mask, 0, "avx", PROVED("push %rbx; xor %ebx, %ebx; pop %rbx; ret"),
           REFUTED("xor %ebx, %ebx; ret", "rbx is not restored"),
           REFUTED("mov %r12d, %r12d; ret", "r12 is not restored"),
@@ -84,7 +84,7 @@ static void the_convention_is_kept(void) {
 }
 
 static void the_frame_is_modelled(void) {
-    Mask mask = {v4f32, {4, 5, 6, 7}};
+    Mask mask = {v4f32, .lane = {4, 5, 6, 7}};
     CHECK(mask, 0, "avx", PROVED("movups %xmm1, -128(%rsp); movups -128(%rsp), %xmm0; ret"),
           REFUTED("movups %xmm1, -129(%rsp); movups -129(%rsp), %xmm0; ret", "outside the stack"),
           PROVED("movaps %xmm1, -24(%rsp); movaps -24(%rsp), %xmm0; ret"),
@@ -110,7 +110,7 @@ static void the_frame_is_modelled(void) {
 #define CONTROL ".byte 4,5,6,7, 0,1,2,3, 8,9,10,11, 12,13,14,15"
 
 static void constants_are_read_only_and_aligned(void) {
-    Mask mask = {v4f32, {1, 0, 2, 3}};
+    Mask mask = {v4f32, .lane = {1, 0, 2, 3}};
     CHECK(
         mask, 0, "avx",
         PROVED("pshufb c(%rip), %xmm0; ret; .section .rodata; .balign 16; c: " CONTROL),
@@ -133,7 +133,7 @@ static void constants_are_read_only_and_aligned(void) {
 }
 
 static void only_the_source_s_memory_is_touched(void) {
-    Mask mask = {v4f32, {4, 5, 6, 7}};
+    Mask mask = {v4f32, .lane = {4, 5, 6, 7}};
     CHECK(mask, 2, "avx", PROVED("movaps (%rdi), %xmm0; ret"),
           REFUTED("vmovups (%rdi), %ymm0; ret", "reaches b+16"),
           REFUTED("vmovaps (%rdi), %ymm0; ret", "aligned to 32"),
@@ -145,7 +145,7 @@ static void only_the_source_s_memory_is_touched(void) {
 }
 
 static void an_open_placement_is_unsupported(void) {
-    Mask mask = {v8f32, {8, 9, 10, 11, 12, 13, 14, 15}};
+    Mask mask = {v8f32, .lane = {8, 9, 10, 11, 12, 13, 14, 15}};
     CHECK(mask, 0, NULL, PROVED("vmovaps %ymm1, %ymm0; ret"),
           REFUTED("vmovaps %ymm2, %ymm0; ret", "junk"),
           UNSUPPORTED("movaps %xmm2, %xmm0; movaps %xmm3, %xmm1; ret", "give --isa"));

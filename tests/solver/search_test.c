@@ -162,8 +162,8 @@ static void no_random_sequence_beats_the_bound(void) {
     CU_ASSERT(minimal > rounds * LENGTH(cases) / 2);
 }
 
-#define F32(count, ...) ((Mask){{ELEMENT_FLOAT, 32, count}, {__VA_ARGS__}})
-#define I8(count, ...) ((Mask){{ELEMENT_INTEGER, 8, count}, {__VA_ARGS__}})
+#define F32(count, ...) ((Mask){{ELEMENT_FLOAT, 32, count}, .lane = {__VA_ARGS__}})
+#define I8(count, ...) ((Mask){{ELEMENT_INTEGER, 8, count}, .lane = {__VA_ARGS__}})
 
 static void expect_minimal(SearchRules rules, Mask mask, unsigned cost) {
     Answer answer = solve_once(rules, mask, 1);
@@ -228,7 +228,7 @@ static void every_rule_gives_right_answers(void) {
     }
     SearchRules rules = rules_for("sse2");
     rules.memory_inputs = 1;
-    expect_minimal(rules, (Mask){{ELEMENT_INTEGER, 64, 2}, {Z, 1}}, 2);
+    expect_minimal(rules, (Mask){{ELEMENT_INTEGER, 64, 2}, .lane = {Z, 1}}, 2);
 }
 
 static void a_free_write_mask_joins_two_jobs(void) {

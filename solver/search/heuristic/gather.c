@@ -177,22 +177,9 @@ static void list_supplies(const Gatherer *gatherer, Supplies *supplies, uint64_t
     }
 }
 
-// Makes a goal by the cheapest move from one node or two.
 static bool add_cheapest(Gatherer *gatherer, unsigned first, unsigned second, const Goal *goal) {
-    Plan *plan = &gatherer->plan;
-    const MoveSet *set = plan->set;
-    plan->result = first;
-    if (goal_implies(&plan->node[first].value, goal))
-        return true;
-    gatherer->engine->budget->spent += 8 * set->moves.count;
-    for (unsigned cost = 1; cost <= 2; cost++)
-        for (const Move *move = set->moves.items; move < set->moves.items + set->moves.count;
-             move++)
-            if (move->cost == cost && move->operand_count == 1U + (first != second) &&
-                (plan_add(plan, move, first, second, goal) ||
-                 (first != second && plan_add(plan, move, second, first, goal))))
-                return true;
-    return false;
+    gatherer->engine->budget->spent += 6 * gatherer->plan.set->moves.count;
+    return plan_add_cheapest(&gatherer->plan, first, second, goal);
 }
 
 static bool add_part(Gatherer *gatherer, const Supply *supply, const Goal *wanted) {
@@ -305,7 +292,7 @@ static void cover_in_turn(Gatherer *gatherer) {
 void gather_search(Engine *engine, const Goal *goal, unsigned limit, Finder finder) {
     const MoveSet *set = &engine->set;
     unsigned block = 16 / set->geometry.grain;
-    uint64_t moving = goal->demanded & ~goal_lanes_with(goal, LABEL_ZERO);
+    uint64_t moving = goal_moving_lanes(goal);
     if (!moving || set->rules.memory_inputs || !permutes_every_block(set, block))
         return;
     size_t values = engine->one_steps.values.count;

@@ -14,6 +14,9 @@ void gather_search(Engine *engine, const Goal *goal, unsigned limit, Finder find
 // The same for plans that end by truncating wider lanes.
 void narrowing_search(Engine *engine, const Goal *goal, unsigned limit, Finder finder);
 
+// The same for sixteen bytes, put together from pairs by moves that have no constant.
+void assemble_search(Engine *engine, const Goal *goal, unsigned limit, Finder finder);
+
 // Ever cheaper plans below `limit`, by splitting the goal, until the budget or the ideas run out.
 void divide_search(Engine *engine, const Goal *goal, unsigned limit, Finder finder);
 

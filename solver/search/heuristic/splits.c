@@ -16,10 +16,6 @@ static Trip trip_of(const MoveSet *set, const Goal *goal, unsigned lane) {
     return (Trip){input, (label - input * set->input_lanes) * grain, lane * grain};
 }
 
-static uint64_t moving_lanes(const Goal *goal) {
-    return goal->demanded & ~goal_lanes_with(goal, LABEL_ZERO);
-}
-
 // How many bytes of a register one instruction can permute freely within each block.
 static unsigned free_permute_bytes(const MoveSet *set) {
     Isa isa = set->rules.isa;
@@ -39,7 +35,7 @@ unsigned goal_guess(Engine *engine, const Goal *goal) {
     if (exact != UNKNOWN_COST)
         return GUESS_UNIT * exact;
     const MoveSet *set = &engine->set;
-    uint64_t moving = moving_lanes(goal), shifts[2] = {0, 0}, phases = 0, hops = 0, pairs = 0;
+    uint64_t moving = goal_moving_lanes(goal), shifts[2] = {0, 0}, phases = 0, hops = 0, pairs = 0;
     uint64_t words = 0;
     unsigned per_word[16] = {0}, most_per_word = 0;
     FOR_EACH_BIT(lane, moving) {
@@ -130,7 +126,7 @@ static Goal zeroed(const Goal *goal, uint64_t lanes) {
 }
 
 static void propose_partition(Engine *engine, Splits *splits, const Goal *goal, uint64_t side) {
-    uint64_t moving = moving_lanes(goal), zeros = goal->demanded & ~moving;
+    uint64_t moving = goal_moving_lanes(goal), zeros = goal->demanded & ~moving;
     if (!(moving & side) || !(moving & ~side))
         return;
     unsigned blend = 0;
@@ -184,7 +180,7 @@ static bool side_of(Key key, Trip trip, unsigned grain) {
 
 static void propose_partitions(Engine *engine, Splits *splits, const Goal *goal) {
     const MoveSet *set = &engine->set;
-    uint64_t moving = moving_lanes(goal), sides[KEY_COUNT + 2] = {0};
+    uint64_t moving = goal_moving_lanes(goal), sides[KEY_COUNT + 2] = {0};
     FOR_EACH_BIT(lane, goal->demanded) {
         bool moves = moving >> lane & 1;
         Trip trip = moves ? trip_of(set, goal, lane)
@@ -211,7 +207,7 @@ static void propose_gathering(Engine *engine, Splits *splits, const Goal *goal, 
     const MoveSet *set = &engine->set;
     Goal operand[2] = {goal_blank(), goal_blank()};
     int first_block[4] = {-1, -1, -1, -1};
-    uint64_t moving = moving_lanes(goal), spilled = 0;
+    uint64_t moving = goal_moving_lanes(goal), spilled = 0;
     FOR_EACH_BIT(lane, moving) {
         Trip trip = trip_of(set, goal, lane);
         unsigned home = (trip.to - trip.to % span + trip.from % span) / set->geometry.grain;
@@ -227,7 +223,7 @@ static void propose_gathering(Engine *engine, Splits *splits, const Goal *goal, 
 }
 
 void splits_by_halves(Engine *engine, const Goal *goal, Splits *splits) {
-    uint64_t moving = moving_lanes(goal);
+    uint64_t moving = goal_moving_lanes(goal);
     unsigned half = 1U << (31 - __builtin_clz((63U - (unsigned)__builtin_clzll(moving | 1)) | 1));
     if (half * engine->set.geometry.grain < 16)
         return;
@@ -243,7 +239,7 @@ void splits_by_halves(Engine *engine, const Goal *goal, Splits *splits) {
 void splits_by_recipe(Engine *engine, const Goal *goal, Splits *splits) {
     splits_by_halves(engine, goal, splits);
     propose_partitions(engine, splits, goal);
-    uint64_t moving = moving_lanes(goal);
+    uint64_t moving = goal_moving_lanes(goal);
     Goal nonzero = goal_part(goal, moving), zeros = goal_part(goal, ~moving), none = goal_blank();
     if (zeros.demanded) {
         propose(engine, splits, goal, &nonzero, &none);
@@ -271,7 +267,7 @@ static bool add_if_simpler(Inversion *inversion, const Move *move, const Goal op
     const Inverted *inverted = inversion->context;
     bool simpler = true;
     for (unsigned k = 0; k < move->operand_count && simpler; k++)
-        simpler = count_bits(moving_lanes(&operand[k])) < inverted->moving ||
+        simpler = count_bits(goal_moving_lanes(&operand[k])) < inverted->moving ||
                   goal_guess(inversion->engine, &operand[k]) < inverted->guess;
     if (simpler)
         add_guessed(inversion->engine, inverted->splits, move, &operand[0], &operand[1]);
@@ -279,7 +275,7 @@ static bool add_if_simpler(Inversion *inversion, const Move *move, const Goal op
 }
 
 void splits_by_inversion(Engine *engine, const Goal *goal, Splits *splits) {
-    Inverted inverted = {splits, goal_guess(engine, goal), count_bits(moving_lanes(goal))};
+    Inverted inverted = {splits, goal_guess(engine, goal), count_bits(goal_moving_lanes(goal))};
     Inversion inversion = {.engine = engine,
                            .goal = goal,
                            .without_or = true,

@@ -83,9 +83,8 @@ static bool is_foreseen(const Goal *goal, unsigned lane, unsigned period) {
            (lane >= 2 * period && step == label[back] - label[2 * back]);
 }
 
-bool goal_is_scattered(const Goal *goal) {
-    enum { MANY_SURPRISES = 9 };
-    uint64_t moving = goal->demanded & ~goal_lanes_with(goal, LABEL_ZERO);
+unsigned goal_surprises(const Goal *goal) {
+    uint64_t moving = goal_moving_lanes(goal);
     unsigned fewest = 64;
     for (unsigned period = 1; period <= 32; period *= 2) {
         unsigned surprises = 0;
@@ -94,5 +93,11 @@ bool goal_is_scattered(const Goal *goal) {
         }
         fewest = MINIMUM(fewest, surprises);
     }
-    return fewest >= MANY_SURPRISES && 2 * fewest > count_bits(moving);
+    return fewest;
+}
+
+bool goal_is_scattered(const Goal *goal) {
+    enum { MANY_SURPRISES = 9 };
+    unsigned surprises = goal_surprises(goal);
+    return surprises >= MANY_SURPRISES && 2 * surprises > count_bits(goal_moving_lanes(goal));
 }

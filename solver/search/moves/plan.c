@@ -94,6 +94,21 @@ bool plan_add(Plan *plan, const Move *move, unsigned first, unsigned second, con
            plan_add_node(plan, &node);
 }
 
+bool plan_add_cheapest(Plan *plan, unsigned first, unsigned second, const Goal *goal) {
+    const MoveSet *set = plan->set;
+    plan->result = first;
+    if (goal_implies(&plan->node[first].value, goal))
+        return true;
+    for (unsigned cost = 1; cost <= 2; cost++)
+        for (const Move *move = set->moves.items; move < set->moves.items + set->moves.count;
+             move++)
+            if (move->cost == cost && move->operand_count == 1U + (first != second) &&
+                (plan_add(plan, move, first, second, goal) ||
+                 (first != second && plan_add(plan, move, second, first, goal))))
+                return true;
+    return false;
+}
+
 bool plan_add_nodes(Plan *plan, const PlanNode *nodes, unsigned count, unsigned result) {
     uint8_t number[PLAN_MAX_NODES] = {NODE_A, NODE_B, NODE_ZERO};
     for (unsigned i = 0; i < count; i++) {

@@ -23,6 +23,10 @@ static inline void goal_set(Goal *goal, unsigned lane, Label label) {
 
 uint64_t goal_lanes_with(const Goal *goal, Label label);
 
+static inline uint64_t goal_moving_lanes(const Goal *goal) {
+    return goal->demanded & ~goal_lanes_with(goal, LABEL_ZERO);
+}
+
 // The goal on some of its lanes.
 Goal goal_part(const Goal *goal, uint64_t lanes);
 
@@ -32,7 +36,8 @@ bool goal_implies(const Goal *have, const Goal *want);
 // Adds another's demands. False, with `goal` unchanged, if they conflict.
 bool goal_merge(Goal *goal, const Goal *other);
 
-// Whether most of many lanes follow no pattern.
+// How many lanes follow no pattern, and whether that is most of many.
+unsigned goal_surprises(const Goal *goal);
 bool goal_is_scattered(const Goal *goal);
 
 // A plan starts with both inputs and a cleared register, which costs 1 if used.
@@ -62,6 +67,10 @@ bool move_match(const Move *move, const Goal *goal, const Goal *first, const Goa
 // if the plan is full or the move cannot make the goal.
 bool plan_add(Plan *plan, const Move *move, unsigned first, unsigned second, const Goal *goal);
 bool plan_add_nodes(Plan *plan, const PlanNode *nodes, unsigned count, unsigned result);
+
+// The same by the cheapest move that serves, or by none. `second` is `first` if there is one
+// operand.
+bool plan_add_cheapest(Plan *plan, unsigned first, unsigned second, const Goal *goal);
 
 // Keeps only the nodes and lanes that the result needs to meet the goal.
 void plan_trim(Plan *plan, const Goal *goal);
