@@ -93,7 +93,7 @@ static void assume_initializer(Reader *reader, LLVMValueRef global, Term address
     Terms *terms = reader->terms;
     Bits *bytes = value_filled(reader, integer_type(size, 8), bits_undef).piece;
     lay_out(reader, LLVMGetInitializer(global), bytes);
-    for (Location at = {.base = address}; at.offset < size; at.offset++)
+    for (Location at = location_of(terms, address); at.offset < size; at.offset++)
         if (term_is(terms, bytes[at.offset].undef, 0))
             reader->spec->defined =
                 term_and(terms, reader->spec->defined,

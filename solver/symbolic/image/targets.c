@@ -3,12 +3,21 @@
 
 enum { SUM_MAX_PARTS = 32, CHOICE_MAX_DEPTH = 8 };
 
-// A sum in which what is added and subtracted has cancelled.
+// A sum in which what is added and subtracted has cancelled. Its parts are as wide as an address.
 typedef struct {
     Term part[SUM_MAX_PARTS];
     uint64_t factor[SUM_MAX_PARTS], constant;
     unsigned count, steps;
 } CancelledSum;
+
+// In 32-bit code, the low half of a wide sum is the sum of low halves.
+static Term narrowed(Terms *terms, Term term) {
+    if (terms_address_bits(terms) == 64)
+        return term;
+    TermNode node = term_node(terms, term);
+    bool is_low_half = node.kind == TERM_EXTRACT && node.value == 0 && node.width == 32;
+    return term_folded(terms, address_low(terms, is_low_half ? node.argument[0] : term));
+}
 
 static bool add_part(const SymbolicRun *run, CancelledSum *sum, Term term, uint64_t factor) {
     if (++sum->steps > 2 * SUM_MAX_PARTS)
@@ -16,6 +25,7 @@ static bool add_part(const SymbolicRun *run, CancelledSum *sum, Term term, uint6
     for (size_t i = 0; i < run->image_facts.fields.count; i++)
         if (run->image_facts.fields.items[i].extended == term)
             return add_part(run, sum, run->image_facts.fields.items[i].value, factor);
+    term = narrowed(run->terms, term);
     TermNode node = term_node(run->terms, term);
     if (node.kind == TERM_CONSTANT) {
         sum->constant += factor * node.value;
@@ -35,6 +45,14 @@ static bool add_part(const SymbolicRun *run, CancelledSum *sum, Term term, uint6
     return true;
 }
 
+static Term total(Terms *terms, const CancelledSum *sum) {
+    Term result = term_constant(terms, terms_address_bits(terms), sum->constant);
+    for (unsigned i = 0; i < sum->count; i++)
+        result = term_add(terms, result,
+                          term_mul(terms, sum->part[i], term_like(terms, result, sum->factor[i])));
+    return term_zero_extend(terms, result, 64);
+}
+
 Term image_address_settle(SymbolicRun *run, Term address) {
     Terms *terms = run->terms;
     if (!run->image_facts.has_distances && run->image_facts.fields.count == 0)
@@ -42,15 +60,12 @@ Term image_address_settle(SymbolicRun *run, Term address) {
     CancelledSum sum = {0};
     if (!add_part(run, &sum, term_folded(terms, address), 1))
         return address;
-    Term settled = term_constant(terms, 64, sum.constant);
     bool is_in_image = false;
     for (unsigned i = 0; i < sum.count; i++) {
         Role role = role_of(terms, sum.part[i], NULL);
         is_in_image |= role == ROLE_SECTION || role == ROLE_OBJECT;
-        settled = term_add(terms, settled,
-                           term_mul(terms, sum.part[i], term_constant(terms, 64, sum.factor[i])));
     }
-    return is_in_image ? settled : address;
+    return is_in_image ? total(terms, &sum) : address;
 }
 
 static Callee callee_there(SymbolicRun *run, Term address) {
@@ -107,19 +122,12 @@ static bool add_if_from_table(SymbolicRun *run, Term address, Term condition,
         return false;
     for (size_t i = run->image_facts.tables.count; i-- > 0;) {
         TableRead table = run->image_facts.tables.items[i];
-        Term rest = term_constant(terms, 64, sum.constant);
-        bool has_entry = false;
         for (unsigned j = 0; j < sum.count; j++) {
-            if (sum.part[j] == table.entry && sum.factor[j] == 1)
-                has_entry = true;
-            else
-                rest =
-                    term_add(terms, rest,
-                             term_mul(terms, sum.part[j], term_constant(terms, 64, sum.factor[j])));
-        }
-        if (has_entry) {
-            add_table(run, table, rest, condition, targets);
-            return true;
+            if (sum.part[j] == narrowed(terms, table.entry) && sum.factor[j] == 1) {
+                sum.factor[j] = 0;
+                add_table(run, table, total(terms, &sum), condition, targets);
+                return true;
+            }
         }
     }
     return false;
