@@ -1,6 +1,8 @@
 // Reads and writes whole files.
 #include "support/file.h"
 
+#include "support/text.h"
+
 #include "support/array.h"
 
 #include <errno.h>
@@ -76,6 +78,26 @@ bool file_read_text(const char *path, size_t limit, Buffer *content, Error *erro
     return false;
 }
 
+// Drops the sequences that colour a terminal. One in a quoted string is data.
+static void drop_colours(Buffer *text) {
+    char *out = text->data;
+    bool is_quoted = false;
+    for (const char *in = text->data; *in;) {
+        const char *end = starts_with(in, "\033[") ? in + 2 + strspn(in + 2, "0123456789;") : NULL;
+        if (end && !is_quoted && (*end == 'm' || *end == 'K')) {
+            in = end + 1;
+            continue;
+        }
+        if (is_quoted && in[0] == '\\' && (in[1] == '"' || in[1] == '\\'))
+            *out++ = *in++;
+        else
+            is_quoted = *in != '\n' && is_quoted != (*in == '"');
+        *out++ = *in++;
+    }
+    *out = '\0';
+    text->size = (size_t)(out - text->data);
+}
+
 bool text_normalize(Buffer *text, const char *name, Error *error) {
     if (!buffer_reserve(text, 0))
         return FAIL_OUT_OF_MEMORY(error);
@@ -105,6 +127,8 @@ bool text_normalize(Buffer *text, const char *name, Error *error) {
     }
     *out = '\0';
     text->size = (size_t)(out - text->data);
+    if (strchr(text->data, '\033'))
+        drop_colours(text);
     return true;
 }
 

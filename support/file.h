@@ -22,7 +22,8 @@ bool file_read_open(int descriptor, const char *name, size_t limit, Buffer *cont
 bool file_read_text(const char *path, size_t limit, Buffer *content, Error *error);
 
 // Makes text as editors save it plain, keeping its line numbers: byte order marks go, CRLF and CR
-// become LF, and no-break spaces become spaces. Refuses UTF-16 and binary data, naming `name`.
+// become LF, no-break spaces become spaces, and colour codes go. Refuses UTF-16 and binary data,
+// naming `name`.
 bool text_normalize(Buffer *text, const char *name, Error *error);
 
 // Replaces the file whole, or leaves it as it was. A device or a pipe is simply written to.

@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-// No object's code lies this high, and an executable with fixed addresses starts here.
+// No object's code lies this high, and GNU ld starts an executable with fixed addresses here.
 enum { EXECUTABLE_BASE = 0x400000, FIELD_BITS = 32 };
 
 void dump_free(Dump *dump) {
@@ -175,13 +175,14 @@ static bool add_line(Image *image, const DumpRow *row) {
 }
 
 // In an executable with fixed addresses, any number in this range may be the address of its data.
+// Linkers differ on where they start one.
 static bool cover_fixed_addresses(const Dump *dump, Image *image, Error *error) {
     bool is_fixed = false;
     for (size_t i = 0; i < dump->files.count; i++)
-        is_fixed |= dump->files.items[i].lowest - EXECUTABLE_BASE < LAYOUT_END - EXECUTABLE_BASE;
+        is_fixed |= dump->files.items[i].lowest - LAYOUT_START < LAYOUT_END - LAYOUT_START;
     Section rest = {.name = DISASSEMBLY_MISSING,
                     .kind = SECTION_EXTERNAL,
-                    .address = MAXIMUM(layout_next(image, 1), EXECUTABLE_BASE),
+                    .address = layout_next(image, 1),
                     .alignment = 1,
                     .is_unmodelled = true};
     rest.size = LAYOUT_END - rest.address;
@@ -231,6 +232,7 @@ static bool has_whole_function(const Dump *dump, const Image *image, Error *erro
 bool dump_link(Dump *dump, Image *image, Error *error) {
     FieldSearch search = {dump, image, error, dump->object.relocations.count, 0};
     dump->object.target = (Target){.bits = 64};
+    image->is_excerpt = true;
     bool done = refuse_own_symbols(&dump->object, error) && add_sections(dump, error);
     for (size_t i = 0; done && i < dump->rows.count; i++)
         done = check_row(&search, &dump->rows.items[i]);

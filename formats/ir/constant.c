@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { MAX_ASSUMED_BYTES = 256 };
+enum { MAX_ASSUMED_BYTES = 256, MAX_COMPARED_BYTES = 1 << 16 };
 
 // NOLINTBEGIN(misc-no-recursion): constants nest, and `enter` bounds how deeply
 
@@ -45,25 +45,47 @@ static Value number(Reader *reader, LLVMValueRef constant, ValueType type) {
     return value;
 }
 
-static void lay_out(Reader *reader, LLVMValueRef constant, Bits *bytes) {
+// Whether it is plain bits, of a type that is modelled.
+static bool is_number(LLVMValueRef constant) {
+    LLVMTypeKind kind = LLVMGetTypeKind(LLVMTypeOf(constant));
+    if (LLVMIsAConstantAggregateZero(constant))
+        return is_number(LLVMGetAggregateElement(constant, 0));
+    return LLVMIsAConstantDataVector(constant) || LLVMIsAConstantInt(constant) ||
+           (LLVMIsAConstantFP(constant) && kind != LLVMX86_FP80TypeKind &&
+            kind != LLVMFP128TypeKind && kind != LLVMPPC_FP128TypeKind);
+}
+
+static void lay_out(Reader *reader, LLVMValueRef constant, bool numbers_only, Bits *bytes) {
     LLVMTypeRef type = LLVMTypeOf(constant);
     if (size_in_memory(reader, type) == 0)
         return;
     if (!is_aggregate(type)) {
+        if (numbers_only && !is_number(constant))
+            return;
         Value own = value_in_memory(reader, value_of(reader, constant));
         memcpy(bytes, own.piece, own.type.lanes * sizeof *bytes);
         return;
     }
     enter(reader);
     for (unsigned i = 0; i < member_count(type); i++)
-        lay_out(reader, element_of(reader, constant, i), bytes + member_offset(reader, type, i));
+        lay_out(reader, element_of(reader, constant, i), numbers_only,
+                bytes + member_offset(reader, type, i));
     reader->nesting--;
 }
 
-// Whether no other definition can take the place of this one's bytes at link time.
-static bool has_final_bytes(Reader *reader, LLVMValueRef global) {
-    return LLVMIsGlobalConstant(global) && LLVMGetInitializer(global) &&
-           !LLVMIsExternallyInitialized(global) && !is_replaceable(reader, global);
+// What a global starts with, unless another definition may take its place. Of a variable, only the
+// numbers are given, and nothing if it is large.
+static Bits *first_bytes(Reader *reader, LLVMValueRef global, const char *name, uint64_t size) {
+    LLVMValueRef first = LLVMGetInitializer(global);
+    bool is_variable = !LLVMIsGlobalConstant(global);
+    if (!first || LLVMIsExternallyInitialized(global) || is_replaceable(reader, global) ||
+        (is_variable && size > (LLVMIsNull(first) ? MAX_ASSUMED_BYTES : MAX_COMPARED_BYTES)))
+        return NULL;
+    if (size > SPEC_MAX_ACCESSED_BYTES)
+        refuse(reader, "the constant @%s is larger than %d bytes", name, SPEC_MAX_ACCESSED_BYTES);
+    Bits *bytes = value_filled(reader, integer_type(size, 8), bits_undef).piece;
+    lay_out(reader, first, is_variable, bytes);
+    return bytes;
 }
 
 // Only a definition that the linker must take is sure to get more than its type needs.
@@ -78,26 +100,24 @@ static unsigned global_alignment(const Reader *reader, LLVMValueRef global) {
                : LLVMABIAlignmentOfType(reader->layout, LLVMGlobalGetValueType(global));
 }
 
-// Whether the module holds all uses of a variable of plain numbers, and they only read it.
+// Whether the module holds all uses of a small variable, and they only read it.
 static bool keeps_initializer(LLVMValueRef global, uint64_t size) {
-    LLVMValueRef first = LLVMGetInitializer(global);
-    return is_internal(global) && size <= MAX_ASSUMED_BYTES &&
-           !LLVMIsExternallyInitialized(global) && !LLVMGetSection(global) &&
-           (LLVMIsAConstantDataSequential(first) || LLVMIsAConstantInt(first) ||
-            LLVMIsAConstantFP(first)) &&
+    return is_internal(global) && size <= MAX_ASSUMED_BYTES && !LLVMGetSection(global) &&
            is_only_loaded(global);
 }
 
-// It stays a variable, as the code may well read it.
-static void assume_initializer(Reader *reader, LLVMValueRef global, Term address, unsigned size) {
+// It stays a variable, as the code may well read it. Returns whether all its bytes are known.
+static bool assume_initializer(Reader *reader, Term address, const Bits *bytes, unsigned size) {
     Terms *terms = reader->terms;
-    Bits *bytes = value_filled(reader, integer_type(size, 8), bits_undef).piece;
-    lay_out(reader, LLVMGetInitializer(global), bytes);
+    bool is_known = true;
     for (Location at = location_of(terms, address); at.offset < size; at.offset++)
         if (term_is(terms, bytes[at.offset].undef, 0))
             reader->spec->defined =
                 term_and(terms, reader->spec->defined,
                          term_eq(terms, initial_memory(terms, at).value, bytes[at.offset].value));
+        else
+            is_known = false;
+    return is_known;
 }
 
 static Value global_address(Reader *reader, LLVMValueRef global) {
@@ -107,30 +127,26 @@ static Value global_address(Reader *reader, LLVMValueRef global) {
     LLVMTypeRef type = LLVMGlobalGetValueType(global);
     check_global(reader, global);
     uint64_t size = size_in_memory(reader, type);
-    Bits *bytes = NULL;
-    if (has_final_bytes(reader, global)) {
-        if (size > SPEC_MAX_ACCESSED_BYTES)
-            refuse(reader, "the constant @%s is larger than %d bytes", name,
-                   SPEC_MAX_ACCESSED_BYTES);
-        bytes = value_filled(reader, integer_type(size, 8), bits_undef).piece;
-        lay_out(reader, LLVMGetInitializer(global), bytes);
-    }
+    Bits *bytes = first_bytes(reader, global, name, size);
     size_t number = reader->spec->objects.count;
-    ObjectKind kind = bytes ? OBJECT_CONSTANT : OBJECT_GLOBAL;
+    ObjectKind kind = bytes && LLVMIsGlobalConstant(global) ? OBJECT_CONSTANT : OBJECT_GLOBAL;
     Value address = value_of_term(reader, spec_add_object(reader->spec, kind, name, size,
                                                           global_alignment(reader, global), bytes));
     address.type = pointer_type(reader);
     if (!spec_complete(reader->spec, reader->error))
         return address;
     reader->spec->objects.items[number].home = home_of_global(reader, global);
-    if (bytes)
+    if (kind == OBJECT_CONSTANT)
         return address;
-    if (LLVMIsGlobalConstant(global))
-        note_constant(reader, address.piece[0].value, size);
-    else if (keeps_initializer(global, size))
-        assume_initializer(reader, global, address.piece[0].value, size);
-    else
-        reader->spec->objects.items[number].is_rewritable = is_internal(global);
+    Term start = address.piece[0].value;
+    if (LLVMIsGlobalConstant(global)) {
+        note_constant(reader, start, size);
+        return address;
+    }
+    note_variable(reader, start, size, exposure_of(global));
+    bool is_known =
+        bytes && keeps_initializer(global, size) && assume_initializer(reader, start, bytes, size);
+    reader->spec->objects.items[number].is_rewritable = is_internal(global) && !is_known;
     return address;
 }
 

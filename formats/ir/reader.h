@@ -33,6 +33,13 @@ typedef struct {
 
 typedef struct FunctionPlan FunctionPlan;
 
+// Whether pointers from elsewhere can lead into a global.
+typedef enum {
+    EXPOSURE_OPEN,
+    EXPOSURE_UNSURE, // its address goes where a compiler may follow it, and find that they cannot
+    EXPOSURE_HIDDEN, // it is static, and its address is only loaded from and stored to
+} Exposure;
+
 // Neighbouring accesses to the caller's memory that are alike in what their metadata promises.
 typedef struct {
     Location start;
@@ -41,6 +48,7 @@ typedef struct {
     LLVMValueRef type_tag;     // NULL if it may alias anything
     LLVMValueRef scope, apart; // !alias.scope and !noalias
     bool is_store, is_masked, is_invariant, is_parallel;
+    Exposure exposure; // if not open, this stands for a whole variable, and is no access
 } Touched;
 
 typedef struct {
@@ -228,6 +236,7 @@ void note_access(Reader *reader, Term address, unsigned size, bool is_store, boo
 
 // For a constant whose bytes are not known.
 void note_constant(Reader *reader, Term address, uint64_t size);
+void note_variable(Reader *reader, Term address, uint64_t size, Exposure exposure);
 
 // For the result of inttoptr, which is based on every pointer that has a part in it.
 void check_provenance(Reader *reader, Term address);

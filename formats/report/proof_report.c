@@ -14,6 +14,7 @@ static const struct {
     const char *text;
 } assumptions[] = {
     {ASSUMED_DISJOINT, "noalias: the buffers are disjoint"},
+    {ASSUMED_STRICT_ALIASING, "strict aliasing: accesses of different types do not overlap"},
     {ASSUMED_PLACES_APART, "the memory behind each register of --place overlaps no other"},
     {ASSUMED_CONSTANT_DATA, "the listing's data is aligned and read-only"},
     {ASSUMED_NO_INTERPOSING, "no other module interposes the symbols that the code uses"},

@@ -81,6 +81,7 @@ typedef struct {
     // A linked file has no relocations for the distances between its sections, so an offset from
     // one may lead into another. With `fixed_addresses` a plain number may, too.
     bool fixed_distances, fixed_addresses;
+    bool is_excerpt; // of a program whose other parts it does not show, as a dump is
 } Image;
 
 enum { IMAGE_PLACE_SIZE = 400 };

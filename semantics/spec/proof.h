@@ -39,6 +39,7 @@ typedef enum {
     ASSUMED_KEPT_DENORMALS = 1 << 12,  // though the source says that they may be flushed
     ASSUMED_STEADY_VOLATILE = 1 << 13, // two reads of it give the same
     ASSUMED_NO_ALIGNMENT = 1 << 14,    // as no input meets the source's
+    ASSUMED_STRICT_ALIASING = 1 << 15, // by the source's !tbaa
     ASSUMED_ANY_NAN = 1 << 21,         // will do, between two pieces of machine code
     ASSUMED_IDLE_REFERENCE = 1 << 22,  // is meant to write no result
     ASSUMED_PLACES_APART = 1 << 24,    // memory that --place names overlaps no other

@@ -195,8 +195,9 @@ Term spec_add_object(Spec *spec, ObjectKind kind, const char *name, uint64_t siz
                          .name = strdup(name ? name : ""),
                          .size = size,
                          .alignment = MAXIMUM(alignment, 1),
-                         .first_byte = spec->bytes.count};
-    if (add_bytes(spec, bytes, kind == OBJECT_CONSTANT ? size : 0) && object.name &&
+                         .first_byte = spec->bytes.count,
+                         .has_bytes = bytes != NULL};
+    if (add_bytes(spec, bytes, bytes ? size : 0) && object.name &&
         ARRAY_PUSH(&spec->objects, object))
         return address;
     free(object.name);

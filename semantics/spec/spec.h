@@ -76,7 +76,8 @@ typedef struct {
     ObjectKind kind;
     char *name; // the symbol, for a global
     uint64_t size, alignment;
-    size_t first_byte; // in Spec.bytes, for a constant
+    size_t first_byte; // in Spec.bytes, if it has_bytes
+    bool has_bytes;    // a constant's, or those that a variable holds when the program starts
     ObjectHome home;
     bool is_rewritable; // a variable whose every use the compiler sees
 } SpecObject;
@@ -164,6 +165,7 @@ typedef struct {
     Isa features;         // 0 if it names none
     bool split_512_bit;   // 512-bit vectors are passed as halves ("min-legal-vector-width")
     bool may_flush_denormals, null_is_valid;
+    bool parts_types; // it is undefined where accesses of two types overlap
 
     bool buffers_disjoint; // every pointer is taken as noalias; set before the first access
     Error failure;         // the first, if any
@@ -211,7 +213,7 @@ void spec_doubt(Spec *spec, Term condition, const char *reason);
 // A value that the code may pick, once: freeze(x) is ite(poison, choice, x), bit by bit.
 Term spec_choice(Spec *spec, unsigned width);
 
-// Returns the object's address. `bytes` is for a constant, else NULL. Add each global once.
+// Returns the object's address. `bytes` may be NULL, but for a constant. Add each global once.
 Term spec_add_object(Spec *spec, ObjectKind kind, const char *name, uint64_t size,
                      uint64_t alignment, const SpecByte *bytes);
 

@@ -50,6 +50,10 @@ static void note_mention(void *context, Term term, TermNode node) {
     Mentions *mentions = context;
     const SpecObject *object = base_object(mentions->run->spec, term);
     mentions->has_float |= node.kind == TERM_APPLY && node.value < SPEC_MEMORY;
+    // Of a static variable whose value is known, only the value is used.
+    if (object && object->kind == OBJECT_GLOBAL && object->home == HOME_OWN_FILE &&
+        object->has_bytes && !object->is_rewritable)
+        return;
     mentions->has_unplaced_object |=
         object && !image_memory_find_object(mentions->run->given.image, object);
 }

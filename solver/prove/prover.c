@@ -7,6 +7,7 @@
 #include "solver/prove/evidence/counterexample.h"
 #include "solver/prove/evidence/test_input.h"
 #include "solver/prove/obligation_text.h"
+#include "solver/symbolic/image/address.h"
 #include "solver/symbolic/lift.h"
 
 #include <inttypes.h>
@@ -152,6 +153,8 @@ static bool judge(ProofAttempt *attempt, SymbolicRun *run, Proof *proof) {
                     "first %d rounds show no fault",
                     EXPLORATION_MAX_OPEN);
     if (!failed && !run->spec->exploration->has_inputs && !has_inputs(attempt, run))
+        return false;
+    if (!failed && !image_globals_check_start(run, &attempt->error))
         return false;
     proof->verdict = failed ? VERDICT_REFUTED : VERDICT_PROVED;
     proof->assumptions |= run->image_facts.assumptions;
@@ -397,6 +400,8 @@ void prover_prove(Prover *prover, const Spec *spec, const Image *image, const ch
                                 "the source accesses memory through undef, so no code is wrong"});
     if (assumes_disjoint(spec))
         proof->assumptions |= ASSUMED_DISJOINT;
+    if (spec->parts_types)
+        proof->assumptions |= ASSUMED_STRICT_ALIASING;
     if (spec->may_flush_denormals)
         proof->assumptions |= ASSUMED_KEPT_DENORMALS;
     proof->assumptions |= spec->exploration->assumptions;

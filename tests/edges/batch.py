@@ -47,6 +47,7 @@ class Batch:
         self.is_pic = self.form == "shared" or (number + number // 18) % 2 == 0
         self.language = "ir" if self.compiler == "ir" else "c"
         self.functions = [random_function(random, f"case{n}", self.language) for n in range(size)]
+        self.linkers: tuple[str, ...] = ("bfd", "bfd", "gold", "lld")
         self.mutants = list(self.functions)
         self.mutations = [""] * size
 
@@ -74,6 +75,10 @@ class Batch:
         flags += self.sometimes("-fdata-sections", "-ffunction-sections", "-masm=intel", "-g")
         flags += self.sometimes("-fno-plt", "-fno-semantic-interposition", "-fcf-protection")
         flags += self.sometimes(random.choice(("-mcmodel=medium", "-mcmodel=large")))
+        if "-mcmodel=large" in flags and self.compiler != "gcc":  # clang cannot read that back
+            flags = [flag for flag in flags if flag != "-masm=intel"]
+        if "-mcmodel=large" in flags or "-fno-plt" in flags:  # gold cannot link their TLS
+            self.linkers = ("bfd", "lld")
         features = Path("/proc/cpuinfo").read_text().split()
         flags += ["-m" + name for name in self.sometimes("ssse3", "avx2") if name in features]
         return ["gcc" if self.compiler == "gcc" else "clang", *flags, *C_FLAGS]
@@ -103,7 +108,7 @@ class Batch:
             self.run("as", "-o", f"{name}.o", given=others_text(self.functions, linkages))
         rest = ["-rdynamic", str(driver), "callers.o", "overrides.o", "externs.o"]
         self.run("gcc", "source.o", *rest, "-o", "reference")
-        linker = self.random.choice(("bfd", "bfd", "gold", "lld"))
+        linker = self.random.choice(self.linkers)
         link = ["gcc", "-fuse-ld=" + (linker if shutil.which("ld." + linker) else "bfd")]
         link += ["-Wl,-z,relro,--no-as-needed", *self.sometimes("-Wl,-z,now", "-Wl,-O2")]
         code = ["code.o"]

@@ -119,7 +119,7 @@ def random_global(random: Random, name: str, element: str, language: str) -> Glo
     elif detail < 0.55 and not is_constant:
         drawn.values = [0] * COUNT
         drawn.linkage = "common" if detail < 0.25 else linkage
-    elif detail > 0.75 and linkage == "static":
+    elif detail > 0.55 and linkage == "static":
         drawn.is_sealed = not is_constant
     return drawn
 

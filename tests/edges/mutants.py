@@ -62,7 +62,7 @@ def other_step(random: Random, function: Function) -> bool:
 
 
 def other_values(random: Random, function: Function) -> bool:
-    item = used_global(random, function, lambda each: each.is_constant)
+    item = used_global(random, function, lambda each: each.is_constant or each.is_sealed)
     if item:
         item.values[random.randrange(COUNT)] ^= 1 << random.randrange(8)
     return bool(item)
@@ -164,14 +164,14 @@ def other_number(random: Random, lines: list[str], at: int, function: Function) 
 
 def other_offset(random: Random, lines: list[str], at: int, function: Function) -> bool:
     distance = random.choice("+-") + str(random.choice((4, 8, 16, 32, 64)))
-    symbol = rf"({function.name}_g\d|\.LC\w+)(?![\w@$])"
+    symbol = rf"({function.name}_g\d|\.LC\w+)(?![\w@$.])"
     lines[at], count = re.subn(symbol, rf"\1{distance}", lines[at], count=1)
     return count > 0
 
 
 def other_symbol(random: Random, lines: list[str], at: int, function: Function) -> bool:
     old, new = random.choices(function.globals, k=2)
-    lines[at], count = re.subn(rf"{old.name}(?![\w$])", new.name, lines[at])
+    lines[at], count = re.subn(rf"\b{old.name}(?![\w$.])", new.name, lines[at])
     return count > 0 and old != new and old.linkage == new.linkage and new.is_shown
 
 

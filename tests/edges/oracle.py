@@ -27,7 +27,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--batches", type=int, default=200)
     parser.add_argument("--first", type=int, default=0, help="the first batch's number")
     parser.add_argument("--size", type=int, default=100, help="the cases in a batch")
-    parser.add_argument("--verifier", type=shlex.split, default="vshuf-verify --timeout 0.2")
+    parser.add_argument("--verifier", type=shlex.split, default="vshuf-verify --timeout 0.1")
     parser.add_argument("--keep", type=Path, help="keep each batch's files in this folder")
     parser.add_argument("--explain", action="store_true", help="list what was left undecided")
     return parser.parse_args()
@@ -86,7 +86,7 @@ def main() -> int:
                 if contradicts(outcome):
                     print("CONTRADICTION in", describe(number, batch, outcome), flush=True)
                 elif options.explain and is_open(outcome):
-                    print(describe(number, batch, outcome))
+                    print(describe(number, batch, outcome), flush=True)
             if not options.keep:
                 shutil.rmtree(folder)
     print_table(counts)

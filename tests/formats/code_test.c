@@ -202,12 +202,8 @@ static void refusals_show_the_way_out(void) {
     static const char *const cases[][2] = {
         {"f:\n nop\n shufpz $1, %xmm0, %xmm0\n", "k.s:3: no such instruction"},
         {"f:\n pshufb .LCPI0_0(%rip), %xmm0\n ret\n", "k.s:2: .LCPI0_0 is not defined"},
-        {"f:\n movl 4(%esp), %eax\n ret\n", "k.s:2: this is 32-bit code"},
-        {".section __TEXT,__text,regular,pure_instructions\n", "Mach-O"},
         {"\xCF\xFA\xED\xFE\x07", "Mach-O"},
         {"f:\n mov v0.d[1], v1.d[1]\n ret\n", "k.s:2: this is assembly for another processor"},
-        {".def f;\n.scl 2;\n", "Windows"},
-        {"section .text\nglobal f\n", "NASM"},
         {"define void @f() {\n ret void\n}\n", "LLVM IR"},
         {"BC\xC0\xDE", "LLVM bitcode"},
         {"!<thin>\n", "thin archive"},

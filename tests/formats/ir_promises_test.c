@@ -164,7 +164,31 @@ static void static_variables_belong_to_the_compiler(void) {
         {READS(""), "mov g(%rip), %eax" DEFINED, "mov $5, %eax" DEFINED, NULL},
         {READS("internal") "define void @h() { store i32 1, ptr @g\n ret void }", NULL, "mov $5, %eax" DEFINED, NULL},
         {WRITES("internal"), "movl $1, g(%rip)" DEFINED, "nop" DEFINED, ""},
-        {WRITES(""), NULL, "nop" DEFINED, NULL});
+        {WRITES(""), NULL, "nop" DEFINED, NULL},
+        {READS("internal"), NULL, "mov $6, %eax", NULL});
+}
+
+static void a_variable_starts_as_in_the_source(void) {
+#define HOLDING(section, numbers) "mov g(%rip), %eax; ret\n.section " section "\n.balign 8\ng: " numbers "\n.text"
+    CHECK_TWINS(
+        {READS("internal"), HOLDING(".data", ".long 5"), NULL, HOLDING(".data", ".long 6")},
+        {READS("internal"), HOLDING(".rodata", ".long 5"), NULL, HOLDING(".rodata", ".long 0x10005")},
+        {READS(""), NULL, NULL, HOLDING(".bss", ".zero 4")},
+        {READS("weak"), HOLDING(".data", ".weak g; .long 6"), NULL, NULL},
+        {"i32 @f() { %r = load i32, ptr @g\n ret i32 %r } @g = global {i32, ptr, i8} {i32 5, ptr @f, i8 7}, align 8",
+         HOLDING(".data", ".long 5, -1; .quad f, 7"), NULL, HOLDING(".data", ".long 5, 0; .quad f, 8")});
+}
+
+static void no_argument_points_to_a_hidden_variable(void) {
+#define AROUND(pointer) "i32 @f(ptr %p, ptr %rows) { %q = load ptr, ptr %rows\n store i32 2, ptr @g\n store i32 1, ptr " pointer "\n" \
+    "%r = load i32, ptr @g\n ret i32 %r } @g = internal global i32 5\n"
+#define FORWARDS(pointer, result) "mov (%rsi), %rsi; movl $2, g(%rip); movl $1, (" pointer "); mov $" result ", %eax" DEFINED
+    CHECK_TWINS(
+        {AROUND("%p"), FORWARDS("%rdi", "2"), FORWARDS("%rdi", "1"), NULL},
+        {AROUND("%q"), FORWARDS("%rsi", "2"), FORWARDS("%rsi", "1"), NULL},
+        {AROUND("%p") "@shown = global ptr @g", NULL, FORWARDS("%rdi", "2"), NULL},
+        {AROUND("%p") "@shown = alias i32, ptr @g", NULL, FORWARDS("%rdi", "2"), NULL},
+        {AROUND("%p") "define void @h(ptr %p) { store ptr @g, ptr %p\n ret void }", NULL, FORWARDS("%rdi", "1"), FORWARDS("%rdi", "2")});
 }
 
 static void volatile_accesses_keep_their_number_order_and_width(void) {
@@ -196,4 +220,5 @@ RUN_TESTS(TEST(a_broken_promise_is_poison_unless_noundef),
           TEST(pointers_allow_what_they_say), TEST(a_false_claim_refutes_nothing),
           TEST(accesses_are_apart_only_as_promised), TEST(memory_is_laid_out_as_llc_does),
           TEST(structures_go_through_memory), TEST(static_variables_belong_to_the_compiler),
+          TEST(a_variable_starts_as_in_the_source), TEST(no_argument_points_to_a_hidden_variable),
           TEST(volatile_accesses_keep_their_number_order_and_width))

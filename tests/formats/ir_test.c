@@ -151,8 +151,8 @@ static void memory_is_as_llc_takes_it(void) {
          "%r = load i32, ptr %p, !tbaa !3\n ret i32 %r }\n !0 = !{!\"types\"}\n"
          "!1 = !{!\"int\", !0, i64 0}\n !2 = !{!\"short\", !0, i64 0}\n"
          "!3 = !{!1, !1, i64 0}\n !4 = !{!2, !2, i64 0}",
-         NULL, "movl $1, (%rdi); movw $2, (%rsi); mov $2, %eax",
-         "movl $1, (%rdi); movw $2, (%rsi); mov $1, %eax"});
+         "movl $1, (%rdi); movw $2, (%rsi); mov $1, %eax",
+         "movl $1, (%rdi); movw $2, (%rsi); mov $2, %eax", NULL});
 }
 
 // clang-format on

@@ -37,6 +37,7 @@ static bool assemble_printout(const Printout *printout, size_t lines, Buffer *so
     bool done = assemble(source->data, &options, image, printout->error);
     free((void *)shown);
     image->data_assumed = printout->data_assumed;
+    image->is_excerpt = true;
     for (size_t i = 0; i < image->sections.count; i++)
         image->sections.items[i].is_unmodelled |=
             starts_with(image->sections.items[i].name, PRINTOUT_UNKNOWN);

@@ -32,7 +32,7 @@ static bool extends(Touched *old, const Touched *new) {
         old->guard != new->guard || old->type_tag != new->type_tag || old->scope != new->scope ||
         old->apart != new->apart || old->is_store != new->is_store ||
         old->is_masked != new->is_masked || old->is_invariant != new->is_invariant ||
-        old->is_parallel != new->is_parallel)
+        old->is_parallel != new->is_parallel || old->exposure != new->exposure)
         return false;
     old->size = MAXIMUM(old->size, gap + new->size);
     return true;
@@ -76,6 +76,15 @@ void note_constant(Reader *reader, Term address, uint64_t size) {
                                    .guard = term_constant(reader->terms, 1, 1),
                                    .is_masked = true,
                                    .is_invariant = true});
+}
+
+void note_variable(Reader *reader, Term address, uint64_t size, Exposure exposure) {
+    if (exposure != EXPOSURE_OPEN)
+        add_touched(reader, &(Touched){.start = location_of(reader->terms, address),
+                                       .size = MAXIMUM(size, 1),
+                                       .guard = term_constant(reader->terms, 1, 1),
+                                       .is_masked = true,
+                                       .exposure = exposure});
 }
 
 static Term overlap(Reader *reader, const Touched *a, const Touched *b) {
@@ -135,6 +144,20 @@ static void part_from_exclusive(Reader *reader, const Touched *loose, const Touc
         spec_require(reader->spec, term_not(reader->terms, meet));
 }
 
+// No caller has a pointer to a variable whose address stays in its file.
+static void part_from_variable(Reader *reader, const Touched *variable, const Touched *access) {
+    if (access->start.base == variable->start.base ||
+        !bases_may_alias(reader->spec, access->start.base, variable->start.base))
+        return;
+    Term meet = overlap(reader, variable, access);
+    if (variable->exposure == EXPOSURE_HIDDEN && !access->is_masked &&
+        !mentions(reader, access->start.index, variable->start.base))
+        spec_require(reader->spec, term_not(reader->terms, meet));
+    else
+        doubt_if(reader, meet,
+                 "a pointer leads into a static variable that may be out of its reach");
+}
+
 static bool has_promises(const Reader *reader) {
     LLVMValueRef tag = NULL;
     bool has_loose = false, has_exclusive = false, has_store = false, has_metadata = false;
@@ -142,7 +165,7 @@ static bool has_promises(const Reader *reader) {
         const Touched *touched = &reader->touched.items[i];
         tag = tag ? tag : touched->type_tag;
         has_metadata |= touched->is_invariant || touched->is_parallel || touched->scope ||
-                        (touched->type_tag && touched->type_tag != tag);
+                        touched->exposure || (touched->type_tag && touched->type_tag != tag);
         has_loose |= !touched->start.base;
         has_exclusive |= base_is_exclusive(reader->spec, touched->start.base);
         has_store |= touched->is_store;
@@ -153,12 +176,20 @@ static bool has_promises(const Reader *reader) {
 void apply_aliasing(Reader *reader) {
     if (!has_promises(reader))
         return;
-    if (reader->touched.count > MAX_PAIRED)
+    if (reader->touched.count > MAX_PAIRED) {
         doubt_always(reader, "the source makes promises about too many accesses to be read");
+        for (size_t i = 0; i < reader->spec->parameters.count; i++)
+            reader->spec->parts_types |= reader->spec->parameters.items[i].apart != 0;
+    }
     const Touched *first = reader->touched.items;
     for (const Touched *a = first; a < first + MINIMUM(reader->touched.count, MAX_PAIRED); a++)
         for (const Touched *b = first; b < a; b++) {
+            if (a->exposure || b->exposure) {
+                part_from_variable(reader, a->exposure ? a : b, a->exposure ? b : a);
+                continue;
+            }
             if (types_forbid_overlap(reader, a, b)) {
+                reader->spec->parts_types = true;
                 spec_require(reader->spec, term_not(reader->terms, overlap(reader, a, b)));
                 continue;
             }

@@ -61,7 +61,8 @@ static void check_accesses(Reader *reader, const Activation *activation) {
         const Touched *touched = &reader->touched.items[i];
         if (touched->start.base != base)
             allowed = allowed_at(reader, activation, base = touched->start.base);
-        if (!touched->is_invariant && !(allowed & (touched->is_store ? MAY_WRITE : MAY_READ)))
+        if (!touched->is_invariant && !touched->exposure &&
+            !(allowed & (touched->is_store ? MAY_WRITE : MAY_READ)))
             doubt_if(reader, touched->guard, "the source makes an access that it says it does not");
     }
 }

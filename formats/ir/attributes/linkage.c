@@ -39,21 +39,39 @@ bool is_internal(LLVMValueRef global) {
            LLVMGetLinkage(global) == LLVMPrivateLinkage;
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): `depth` bounds it
-static bool leads_to_loads(LLVMValueRef address, unsigned depth) {
+enum { USE_LOAD = 1, USE_STORE = 2, USE_PUBLISHES = 4, USE_UNKNOWN = 8, USE_MAX_STEPS = 8 };
+
+// NOLINTNEXTLINE(misc-no-recursion): `steps` bounds it
+static unsigned uses_of(LLVMValueRef address, unsigned steps) {
+    unsigned uses = 0;
     for (LLVMUseRef use = LLVMGetFirstUse(address); use; use = LLVMGetNextUse(use)) {
         LLVMValueRef user = LLVMGetUser(use);
-        bool is_step = LLVMIsAGetElementPtrInst(user) ||
-                       (LLVMIsAConstantExpr(user) && LLVMGetConstOpcode(user) == LLVMGetElementPtr);
-        if (is_step ? depth == 0 || !leads_to_loads(user, depth - 1)
-                    : !LLVMIsALoadInst(user) || LLVMGetVolatile(user))
-            return false;
+        if (LLVMIsAGetElementPtrInst(user) ||
+            (LLVMIsAConstantExpr(user) && LLVMGetConstOpcode(user) == LLVMGetElementPtr))
+            uses |= steps > 0 ? uses_of(user, steps - 1) : USE_UNKNOWN;
+        else if (LLVMIsALoadInst(user))
+            uses |= LLVMGetVolatile(user) ? USE_UNKNOWN : USE_LOAD;
+        else if (LLVMIsAStoreInst(user) && LLVMGetOperand(user, 0) != address)
+            uses |= LLVMGetVolatile(user) ? USE_UNKNOWN : USE_STORE;
+        else
+            uses |=
+                LLVMIsAConstant(user) && !LLVMIsAConstantExpr(user) ? USE_PUBLISHES : USE_UNKNOWN;
     }
-    return true;
+    return uses;
 }
 
 bool is_only_loaded(LLVMValueRef global) {
-    return leads_to_loads(global, 8);
+    return (uses_of(global, USE_MAX_STEPS) & ~USE_LOAD) == 0;
+}
+
+Exposure exposure_of(LLVMValueRef global) {
+    unsigned uses = is_internal(global) ? uses_of(global, USE_MAX_STEPS) : USE_PUBLISHES;
+    if (uses & USE_PUBLISHES)
+        return EXPOSURE_OPEN;
+    // A linker names the borders of a section, and so may hand out the address.
+    return uses & USE_UNKNOWN || LLVMGetSection(global) || LLVMIsExternallyInitialized(global)
+               ? EXPOSURE_UNSURE
+               : EXPOSURE_HIDDEN;
 }
 
 ObjectHome home_of_global(Reader *reader, LLVMValueRef global) {

@@ -207,6 +207,17 @@ static bool follow_number(SymbolicRun *run, Access *access, Location *location, 
     return true;
 }
 
+// Whether the address is a large number, or a distance from the code that leaves it.
+static bool leaves_excerpt(const SymbolicRun *run, Location location) {
+    enum { LOWEST_ADDRESS = 1 << 16 };
+    const Image *image = run->given.image;
+    uint32_t number;
+    if (role_of(run->terms, location.base, &number) != ROLE_SECTION)
+        return !location.base && location.offset + LOWEST_ADDRESS >= 2 * (uint64_t)LOWEST_ADDRESS;
+    const Section *section = &image->sections.items[number];
+    return section->kind == SECTION_CODE && location.offset >= section->size;
+}
+
 bool image_address_locate(SymbolicRun *run, Access *access, Location *location, Error *error) {
     // The stack accesses of push and pop are not the ones that their operands name.
     *location = location_of(run->terms, access->address);
@@ -226,6 +237,9 @@ bool image_address_locate(SymbolicRun *run, Access *access, Location *location, 
     uint32_t number;
     if (image_neighbours_rebase(run, access, location))
         return true;
+    if (run->given.image->is_excerpt && leaves_excerpt(run, *location))
+        return FAIL(error, ERROR_UNSUPPORTED,
+                    "it uses memory that the listing does not show; give the object file itself");
     if (!follow_number(run, access, location, error))
         return false;
     if (role_of(run->terms, location->base, &number) != ROLE_SECTION)

@@ -51,4 +51,8 @@ Term image_address_settle(SymbolicRun *run, Term address);
 bool image_memory_entry(SymbolicRun *run, const Section *section, uint64_t offset, unsigned size,
                         Term *entry, Error *error);
 
+// Fails if the code defines a variable with other numbers in it than the source does. The proof
+// cannot see that: it is of one call, on whatever the variables hold by then.
+bool image_globals_check_start(const SymbolicRun *run, Error *error);
+
 #endif

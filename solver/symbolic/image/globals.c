@@ -157,3 +157,30 @@ bool image_globals_fix(SymbolicRun *run, Error *error) {
     }
     return true;
 }
+
+static bool check_start(const SymbolicRun *run, PlacedGlobal global, Error *error) {
+    const Section *section = global.section;
+    uint64_t start = global.start - section->address, wanted;
+    for (uint64_t i = 0; i < MINIMUM(global.object->size, section->size - start); i++) {
+        SpecByte byte = run->spec->bytes.items[global.object->first_byte + i];
+        unsigned actual = section->bytes ? section->bytes[start + i] : 0;
+        if (term_is(run->terms, byte.undef, 0) && term_is(run->terms, byte.poison, 0) &&
+            term_value(run->terms, byte.value, &wanted) && wanted != actual)
+            return FAIL(error, ERROR_UNSUPPORTED,
+                        "byte %zu of %s starts as 0x%02x in the code, but as 0x%02x in the source",
+                        (size_t)i, global.object->name, actual, (unsigned)wanted);
+    }
+    return true;
+}
+
+bool image_globals_check_start(const SymbolicRun *run, Error *error) {
+    PlacedGlobal global;
+    for (uint32_t i = 0; i < run->spec->objects.count; i++) {
+        const SpecObject *object = &run->spec->objects.items[i];
+        if (object->kind == OBJECT_GLOBAL && object->has_bytes &&
+            image_globals_find(run, i, &global) && global.section->kind != SECTION_EXTERNAL &&
+            !check_start(run, global, error))
+            return false;
+    }
+    return true;
+}

@@ -95,6 +95,12 @@ A proof says what it took for granted, and a difference that a promise may excus
   f: REFUTED   twice.s:1: p is volatile, and this access differs from the source's in number, order or width
   $ reason 'define void @f(ptr %p) { load volatile i32, ptr %p ret void }' | head -n 1
   f: REFUTED   idle.s:1: p is volatile, and the source's load from it is left out
+  $ echo 'int f(int *p, short *q) { *p = 1; *q = 2; return *p; }' >types.c
+  $ echo 'f: movl $1, (%rdi); movw $2, (%rsi); mov $1, %eax; ret' >types.s
+  $ vshuf-verify types.c types.s; vshuf-verify types.c types.s --cflags -fno-strict-aliasing | grep -o '^f: [A-Za-z]*'
+  f: proved
+    assumes  strict aliasing: accesses of different types do not overlap
+  f: REFUTED
   $ reason 'define void @f(ptr readonly %p) { store i8 0, ptr %p ret void }'
   f: unsupported   the code differs, but only where the source makes an access that it says it does not
   [3]

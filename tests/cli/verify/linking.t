@@ -344,6 +344,56 @@ In a dump of an object, a field of zeros may await a symbol. `objdump -r` tells 
   none: proved
     assumes  the dump is of linked code, so its zeros await no relocation
 
+A dump does not show that a number is the address of a constant, wherever the program lies.
+
+  $ object k.o 'movabs $k, %rax; pshufb (%rax), %xmm0' ".section .rodata; .balign 16; k: $control" "$good"
+  $ for start in 0x200000 0x400000 0x7f1200000000; do
+  >     ld -e f -Ttext-segment=$start k.o -o k && objdump -d k | reverses --function f --function g -
+  > done
+  unsupported proved
+  unsupported proved
+  unsupported proved
+  $ object k.o 'lea f(%rip), %rax; movabs $k - f, %rcx; pshufb (%rax,%rcx), %xmm0' ".section .rodata; .balign 16; k: $control"
+  $ ld -pie -e f k.o -o k && twins k && objdump -d k | explain -
+  proved, refuted
+  f: unsupported   <stdin>:11: it uses memory that the listing does not show; give the object file itself
+  [3]
+
+A terminal's colours are no part of a dump, but in a string they are data.
+
+  $ objdump -d 27.o | sed 's/66 0f/\x1b[1;33m&\x1b[0m/' >coloured.txt && twins coloured.txt
+  proved, refuted
+  $ printf 'f: mov k(%%rip), %%eax; ret; .section .rodata; k: .ascii "\033[0m"\n' >string.s
+  $ echo 'define i32 @f() { ret i32 u0x6d305b1b }' | verdict - string.s
+  proved
+
+Position-independent i386 code reckons from its own address, to constants, variables and jump tables.
+
+  $ cat >table.c <<END
+  > int scale;
+  > static const int k[4] = {3, 1, 4, 1};
+  > int f(int n, int v) {
+  >     switch (n & 7) {
+  >     case 0: return v + k[v & 3];
+  >     case 1: return v ^ scale;
+  >     case 2: return v >> 3;
+  >     case 3: return v | 9;
+  >     case 4: return v & 77;
+  >     }
+  >     return v;
+  > }
+  > END
+  $ i386() { verdict --target i686-linux-gnu --cflags -msse2 "$@"; }
+  $ for compiler in gcc clang; do
+  >     $compiler -m32 -O2 -fPIC -c table.c && ld -m elf_i386 -shared table.o -o table.so
+  >     sed 's/4, 1}/4, 2}/' table.c >other.c
+  >     for code in table.o table.so; do echo "$(i386 table.c $code), $(i386 other.c $code)"; done
+  > done
+  proved, refuted
+  proved, refuted
+  proved, refuted
+  proved, refuted
+
 A Mach-O object's literals and atoms may move, and its names have an underscore.
 
   $ mach_o() {
