@@ -64,13 +64,41 @@ static bool has_odd_addresses(const ZydisDecodedInstruction *decoded) {
              decoded->mnemonic != ZYDIS_MNEMONIC_NOP && decoded->mnemonic != ZYDIS_MNEMONIC_LEA));
 }
 
+// Whether W would make an integer operand one of 64 bits. A mask's width does not count.
+static bool has_wide_twin(const Instruction *instruction) {
+    for (unsigned i = 0; i < instruction->decoded.operand_count_visible; i++)
+        if (instruction->operands[i].type == ZYDIS_OPERAND_TYPE_REGISTER &&
+            ZydisRegisterGetClass(instruction->operands[i].reg.value) == ZYDIS_REGCLASS_GPR32)
+            return true;
+    const char *name = instruction_name(instruction);
+    return names_include("vmovd vpextrd vpinsrd vcvtsi2s* vcvtusi2s*", name, strlen(name));
+}
+
+// Intel's 32-bit mode ignores the bits that ask for a further register or for 64 bits. A Zen 3
+// faults on some of them, and Bochs on others. Compilers do not set them.
+static bool has_disputed_bits(const Instruction *instruction) {
+    const ZydisDecodedInstruction *decoded = &instruction->decoded;
+    const ZydisDecodedInstructionRaw *raw = &decoded->raw;
+    switch (decoded->stack_width == 32 ? decoded->encoding : ZYDIS_INSTRUCTION_ENCODING_LEGACY) {
+    case ZYDIS_INSTRUCTION_ENCODING_VEX:
+        return raw->vex.vvvv < 8 || (raw->vex.W && has_wide_twin(instruction));
+    case ZYDIS_INSTRUCTION_ENCODING_XOP:
+        return raw->xop.vvvv < 8 || !raw->xop.R || !raw->xop.X;
+    case ZYDIS_INSTRUCTION_ENCODING_EVEX:
+        return raw->evex.vvvv < 8 || !raw->evex.V2 || (raw->evex.W && has_wide_twin(instruction));
+    default:
+        return false;
+    }
+}
+
 static bool form_is_modelled(const Instruction *instruction) {
     const ZydisDecodedInstruction *decoded = &instruction->decoded;
     // The string instructions movsd and cmpsd share their names with SSE2's.
     if (decoded->meta.category == ZYDIS_CATEGORY_STRINGOP ||
         decoded->encoding == ZYDIS_INSTRUCTION_ENCODING_MVEX || is_exotic(decoded) ||
         decoded->attributes & ZYDIS_ATTRIB_HAS_LOCK || decoded->avx.has_sae ||
-        decoded->avx.rounding.mode != ZYDIS_ROUNDING_MODE_INVALID || has_odd_addresses(decoded))
+        decoded->avx.rounding.mode != ZYDIS_ROUNDING_MODE_INVALID || has_odd_addresses(decoded) ||
+        has_disputed_bits(instruction))
         return false;
     if (decoded->meta.isa_ext == ZYDIS_ISA_EXT_X87)
         return is_x87_move(instruction);

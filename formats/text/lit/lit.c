@@ -149,6 +149,8 @@ static void read_triple(RunLine *line, const LitTarget *target) {
              march ? triple + strcspn(triple, "-") : triple);
     if (!target_parse(whole, &line->target, &error))
         skip(line, "%s", error.message);
+    else if (line->target.bits == 32 && line->target.system == SYSTEM_DARWIN)
+        skip(line, "32-bit Mach-O is not read");
 }
 
 static void check_subtarget(RunLine *line) {
