@@ -17,7 +17,7 @@ ON_I386 = ("ccc", "fastcc", "x86_stdcallcc", "x86_fastcallcc")
 TARGETS = {
     "i686-linux-gnu": ("ccc", *ON_I386),
     "i686-pc-windows-msvc": (*ON_I386, "x86_vectorcallcc"),
-    "x86_64-apple-darwin": ("ccc", "fastcc"),
+    "x86_64-apple-darwin": ("ccc", "ccc", "fastcc", "win64cc"),
     "x86_64-pc-windows-msvc": ("ccc", "fastcc", "x86_vectorcallcc", "x86_64_sysvcc"),
     "x86_64-w64-windows-gnu": ("ccc",),
     "x86_64-linux-gnu": ("win64cc", "win64cc", "ccc", "fastcc"),

@@ -171,6 +171,8 @@ static bool verify_pair(Invocation *invocation, FilePair pair, Error *error) {
         if (pair.code)
             add_to(invocation, &invocation->code_key, " at ", level);
     }
+    if (files->options.proof.target.bits)
+        add_to(invocation, &invocation->key, " for ", target_name(files->options.proof.target));
     VerifySource source = invocation->source;
     Image code = {0};
     bool done = begin_group(invocation,

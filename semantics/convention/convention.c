@@ -19,7 +19,6 @@
 #define WIN64                                                                                      \
     X86_64, .argument_generals = {4, {RCX, RDX, R8, R9}}, .is_positional = true,                   \
             .vector_overflow = VECTORS_BY_REFERENCE, .argument_extension = 8,                      \
-            .result_extension = 8,                                                                 \
             .saved = {.generals = SAVED_ON_X86_64 | 1 << RSI | 1 << RDI, .xmm = 0xFFC0},           \
             .shadow_bytes = 32
 
@@ -31,18 +30,23 @@ static const Convention sysv_fast = {"fastcc", SYSTEM_V, .result_floats = 3, .re
 static const Convention darwin = {"System V", SYSTEM_V, .result_floats = 2, .result_extension = 32};
 static const Convention darwin_fast = {"fastcc", SYSTEM_V, .result_floats = 3,
                                        .result_extension = 32};
-static const Convention ms_abi = {"ms_abi", MS_ABI, .result_floats = 2};
-static const Convention win64 = {"Win64", MS_ABI, .result_floats = 2, .probes_stack = true};
-static const Convention win64_fast = {"fastcc", MS_ABI, .result_floats = 3, .probes_stack = true};
-static const Convention win64_vectorcall = {"vectorcall",       WIN64,
-                                            VECTORS(6),         .argument_floats = 6,
-                                            .result_floats = 4, .probes_stack = true};
+static const Convention ms_abi = {"ms_abi", MS_ABI, .result_floats = 2, .result_extension = 8};
+static const Convention darwin_ms_abi = {"ms_abi", MS_ABI, .result_floats = 2,
+                                         .result_extension = 32};
+static const Convention win64 = {"Win64", MS_ABI, .result_floats = 2, .probes_stack = true,
+                                 .result_extension = 8};
+static const Convention win64_fast = {"fastcc", MS_ABI, .result_floats = 3, .probes_stack = true,
+                                      .result_extension = 8};
+static const Convention win64_vectorcall = {"vectorcall",         WIN64,
+                                            VECTORS(6),           .argument_floats = 6,
+                                            .result_floats = 4,   .probes_stack = true,
+                                            .result_extension = 8};
 
 // Here the conventions that only i386 tells apart are the C convention.
 static const Convention *const on_x86_64[][CALL_KIND_COUNT] = {
     [SYSTEM_ELF] = {&CONVENTION_SYSV, &sysv_fast, &CONVENTION_SYSV, &CONVENTION_SYSV, NULL, &ms_abi,
                     &CONVENTION_SYSV},
-    [SYSTEM_DARWIN] = {&darwin, &darwin_fast, &darwin, &darwin, NULL, NULL, &darwin},
+    [SYSTEM_DARWIN] = {&darwin, &darwin_fast, &darwin, &darwin, NULL, &darwin_ms_abi, &darwin},
     [SYSTEM_WINDOWS] = {&win64, &win64_fast, &win64, &win64, &win64_vectorcall, &win64,
                         &CONVENTION_SYSV},
 };

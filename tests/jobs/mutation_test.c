@@ -258,8 +258,8 @@ static Buffer compile(const Buffer *source, Isa isa) {
     return result.output;
 }
 
-static void record(MutantTally *tally, const Proof *proof, bool right, const SweepCase *shuffle,
-                   const Mutation *mutation) {
+static void record(const Caller *caller, MutantTally *tally, const Proof *proof, bool right,
+                   const SweepCase *shuffle, const Mutation *mutation) {
     *(right ? &tally->right : &tally->wrong) += 1;
     if (proof->verdict == (right ? VERDICT_PROVED : VERDICT_REFUTED))
         return;
@@ -268,8 +268,7 @@ static void record(MutantTally *tally, const Proof *proof, bool right, const Swe
     tally->undecided += proof->verdict != VERDICT_PROVED && proof->verdict != VERDICT_REFUTED;
     // Without AVX2, llc expands write masks by float conversion, which is not interpreted.
     CU_ASSERT(proof->verdict == VERDICT_UNSUPPORTED && strstr(proof->reason, "float arithmetic"));
-    Buffer source = {0};
-    CU_ASSERT_FATAL(cases_print_ir((CaseStyle){0}, shuffle, 1, &source));
+    Buffer source = source_of(caller, shuffle, 1);
     printf("\n%s\n`%s` runs %s, but is %s %s\n", source.data, mutation->line,
            right ? "right" : "wrong", verdict_name(proof->verdict), proof->reason);
     buffer_free(&source);
@@ -310,7 +309,7 @@ static unsigned try_batch(const Caller *caller, Isa isa, unsigned count, Random 
         bool right = runs_right(caller, &cases[i], &image, name, native, FIRST_RUNS, random);
         if (right && proof.verdict != VERDICT_PROVED)
             right = runs_right(caller, &cases[i], &image, name, native, MORE_RUNS, random);
-        record(tally, &proof, right, &cases[i], &mutations[i]);
+        record(caller, tally, &proof, right, &cases[i], &mutations[i]);
         proof_free(&proof);
         tried++;
     }
