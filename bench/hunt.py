@@ -1,4 +1,4 @@
-"""Hunts for compiler faults: short sweeps of llc and gcc at every level in turn, until time is up."""
+"""Hunts for compiler faults: short sweeps of llc and gcc at every level, until time is up."""
 
 import argparse
 import itertools

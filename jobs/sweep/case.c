@@ -72,12 +72,12 @@ uint64_t case_hash(const SweepCase *sweep_case) {
     return hash;
 }
 
-void case_expression(const SweepCase *sweep_case, Expression *expression) {
+void case_expression(const SweepCase *sweep_case, CaseExpression *expression) {
     if (sweep_case->expression) {
         *expression = *sweep_case->expression;
         return;
     }
-    *expression = (Expression){.result = sweep_case->result};
+    *expression = (CaseExpression){.result = sweep_case->result};
     ExpressionBuilder builder = {.expression = expression};
     VectorType type = sweep_case->stage[0].type;
     NodeIndex input[2];

@@ -26,7 +26,7 @@ typedef struct {
     WriteMask write_mask;
 
     // Arithmetic has these in place of the stages, of which only the first one's type is set.
-    const Expression *expression;
+    const CaseExpression *expression;
     const char *idiom[2]; // what it was drawn as; the second may be NULL
 } SweepCase;
 
@@ -46,7 +46,7 @@ void case_add_extras(SweepCase *sweep_case, unsigned extras, bool zeros, uint64_
 uint64_t case_hash(const SweepCase *sweep_case);
 
 // What any case computes.
-void case_expression(const SweepCase *sweep_case, Expression *expression);
+void case_expression(const SweepCase *sweep_case, CaseExpression *expression);
 
 void case_name(const SweepCase *sweep_case, char name[CASE_NAME_SIZE]);
 

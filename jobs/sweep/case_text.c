@@ -9,7 +9,7 @@
 static void write_functions(SourceWriter *writer, CaseStyle style, SweepLanguage language,
                             const SweepCase *cases, size_t count) {
     for (size_t i = 0; i < count; i++) {
-        Expression expression;
+        CaseExpression expression;
         char name[CASE_NAME_SIZE];
         case_expression(&cases[i], &expression);
         case_name(&cases[i], name);

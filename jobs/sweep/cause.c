@@ -39,7 +39,7 @@ static bool alike(const json_t *a, const json_t *b, const char *key) {
 
 // Signs and widths are left out, as one matcher's bug usually shows with either.
 static json_t *operations_of(const SweepCase *sweep_case) {
-    Expression expression;
+    CaseExpression expression;
     case_expression(sweep_case, &expression);
     json_t *families = json_array();
     for (unsigned i = 0; i < expression.count; i++) {

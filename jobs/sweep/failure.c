@@ -15,9 +15,9 @@ typedef struct {
     const SweepCase *original;
     SweepOutcome outcome;
     SweepCase reduced;
-    Expression expression; // the reduced case's, if it has one
-    Judgement alone;       // of the reduced case in a file of its own
-    Buffer printed;        // by the compiler for that
+    CaseExpression expression; // the reduced case's, if it has one
+    Judgement alone;           // of the reduced case in a file of its own
+    Buffer printed;            // by the compiler for that
 } Reduction;
 
 static bool write_beside(const char *stem, const char *extension, const Buffer *content,

@@ -57,7 +57,7 @@ bool judge_cases(Judge *judge, const SweepCase *cases, size_t count, Judgement *
 
 // Simplifies a case for as long as it fails as in `judgement`. A case of arithmetic then points to
 // `expression`.
-bool reduce_case(Judge *judge, SweepCase *sweep_case, Expression *expression,
+bool reduce_case(Judge *judge, SweepCase *sweep_case, CaseExpression *expression,
                  const Judgement *judgement, Error *error);
 
 #endif

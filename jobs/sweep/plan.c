@@ -41,7 +41,7 @@ static uint64_t shuffled_rank(const SweepPlan *plan, uint64_t draw) {
 }
 
 static void draw_case(const SweepPlan *plan, uint64_t draw, SweepCase *sweep_case,
-                      Expression *expression) {
+                      CaseExpression *expression) {
     uint64_t seed = scramble(scramble(plan->seed + 1) + draw);
     bool zeros = !plan->no_zeros;
     if (plan->arithmetic) {
@@ -58,7 +58,8 @@ static void draw_case(const SweepPlan *plan, uint64_t draw, SweepCase *sweep_cas
     case_add_extras(sweep_case, plan->extras, zeros, seed);
 }
 
-static void draw_unseen_case(CaseStream *stream, SweepCase *sweep_case, Expression *expression) {
+static void draw_unseen_case(CaseStream *stream, SweepCase *sweep_case,
+                             CaseExpression *expression) {
     for (unsigned attempt = 0; attempt < MAX_REDRAWS; attempt++) {
         draw_case(&stream->plan, stream->draws++, sweep_case, expression);
         uint64_t hash = case_hash(sweep_case), *slot = &stream->seen[hash % SEEN_SLOTS];
@@ -88,7 +89,7 @@ void stream_free(CaseStream *stream) {
     stream->seen = NULL;
 }
 
-bool stream_next(CaseStream *stream, SweepCase *sweep_case, Expression *expression) {
+bool stream_next(CaseStream *stream, SweepCase *sweep_case, CaseExpression *expression) {
     const SweepPlan *plan = &stream->plan;
     if (stream->given >= plan_shard_total(plan))
         return false;

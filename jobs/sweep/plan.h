@@ -43,6 +43,6 @@ bool stream_open(CaseStream *stream, const SweepPlan *plan, uint64_t skipped, Er
 void stream_free(CaseStream *stream);
 
 // False after the last. A case of arithmetic points to `expression`, which may otherwise be NULL.
-bool stream_next(CaseStream *stream, SweepCase *sweep_case, Expression *expression);
+bool stream_next(CaseStream *stream, SweepCase *sweep_case, CaseExpression *expression);
 
 #endif

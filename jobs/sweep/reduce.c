@@ -103,12 +103,12 @@ static bool reduce_shuffle(Judge *judge, SweepCase *sweep_case, const Judgement 
     return ok;
 }
 
-static bool reduce_expression(Judge *judge, Expression *expression, const Judgement *failure,
+static bool reduce_expression(Judge *judge, CaseExpression *expression, const Judgement *failure,
                               Error *error) {
     enum { BATCH = 16 };
     bool ok = true;
     for (bool changed = true; ok && changed;) {
-        Expressions simpler = {0};
+        CaseExpressions simpler = {0};
         SweepCase *candidates = NULL;
         ok = (expression_simplify(expression, &simpler) &&
               (candidates = calloc(simpler.count + 1, sizeof *candidates))) ||
@@ -129,7 +129,7 @@ static double at_most(double seconds, double limit) {
     return seconds > 0 && seconds < limit ? seconds : limit;
 }
 
-bool reduce_case(Judge *judge, SweepCase *sweep_case, Expression *expression,
+bool reduce_case(Judge *judge, SweepCase *sweep_case, CaseExpression *expression,
                  const Judgement *judgement, Error *error) {
     if (!sweep_case->expression)
         return reduce_shuffle(judge, sweep_case, judgement, error);

@@ -123,7 +123,7 @@ static bool run_rounds(SweepProgress *progress, CaseStream *stream, Error *error
     capacity = MINIMUM(capacity, plan_shard_total(&sweep->plan));
     progress->cases = calloc(capacity + 1, sizeof *progress->cases);
     bool is_arithmetic = sweep->plan.arithmetic;
-    Expression *expressions = is_arithmetic ? calloc(capacity + 1, sizeof *expressions) : NULL;
+    CaseExpression *expressions = is_arithmetic ? calloc(capacity + 1, sizeof *expressions) : NULL;
     bool ok = (progress->cases && (expressions || !is_arithmetic)) || FAIL_OUT_OF_MEMORY(error);
     while (ok) {
         size_t count = 0;

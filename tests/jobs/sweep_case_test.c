@@ -26,10 +26,10 @@ static void assert_valid(const SweepCase *cases, size_t count) {
 }
 
 // The caller frees the expressions.
-static Expression *draw(SweepPlan plan, SweepCase cases[DRAWS]) {
+static CaseExpression *draw(SweepPlan plan, SweepCase cases[DRAWS]) {
     plan.random = DRAWS;
     plan.shards = 1;
-    Expression *expressions = calloc(DRAWS, sizeof *expressions);
+    CaseExpression *expressions = calloc(DRAWS, sizeof *expressions);
     CaseStream stream;
     Error error;
     CU_ASSERT_FATAL(expressions && stream_open(&stream, &plan, 0, &error));
@@ -44,9 +44,10 @@ static void arithmetic_is_valid_and_has_every_operation(void) {
     unsigned uses[2][NODE_KIND_COUNT] = {{0}};
     for (unsigned i = 0; i < 2 * LENGTH(TYPES); i++) {
         SweepLanguage language = i % 2 ? LANGUAGE_C : LANGUAGE_IR;
-        Expression *expressions = draw((SweepPlan){TYPES[i / 2], .seed = i, .extras = i,
-                                                   .arithmetic = true, .style.language = language},
-                                       cases);
+        CaseExpression *expressions =
+            draw((SweepPlan){TYPES[i / 2], .seed = i, .extras = i, .arithmetic = true,
+                             .style.language = language},
+                 cases);
         assert_valid(cases, DRAWS);
         for (size_t j = 0; j < DRAWS; j++)
             for (unsigned node = 0; node < expressions[j].count; node++)
@@ -63,13 +64,14 @@ static void arithmetic_is_valid_and_has_every_operation(void) {
 static void simpler_forms_are_valid_and_run_out(void) {
     enum { REDUCED = 25, MOST_STEPS = 150 };
     static SweepCase cases[DRAWS];
-    Expression *expressions = draw((SweepPlan){TYPES[1], .extras = 7, .arithmetic = true}, cases);
+    CaseExpression *expressions =
+        draw((SweepPlan){TYPES[1], .extras = 7, .arithmetic = true}, cases);
     ARRAY(SweepCase) checked = {0};
-    Expressions kept = {0};
+    CaseExpressions kept = {0};
     for (size_t i = 0; i < REDUCED; i++) {
         unsigned steps = 0;
         for (bool more = true; more && steps < MOST_STEPS; steps++) {
-            Expressions simpler = {0};
+            CaseExpressions simpler = {0};
             CU_ASSERT_FATAL(expression_simplify(&expressions[i], &simpler));
             for (size_t j = 0; steps % 8 == 0 && j < simpler.count; j++)
                 CU_ASSERT_FATAL(ARRAY_PUSH(&kept, simpler.items[j]));

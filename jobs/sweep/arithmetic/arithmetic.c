@@ -12,7 +12,7 @@ static VectorType draw_type(Drawing *drawing, const Idiom *idiom, VectorType typ
     static const unsigned quarters[] = {1, 2, 2, 2, 4, 4, 4, 4, 4, 4, 4, 4, 4, 8, 8, 16};
     unsigned size = draw_below(drawing, LENGTH(quarters));
     total = total * quarters[size] / 4;
-    return integer_type(bits, total / bits);
+    return integer_vector(bits, total / bits);
 }
 
 static NodeIndex add_idiom(Drawing *drawing, const Idiom *idiom, NodeIndex previous) {
@@ -48,9 +48,9 @@ static NodeIndex add_extras(Drawing *drawing, NodeIndex node) {
 
 static bool draw_function(Drawing *drawing, SweepCase *sweep_case) {
     ExpressionBuilder *builder = &drawing->builder;
-    Expression *expression = builder->expression;
+    CaseExpression *expression = builder->expression;
     VectorType type = drawing->options.type;
-    *expression = (Expression){.in_loops = builder->spells_out && draw_one_in(drawing, 2)};
+    *expression = (CaseExpression){.in_loops = builder->spells_out && draw_one_in(drawing, 2)};
     for (unsigned i = 0; i < DRAWN_INPUTS; i++)
         build_input(builder, type, OPERAND_REGISTER);
 
@@ -58,7 +58,7 @@ static bool draw_function(Drawing *drawing, SweepCase *sweep_case) {
     unsigned company = draw_below(drawing, 10);
     if (company == 0)
         node = draw_free_step(drawing,
-                              draw_operand(drawing, integer_type(type.lane_bits, type.lanes)));
+                              draw_operand(drawing, integer_vector(type.lane_bits, type.lanes)));
     for (unsigned i = 0; i < (company == 1 ? 2 : 1); i++) {
         const Idiom *idiom = draw_idiom(drawing);
         sweep_case->idiom[i] = idiom->name;
@@ -83,8 +83,8 @@ static bool draw_function(Drawing *drawing, SweepCase *sweep_case) {
     return expression->count > 1 && inputs > 0 && inputs <= EXPRESSION_MAX_INPUTS;
 }
 
-void case_of_arithmetic(SweepCase *sweep_case, Expression *expression, ArithmeticOptions options,
-                        uint64_t seed) {
+void case_of_arithmetic(SweepCase *sweep_case, CaseExpression *expression,
+                        ArithmeticOptions options, uint64_t seed) {
     Drawing drawing = {.random = {seed}};
     do {
         *sweep_case = (SweepCase){.stage[0].type = options.type, .expression = expression};

@@ -12,7 +12,7 @@ typedef struct {
 } ArithmeticOptions;
 
 // The case points to `expression`.
-void case_of_arithmetic(SweepCase *sweep_case, Expression *expression, ArithmeticOptions options,
-                        uint64_t seed);
+void case_of_arithmetic(SweepCase *sweep_case, CaseExpression *expression,
+                        ArithmeticOptions options, uint64_t seed);
 
 #endif

@@ -16,7 +16,7 @@ static NodeIndex next_source(Drawing *drawing) {
 
 static NodeIndex in_lanes_of(Drawing *drawing, NodeIndex node, unsigned lane_bits) {
     unsigned bits = 8 * type_bytes(built_type(&drawing->builder, node));
-    return build_bitcast(&drawing->builder, node, integer_type(lane_bits, bits / lane_bits));
+    return build_bitcast(&drawing->builder, node, integer_vector(lane_bits, bits / lane_bits));
 }
 
 NodeIndex draw_operand(Drawing *drawing, VectorType type) {
@@ -90,7 +90,7 @@ unsigned draw_wider_bits(Drawing *drawing, VectorType type) {
 
 NodeIndex draw_widened(Drawing *drawing, VectorType narrow, unsigned bits, bool is_signed) {
     ExpressionBuilder *builder = &drawing->builder;
-    VectorType wide = integer_type(bits, narrow.lanes);
+    VectorType wide = integer_vector(bits, narrow.lanes);
     is_signed ^= draw_one_in(drawing, 16);
     unsigned way = draw_below(drawing, 16);
     if (way == 0 && drawing->operands > 0)

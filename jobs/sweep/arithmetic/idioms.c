@@ -109,9 +109,9 @@ static NodeIndex multiply_wide(Drawing *drawing, VectorType type) {
     bool is_signed = draw_one_in(drawing, 2);
     unsigned bits = draw_wider_bits(drawing, type);
     NodeIndex x = draw_widened(drawing, type, bits, is_signed);
-    NodeIndex y = draw_one_in(drawing, 3)
-                      ? draw_constant(drawing, integer_type(bits, type.lanes), type.lane_bits, true)
-                      : draw_widened(drawing, type, bits, is_signed);
+    NodeIndex y = draw_one_in(drawing, 3) ? draw_constant(drawing, integer_vector(bits, type.lanes),
+                                                          type.lane_bits, true)
+                                          : draw_widened(drawing, type, bits, is_signed);
     NodeIndex product = combine(drawing, NODE_MUL, (NodePair){x, y});
     return draw_one_in(drawing, 3) ? with_operand(drawing, NODE_ADD, product) : product;
 }
@@ -362,7 +362,7 @@ static NodeIndex ternary_logic(Drawing *drawing, VectorType type) {
         draw_one_in(drawing, 4) ? build_splat(builder, type, 0) : values[draw_below(drawing, 3)];
     if (draw_one_in(drawing, 4)) {
         unsigned bits = 32U << draw_below(drawing, 2);
-        type = integer_type(bits, type.lanes * type.lane_bits / bits);
+        type = integer_vector(bits, type.lanes * type.lane_bits / bits);
         node = build_bitcast(builder, node, type);
         otherwise = build_bitcast(builder, otherwise, type);
     }
@@ -416,7 +416,7 @@ NodeIndex draw_free_step(Drawing *drawing, NodeIndex node) {
         return resize(drawing, node);
     if (way == 8) {
         unsigned bits = 8U << draw_below(drawing, 4);
-        return build_bitcast(builder, node, integer_type(bits, 8 * type_bytes(type) / bits));
+        return build_bitcast(builder, node, integer_vector(bits, 8 * type_bytes(type) / bits));
     }
     if (way == 9)
         return build_resize(builder, compare(drawing, node), type.lane_bits, true);

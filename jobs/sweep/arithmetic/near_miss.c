@@ -32,7 +32,7 @@ static void change_constant(Drawing *drawing, ExpressionNode *node) {
 
 // A matcher that pairs the lanes of two shuffles is fooled only if both change alike.
 static void change_lanes(Drawing *drawing, ExpressionNode *node) {
-    Expression *expression = drawing->builder.expression;
+    CaseExpression *expression = drawing->builder.expression;
     unsigned lanes = node->type.lanes, way = draw_below(drawing, 6);
     unsigned first = draw_below(drawing, lanes);
     unsigned second = (first + 1 + draw_below(drawing, lanes - 1)) % lanes;
@@ -92,7 +92,7 @@ static bool change(Drawing *drawing, ExpressionNode *node) {
 
 void draw_near_miss(Drawing *drawing) {
     enum { ATTEMPTS = 16 };
-    Expression *expression = drawing->builder.expression;
+    CaseExpression *expression = drawing->builder.expression;
     bool wants_shuffle = draw_one_in(drawing, 3);
     for (unsigned attempt = 0; attempt < 2 * ATTEMPTS; attempt++) {
         ExpressionNode *node = &expression->node[draw_below(drawing, expression->count)];

@@ -10,7 +10,7 @@ VectorType built_type(const ExpressionBuilder *builder, NodeIndex node) {
 }
 
 NodeIndex build_node(ExpressionBuilder *builder, ExpressionNode node) {
-    Expression *expression = builder->expression;
+    CaseExpression *expression = builder->expression;
     builder->failed |= expression->count == EXPRESSION_MAX_NODES || node.type.lanes < 2 ||
                        node.type.lanes > MASK_MAX_LANES || node.type.lane_bits > 64 ||
                        type_bytes(node.type) > LARGEST_VECTOR_BYTES;
@@ -75,7 +75,7 @@ NodeIndex build_bitcast(ExpressionBuilder *builder, NodeIndex node, VectorType t
 
 NodeIndex build_resize(ExpressionBuilder *builder, NodeIndex node, unsigned lane_bits,
                        bool is_signed) {
-    VectorType from = built_type(builder, node), to = integer_type(lane_bits, from.lanes);
+    VectorType from = built_type(builder, node), to = integer_vector(lane_bits, from.lanes);
     if (lane_bits == from.lane_bits)
         return node;
     NodeKind kind = lane_bits < from.lane_bits ? NODE_TRUNC : is_signed ? NODE_SEXT : NODE_ZEXT;
@@ -89,7 +89,7 @@ NodeIndex build_select(ExpressionBuilder *builder, NodeIndex condition, NodeInde
 }
 
 NodeIndex build_write_mask(ExpressionBuilder *builder, NodeIndex node, NodeIndex otherwise) {
-    VectorType type = integer_type(1, built_type(builder, node).lanes);
+    VectorType type = integer_vector(1, built_type(builder, node).lanes);
     NodeIndex bits = build_node(builder, (ExpressionNode){NODE_BITS, .type = type});
     return build_select(builder, bits, node, otherwise);
 }

@@ -9,7 +9,7 @@
 //
 // C leaves the order of a call's arguments open, so at most one of them may append a node.
 typedef struct {
-    Expression *expression;
+    CaseExpression *expression;
     bool spells_out; // intrinsics become plain operations, as C needs
     bool failed;
 } ExpressionBuilder;

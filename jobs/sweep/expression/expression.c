@@ -71,7 +71,7 @@ bool node_is_small_count(const ExpressionNode *node) {
     return is_small;
 }
 
-bool shuffle_has_one_source(const Expression *expression, const ExpressionNode *shuffle) {
+bool shuffle_has_one_source(const CaseExpression *expression, const ExpressionNode *shuffle) {
     bool has_one = shuffle->operand[0] == shuffle->operand[1];
     for (unsigned lane = 0; has_one && lane < shuffle->type.lanes; lane++)
         has_one = shuffle->lane[lane] < (int)expression->node[shuffle->operand[0]].type.lanes;
@@ -84,14 +84,14 @@ unsigned place_alignment(OperandPlace place, VectorType type) {
                                         : 1;
 }
 
-unsigned expression_inputs(const Expression *expression, unsigned count) {
+unsigned expression_inputs(const CaseExpression *expression, unsigned count) {
     unsigned inputs = 0;
     for (unsigned i = 0; i < count; i++)
         inputs += expression->node[i].kind == NODE_INPUT;
     return inputs;
 }
 
-unsigned expression_mask_bits(const Expression *expression) {
+unsigned expression_mask_bits(const CaseExpression *expression) {
     unsigned bits = 0;
     for (unsigned i = 0; i < expression->count; i++)
         if (expression->node[i].kind == NODE_BITS)
@@ -99,7 +99,7 @@ unsigned expression_mask_bits(const Expression *expression) {
     return bits;
 }
 
-void expression_prune(Expression *expression, NodeIndex result) {
+void expression_prune(CaseExpression *expression, NodeIndex result) {
     bool needed[EXPRESSION_MAX_NODES] = {0};
     needed[result] = true;
     for (unsigned i = result + 1U; i-- > 0;) {
@@ -120,7 +120,7 @@ void expression_prune(Expression *expression, NodeIndex result) {
     }
 }
 
-void expression_limit_registers(Expression *expression, unsigned least, unsigned most) {
+void expression_limit_registers(CaseExpression *expression, unsigned least, unsigned most) {
     for (unsigned i = 0; i < expression->count; i++) {
         ExpressionNode *node = &expression->node[i];
         if (type_bytes(node->type) >= least && type_bytes(node->type) <= most)
@@ -132,7 +132,7 @@ void expression_limit_registers(Expression *expression, unsigned least, unsigned
     }
 }
 
-uint64_t expression_hash(const Expression *expression) {
+uint64_t expression_hash(const CaseExpression *expression) {
     uint64_t hash = scramble(expression->result << 1 | expression->in_loops);
     for (unsigned i = 0; i < expression->count; i++) {
         const ExpressionNode *node = &expression->node[i];

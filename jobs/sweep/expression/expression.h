@@ -96,9 +96,9 @@ typedef struct {
     unsigned count; // the last node is the result
     OperandPlace result;
     bool in_loops; // C has loops over lanes for a vectorizer, in place of operators on vectors
-} Expression;
+} CaseExpression;
 
-static inline VectorType integer_type(unsigned lane_bits, unsigned lanes) {
+static inline VectorType integer_vector(unsigned lane_bits, unsigned lanes) {
     return (VectorType){ELEMENT_INTEGER, lane_bits, lanes};
 }
 
@@ -122,23 +122,23 @@ bool node_is_splat(const ExpressionNode *node);
 bool node_is_small_count(const ExpressionNode *node);
 
 // Whether a shuffle takes no lane from a second vector.
-bool shuffle_has_one_source(const Expression *expression, const ExpressionNode *shuffle);
+bool shuffle_has_one_source(const CaseExpression *expression, const ExpressionNode *shuffle);
 
 // Of an input or the result in memory.
 unsigned place_alignment(OperandPlace place, VectorType type);
 
 // Inputs among the first `count` nodes; so 'a' plus that of its index is an input's name.
-unsigned expression_inputs(const Expression *expression, unsigned count);
+unsigned expression_inputs(const CaseExpression *expression, unsigned count);
 
 // The width of k, or 0 if there is no such parameter.
-unsigned expression_mask_bits(const Expression *expression);
+unsigned expression_mask_bits(const CaseExpression *expression);
 
 // Makes this node the result, and drops those that it does not need.
-void expression_prune(Expression *expression, NodeIndex result);
+void expression_prune(CaseExpression *expression, NodeIndex result);
 
 // Puts the inputs and the result in memory, unless their size in bytes is in this range.
-void expression_limit_registers(Expression *expression, unsigned least, unsigned most);
+void expression_limit_registers(CaseExpression *expression, unsigned least, unsigned most);
 
-uint64_t expression_hash(const Expression *expression);
+uint64_t expression_hash(const CaseExpression *expression);
 
 #endif

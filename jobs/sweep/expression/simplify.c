@@ -4,19 +4,19 @@
 #include <string.h>
 
 typedef struct {
-    const Expression *original;
-    Expressions *simpler;
+    const CaseExpression *original;
+    CaseExpressions *simpler;
     bool out_of_memory;
 } Proposals;
 
-static void propose(Proposals *proposals, Expression expression, unsigned result) {
+static void propose(Proposals *proposals, CaseExpression expression, unsigned result) {
     expression_prune(&expression, (NodeIndex)result);
     uint64_t hash = expression_hash(&expression);
     unsigned inputs = expression_inputs(&expression, expression.count);
     if (inputs == 0 || inputs > EXPRESSION_MAX_INPUTS ||
         hash == expression_hash(proposals->original))
         return;
-    Expressions *list = proposals->simpler;
+    CaseExpressions *list = proposals->simpler;
     for (size_t i = 0; i < list->count; i++)
         if (list->items[i].count == expression.count && expression_hash(&list->items[i]) == hash)
             return;
@@ -33,13 +33,13 @@ static void propose(Proposals *proposals, Expression expression, unsigned result
 }
 
 static void propose_node(Proposals *proposals, unsigned index, ExpressionNode node) {
-    Expression expression = *proposals->original;
+    CaseExpression expression = *proposals->original;
     expression.node[index] = node;
     propose(proposals, expression, expression.count - 1);
 }
 
 static void propose_bypass(Proposals *proposals, unsigned index, NodeIndex replacement) {
-    Expression expression = *proposals->original;
+    CaseExpression expression = *proposals->original;
     if (!types_equal(expression.node[index].type, expression.node[replacement].type))
         return;
     for (unsigned user = index + 1; user < expression.count; user++)
@@ -86,14 +86,14 @@ static void propose_for_node(Proposals *proposals, unsigned index) {
 
 // Every vector keeps its lower half, and every shuffle as much of its pattern as fits.
 static void propose_halves(Proposals *proposals) {
-    Expression expression = *proposals->original;
+    CaseExpression expression = *proposals->original;
     for (unsigned i = 0; i < expression.count; i++) {
         ExpressionNode *node = &expression.node[i];
         if ((node->type.lanes /= 2) < 2)
             return;
         int half = (int)expression.node[node->operand[0]].type.lanes;
         for (unsigned lane = 0; node->kind == NODE_SHUFFLE && lane < node->type.lanes; lane++) {
-            int source = node->lane[lane];
+            int source = (int)node->lane[lane];
             if (source >= 0)
                 node->lane[lane] =
                     (int8_t)(source < 2 * half && node->operand[0] != node->operand[1]
@@ -104,12 +104,12 @@ static void propose_halves(Proposals *proposals) {
     propose(proposals, expression, expression.count - 1);
 }
 
-bool expression_simplify(const Expression *expression, Expressions *simpler) {
+bool expression_simplify(const CaseExpression *expression, CaseExpressions *simpler) {
     Proposals proposals = {expression, simpler, false};
     propose_halves(&proposals);
     for (unsigned i = 0; i < expression->count; i++)
         propose_for_node(&proposals, i);
-    Expression plainer = *expression;
+    CaseExpression plainer = *expression;
     plainer.result = OPERAND_REGISTER;
     propose(&proposals, plainer, plainer.count - 1);
     plainer = *expression;

@@ -5,10 +5,10 @@
 #include "jobs/sweep/expression/expression.h"
 #include "support/array.h"
 
-typedef ARRAY(Expression) Expressions;
+typedef ARRAY(CaseExpression) CaseExpressions;
 
 // Appends them, the shortest first. They mean something else, and taking one again and again comes
 // to an end. False when memory runs out.
-bool expression_simplify(const Expression *expression, Expressions *simpler);
+bool expression_simplify(const CaseExpression *expression, CaseExpressions *simpler);
 
 #endif

@@ -17,7 +17,7 @@ typedef struct {
 
 typedef struct {
     SourceWriter *writer;
-    const Expression *expression;
+    const CaseExpression *expression;
     // A condition is a vector of 0 and -1 with some width of lanes, and in a loop it is 0 or 1.
     VectorType type[EXPRESSION_MAX_NODES];
 } CFunction;
@@ -57,7 +57,7 @@ static CWord name_of(const CFunction *function, NodeIndex index) {
 }
 
 static void choose_types(CFunction *function) {
-    const Expression *expression = function->expression;
+    const CaseExpression *expression = function->expression;
     for (NodeIndex i = 0; i < expression->count; i++) {
         const ExpressionNode *node = &expression->node[i];
         function->type[i] = node->type;
@@ -78,14 +78,14 @@ static void put_number(CFunction *function, const ExpressionNode *constant, unsi
 
 // As a vector of integers. A condition takes the given width, and anything else keeps its own.
 static void put_integers(CFunction *function, NodeIndex index, unsigned lane_bits, bool is_signed) {
-    VectorType own = function->type[index], wanted = integer_type(lane_bits, own.lanes);
+    VectorType own = function->type[index], wanted = integer_vector(lane_bits, own.lanes);
     CWord name = name_of(function, index);
     if (is_condition(function, index) && own.lane_bits != lane_bits)
         PUT(function, "__builtin_convertvector((%s)%s, %s)", vector_word(function, own, true).text,
             name.text, vector_word(function, wanted, is_signed).text);
     else if (is_signed || own.kind != ELEMENT_INTEGER)
         PUT(function, "(%s)%s",
-            vector_word(function, integer_type(own.lane_bits, own.lanes), is_signed).text,
+            vector_word(function, integer_vector(own.lane_bits, own.lanes), is_signed).text,
             name.text);
     else
         PUT(function, "%s", name.text);
@@ -278,7 +278,7 @@ static void put_loop(CFunction *function, NodeIndex index) {
 
 // Whether anything reads the node as a whole vector.
 static bool needs_vector(const CFunction *function, NodeIndex index) {
-    const Expression *expression = function->expression;
+    const CaseExpression *expression = function->expression;
     bool is_splat = node_is_splat(&expression->node[index]);
     if (index + 1U == expression->count || (!is_splat && !is_scalar(function, index)))
         return true;
@@ -295,7 +295,7 @@ static bool needs_vector(const CFunction *function, NodeIndex index) {
 }
 
 static void put_signature(CFunction *function, const char *name) {
-    const Expression *expression = function->expression;
+    const CaseExpression *expression = function->expression;
     bool stores = expression->result != OPERAND_REGISTER;
     PUT(function, "\n%s %s(",
         stores ? "void" : vector_word(function, function->type[expression->count - 1], false).text,
@@ -320,7 +320,7 @@ static void put_signature(CFunction *function, const char *name) {
     PUT(function, "%s%s) {\n", stores ? comma : "", stores ? "void *out" : "");
 }
 
-void c_write_function(SourceWriter *writer, const Expression *expression, const char *name) {
+void c_write_function(SourceWriter *writer, const CaseExpression *expression, const char *name) {
     CFunction function = {writer, .expression = expression};
     choose_types(&function);
     put_signature(&function, name);

@@ -8,11 +8,11 @@
 
 typedef struct {
     SourceWriter *writer;
-    const Expression *expression;
+    const CaseExpression *expression;
     unsigned label[EXPRESSION_MAX_NODES]; // from 1, for a value that is used twice
 } SweepFormula;
 
-static unsigned shown_operands(const Expression *expression, const ExpressionNode *node) {
+static unsigned shown_operands(const CaseExpression *expression, const ExpressionNode *node) {
     return node->kind == NODE_SHUFFLE && shuffle_has_one_source(expression, node)
                ? 1
                : node_traits(node->kind)->operand_count;
@@ -67,7 +67,7 @@ void formula_write_place(SourceWriter *writer, char input, OperandPlace place) {
 }
 
 // "a, b: v8i16; c: v4i32; "
-static void write_input_types(SourceWriter *writer, const Expression *expression) {
+static void write_input_types(SourceWriter *writer, const CaseExpression *expression) {
     const ExpressionNode *previous = NULL;
     for (unsigned i = 0; i <= expression->count; i++) {
         const ExpressionNode *node = i < expression->count ? &expression->node[i] : NULL;
@@ -86,7 +86,7 @@ static void write_input_types(SourceWriter *writer, const Expression *expression
     }
 }
 
-void formula_write(SourceWriter *writer, const Expression *expression) {
+void formula_write(SourceWriter *writer, const CaseExpression *expression) {
     SweepFormula formula = {writer, .expression = expression};
     unsigned uses[EXPRESSION_MAX_NODES] = {0}, labels = 0;
     for (unsigned i = 0; i < expression->count; i++)

@@ -42,7 +42,7 @@ static void write_constant(SourceWriter *writer, const ExpressionNode *node) {
     WRITE(writer, ">");
 }
 
-static void write_value(SourceWriter *writer, const Expression *expression, NodeIndex index) {
+static void write_value(SourceWriter *writer, const CaseExpression *expression, NodeIndex index) {
     const ExpressionNode *node = &expression->node[index];
     if (node->kind == NODE_CONSTANT)
         write_constant(writer, node);
@@ -52,7 +52,7 @@ static void write_value(SourceWriter *writer, const Expression *expression, Node
         WRITE(writer, "%%v%u", index);
 }
 
-static void write_typed(SourceWriter *writer, const char *before, const Expression *expression,
+static void write_typed(SourceWriter *writer, const char *before, const CaseExpression *expression,
                         NodeIndex index) {
     WRITE(writer, "%s%s ", before, type_word(expression->node[index].type).text);
     write_value(writer, expression, index);
@@ -69,7 +69,7 @@ static void write_indices(SourceWriter *writer, const int8_t *lanes, unsigned co
     WRITE(writer, ">");
 }
 
-static void write_load(SourceWriter *writer, const Expression *expression, NodeIndex index) {
+static void write_load(SourceWriter *writer, const CaseExpression *expression, NodeIndex index) {
     const ExpressionNode *node = &expression->node[index];
     IrWord vector = type_word(node->type), element = element_word(node->type);
     bool broadcasts = node->place == OPERAND_BROADCAST;
@@ -84,7 +84,7 @@ static void write_load(SourceWriter *writer, const Expression *expression, NodeI
           vector.text, index, vector.text, node->type.lanes);
 }
 
-static void write_bits(SourceWriter *writer, const Expression *expression, NodeIndex index) {
+static void write_bits(SourceWriter *writer, const CaseExpression *expression, NodeIndex index) {
     unsigned lanes = expression->node[index].type.lanes, bits = expression_mask_bits(expression);
     WRITE(writer, "  %%%c%u = bitcast i%u %%k to <%u x i1>", lanes < bits ? 't' : 'v', index, bits,
           bits);
@@ -98,7 +98,7 @@ static void write_bits(SourceWriter *writer, const Expression *expression, NodeI
     write_indices(writer, low_lanes, lanes);
 }
 
-static void write_shuffle(SourceWriter *writer, const Expression *expression, NodeIndex index) {
+static void write_shuffle(SourceWriter *writer, const CaseExpression *expression, NodeIndex index) {
     const ExpressionNode *node = &expression->node[index];
     WRITE(writer, "  %%v%u = ", index);
     write_typed(writer, "shufflevector ", expression, node->operand[0]);
@@ -115,7 +115,7 @@ static void write_callee(SourceWriter *writer, NodeKind kind, VectorType type) {
           type.lane_bits);
 }
 
-static void write_call(SourceWriter *writer, const Expression *expression, NodeIndex index) {
+static void write_call(SourceWriter *writer, const CaseExpression *expression, NodeIndex index) {
     const ExpressionNode *node = &expression->node[index];
     writer->used[node->kind] |= writer_type_bit(node->type);
     WRITE(writer, "  %%%c%u = call ", node->kind == NODE_SUM ? 's' : 'v', index);
@@ -128,7 +128,7 @@ static void write_call(SourceWriter *writer, const Expression *expression, NodeI
               type_word(node->type).text, node->type.lane_bits, index);
 }
 
-static void write_binary(SourceWriter *writer, const Expression *expression, NodeIndex index) {
+static void write_binary(SourceWriter *writer, const CaseExpression *expression, NodeIndex index) {
     const ExpressionNode *node = &expression->node[index];
     bool masks_count =
         node_is_shift(node->kind) && !node_is_small_count(&expression->node[node->operand[1]]);
@@ -151,7 +151,7 @@ static void write_binary(SourceWriter *writer, const Expression *expression, Nod
 }
 
 // A cast or a select.
-static void write_other(SourceWriter *writer, const Expression *expression, NodeIndex index) {
+static void write_other(SourceWriter *writer, const CaseExpression *expression, NodeIndex index) {
     const ExpressionNode *node = &expression->node[index];
     const NodeTraits *traits = node_traits(node->kind);
     WRITE(writer, "  %%v%u = %s", index, traits->name);
@@ -161,7 +161,7 @@ static void write_other(SourceWriter *writer, const Expression *expression, Node
         WRITE(writer, " to %s", type_word(node->type).text);
 }
 
-static void write_node(SourceWriter *writer, const Expression *expression, NodeIndex index) {
+static void write_node(SourceWriter *writer, const CaseExpression *expression, NodeIndex index) {
     const ExpressionNode *node = &expression->node[index];
     if (node->kind == NODE_CONSTANT ||
         (node->kind == NODE_INPUT && node->place == OPERAND_REGISTER))
@@ -181,7 +181,7 @@ static void write_node(SourceWriter *writer, const Expression *expression, NodeI
     WRITE(writer, "\n");
 }
 
-void ir_write_function(SourceWriter *writer, const Expression *expression, const char *name) {
+void ir_write_function(SourceWriter *writer, const CaseExpression *expression, const char *name) {
     NodeIndex last = (NodeIndex)(expression->count - 1);
     VectorType result = expression->node[last].type;
     bool stores = expression->result != OPERAND_REGISTER;

@@ -15,19 +15,19 @@ typedef struct {
 
 #define WRITE(writer, ...) ((writer)->out_of_memory |= !buffer_print((writer)->text, __VA_ARGS__))
 
-void ir_write_function(SourceWriter *writer, const Expression *expression, const char *name);
+void ir_write_function(SourceWriter *writer, const CaseExpression *expression, const char *name);
 
 // These may follow the functions.
 void ir_write_declarations(SourceWriter *writer);
 
 // The expression has no intrinsics.
-void c_write_function(SourceWriter *writer, const Expression *expression, const char *name);
+void c_write_function(SourceWriter *writer, const CaseExpression *expression, const char *name);
 
 // These must precede the functions.
 void c_write_declarations(SourceWriter *writer);
 
 // "t1 = mul(sext.v8i32(a), sext.v8i32(b)); add(shuffle(t1, 0,2,4,6), shuffle(t1, 1,3,5,7))".
-void formula_write(SourceWriter *writer, const Expression *expression);
+void formula_write(SourceWriter *writer, const CaseExpression *expression);
 
 // "; b from aligned memory" or, for the name 0, "; stored to aligned memory". A register is silent.
 void formula_write_place(SourceWriter *writer, char input, OperandPlace place);
@@ -42,7 +42,7 @@ static inline uint64_t writer_type_bit(VectorType type) {
 
 static inline VectorType writer_type(unsigned number) {
     unsigned row = number / 6, lanes = 2U << number % 6;
-    return row < 4   ? integer_type(8U << row, lanes)
+    return row < 4   ? integer_vector(8U << row, lanes)
            : row < 7 ? (VectorType){ELEMENT_FLOAT, 8U << (row - 3), lanes}
                      : (VectorType){ELEMENT_BFLOAT, 16, lanes};
 }
