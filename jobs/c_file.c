@@ -69,6 +69,21 @@ bool c_file_to_bitcode(const char *path, COptions options, Buffer *bitcode, Erro
     return done;
 }
 
+bool c_file_print(const char *path, COptions options, const char *name, Buffer *text,
+                  Error *error) {
+    Buffer command = {0}, flags = {0};
+    bool done =
+        ((append_quoted(&command, LLVM_TOOL("clang")) && add_target(&command, options.target) &&
+          buffer_print(&flags,
+                       "-O2 -w -fsyntax-only -Xclang -ast-print -Xclang -ast-dump-filter=%s",
+                       name)) ||
+         FAIL_OUT_OF_MEMORY(error)) &&
+        compile_file(&command, options, flags.data, path, text, error);
+    buffer_free(&flags);
+    buffer_free(&command);
+    return done;
+}
+
 bool c_file_to_code(const char *path, COptions options, Image *image, Error *error) {
     const char *compiler = getenv("CC");
     Buffer command = {0}, name = {0}, assembly = {0};

@@ -9,28 +9,11 @@ enum { FITTING_SLACK = 3 };
 
 typedef struct {
     const SearchRules *rules;
-    Linkage linkage;
-    NameDecoration decoration;
+    const Linkage *linkage;
 } Fitting;
 
-// Windows puts these conventions, and the size of the arguments, into a function's name.
-static NameDecoration decoration_of(const Spec *spec) {
-    static const CallKind kinds[] = {CALL_C, CALL_VECTORCALL, CALL_STDCALL, CALL_FASTCALL};
-    NameDecoration decoration = {0};
-    for (size_t i = LENGTH(kinds); spec->target.system == SYSTEM_WINDOWS && i-- > 0;)
-        if (spec->convention == convention_of(spec->target, kinds[i]))
-            decoration.call = kinds[i];
-    unsigned word = spec->convention->pointer_bytes;
-    for (size_t i = 0; i < spec->parameters.count; i++) {
-        ValueType type = spec->parameters.items[i].type;
-        decoration.bytes += type.kind == VALUE_POINTER ? word : round_up(value_bytes(type), word);
-    }
-    return decoration;
-}
-
 static bool link_source(const SynthesisOptions *options, const ProofSource *source,
-                        Fitting *fitting, Error *error) {
-    Linkage *linkage = &fitting->linkage;
+                        Linkage *linkage, Error *error) {
     const Surroundings *around = &options->surroundings;
     Terms *terms = terms_new();
     if (!terms)
@@ -42,7 +25,6 @@ static bool link_source(const SynthesisOptions *options, const ProofSource *sour
               overrides_choose_call(&around->overrides, &spec, error) &&
               linkage_of_spec(&spec, &around->overrides, options->rules.isa, linkage, error);
     linkage->returns = !around->is_fragment;
-    fitting->decoration = decoration_of(&spec);
     spec_free(&spec);
     terms_free(terms);
     return ok;
@@ -57,7 +39,7 @@ static double rate_fit(const Program *program, void *context) {
     enum { UNFIT = 1 << 20 };
     const Fitting *fitting = context;
     Routine routine;
-    if (!fit_routine(program, fitting->rules, &fitting->linkage, &routine, &(Error){0}))
+    if (!fit_routine(program, fitting->rules, fitting->linkage, &routine, &(Error){0}))
         return UNFIT;
     double rating = price(&routine) + (double)routine.lines.count / UNFIT;
     routine_free(&routine);
@@ -75,7 +57,7 @@ static bool find_another(Synthesizer *synthesizer, const SynthesisProblem *probl
     Routine allocated = {0};
     Error why;
     bool fits = problem->find(synthesizer, problem->goal, fit, &effort, &other, &why) &&
-                fit_routine(&other.program, fitting->rules, &fitting->linkage, &allocated, &why);
+                fit_routine(&other.program, fitting->rules, fitting->linkage, &allocated, &why);
     if (!fits && (why.kind == ERROR_SYSTEM || why.kind == ERROR_INTERNAL)) {
         *error = why;
         program_free(&other.program);
@@ -99,11 +81,11 @@ static bool find_fitting(Synthesizer *synthesizer, const SynthesisOptions *optio
                          const SynthesisProblem *problem, Fitting *fitting, Answer *answer,
                          Routine *routine, Error *error) {
     Isa isa = options->rules.isa;
-    unsigned fit = problem->folds_inputs ? fit_memory(&fitting->linkage, isa) : 0;
+    unsigned fit = problem->folds_inputs ? fit_memory(fitting->linkage, isa) : 0;
     if (!problem->find(synthesizer, problem->goal, fit, &options->effort, answer, error))
         return false;
-    bool fits = fit_routine(&answer->program, fitting->rules, &fitting->linkage, routine, error);
-    unsigned restrictions = fit_restrictions(&fitting->linkage, isa);
+    bool fits = fit_routine(&answer->program, fitting->rules, fitting->linkage, routine, error);
+    unsigned restrictions = fit_restrictions(fitting->linkage, isa);
     bool may_improve =
         fits ? routine->spills && problem->folds_inputs : error->kind == ERROR_UNSUPPORTED;
     if (may_improve && !find_another(synthesizer, problem, fit | restrictions, options->effort,
@@ -120,17 +102,18 @@ bool placed_answer(Synthesizer *synthesizer, const SynthesisOptions *options,
                    Error *error) {
     *answer = (Answer){0};
     *routine = (Routine){0};
-    Fitting fitting = {.rules = &options->rules};
+    Linkage linkage = {0};
+    Fitting fitting = {&options->rules, problem->linkage ? problem->linkage : &linkage};
     bool is_usual = surroundings_are_usual(&options->surroundings);
     bool ok =
-        is_usual
+        is_usual && !problem->linkage
             ? problem->find(synthesizer, problem->goal, 0, &options->effort, answer, error) &&
                   allocate_routine(&answer->program, &options->rules, routine, error)
-            : link_source(options, &problem->source, &fitting, error) &&
+            : (problem->linkage || link_source(options, &problem->source, &linkage, error)) &&
                   find_fitting(synthesizer, options, problem, &fitting, answer, routine, error);
-    placement_free(&fitting.linkage.placement);
+    placement_free(&linkage.placement);
     routine->target = options->surroundings.target;
-    routine->decoration = fitting.decoration;
+    routine->decoration = fitting.linkage->decoration;
     routine->is_placed = !is_usual;
     if (!ok) {
         program_free(&answer->program);

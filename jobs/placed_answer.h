@@ -12,7 +12,8 @@ typedef struct {
                  const SearchEffort *effort, Answer *answer, Error *error);
     const void *goal;
     ProofSource source;
-    bool folds_inputs; // the search obeys `memory_inputs`
+    bool folds_inputs;      // the search obeys `memory_inputs`
+    const Linkage *linkage; // may be NULL, for that of the source
 } SynthesisProblem;
 
 // On success the caller frees the answer's program and the routine.

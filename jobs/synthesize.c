@@ -2,12 +2,15 @@
 #include "jobs/synthesize.h"
 
 #include "formats/text/mask/mask_text.h"
+#include "jobs/linked_kernel.h"
 #include "jobs/placed_answer.h"
 #include "semantics/code/cost.h"
 #include "solver/cpu/tuning.h"
+#include "solver/kernel/kernel.h"
 #include "solver/logic/logic.h"
-#include "solver/network/network.h"
 #include "solver/sat/sat.h"
+
+#include <string.h>
 
 struct Synthesizer {
     SynthesisOptions options;
@@ -21,6 +24,7 @@ struct Synthesizer {
 void synthesis_free(Synthesis *synthesis) {
     routine_free(&synthesis->routine);
     image_free(&synthesis->image);
+    proof_free(&synthesis->proof);
 }
 
 Synthesizer *synthesizer_new(const SynthesisOptions *options, Error *error) {
@@ -95,61 +99,77 @@ static bool check_fits(VectorType type, Isa isa, Error *error) {
         name, 8 * type_bytes(type), level, 8 * isa_vector_bytes(isa), needed);
 }
 
-// The cost that is reported is that of the bytes. Outside a network, a spill adds to it.
-static bool measure(const Answer *answer, CostRules rules, Synthesis *synthesis, Error *error) {
+// The cost that is reported is that of the bytes. Outside a kernel, a spill adds to it.
+static bool measure(const Answer *answer, const SynthesisProblem *problem, CostRules rules,
+                    Synthesis *synthesis, Error *error) {
     const Program *program = &answer->program;
+    if (rules.is_network || problem->linkage)
+        rules = (CostRules){type_bytes(program->type), .is_network = true, .charges_windows = true};
     CodeCost cost;
     if (!code_cost(&synthesis->image, synthesis->image.symbols.items, rules, &cost, error))
         return false;
     unsigned planned = program_cost(program, false);
     unsigned actual = cost.ops - (rules.is_network ? 0 : synthesis->routine.marshalling);
-    if (actual != planned && (rules.is_network || !synthesis->routine.spills))
+    // A function may also have arguments in general registers or on the stack.
+    if (actual != planned && !problem->linkage && (rules.is_network || !synthesis->routine.spills))
         return FAIL(error, ERROR_INTERNAL, "a sequence of cost %u became code of cost %u", planned,
                     actual);
     synthesis->cost = answer->cost + (actual - planned);
-    synthesis->lower_bound = answer->lower_bound;
+    synthesis->lower_bound = MINIMUM(answer->lower_bound, synthesis->cost);
     synthesis->folded_inputs = program->memory_inputs;
     return true;
 }
 
-static bool prove(Synthesizer *synthesizer, const ProofSource *source, Synthesis *synthesis,
-                  Error *error) {
-    ProofOptions options = {.isa = synthesizer->options.rules.isa,
-                            .target = synthesizer->options.surroundings.target,
-                            .overrides = synthesizer->options.surroundings.overrides,
-                            .native = synthesizer->options.native};
-    Proof proof;
-    if (!pipeline_prove(synthesizer->pipeline, source, &synthesis->image, SYNTHESIS_FUNCTION,
-                        &options, &proof, error))
-        return false;
-    bool proved = proof.verdict == VERDICT_PROVED;
-    if (!proved)
-        error_set(error, ERROR_INTERNAL,
-                  "the sequence found is withheld, as its proof ended %s: %s",
-                  verdict_name(proof.verdict), proof.reason);
-    else
-        synthesis->native = proof.native;
-    proof_free(&proof);
-    if (synthesis->native.outcome == NATIVE_DISAGREES)
-        return FAIL(error, ERROR_INTERNAL, "the sequence was proved, but this CPU disagrees: %s",
-                    synthesis->native.detail);
-    return proved;
+static ProofOptions proof_options(const SynthesisOptions *options) {
+    return (ProofOptions){.isa = options->rules.isa,
+                          .abi = options->abi,
+                          .target = options->surroundings.target,
+                          .overrides = options->surroundings.overrides,
+                          .facts = options->facts,
+                          .seconds = options->proof_seconds,
+                          .native = options->native};
 }
 
-static bool solve(Synthesizer *synthesizer, const SynthesisProblem *problem, Synthesis *synthesis,
+// A function is only guessed to be a kernel, so there a failed proof is no fault of ours.
+static bool prove(Synthesizer *synthesizer, const SynthesisProblem *problem, Synthesis *synthesis,
                   Error *error) {
+    ProofOptions options = proof_options(&synthesizer->options);
+    Proof *proof = &synthesis->proof;
+    if (!pipeline_prove(synthesizer->pipeline, &problem->source, &synthesis->image,
+                        SYNTHESIS_FUNCTION, &options, proof, error))
+        return false;
+    if (proof->verdict != VERDICT_PROVED)
+        return FAIL(error, problem->linkage ? ERROR_UNSUPPORTED : ERROR_INTERNAL,
+                    "the sequence found is withheld, as its proof ended %s: %s",
+                    verdict_name(proof->verdict), proof->reason);
+    synthesis->native = proof->native;
+    return synthesis->native.outcome != NATIVE_DISAGREES ||
+           FAIL(error, ERROR_INTERNAL, "the sequence was proved, but this CPU disagrees: %s",
+                synthesis->native.detail);
+}
+
+// `linked` may be NULL.
+static bool solve_linked(Synthesizer *synthesizer, const SynthesisProblem *problem,
+                         const LinkedKernel *linked, Synthesis *synthesis, Error *error) {
     const SynthesisOptions *options = &synthesizer->options;
     Answer answer;
     *synthesis = (Synthesis){0};
     bool ok = placed_answer(synthesizer, options, problem, &answer, &synthesis->routine, error) &&
+              (!linked || linked_kernel_describe(linked, &synthesis->routine, error)) &&
               routine_image(&synthesis->routine, SYNTHESIS_FUNCTION, &synthesis->image, error) &&
-              prove(synthesizer, &problem->source, synthesis, error) &&
-              measure(&answer, cost_rules(pipeline_spec(synthesizer->pipeline), options->rules.isa),
+              prove(synthesizer, problem, synthesis, error) &&
+              measure(&answer, problem,
+                      cost_rules(pipeline_spec(synthesizer->pipeline), options->rules.isa),
                       synthesis, error);
     if (!ok)
         synthesis_free(synthesis);
     program_free(&answer.program);
     return ok;
+}
+
+static bool solve(Synthesizer *synthesizer, const SynthesisProblem *problem, Synthesis *synthesis,
+                  Error *error) {
+    return solve_linked(synthesizer, problem, NULL, synthesis, error);
 }
 
 static bool find_mask(Synthesizer *synthesizer, const void *goal, unsigned fit,
@@ -194,7 +214,7 @@ bool synthesize_mask(Synthesizer *synthesizer, const Mask *mask, Synthesis *synt
                      Error *error) {
     const SynthesisOptions *options = &synthesizer->options;
     SynthesisProblem problem = {find_mask, mask, source_of_mask(mask, options->rules.memory_inputs),
-                                true};
+                                .folds_inputs = true};
     if (!check_fits(mask->type, options->rules.isa, error) ||
         !solve(synthesizer, &problem, synthesis, error))
         return false;
@@ -204,36 +224,75 @@ bool synthesize_mask(Synthesizer *synthesizer, const Mask *mask, Synthesis *synt
     return false;
 }
 
-static bool find_network(Synthesizer *synthesizer, const void *network, unsigned fit,
-                         const SearchEffort *effort, Answer *answer, Error *error) {
+static bool find_kernel(Synthesizer *synthesizer, const void *kernel, unsigned fit,
+                        const SearchEffort *effort, Answer *answer, Error *error) {
     const SearchRules *rules = fitted_rules(synthesizer, fit, error);
-    return rules && network_synthesize(network, rules, synthesizer->options.objective, effort,
-                                       answer, error);
+    return rules &&
+           kernel_synthesize(kernel, rules, synthesizer->options.objective, effort, answer, error);
 }
 
-static bool find_shape(Synthesizer *synthesizer, const void *goal, unsigned fit,
-                       const SearchEffort *effort, Answer *answer, Error *error) {
-    const Shape *shape = goal;
-    Network network;
-    if (!shape_network(shape, synthesizer->options.rules.isa, &network, error) ||
-        !find_network(synthesizer, &network, fit, effort, answer, error))
-        return false;
-    answer->program.overlap = shape_overlap(shape, &network);
-    // Where the user did not choose the vectors, wider ones are fair too.
-    Isa isa = answer->program.isa;
-    if (type_bytes(network.type) < isa_vector_bytes(isa) && network.type.lanes != shape->type.lanes)
-        answer->lower_bound = network_bound_at_any_width(&network, isa);
-    // Overlapping vectors hold second copies of some elements, which the bound does not allow for.
-    if (answer->program.overlap)
-        answer->lower_bound = MINIMUM(answer->lower_bound, 1);
-    return true;
-}
-
-// The proof is against the shape itself, not against the network that was derived from it.
+// The proof is against the shape itself, not against the kernel that was derived from it.
 bool synthesize_shape(Synthesizer *synthesizer, const Shape *shape, Synthesis *synthesis,
                       Error *error) {
-    SynthesisProblem problem = {find_shape, shape, .source = source_of_shape(shape)};
-    return solve(synthesizer, &problem, synthesis, error);
+    Kernel kernel;
+    SynthesisProblem problem = {find_kernel, &kernel, .source = source_of_shape(shape)};
+    return shape_kernel(shape, synthesizer->options.rules.isa, &kernel, error) &&
+           solve(synthesizer, &problem, synthesis, error);
+}
+
+bool synthesize_function(Synthesizer *synthesizer, const ProofSource *source, Synthesis *synthesis,
+                         Error *error) {
+    const SynthesisOptions *own = &synthesizer->options;
+    ProofOptions options = proof_options(own);
+    uint64_t facts_used;
+    LinkedKernel *linked =
+        pipeline_read(synthesizer->pipeline, source, &options, &facts_used, error)
+            ? linked_kernel_new(pipeline_spec(synthesizer->pipeline), &options, error)
+            : NULL;
+    bool ok = linked != NULL;
+    if (ok) {
+        VectorType *type = &linked->prototype.kernel.type;
+        if (own->function_bytes)
+            type->lanes = 8 * own->function_bytes / type->lane_bits;
+        linked->linkage.returns = !own->surroundings.is_fragment;
+        SynthesisProblem problem = {find_kernel, &linked->prototype.kernel, *source,
+                                    .linkage = &linked->linkage};
+        ok = solve_linked(synthesizer, &problem, linked, synthesis, error);
+    }
+    if (linked && !ok && error->kind == ERROR_UNSUPPORTED && strstr(error->message, "withheld") &&
+        (linked->prototype.kernel.loads_first || linked->prototype.kernel.stores_in_order))
+        error_set(error, error->kind,
+                  "%s. Its rows or buffers may overlap: bound each stride with --assume, "
+                  "and declare the pointers restrict or use --assume-noalias",
+                  error->message);
+    synthesis->facts_used = facts_used;
+    linked_kernel_free(linked);
+    return ok;
+}
+
+static Isa with_vector(Isa isa, ValueType type) {
+    VectorType vector = {type.kind == VALUE_FLOAT ? ELEMENT_FLOAT : ELEMENT_INTEGER, type.lane_bits,
+                         type.lanes};
+    return isa | synthesis_natural_isa(vector);
+}
+
+bool synthesis_source_isa(const ProofSource *source, const SynthesisOptions *options, Isa *isa,
+                          Error *error) {
+    Pipeline *pipeline = pipeline_new(error);
+    ProofOptions reading = proof_options(options);
+    *isa = with_vector(0, (ValueType){0});
+    // A source that cannot be read is refused when its turn comes.
+    if (pipeline && pipeline_read(pipeline, source, &reading, &(uint64_t){0}, error)) {
+        const Spec *spec = pipeline_spec(pipeline);
+        for (size_t i = 0; i < spec->parameters.count; i++)
+            *isa = with_vector(*isa, spec->parameters.items[i].type);
+        for (size_t i = 0; i < spec->results.count; i++)
+            *isa = with_vector(*isa, spec->results.items[i].type);
+        *isa = spec->features ? spec->features : *isa;
+    }
+    bool ok = pipeline != NULL;
+    pipeline_free(pipeline);
+    return ok;
 }
 
 static bool read_network(const ProofSource *source, Spec *spec, Error *error) {
@@ -243,7 +302,9 @@ static bool read_network(const ProofSource *source, Spec *spec, Error *error) {
 
 bool synthesize_network(Synthesizer *synthesizer, const Network *network, Synthesis *synthesis,
                         Error *error) {
-    SynthesisProblem problem = {find_network, network, .source = {read_network, .data = network}};
+    Kernel kernel;
+    kernel_of_network(network, &kernel);
+    SynthesisProblem problem = {find_kernel, &kernel, .source = {read_network, .data = network}};
     return check_fits(network->type, synthesizer->options.rules.isa, error) &&
            solve(synthesizer, &problem, synthesis, error);
 }

@@ -2,6 +2,7 @@
 #ifndef VSHUF_JOBS_SYNTHESIZE_H
 #define VSHUF_JOBS_SYNTHESIZE_H
 
+#include "jobs/prove/pipeline.h"
 #include "semantics/goal/logic_function.h"
 #include "semantics/goal/network.h"
 #include "semantics/program/routine.h"
@@ -31,10 +32,14 @@ typedef struct {
     SearchEffort effort; // its rating is the synthesizer's to set
     Objective objective;
     Surroundings surroundings;
-    SynthesisEngine engine; // for masks
-    bool certify;           // for masks: have Z3 refute every cheaper sequence
-    FILE *certificate;      // if not NULL, gets that query as SMT-LIB
-    bool native;            // also run the code on this CPU
+    Facts facts; // for functions, like the next two
+    Abi abi;
+    unsigned function_bytes; // the width of a function's vectors, or 0 for the best
+    double proof_seconds;    // 0 for no limit
+    SynthesisEngine engine;  // for masks
+    bool certify;            // for masks: have Z3 refute every cheaper sequence
+    FILE *certificate;       // if not NULL, gets that query as SMT-LIB
+    bool native;             // also run the code on this CPU
 } SynthesisOptions;
 
 // A proved answer.
@@ -46,6 +51,8 @@ typedef struct {
     bool certified;         // Z3 has refuted every cheaper sequence
     bool beaten;            // asked to, it found one instead
     NativeCheck native;     // never a disagreement, which is an error
+    Proof proof;            // for what it assumed
+    uint64_t facts_used;    // by a function, even if it got no answer
 } Synthesis;
 
 #define SYNTHESIS_FUNCTION "f"
@@ -78,5 +85,13 @@ bool synthesize_network(Synthesizer *synthesizer, const Network *network, Synthe
                         Error *error);
 bool synthesize_logic(Synthesizer *synthesizer, const LogicFunction *function, Synthesis *synthesis,
                       Error *error);
+
+// A source of any kind. It is ERROR_UNSUPPORTED if it does more than move bytes and constants.
+bool synthesize_function(Synthesizer *synthesizer, const ProofSource *source, Synthesis *synthesis,
+                         Error *error);
+
+// The level that a function names, or else the first that is at home with its vectors.
+bool synthesis_source_isa(const ProofSource *source, const SynthesisOptions *options, Isa *isa,
+                          Error *error);
 
 #endif

@@ -13,6 +13,7 @@ typedef struct {
     bool no_constants;      // no constant pool and no write masks
     bool no_write_masks;    // as no mask register may change
     bool free_constants;    // both are hoisted, and cost nothing
+    bool counts_accesses;   // a kernel's loads and stores all cost 1, unless they are folded
     unsigned memory_inputs; // as in Program
 } SearchRules;
 

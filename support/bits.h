@@ -22,6 +22,14 @@ static inline uint64_t low_bits(unsigned count) {
     return count >= 64 ? UINT64_MAX : ((uint64_t)1 << count) - 1;
 }
 
+// The least that is no less than `value`.
+static inline unsigned power_of_two_from(unsigned value) {
+    unsigned power = 1;
+    while (power < value)
+        power *= 2;
+    return power;
+}
+
 static inline uint64_t round_up(uint64_t value, uint64_t multiple) {
     return (value + multiple - 1) / multiple * multiple;
 }

@@ -5,20 +5,13 @@
 #include "formats/text/mask/mask_text.h"
 #include "support/file.h"
 
+#include <argp.h>
+#include <errno.h>
+#include <limits.h>
 #include <string.h>
+#include <unistd.h>
 
-static volatile sig_atomic_t interrupted;
-
-static void note_interrupt(int signal_number) {
-    (void)signal_number;
-    interrupted = 1;
-}
-
-void catch_interrupt(SynthArguments *options) {
-    struct sigaction action = {.sa_handler = note_interrupt, .sa_flags = SA_RESETHAND | SA_RESTART};
-    sigaction(SIGINT, &action, NULL);
-    options->synthesis.effort.interrupted = &interrupted;
-}
+const char *argp_program_version = "vshuf-synth " PACKAGE_VERSION;
 
 Isa level_for(const SynthArguments *options, VectorType type) {
     return options->synthesis.rules.isa ? options->synthesis.rules.isa
@@ -166,11 +159,39 @@ static int run_single(SynthArguments *options) {
     return status;
 }
 
+// Reading a command line changes it. The copy has room for one more word before the options.
+static char **copy_arguments(int argc, char **argv, Buffer *text) {
+    bool ok = true;
+    for (int i = 0; ok && i < argc; i++)
+        ok = buffer_append(text, argv[i], strlen(argv[i]) + 1);
+    char **copy = ok ? (char **)calloc((size_t)argc + 2, sizeof *copy) : NULL;
+    char *word = text->data;
+    for (int i = 0; copy && i < argc; i++, word += strlen(word) + 1)
+        copy[i + (i > 0)] = word;
+    return copy;
+}
+
+// LLVM takes longer to load than most masks take to find, so only vshuf-verify links it.
+static int hand_over(char **arguments) {
+    char own[PATH_MAX] = "", sibling[PATH_MAX + sizeof "vshuf-verify"];
+    if (!arguments || readlink("/proc/self/exe", own, sizeof own - 1) < 0)
+        return cli_refuse("cannot find vshuf-verify, which reads functions: %s", strerror(errno));
+    snprintf(sibling, sizeof sibling, "%.*svshuf-verify", (int)(strrchr(own, '/') + 1 - own), own);
+    arguments[1] = FUNCTION_HANDOVER;
+    execv(sibling, arguments);
+    return cli_refuse("cannot run %s, which reads functions: %s", sibling, strerror(errno));
+}
+
 int main(int argc, char **argv) {
     cli_start();
+    static Buffer text;
+    static char **given;
+    given = copy_arguments(argc, argv, &text);
     SynthArguments options;
-    parse_options(argc, argv, &options);
-    int status = options.command == COMMAND_BATCH ? run_batch(&options) : run_single(&options);
-    free(options.excluded.items);
+    parse_synth_options(argc, argv, &options);
+    int status = options.command == COMMAND_FUNCTION ? hand_over(given)
+                 : options.command == COMMAND_BATCH  ? run_batch(&options)
+                                                     : run_single(&options);
+    synth_options_free(&options);
     return status;
 }

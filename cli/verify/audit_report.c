@@ -17,6 +17,10 @@ static bool has_replacement(const Finding *finding) {
     return finding->audit.replacement.lines.count > 0;
 }
 
+static bool is_passed_over(const Finding *finding) {
+    return finding->proof.verdict == VERDICT_PROVED && finding->audit.note.kind != ERROR_NONE;
+}
+
 static const char *name_of(const AuditReport *report, const Finding *finding) {
     return ir_function_name(report->module, finding->function);
 }
@@ -31,14 +35,15 @@ static bool print_record(const AuditReport *report, const Finding *finding, cons
     const Audit *audit = &finding->audit;
     json_t *record = proof_json(name_of(report, finding), &finding->proof, report->code);
     bool ok = cli_put(record, "shuffle", json_boolean(audit->is_shuffle));
-    if (audit->is_shuffle) {
+    if (audit->has_mask) {
         char type[TYPE_TEXT_SIZE], mask[MASK_TEXT_SIZE];
         type_text(audit->shuffle.mask.type, type);
         mask_text(&audit->shuffle.mask, mask);
         ok = ok && cli_put(record, "type", json_string(type)) &&
-             cli_put(record, "mask", json_string(mask)) &&
-             cli_put(record, "minimal", json_boolean(audit->is_minimal));
+             cli_put(record, "mask", json_string(mask));
     }
+    if (audit->is_shuffle)
+        ok = ok && cli_put(record, "minimal", json_boolean(audit->is_minimal));
     if (audit->has_cost)
         ok = ok && cli_put(record, "cost", json_integer(audit->cost)) &&
              cli_put(record, "best", json_integer(audit->best));
@@ -64,7 +69,13 @@ static void write_summary(FILE *out, const AuditReport *report, const Finding *f
         escape(out, reason);
         fputs(has_replacement(finding) ? "; " : "", out);
     }
-    if (has_replacement(finding)) {
+    if (is_passed_over(finding)) {
+        fputs("passed over: ", out);
+        escape(out, audit->note.message);
+    } else if (has_replacement(finding) && !audit->has_mask) {
+        fprintf(out, "cost %u can be %u for %u bytes in %u output%s", audit->cost, audit->best,
+                audit->output_bytes, audit->output_planes, audit->output_planes == 1 ? "" : "s");
+    } else if (has_replacement(finding)) {
         char type[TYPE_TEXT_SIZE], mask[MASK_TEXT_SIZE];
         type_text(audit->shuffle.mask.type, type);
         mask_text(&audit->shuffle.mask, mask);
@@ -142,12 +153,14 @@ static void write_commented(FILE *out, const AuditReport *report, const Finding 
     fputc('\n', out);
 }
 
-// Wrong code comes first, and what could not be judged last.
+// Wrong code comes first, and what could not be judged or was passed over last.
 static bool hold(AuditReport *report, const Finding *finding, const char *replacement,
                  Error *error) {
     AuditEntry entry = {(int)(finding->audit.cost - finding->audit.best), finding->index, NULL};
     if (finding->proof.verdict == VERDICT_REFUTED)
         entry.rank = INT_MAX;
+    if (is_passed_over(finding))
+        entry.rank = -1;
     size_t size;
     FILE *out = open_memstream(&entry.text, &size);
     if (!out)
@@ -197,7 +210,8 @@ bool audit_report_add(void *context, const Finding *finding, Error *error) {
     bool ok = true;
     if (report->style == AUDIT_JSON)
         ok = print_record(report, finding, replacement, error);
-    else if (replacement || finding->proof.verdict != VERDICT_PROVED)
+    else if (replacement || finding->proof.verdict != VERDICT_PROVED ||
+             (is_passed_over(finding) && report->style == AUDIT_TEXT))
         ok = hold(report, finding, replacement, error);
     free(replacement);
     cli_progress(finding->index + 1, finding->count, "functions");

@@ -28,4 +28,7 @@ int verify_command(const VerifyArguments *arguments);
 int audit_command(int argc, char **argv);
 int rule_command(int argc, char **argv);
 
+// Takes the whole command line of `vshuf-synth function`.
+int function_command(int argc, char **argv);
+
 #endif

@@ -59,29 +59,49 @@ void c_write_value(const CWriter *writer, int value, CType wanted, bool any_abov
     close_calls(writer, calls);
 }
 
+void c_write_place(const CWriter *writer, BufferPlace place, bool is_written) {
+    const Prototype *prototype = writer->routine->prototype;
+    bool is_value = prototype && (place.parameter == KERNEL_RESULT ||
+                                  prototype->parameter[place.parameter].type.kind != VALUE_POINTER);
+    fprintf(writer->out, "((%schar *)%s%s", is_written ? "" : "const ", is_value ? "&" : "",
+            writer->parameters[place.parameter]);
+    if (prototype && place.rows) {
+        fputs(place.rows < 0 ? " - " : " + ", writer->out);
+        if (abs(place.rows) != 1)
+            fprintf(writer->out, "%d * ", abs(place.rows));
+        fputs("(ptrdiff_t)", writer->out);
+        if (place.is_unsigned)
+            fprintf(writer->out, "(uint%u_t)", prototype->parameter[place.stride].type.lane_bits);
+        fputs(writer->parameters[place.stride], writer->out);
+    }
+    if (place.offset)
+        fprintf(writer->out, " %c %d", place.offset < 0 ? '-' : '+', abs(place.offset));
+    fputc(')', writer->out);
+}
+
 void c_write_address(const CWriter *writer, StepSource source) {
     const Routine *routine = writer->routine;
-    const Program *program = &routine->program;
-    bool is_input = program->steps.items[source.step].kind == STEP_INPUT;
-    bool in_buffer = is_input && program->signature == SIGNATURE_BUFFERS;
+    const Step *step = &routine->program.steps.items[source.step];
+    bool is_input = step->kind == STEP_INPUT;
     unsigned offset = source.offset;
-    if (in_buffer)
-        offset += program_buffer_offset(program, (unsigned)source.step, program->input_count);
+    if (step->kind == STEP_LOAD) {
+        c_write_place(writer, step->place, false);
+        return;
+    }
     if (offset)
         fputs("((const char *)", writer->out);
     if (is_input)
-        fputs(in_buffer ? "in" : writer->parameters[source.step], writer->out);
+        fputs(writer->parameters[source.step], writer->out);
     for (size_t i = 0; i < routine->pool.count; i++)
         if (routine->pool.items[i].step == source.step)
-            fprintf(writer->out, "c%zu", i);
+            fprintf(writer->out, "%sc%zu", writer->prefix, i);
     if (offset)
         fprintf(writer->out, " + %u)", offset);
 }
 
 static void write_whole_load(const CWriter *writer, StepSource source, CType type) {
     const Program *program = &writer->routine->program;
-    bool in_buffer = program->signature == SIGNATURE_BUFFERS &&
-                     program->steps.items[source.step].kind == STEP_INPUT;
+    bool in_buffer = program->steps.items[source.step].kind == STEP_LOAD;
     fprintf(writer->out, "%s_load%s_", intrinsic_prefix(type.width),
             in_buffer || source.offset % type.width ? "u" : "");
     c_write_suffix(writer, type);
@@ -102,6 +122,15 @@ static void write_partial_load(const CWriter *writer, StepSource source, Domain 
         [4] = {"_mm_load_ss((const float *)", DOMAIN_SINGLE},
         [8] = {"_mm_loadl_epi64((const __m128i *)", DOMAIN_INTEGER},
     };
+    // A buffer may hold anything, which a float pointer would not be allowed to alias.
+    if (source.width == 4 && writer->routine->program.steps.items[source.step].kind == STEP_LOAD &&
+        writer->routine->program.isa & ISA_SSE2) {
+        int calls = open_casts(writer, (CType){DOMAIN_INTEGER, 16}, (CType){domain, 16}, false);
+        fputs("_mm_loadu_si32(", writer->out);
+        c_write_address(writer, source);
+        close_calls(writer, calls + 1);
+        return;
+    }
     bool lacks_integers = source.width == 8 && !(writer->routine->program.isa & ISA_SSE2);
     CType loaded = {lacks_integers ? DOMAIN_SINGLE : loads[source.width].domain, 16};
     int calls = open_casts(writer, loaded, (CType){domain, 16}, false);

@@ -7,7 +7,7 @@
 
 #include <stdio.h>
 
-enum { C_NAME_SIZE = 40 };
+enum { C_NAME_SIZE = PROTOTYPE_NAME_SIZE + 8 };
 
 typedef struct {
     Domain domain;
@@ -23,7 +23,8 @@ typedef struct {
     FILE *out;
     const Routine *routine;
     CValue *values;                  // one for each step
-    char (*parameters)[C_NAME_SIZE]; // one for each input
+    char (*parameters)[C_NAME_SIZE]; // one for each input, or each parameter of a kernel
+    const char *prefix;              // of the function's own variables
 } CWriter;
 
 void c_write_type(const CWriter *writer, CType type);
@@ -36,6 +37,9 @@ void c_write_suffix(const CWriter *writer, CType type);
 
 // Widening an instruction's result adds zeros, as its encoding did, unless `any_above` allows junk.
 void c_write_value(const CWriter *writer, int value, CType wanted, bool any_above);
+
+// An address in a kernel's buffers, as a pointer to char.
+void c_write_place(const CWriter *writer, BufferPlace place, bool is_written);
 
 // The address of part of a constant or of an input in memory.
 void c_write_address(const CWriter *writer, StepSource source);

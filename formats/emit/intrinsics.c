@@ -46,6 +46,7 @@ static const IntrinsicRow rows[] = {
     {"movdqu32", "mov_epi32($0)", 0},
     {"movdqa64", "mov_epi64($0)", 0},
     {"movdqu64", "mov_epi64($0)", 0},
+    {"movzx", "cvtsi128_si32($0)", MEMORY},
     {"movd", "$L", MEMORY},
     {"movq", "$L", MEMORY},
     {"movss", "$L", MEMORY | UNMASKED},

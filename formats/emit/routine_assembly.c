@@ -73,6 +73,8 @@ static void write_memory(AssemblyWriter *writer, const RoutineLine *line,
         if (operand->mem.base)
             WRITE(writer, "%s%s", ZydisRegisterGetString(operand->mem.base),
                   is_constant ? "+" : "");
+        if (operand->mem.index)
+            WRITE(writer, "+%s*%d", ZydisRegisterGetString(operand->mem.index), operand->mem.scale);
     }
     if (is_constant)
         write_label(writer, line->constant);
@@ -80,6 +82,9 @@ static void write_memory(AssemblyWriter *writer, const RoutineLine *line,
         WRITE(writer, is_constant || writer->intel ? "%+" PRId64 : "%" PRId64, offset);
     if (writer->intel)
         WRITE(writer, "]");
+    else if (operand->mem.index)
+        WRITE(writer, "(%%%s,%%%s,%d)", ZydisRegisterGetString(operand->mem.base),
+              ZydisRegisterGetString(operand->mem.index), operand->mem.scale);
     else if (operand->mem.base)
         WRITE(writer, "(%%%s)", ZydisRegisterGetString(operand->mem.base));
 
@@ -93,7 +98,8 @@ static void write_immediate(AssemblyWriter *writer, const RoutineLine *line,
     const ZydisDecodedOperand *destination = &line->instruction.operands[0];
     WRITE(writer, "%s", writer->intel ? "" : "$");
     if (destination->reg.value == ZYDIS_REGISTER_RSP ||
-        destination->reg.value == ZYDIS_REGISTER_ESP || destination == operand) {
+        destination->reg.value == ZYDIS_REGISTER_ESP || destination == operand ||
+        line->instruction.decoded.mnemonic == ZYDIS_MNEMONIC_IMUL) {
         WRITE(writer, "%" PRId64, operand->imm.value.s);
         return;
     }
@@ -144,11 +150,28 @@ bool routine_operands(const Routine *routine, const RoutineLine *line, OperandTe
     return true;
 }
 
+// AT&T syntax spells the sizes of an extension.
+static void write_mnemonic(AssemblyWriter *writer, const Instruction *instruction,
+                           bool has_operands) {
+    static const char sizes[] = "bwlq";
+    ZydisMnemonic mnemonic = instruction->decoded.mnemonic;
+    const char *name = instruction_name(instruction);
+    char sized[sizeof "movslq"];
+    if (!writer->intel && (mnemonic == ZYDIS_MNEMONIC_MOVZX || mnemonic == ZYDIS_MNEMONIC_MOVSX ||
+                           mnemonic == ZYDIS_MNEMONIC_MOVSXD)) {
+        snprintf(sized, sizeof sized, "%.4s%c%c", name,
+                 sizes[__builtin_ctz(instruction->operands[1].size / 8)],
+                 sizes[__builtin_ctz(instruction->operands[0].size / 8)]);
+        name = sized;
+    }
+    WRITE(writer, has_operands ? "    %-11s " : "    %s", name);
+}
+
 static void write_instruction(AssemblyWriter *writer, const RoutineLine *line) {
     const Instruction *instruction = &line->instruction;
     unsigned spelled[ZYDIS_MAX_OPERAND_COUNT], count = spelled_operands(instruction, spelled);
     writer->column = 0;
-    WRITE(writer, count ? "    %-11s " : "    %s", instruction_name(instruction));
+    write_mnemonic(writer, instruction, count > 0);
     for (unsigned i = 0; i < count; i++) {
         WRITE(writer, "%s", i ? ", " : "");
         write_operand(writer, line, spelled[writer->intel ? i : count - 1 - i]);

@@ -2,8 +2,9 @@
 // registers anew, so copies and spills do not appear.
 #include "formats/emit/routine_parts.h"
 
-#include "formats/emit/c_values.h"
+#include "formats/emit/c_function.h"
 #include "formats/emit/intrinsics.h"
+#include "support/bits.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -12,19 +13,28 @@ static CType program_type(const Program *program) {
     return (CType){type_domain(program->type), type_bytes(program->type)};
 }
 
-// The options that give the level, without those that others imply.
-static void write_options(FILE *out, Isa isa) {
+// Writes the level's features, without those that others imply. False if it has only the usual.
+static bool write_features(FILE *out, Isa isa, const char *opening, const char *between) {
     Isa implied = ISA_SSE | ISA_SSE2 | ISA_FMA | ISA_FMA4 | ISA_F16C;
-    const char *opening = "// Compile with";
     for (Isa feature = ISA_AVX512VBMI2; feature; feature >>= 1) {
         if (!(isa & feature & ~implied))
             continue;
         implied |= isa_with_implied(feature);
-        fprintf(out, "%s -m%s", opening, isa_feature_name((IsaFeature)feature));
-        opening = "";
+        fprintf(out, "%s%s", opening, isa_feature_name((IsaFeature)feature));
+        opening = between;
     }
-    fprintf(out, "%s#include <%s.h>\n\n", *opening ? "" : "\n",
-            isa & (ISA_SSE4A | ISA_XOP) ? "x86intrin" : "immintrin");
+    return opening == between;
+}
+
+// A user's function names its own level, so that the rest of its file keeps its flags.
+static void write_preamble(FILE *out, const Routine *routine) {
+    Isa isa = routine->program.isa;
+    if (!routine->prototype && write_features(out, isa, "// Compile with -m", " -m"))
+        fputc('\n', out);
+    fprintf(out, "#include <%s.h>\n%s\n", isa & (ISA_SSE4A | ISA_XOP) ? "x86intrin" : "immintrin",
+            routine->prototype ? "#include <stddef.h>\n#include <stdint.h>\n" : "");
+    if (routine->prototype && write_features(out, isa, "__attribute__((target(\"", ","))
+        fputs("\")))\n", out);
 }
 
 // A variable keeps its name unless C or the function's own variables have a claim on it.
@@ -50,12 +60,11 @@ static void name_parameters(const CWriter *writer, const char *const *inputs) {
 static void write_signature(const CWriter *writer, const char *name) {
     const Program *program = &writer->routine->program;
     FILE *out = writer->out;
-    if (program->signature == SIGNATURE_BUFFERS) {
-        bool reads = false;
-        for (unsigned i = 0; i < program->input_count; i++)
-            reads |= program_uses(program, (int)i) > 0;
+    if (program->stores.count) {
+        snprintf(writer->parameters[0], C_NAME_SIZE, "in");
+        snprintf(writer->parameters[1], C_NAME_SIZE, "out");
         fprintf(out, "void %s(const void *in, void *out) {\n%s", name,
-                reads ? "" : "    (void)in;\n");
+                program_count(program, STEP_LOAD) ? "" : "    (void)in;\n");
         return;
     }
     c_write_type(writer, program_type(program));
@@ -77,8 +86,8 @@ static void write_pool(const CWriter *writer) {
     for (size_t i = 0; i < writer->routine->pool.count; i++) {
         const PoolConstant *constant = &writer->routine->pool.items[i];
         fprintf(writer->out,
-                "    static const unsigned %s c%zu[] __attribute__((aligned(%u))) = {\n        ",
-                types[__builtin_ctz(constant->lane_bits / 8)], i, constant->size);
+                "    static const unsigned %s %sc%zu[] __attribute__((aligned(%u))) = {\n        ",
+                types[__builtin_ctz(constant->lane_bits / 8)], writer->prefix, i, constant->size);
         print_constant_lanes(writer->out, constant,
                              constant->lane_bits > 16 ? 256 / constant->lane_bits : 16,
                              ",\n        ");
@@ -94,7 +103,7 @@ static bool is_pooled(const Routine *routine, int value) {
 }
 
 static void declare(const CWriter *writer, int value, CType type, unsigned number) {
-    snprintf(writer->values[value].name, C_NAME_SIZE, "t%u", number);
+    snprintf(writer->values[value].name, C_NAME_SIZE, "%st%u", writer->prefix, number);
     writer->values[value].type = type;
     c_write_type(writer, type);
     fprintf(writer->out, " %s", writer->values[value].name);
@@ -111,6 +120,12 @@ static CType wanted_type(const Program *program, int value) {
         for (unsigned k = 0; k < step->source_count; k++)
             if (step->source[k].step == value && !step->source[k].in_memory)
                 type = (CType){step_domain(step), MAXIMUM(type.width, step->source[k].width)};
+    }
+    for (size_t i = 0; i < program->stores.count; i++) {
+        const Store *store = &program->stores.items[i];
+        if (store->step == value)
+            type = (CType){type_domain(program->type),
+                           MAXIMUM(type.width, power_of_two_from(store->from + store->width))};
     }
     for (unsigned i = 0; i < program->output_count; i++)
         if (program->output[i] == value)
@@ -129,7 +144,7 @@ static void write_given(const CWriter *writer, int value, unsigned number) {
         type.domain = DOMAIN_INTEGER;
     declare(writer, value, type, number);
     fputs(" = ", writer->out);
-    if (step->kind == STEP_INPUT || is_pooled(writer->routine, value)) {
+    if (step->kind == STEP_INPUT || step->kind == STEP_LOAD || is_pooled(writer->routine, value)) {
         c_write_load(writer, value, type);
     } else if (step->kind == STEP_ONES) {
         fprintf(writer->out, "%s_set1_epi32(-1)", intrinsic_prefix(type.width));
@@ -262,38 +277,26 @@ static void write_step(const CWriter *writer, int value, unsigned number, bool p
     }
 }
 
-static void write_store(const CWriter *writer, const RoutineLine *line) {
-    CType type = program_type(&writer->routine->program);
-    fprintf(writer->out, "    %s_storeu_", intrinsic_prefix(type.width));
-    c_write_suffix(writer, type);
-    fputs("((", writer->out);
-    c_write_pointee(writer, type);
-    fprintf(writer->out, " *)((char *)out + %" PRId64 "), ",
-            line->instruction.operands[0].mem.disp.value);
-    c_write_value(writer, line->step, type, false);
-    fputs(");\n", writer->out);
-}
-
-static void write_body(const CWriter *writer, const LaneNotes *notes, bool pinned) {
+static void write_body(const CWriter *writer, const LaneNotes *notes, const EmitOptions *options) {
     const Routine *routine = writer->routine;
     const Program *program = &routine->program;
-    unsigned declared = 0;
+    unsigned declared = routine->prototype ? program->input_count : 0;
     for (size_t i = 0; i < routine->lines.count; i++) {
         const RoutineLine *line = &routine->lines.items[i];
-        const ZydisDecodedOperand *destination = &line->instruction.operands[0];
-        if (line->step == NO_STEP || program->steps.items[line->step].kind == STEP_WRITE_MASK)
-            continue;
-        if (!writer->values[line->step].name[0]) {
+        if (line->store) {
+            c_write_store(writer, line->store);
+        } else if (line->step != NO_STEP &&
+                   program->steps.items[line->step].kind != STEP_WRITE_MASK &&
+                   !writer->values[line->step].name[0]) {
             fputs("    ", writer->out);
-            write_step(writer, line->step, declared++, pinned);
+            write_step(writer, line->step, declared++, options->format == EMIT_C_ASM);
             const char *note = notes->text[line->step];
             fprintf(writer->out, ";%s%s\n", note ? " // " : "", note ? note : "");
-        } else if (destination->type == ZYDIS_OPERAND_TYPE_MEMORY &&
-                   destination->mem.base == ZYDIS_REGISTER_RSI) {
-            write_store(writer, line);
         }
     }
-    if (program->signature == SIGNATURE_REGISTERS) {
+    if (routine->prototype) {
+        c_write_result(writer, options);
+    } else if (program->output_count) {
         fputs("    return ", writer->out);
         c_write_value(writer, program->output[0], program_type(program), false);
         fputs(";\n", writer->out);
@@ -305,14 +308,19 @@ bool print_c(const Routine *routine, const EmitOptions *options, const LaneNotes
              Error *error) {
     char parameters[NETWORK_MAX_VECTORS][C_NAME_SIZE];
     CWriter writer = {out, routine, calloc(routine->program.steps.count, sizeof(CValue)),
-                      parameters};
+                      parameters, ""};
     if (!writer.values)
         return FAIL_OUT_OF_MEMORY(error);
-    name_parameters(&writer, options->inputs);
-    write_options(out, routine->program.isa);
-    write_signature(&writer, options->name);
+    write_preamble(out, routine);
+    if (routine->prototype) {
+        c_name_prototype(&writer, options);
+        c_open_function(&writer, options);
+    } else {
+        name_parameters(&writer, options->inputs);
+        write_signature(&writer, options->name);
+    }
     write_pool(&writer);
-    write_body(&writer, notes, options->format == EMIT_C_ASM);
+    write_body(&writer, notes, options);
     free(writer.values);
     return true;
 }

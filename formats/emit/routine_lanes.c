@@ -16,18 +16,37 @@ typedef struct {
     const Program *program;
     const char *const *inputs;
     Terms *terms;
-    Vector *values; // of each step
+    Vector *values;             // of each step
+    const Prototype *prototype; // if it is not NULL, letters name its planes and not vectors
+    unsigned vectors;           // that have letters
 } RoutineTracer;
+
+static Vector trace_input(const RoutineTracer *tracer, unsigned input) {
+    unsigned width = type_bytes(tracer->program->type);
+    if (!tracer->prototype)
+        return vector_variables(tracer->terms, (uint64_t)input * width, width);
+    const Plane *plane = &tracer->prototype->kernel.inputs.plane[input];
+    Vector value = vector_variables(tracer->terms, plane->first, width);
+    for (unsigned i = plane->size; i < width; i++)
+        value.byte[i] = term_variable(tracer->terms, 8, TERM_FRESH_NAMES + i);
+    return value;
+}
 
 static void trace(RoutineTracer *tracer) {
     const Program *program = tracer->program;
-    for (unsigned i = 0; i < program->steps.count; i++)
-        tracer->values[i] =
-            i < program->input_count
-                ? vector_variables(tracer->terms,
-                                   program_buffer_offset(program, i, program->input_count),
-                                   type_bytes(program->type))
-                : step_run(tracer->terms, &program->steps.items[i], tracer->values);
+    tracer->vectors = program->input_count;
+    for (unsigned i = 0; i < program->steps.count; i++) {
+        const Step *step = &program->steps.items[i];
+        tracer->values[i] = i < program->input_count
+                                ? trace_input(tracer, i)
+                                : step_run(tracer->terms, step, tracer->values);
+        if (step->kind == STEP_LOAD)
+            tracer->vectors =
+                MAXIMUM(tracer->vectors,
+                        (unsigned)(step->value + step->width - 1) / type_bytes(program->type) + 1);
+    }
+    if (tracer->prototype)
+        tracer->vectors = tracer->prototype->kernel.inputs.count;
 }
 
 static Origin leaf_origin(void *terms, Term leaf, unsigned byte) {
@@ -60,19 +79,41 @@ static int input_piece(const RoutineView *view, unsigned piece) {
     return origin.kind == ORIGIN_INPUT ? (int)origin.value : -1;
 }
 
+static bool name_vector(const RoutineTracer *tracer, unsigned vector, Buffer *text) {
+    return tracer->vectors > 'z' - 'a' ? buffer_print(text, "%u:", vector)
+                                       : buffer_print(text, "%c", 'a' + vector);
+}
+
+// Gives the vector or plane that holds a byte of the inputs, and the byte's place in that.
+static unsigned locate(const RoutineTracer *tracer, unsigned position, unsigned *byte) {
+    const Program *program = tracer->program;
+    if (tracer->prototype) {
+        const Planes *planes = &tracer->prototype->kernel.inputs;
+        const Plane *plane = planes_find(planes, position);
+        *byte = position - plane->first;
+        return (unsigned)(plane - planes->plane);
+    }
+    unsigned vector = position / type_bytes(program->type);
+    *byte = position % type_bytes(program->type);
+    return vector < program->input_count ? (unsigned)program->steps.items[vector].value : vector;
+}
+
 static bool name_piece(const RoutineView *view, unsigned index, Buffer *text) {
-    const Program *program = view->tracer->program;
-    unsigned parts = program->type.lane_bits / 8 / view->grain, lane = index / parts;
-    unsigned input = (unsigned)program->steps.items[lane / program->type.lanes].value;
-    bool ok = program->input_count > 'z' - 'a' ? buffer_print(text, "%u:", input)
-                                               : buffer_print(text, "%c", 'a' + input);
-    return ok && buffer_print(text, "%u", lane % program->type.lanes) &&
-           (parts == 1 || buffer_print(text, ".%u", index % parts));
+    unsigned size = view->tracer->program->type.lane_bits / 8, byte;
+    return name_vector(view->tracer, locate(view->tracer, index * view->grain, &byte), text) &&
+           buffer_print(text, "%u", byte / size) &&
+           (size == view->grain || buffer_print(text, ".%u", byte % size / view->grain));
+}
+
+static bool starts_vector(const RoutineView *view, unsigned index) {
+    unsigned byte;
+    locate(view->tracer, index * view->grain, &byte);
+    return byte == 0;
 }
 
 // Describes the piece, or a run that starts with it, and steps past that.
 static bool describe_run(const RoutineView *view, unsigned *piece, Buffer *text) {
-    unsigned start = (*piece)++, per_input = type_bytes(view->tracer->program->type) / view->grain;
+    unsigned start = (*piece)++;
     Origin origin = piece_origin(view, start);
     if (origin.kind == ORIGIN_CONSTANT)
         return buffer_print(text, origin.value ? "0x%" PRIx64 : "z", origin.value);
@@ -81,7 +122,7 @@ static bool describe_run(const RoutineView *view, unsigned *piece, Buffer *text)
     int first = (int)origin.value;
     unsigned run = 1;
     while (view->pieces > SPELLED_PIECES && start + run < view->pieces &&
-           (first + run) % per_input && input_piece(view, start + run) == first + (int)run)
+           !starts_vector(view, first + run) && input_piece(view, start + run) == first + (int)run)
         run++;
     if (run >= 3)
         *piece = start + run;
@@ -155,14 +196,42 @@ static bool describe(const RoutineTracer *tracer, size_t index, Buffer *text) {
     return true;
 }
 
+static bool describe_plane(const Prototype *prototype, const Plane *plane, Buffer *text) {
+    BufferPlace start = plane->start;
+    bool is_pointer = prototype->parameter[start.parameter].type.kind == VALUE_POINTER;
+    return buffer_print(text, " %s %s", is_pointer ? "at" : "is",
+                        prototype->parameter[start.parameter].name) &&
+           (!start.rows ||
+            buffer_print(text, "%+d*%s", start.rows, prototype->parameter[start.stride].name)) &&
+           (!start.offset ||
+            buffer_print(text, is_pointer ? "%+d" : " from byte %d", start.offset));
+}
+
+static bool write_legend(const RoutineTracer *tracer, char **legend) {
+    enum { PER_LINE = 4 };
+    const Planes *planes = &tracer->prototype->kernel.inputs;
+    Buffer text = {0};
+    bool ok = true;
+    for (unsigned i = 0; ok && i < planes->count; i++)
+        ok = buffer_print(&text, i == 0         ? "lanes: "
+                                 : i % PER_LINE ? ", "
+                                                : ",\n       ") &&
+             name_vector(tracer, i, &text) &&
+             describe_plane(tracer->prototype, &planes->plane[i], &text);
+    *legend = text.data;
+    return ok;
+}
+
 bool lane_notes_make(const Routine *routine, const char *const *inputs, LaneNotes *notes,
                      Error *error) {
     size_t count = routine->program.steps.count;
-    RoutineTracer tracer = {&routine->program, inputs, terms_new(), calloc(count, sizeof(Vector))};
+    RoutineTracer tracer = {&routine->program, inputs, terms_new(), calloc(count, sizeof(Vector)),
+                            .prototype = routine->prototype};
     *notes = (LaneNotes){.text = calloc(count, sizeof(char *))};
     bool ok = tracer.terms && tracer.values && notes->text;
     if (ok)
         trace(&tracer);
+    ok = ok && (!tracer.prototype || write_legend(&tracer, &notes->legend));
     for (; ok && notes->count < count; notes->count++) {
         Buffer text = {0};
         ok = describe(&tracer, notes->count, &text) && !terms_failed(tracer.terms);
@@ -177,4 +246,5 @@ void lane_notes_free(LaneNotes *notes) {
     for (size_t i = 0; i < notes->count; i++)
         free(notes->text[i]);
     free(notes->text);
+    free(notes->legend);
 }

@@ -10,6 +10,7 @@
 typedef struct {
     char **text;
     size_t count;
+    char *legend; // what the letters stand for in a user's function, or NULL
 } LaneNotes;
 
 // Runs the routine on labelled inputs. The caller frees the notes, on failure too.

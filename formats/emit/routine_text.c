@@ -61,10 +61,7 @@ static void print_heading(const char *heading, const char *marker, FILE *out) {
 static bool routine_print(const Routine *routine, const EmitOptions *options, FILE *out,
                           Error *error) {
     bool is_c = options->format == EMIT_C || options->format == EMIT_C_ASM;
-    if (is_c && routine->is_placed)
-        return FAIL(error, ERROR_INPUT,
-                    "C leaves registers to the compiler, so it has no target, places or fragments");
-    if (is_c && !routine_check_name(options->name, error))
+    if (is_c && !routine_check_c(routine, options, error))
         return false;
     if (!*options->name || strpbrk(options->name, "\n\r"))
         return FAIL(error, ERROR_INPUT,
@@ -73,6 +70,7 @@ static bool routine_print(const Routine *routine, const EmitOptions *options, FI
     bool ok = lane_notes_make(routine, options->inputs, &notes, error);
     if (ok) {
         print_heading(options->heading, is_c ? "//" : "#", out);
+        print_heading(notes.legend, is_c ? "//" : "#", out);
         if (is_c)
             ok = print_c(routine, options, &notes, out, error);
         else

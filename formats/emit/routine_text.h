@@ -19,10 +19,16 @@ typedef struct {
     const char *heading; // lines for an opening comment, or NULL
     const char *const
         *inputs; // a bitwise function's variables, for comments that are formulas; else NULL
+    // For a routine with a prototype: all before the body of the user's own C function, and its
+    // type.
+    const char *declarator, *result_type; // may be NULL
 } EmitOptions;
 
 // Whether the name can be that of a function in every format.
 bool routine_check_name(const char *name, Error *error);
+
+// Whether the routine can be printed as C.
+bool routine_check_c(const Routine *routine, const EmitOptions *options, Error *error);
 
 // A file that the caller frees, or NULL. Files that define different names may be concatenated.
 char *routine_text(const Routine *routine, const EmitOptions *options, Error *error);

@@ -5,7 +5,7 @@
 #include "semantics/code/cost.h"
 #include "solver/codegen/allocate.h"
 #include "solver/cpu/tuning.h"
-#include "solver/network/network.h"
+#include "solver/kernel/kernel.h"
 
 // Most of a full budget goes on lower bounds, which an audit of thousands of functions can forgo.
 enum { BUDGET_DIVISOR = 10 };
@@ -38,14 +38,14 @@ void auditor_free(Auditor *auditor) {
 }
 
 // The inputs whose loads the search may fold. Any others in memory are loaded whole.
-static unsigned foldable_inputs(const Recognized *shuffle) {
+static unsigned foldable_inputs(const KernelMask *shuffle) {
     unsigned in_memory = 0;
-    for (unsigned i = 0; shuffle->input_count <= 2 && i < shuffle->input_count; i++)
+    for (unsigned i = 0; i < shuffle->input_count; i++)
         in_memory |= (unsigned)(shuffle->input[i].place != PLACE_VECTOR) << i;
     return in_memory;
 }
 
-static bool find(Auditor *auditor, const Recognized *shuffle, Isa isa, unsigned in_memory,
+static bool find(Auditor *auditor, const KernelMask *shuffle, Isa isa, unsigned in_memory,
                  Answer *answer, Error *error) {
     SearchRules *rules = &auditor->rules[in_memory];
     Search **search = &auditor->search[in_memory];
@@ -58,16 +58,11 @@ static bool find(Auditor *auditor, const Recognized *shuffle, Isa isa, unsigned 
     SearchEffort effort = auditor->effort;
     effort.rate = tuning_usual_rate;
     effort.context = rules;
-    if (!*search)
-        return false;
-    if (shuffle->input_count <= 2)
-        return search_mask(*search, &shuffle->mask, &effort, answer, error);
-    Network network = {shuffle->mask.type, shuffle->input_count, 1, {shuffle->mask}};
-    return network_synthesize(&network, rules, (Objective){0}, &effort, answer, error);
+    return *search && search_mask(*search, &shuffle->mask, &effort, answer, error);
 }
 
 // Gives the program the function's own inputs. Any other that it reads is junk, and xmm0 will do.
-static bool fit(const Program *found, const Recognized *shuffle, Program *fitted) {
+static bool fit(const Program *found, const KernelMask *shuffle, Program *fitted) {
     unsigned count = shuffle->input_count, junk = shuffle->port[0] == 0 ? 0 : count;
     if (!program_init(fitted, found->type, found->isa, MAXIMUM(count, junk + 1)))
         return false;
@@ -82,7 +77,7 @@ static bool fit(const Program *found, const Recognized *shuffle, Program *fitted
     return program_inline(fitted, found, inputs, fitted->output);
 }
 
-static bool build(const Program *found, const Recognized *shuffle, const Convention *convention,
+static bool build(const Program *found, const KernelMask *shuffle, const Convention *convention,
                   Routine *routine, Error *error) {
     Linkage linkage = linkage_of_convention(convention);
     for (unsigned i = 0; i < PORTS; i++)
@@ -129,28 +124,21 @@ static bool judge(Pipeline *pipeline, const ProofOptions *options, bool is_wrong
     return ok;
 }
 
-bool audit_function(Auditor *auditor, Pipeline *pipeline, const Image *image, const char *function,
-                    const ProofOptions *options, bool is_wrong, Audit *audit, Error *error) {
+// Finding nothing is only a note.
+static bool note_failure(Audit *audit, const Error *error) {
+    audit->note = *error;
+    return error->kind != ERROR_SYSTEM && error->kind != ERROR_INTERNAL;
+}
+
+// A legacy instruction cannot fold an unaligned load, so if the proof fails, do without folding.
+static bool try_mask(Auditor *auditor, Pipeline *pipeline, const ProofOptions *options,
+                     bool is_wrong, Audit *audit, Error *error) {
     const Spec *spec = pipeline_spec(pipeline);
     CostRules rules = cost_rules(spec, options->isa);
-    *audit = (Audit){0};
-    audit->is_shuffle =
-        recognize_shuffle(spec, options->abi, options->isa, &audit->shuffle, &audit->note);
-    const Symbol *symbol = image_symbol(image, function);
-    CodeCost cost = {0};
-    audit->has_cost = symbol && code_cost(image, symbol, rules, &cost, &audit->note);
-    audit->cost = audit->best = cost.ops;
-    if (!audit->is_shuffle || !audit->has_cost)
-        return true;
-
-    // A legacy instruction cannot fold an unaligned load, so if the proof fails, do without
-    // folding.
     for (unsigned in_memory = foldable_inputs(&audit->shuffle);; in_memory = 0) {
         Answer answer;
-        if (!find(auditor, &audit->shuffle, options->isa, in_memory, &answer, error)) {
-            audit->note = *error;
-            return error->kind != ERROR_SYSTEM && error->kind != ERROR_INTERNAL;
-        }
+        if (!find(auditor, &audit->shuffle, options->isa, in_memory, &answer, error))
+            return note_failure(audit, error);
         bool is_retry = audit->note.kind != ERROR_NONE;
         bool ok =
             build(&answer.program, &audit->shuffle, spec->convention, &audit->replacement, error) &&
@@ -159,9 +147,52 @@ bool audit_function(Auditor *auditor, Pipeline *pipeline, const Image *image, co
         audit->is_minimal = !is_retry && audit->shuffle.result_bytes <= rules.vector_bytes &&
                             audit->best <= answer.lower_bound;
         program_free(&answer.program);
-        if (!ok)
-            audit_free(audit);
         if (!ok || !in_memory || audit->note.kind == ERROR_NONE)
             return ok;
     }
+}
+
+static bool try_kernel(Auditor *auditor, Pipeline *pipeline, const LinkedKernel *linked,
+                       const ProofOptions *options, bool is_wrong, Audit *audit, Error *error) {
+    SearchRules rules = {.isa = options->isa, .counts_accesses = true};
+    Answer answer;
+    audit->note = (Error){0};
+    if (!kernel_synthesize(&linked->prototype.kernel, &rules, (Objective){0}, &auditor->effort,
+                           &answer, error))
+        return note_failure(audit, error);
+    bool is_built =
+        allocate_linked(&answer.program, NULL, &linked->linkage, &audit->replacement, error) &&
+        linked_kernel_describe(linked, &audit->replacement, error);
+    program_free(&answer.program);
+    return is_built ? judge(pipeline, options, is_wrong, audit, error) : note_failure(audit, error);
+}
+
+bool audit_function(Auditor *auditor, Pipeline *pipeline, const Image *image, const char *function,
+                    const ProofOptions *options, bool is_wrong, Audit *audit, Error *error) {
+    const Spec *spec = pipeline_spec(pipeline);
+    *audit = (Audit){0};
+    LinkedKernel *linked = linked_kernel_new(spec, options, error);
+    if (!linked && !note_failure(audit, error))
+        return false;
+    const Symbol *symbol = image_symbol(image, function);
+    CodeCost cost = {0};
+    Error uncounted;
+    audit->has_cost = symbol && code_cost(image, symbol, cost_rules(spec, options->isa), &cost,
+                                          linked ? &audit->note : &uncounted);
+    audit->cost = audit->best = cost.ops;
+    if (!linked)
+        return true;
+    audit->is_shuffle = true;
+    audit->output_bytes = linked->prototype.kernel.outputs.size;
+    audit->output_planes = linked->prototype.kernel.outputs.count;
+    audit->has_mask = kernel_mask_find(linked, spec, options->isa, &audit->shuffle);
+    bool is_searched = audit->has_mask && audit->shuffle.input_count <= 2, ok = true;
+    if (audit->has_cost && is_searched)
+        ok = try_mask(auditor, pipeline, options, is_wrong, audit, error);
+    if (ok && audit->has_cost && (!is_searched || audit->note.kind != ERROR_NONE))
+        ok = try_kernel(auditor, pipeline, linked, options, is_wrong, audit, error);
+    if (!ok)
+        audit_free(audit);
+    linked_kernel_free(linked);
+    return ok;
 }

@@ -2,17 +2,19 @@
 #ifndef VSHUF_JOBS_AUDIT_AUDIT_H
 #define VSHUF_JOBS_AUDIT_AUDIT_H
 
+#include "jobs/audit/kernel_mask.h"
 #include "jobs/prove/pipeline.h"
 #include "semantics/program/routine.h"
-#include "solver/prove/recognize.h"
 #include "solver/search/search.h"
 
 typedef struct {
     bool has_cost; // false for code that is missing or branches
     unsigned cost, best;
 
-    bool is_shuffle;
-    Recognized shuffle;
+    bool is_shuffle; // it only moves bytes and constants
+    bool has_mask;   // and is one mask
+    KernelMask shuffle;
+    unsigned output_bytes, output_planes;
     bool is_minimal; // nothing in the search's instruction set costs less than `best`
 
     // Proved against the source. It has no lines unless it is cheaper, or the code is wrong.

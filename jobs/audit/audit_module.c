@@ -60,6 +60,9 @@ static void work(void *context, void *state, size_t index, void *result) {
                                &error)) {
         finding->error = error;
         error_locate(&finding->error, "%s", name);
+    } else if (pipeline_was_split(worker->pipeline)) {
+        error_set(&finding->audit.note, ERROR_UNSUPPORTED,
+                  "what it does depends on a parameter; fix that with --assume");
     }
 }
 

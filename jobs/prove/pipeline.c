@@ -208,6 +208,45 @@ bool pipeline_prove(Pipeline *pipeline, const ProofSource *source, const Image *
     return !proof_failed(proof) || FAIL(error, proof->cause, "%s: %s", function, proof->reason);
 }
 
+static bool refuse_cases(const Spec *spec, const Exploration *exploration, Error *error) {
+    if (exploration->request == REQUEST_RELATION)
+        return FAIL(error, ERROR_UNSUPPORTED,
+                    "it tests whether its buffers overlap; use --assume-noalias");
+    if (exploration->request == REQUEST_NONE || exploration->parameter >= spec->parameters.count)
+        return FAIL(error, ERROR_UNSUPPORTED, "it has a loop with no fixed count; use --assume");
+    const SpecParameter *parameter = &spec->parameters.items[exploration->parameter];
+    return FAIL(error, ERROR_UNSUPPORTED,
+                "what it does depends on %s; fix that, as by --assume '%s %s'", parameter->name,
+                parameter->name, parameter->type.kind == VALUE_POINTER ? "align 64" : "= 64");
+}
+
+bool pipeline_read(Pipeline *pipeline, const ProofSource *source, const ProofOptions *options,
+                   uint64_t *facts_used, Error *error) {
+    const Image none = {0};
+    ProofJob job = {pipeline,
+                    source,
+                    source->reference ? source->reference : &none,
+                    source->reference ? source->reference_function : "",
+                    options,
+                    .budget = budget_of_seconds(CLOCK_THREAD_CPUTIME_ID, options->seconds)};
+    Exploration exploration = {.budget = &job.budget,
+                               .is_possible = is_possible,
+                               .context = &job,
+                               .facts = &options->facts,
+                               .relations = &(Relations){0}};
+    prover_set_budget(pipeline->prover, &job.budget);
+    bool ok = translate(&job, &exploration, error);
+    if (!prover_is_sound(pipeline->prover, error))
+        ok = false;
+    else if (exploration.request != REQUEST_NONE || exploration.is_partial)
+        ok = refuse_cases(&pipeline->spec, &exploration, error);
+    *facts_used = pipeline->spec.facts_used | facts_of_registers(&options->facts, &pipeline->spec);
+    pipeline->spec.exploration = NULL;
+    exploration_free(&exploration);
+    prover_set_budget(pipeline->prover, NULL);
+    return ok;
+}
+
 const Spec *pipeline_spec(const Pipeline *pipeline) {
     return pipeline->has_spec ? &pipeline->spec : NULL;
 }

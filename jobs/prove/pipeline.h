@@ -34,6 +34,11 @@ void pipeline_free(Pipeline *pipeline);
 bool pipeline_prove(Pipeline *pipeline, const ProofSource *source, const Image *image,
                     const char *function, const ProofOptions *options, Proof *proof, Error *error);
 
+// Only reads a source, for pipeline_spec. Fails with ERROR_UNSUPPORTED if what it does depends on
+// the value of a parameter. `facts_used` is set in any case.
+bool pipeline_read(Pipeline *pipeline, const ProofSource *source, const ProofOptions *options,
+                   uint64_t *facts_used, Error *error);
+
 // What the last source means, or NULL if it could not be read.
 const Spec *pipeline_spec(const Pipeline *pipeline);
 

@@ -10,11 +10,17 @@ typedef struct {
     unsigned vector_bytes;
     // So are whole-vector loads and stores, other than of constants, and the frame for spills.
     bool is_network;
+    // But only at their own places, a multiple of their size from a pointer. Any other access to a
+    // buffer then costs 1, and working out addresses nothing.
+    bool charges_windows;
 } CostRules;
 
 // The rules for any code that implements the spec; `isa` may be 0. Stored baselines hold costs by
 // these rules, so to change them takes a new version of that format.
 CostRules cost_rules(const Spec *spec, Isa isa);
+
+// Whether a form that reads memory only loads, inserts, repeats or widens it.
+bool mnemonic_is_access(ZydisMnemonic mnemonic);
 
 typedef struct {
     unsigned ops;

@@ -73,15 +73,8 @@ void shape_name(const Shape *shape, char name[SHAPE_NAME_SIZE]) {
                  shape->kind == SHAPE_INTERLEAVE ? shape->rows : shape->columns);
 }
 
-// The widest register in which the level moves lanes of this size.
-static unsigned widest_vector(Isa isa, unsigned lane_bits) {
-    if (lane_bits >= 32)
-        return isa_vector_bytes(isa);
-    return isa & ISA_AVX512BW ? 64 : isa & ISA_AVX2 ? 32 : 16;
-}
-
 static unsigned choose_vector_bytes(const Shape *shape, Isa isa) {
-    unsigned widest = widest_vector(isa, shape->type.lane_bits);
+    unsigned widest = widest_shuffled(isa, shape->type.lane_bits);
     if (type_bytes(shape->type) >= 16)
         widest = MINIMUM(widest, type_bytes(shape->type));
     while (widest > 16 && widest > shape_bytes(shape))
@@ -92,7 +85,7 @@ static unsigned choose_vector_bytes(const Shape *shape, Isa isa) {
     return widest;
 }
 
-bool shape_network(const Shape *shape, Isa isa, Network *network, Error *error) {
+bool shape_kernel(const Shape *shape, Isa isa, Kernel *kernel, Error *error) {
     char name[SHAPE_NAME_SIZE];
     shape_name(shape, name);
     if (shape->type.lane_bits < 32 && !(isa & ISA_SSE2))
@@ -111,19 +104,11 @@ bool shape_network(const Shape *shape, Isa isa, Network *network, Error *error) 
 
     VectorType type = shape->type;
     type.lanes = bytes * 8 / type.lane_bits;
-    *network = (Network){.type = type, .input_count = count, .output_count = count};
-    unsigned last = (count - 1) * type.lanes;
-    unsigned shared = count * type.lanes - shape_elements(shape);
-    for (unsigned vector = 0; vector < count; vector++) {
-        unsigned first = vector * type.lanes - (vector == count - 1 ? shared : 0);
-        network->output[vector].type = type;
-        for (unsigned lane = 0; lane < type.lanes; lane++) {
-            unsigned source = shape_source(shape, first + lane);
-            // Outputs are stored in order, so the last one supplies the overlap.
-            bool overwritten = vector < count - 1 && first + lane >= last - shared;
-            int index = (int)(source < last ? source : source + shared);
-            network->output[vector].lane[lane] = (int16_t)(overwritten ? MASK_ANY : index);
-        }
-    }
+    *kernel = (Kernel){type, .has_chosen_type = type.lanes != shape->type.lanes};
+    planes_add(&kernel->inputs, (BufferPlace){.parameter = 0}, false, shape_bytes(shape));
+    planes_add(&kernel->outputs, (BufferPlace){.parameter = 1}, false, shape_bytes(shape));
+    unsigned grain = type.lane_bits / 8;
+    for (unsigned i = 0; i < shape_bytes(shape); i++)
+        kernel->label[i] = (int16_t)(shape_source(shape, i / grain) * grain + i % grain);
     return true;
 }

@@ -1,9 +1,8 @@
-// Transposes and interleaves: the element permutation that each names, and its Network.
+// Transposes and interleaves: the element permutation that each names, and its Kernel.
 #ifndef VSHUF_SEMANTICS_GOAL_NETWORK_H
 #define VSHUF_SEMANTICS_GOAL_NETWORK_H
 
-#include "semantics/goal/mask.h"
-#include "semantics/x86/isa.h"
+#include "semantics/goal/kernel.h"
 
 typedef enum { SHAPE_TRANSPOSE, SHAPE_INTERLEAVE, SHAPE_DEINTERLEAVE } ShapeKind;
 
@@ -36,13 +35,8 @@ static inline unsigned shape_source(const Shape *shape, unsigned output) {
     return output % shape->rows * shape->columns + output / shape->rows;
 }
 
-// The shape in vectors: the user's if the level has them, or else the widest that the level can
-// shuffle and that tile the buffer. If none tiles it, the last vector overlaps the one before.
-bool shape_network(const Shape *shape, Isa isa, Network *network, Error *error);
-
-// The bytes by which the last vector of each buffer is moved back.
-static inline unsigned shape_overlap(const Shape *shape, const Network *network) {
-    return network->input_count * type_bytes(network->type) - shape_bytes(shape);
-}
+// Its vectors are the user's if the level has them, or else the widest that the level can shuffle
+// and, if any do, that tile the buffer.
+bool shape_kernel(const Shape *shape, Isa isa, Kernel *kernel, Error *error);
 
 #endif

@@ -34,6 +34,13 @@ static Vector run_instruction(Terms *terms, const Step *step, const Vector *valu
 }
 
 Vector step_run(Terms *terms, const Step *step, const Vector *values) {
+    if (step->kind == STEP_LOAD)
+        return vector_variables(terms, step->value, step->width);
+    if (step->kind == STEP_INSTRUCTION && step->mnemonic == ZYDIS_MNEMONIC_MOVZX) {
+        Vector byte = values[step->source[0].step];
+        byte.size = step->width;
+        return byte;
+    }
     if (step->kind == STEP_INSTRUCTION)
         return run_instruction(terms, step, values);
     if (step->kind == STEP_CONSTANT)

@@ -5,7 +5,8 @@
 #include "semantics/program/program.h"
 #include "semantics/term/vector.h"
 
-// The value of any step but an input, given those of the steps before it.
+// The value of any step but an input, given those of the steps before it. A byte that is
+// loaded is the variable that its position names.
 Vector step_run(Terms *terms, const Step *step, const Vector *values);
 
 // False when memory runs out.

@@ -1,6 +1,7 @@
 // Builds, combines and prices programs.
 #include "semantics/program/program.h"
 
+#include "semantics/code/cost.h"
 #include "semantics/x86/definition.h"
 
 #include <string.h>
@@ -24,8 +25,14 @@ bool program_init(Program *program, VectorType type, Isa isa, unsigned input_cou
 bool program_copy(Program *copy, const Program *program) {
     *copy = *program;
     memset(&copy->steps, 0, sizeof copy->steps);
-    if (!ARRAY_RESERVE(&copy->steps, program->steps.count))
+    memset(&copy->stores, 0, sizeof copy->stores);
+    if (!ARRAY_RESERVE(&copy->steps, program->steps.count) ||
+        !ARRAY_RESERVE(&copy->stores, program->stores.count)) {
+        program_free(copy);
         return false;
+    }
+    for (; copy->stores.count < program->stores.count; copy->stores.count++)
+        copy->stores.items[copy->stores.count] = program->stores.items[copy->stores.count];
     for (; copy->steps.count < program->steps.count; copy->steps.count++)
         copy->steps.items[copy->steps.count] = program->steps.items[copy->steps.count];
     return true;
@@ -33,6 +40,7 @@ bool program_copy(Program *copy, const Program *program) {
 
 void program_free(Program *program) {
     free(program->steps.items);
+    free(program->stores.items);
     *program = (Program){0};
 }
 
@@ -93,6 +101,8 @@ bool program_prune(Program *program) {
         return false;
     for (unsigned i = 0; i < program->output_count; i++)
         number[program->output[i]] = 1;
+    for (size_t i = 0; i < program->stores.count; i++)
+        number[program->stores.items[i].step] = 1;
     for (size_t i = program->steps.count; i-- > 0;) {
         const Step *step = &program->steps.items[i];
         if (!number[i])
@@ -114,24 +124,31 @@ bool program_prune(Program *program) {
     program->steps.count = kept;
     for (unsigned i = 0; i < program->output_count; i++)
         program->output[i] = number[program->output[i]];
+    for (size_t i = 0; i < program->stores.count; i++)
+        program->stores.items[i].step = number[program->stores.items[i].step];
     free(number);
     return true;
 }
 
-// Counts the uses of a step that is in memory: those that fold it, and whether any does not.
+// Counts the uses of a step that is in memory: those that pay to fold it, and whether any does not
+// fold it. An instruction that is itself the access to a buffer does not pay twice.
 static unsigned folded_uses(const Program *program, int used, bool *loaded) {
     unsigned folded = 0;
+    bool is_buffer = program->steps.items[used].kind == STEP_LOAD;
     *loaded = false;
     for (size_t i = (size_t)used + 1; i < program->steps.count; i++) {
         const Step *step = &program->steps.items[i];
         *loaded |= step->merge == used;
         for (unsigned k = 0; k < step->source_count; k++) {
-            folded += step->source[k].step == used && step->source[k].in_memory;
+            folded += step->source[k].step == used && step->source[k].in_memory &&
+                      !(is_buffer && mnemonic_is_access(step->mnemonic));
             *loaded |= step->source[k].step == used && !step->source[k].in_memory;
         }
     }
     for (unsigned i = 0; i < program->output_count; i++)
         *loaded |= program->output[i] == used;
+    for (size_t i = 0; i < program->stores.count; i++)
+        *loaded |= program->stores.items[i].step == used;
     return folded;
 }
 
@@ -141,14 +158,26 @@ static bool is_free_copy(const Program *program, const Step *step) {
            mnemonic_role(step->mnemonic) == ROLE_COPY;
 }
 
+bool access_is_free(const Program *program, BufferPlace place, unsigned width) {
+    return width == type_bytes(program->type) && place.offset % (int)width == 0;
+}
+
 unsigned program_cost(const Program *program, bool free_constants) {
     unsigned cost = 0;
+    for (size_t i = 0; i < program->stores.count; i++)
+        cost += !access_is_free(program, program->stores.items[i].place,
+                                program->stores.items[i].width);
     for (size_t i = 0; i < program->steps.count; i++) {
         StepKind kind = program->steps.items[i].kind;
         bool loaded = false;
         if (kind == STEP_INPUT) {
             if (i < 32 && program->memory_inputs >> i & 1)
                 folded_uses(program, (int)i, &loaded);
+            cost += loaded;
+        } else if (kind == STEP_LOAD) {
+            const Step *load = &program->steps.items[i];
+            if (!access_is_free(program, load->place, load->width))
+                cost += folded_uses(program, (int)i, &loaded);
             cost += loaded;
         } else if (kind == STEP_INSTRUCTION) {
             cost += !is_free_copy(program, &program->steps.items[i]);

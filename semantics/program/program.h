@@ -2,14 +2,14 @@
 #ifndef VSHUF_SEMANTICS_PROGRAM_PROGRAM_H
 #define VSHUF_SEMANTICS_PROGRAM_PROGRAM_H
 
-#include "semantics/goal/mask.h"
-#include "semantics/x86/isa.h"
+#include "semantics/goal/kernel.h"
 #include "support/array.h"
 
 enum { NO_STEP = -1, STEP_MAX_SOURCES = 4 };
 
 typedef enum {
     STEP_INPUT,      // listings call it by letter number `value`
+    STEP_LOAD,       // `width` bytes at `place`, which is position `value` in a Kernel's inputs
     STEP_CONSTANT,   // the first `width` of `bytes`, in the constant pool; zeros above
     STEP_WRITE_MASK, // `value` in a mask register; `mnemonic`, if any, makes it from the sources
     STEP_ZERO,       // a cleared register
@@ -20,8 +20,8 @@ typedef enum {
 typedef struct {
     int step;
     uint8_t width; // bytes of the register named, or bytes read if `in_memory`
-    // Folds a constant, or an input that is in memory, into the instruction. A constant or such an
-    // input is loaded whole into a register, once, if any use is not folded.
+    // Folds a constant, a load or an input that is in memory into the instruction. Each of those is
+    // loaded whole into a register, once, if any use is not folded.
     bool in_memory;
     bool broadcast; // an EVEX embedded broadcast of `width` bytes
     uint8_t offset; // where the read starts
@@ -31,7 +31,10 @@ typedef struct {
     StepKind kind;
     uint8_t width; // bytes of the destination register; 4 is a general register
     uint64_t value;
-    uint8_t bytes[64];
+    union {
+        uint8_t bytes[64];
+        BufferPlace place;
+    };
 
     ZydisMnemonic mnemonic;            // as encoded: SHUFPS or VSHUFPS
     ZydisInstructionEncoding encoding; // VEX may become EVEX, for a high register
@@ -45,22 +48,24 @@ typedef struct {
     int merge;      // what masked-off lanes keep, or NO_STEP for zeros; vpblendm has none
 } Step;
 
-typedef enum {
-    SIGNATURE_REGISTERS, // vectors in, one vector out; see `memory_inputs`
-    SIGNATURE_BUFFERS,   // a Network's
-} ProgramSignature;
+// The `width` bytes of a value from its byte `from`.
+typedef struct {
+    int step;
+    BufferPlace place;
+    uint8_t width, from;
+} Store;
 
 // Empty when zeroed. The first `input_count` steps are the inputs, in order.
 typedef struct {
     VectorType type;
     Isa isa;
-    ProgramSignature signature;
     unsigned input_count;
     unsigned memory_inputs; // bit i: argument i is a pointer to an aligned vector
-    unsigned overlap;       // bytes by which a network's last input and output are moved back
     ARRAY(Step) steps;
     unsigned output_count;
     int output[NETWORK_MAX_VECTORS];
+    ARRAY(Store) stores;               // of those in one row that overlap, the later wins
+    bool loads_first, stores_in_order; // between different rows, as in a Kernel
 } Program;
 
 // These are false, or NO_STEP, when memory runs out.
@@ -77,13 +82,16 @@ int program_add(Program *program, const Step *step);
 // Adds the steps of `part` with its inputs bound to `inputs`, and gives its outputs.
 bool program_inline(Program *program, const Program *part, const int *inputs, int *outputs);
 
-// Drops the steps that no output needs.
+// Drops the steps that no output or store needs.
 bool program_prune(Program *program);
 
 // A constant with several uses costs less in a register than folded into each.
 void program_load_shared_constants(Program *program);
 
 unsigned program_count(const Program *program, StepKind kind);
+
+// Whether it is of a whole vector at its own place in a buffer.
+bool access_is_free(const Program *program, BufferPlace place, unsigned width);
 
 // The `ops` cost. With `free_constants`, constants, zeros, ones and write masks count as hoisted.
 unsigned program_cost(const Program *program, bool free_constants);

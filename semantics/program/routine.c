@@ -9,6 +9,7 @@ enum { CODE_ADDRESS = 0x10010, CODE_ALIGNMENT = 16, SECTION_GAP = 0x1000 };
 
 void routine_free(Routine *routine) {
     program_free(&routine->program);
+    free(routine->prototype);
     free(routine->lines.items);
     free(routine->pool.items);
     *routine = (Routine){0};

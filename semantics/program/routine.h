@@ -4,6 +4,7 @@
 
 #include "semantics/code/image.h"
 #include "semantics/program/program.h"
+#include "semantics/program/prototype.h"
 #include "semantics/x86/instruction.h"
 
 enum { NO_CONSTANT = -1 };
@@ -21,6 +22,7 @@ typedef struct {
     uint8_t bytes[ZYDIS_MAX_INSTRUCTION_LENGTH];
     int constant; // what a %rip or absolute operand names; its displacement is the offset into that
     int step;     // the value that it computes, loads, copies or stores, or NO_STEP
+    const Store *store; // that it makes, in the routine's program, or NULL
 } RoutineLine;
 
 // What Windows adds to a function's name: f@@32 for vectorcall with 32 bytes of arguments.
@@ -31,7 +33,8 @@ typedef struct {
 
 // Empty when zeroed. A function's last line is `ret`.
 typedef struct {
-    Program program; // with its steps commuted as they run
+    Program program;      // with its steps commuted as they run
+    Prototype *prototype; // of a user's function, else NULL
     ARRAY(RoutineLine) lines;
     ARRAY(PoolConstant) pool;
     Target target;

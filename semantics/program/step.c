@@ -1,6 +1,8 @@
 // Answers questions about one Step.
 #include "semantics/program/step.h"
 
+#define M(name) ZYDIS_MNEMONIC_##name
+
 int step_tied(const Step *step) {
     return step->overwrites_first ? step->source[0].step : step->merge;
 }
@@ -65,8 +67,7 @@ Domain step_domain(const Step *step) {
 }
 
 bool step_is_register_input(const Program *program, int step) {
-    return program->signature == SIGNATURE_REGISTERS && (unsigned)step < program->input_count &&
-           !(program->memory_inputs >> step & 1);
+    return (unsigned)step < program->input_count && !((uint64_t)program->memory_inputs >> step & 1);
 }
 
 unsigned program_uses(const Program *program, int value) {
@@ -79,6 +80,8 @@ unsigned program_uses(const Program *program, int value) {
     }
     for (unsigned i = 0; i < program->output_count; i++)
         uses += program->output[i] == value;
+    for (size_t i = 0; i < program->stores.count; i++)
+        uses += program->stores.items[i].step == value;
     return uses;
 }
 
@@ -94,6 +97,28 @@ unsigned program_width(const Program *program) {
     return width;
 }
 
-unsigned program_buffer_offset(const Program *program, unsigned index, unsigned count) {
-    return index * type_bytes(program->type) - (index + 1 == count ? program->overlap : 0);
+static ZydisMnemonic legacy_store(const Store *store, bool is_integer) {
+    if (store->width >= 16)
+        return is_integer ? M(MOVDQU) : M(MOVUPS);
+    if (store->width == 8)
+        return store->from ? M(MOVHPS) : is_integer ? M(MOVQ) : M(MOVLPS);
+    if (store->width == 4 && store->from)
+        return is_integer ? M(PEXTRD) : M(EXTRACTPS);
+    if (store->width == 4)
+        return is_integer ? M(MOVD) : M(MOVSS);
+    return store->width == 2 ? M(PEXTRW) : M(PEXTRB);
+}
+
+ZydisMnemonic store_mnemonic(const Program *program, const Store *store) {
+    bool is_integer = type_domain(program->type) == DOMAIN_INTEGER && program->isa & ISA_SSE2;
+    if (step_is_general(&program->steps.items[store->step]))
+        return M(MOV);
+    if (store->from == 16 && store->width == 16)
+        return is_integer && program->isa & ISA_AVX2 ? M(VEXTRACTI128) : M(VEXTRACTF128);
+    if (store->from > 16 && store->width == 16)
+        return is_integer ? M(VEXTRACTI32X4) : M(VEXTRACTF32X4);
+    if (store->from > 16)
+        return is_integer ? M(VEXTRACTI64X4) : M(VEXTRACTF64X4);
+    ZydisMnemonic legacy = legacy_store(store, is_integer);
+    return program->isa & ISA_AVX ? definition_find(legacy)->vex_mnemonic : legacy;
 }

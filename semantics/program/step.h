@@ -44,13 +44,17 @@ Domain step_domain(const Step *step);
 // Whether the step is an argument that arrives in a vector register.
 bool step_is_register_input(const Program *program, int step);
 
-// How many operands and outputs name a value.
+// How many operands, outputs and stores name a value.
 unsigned program_uses(const Program *program, int value);
 
 // The widest vector register that the program names.
 unsigned program_width(const Program *program);
 
-// Where input or output vector `index`, of `count`, starts in its buffer.
-unsigned program_buffer_offset(const Program *program, unsigned index, unsigned count);
+// The instruction that makes a store, in the domain of the program's type.
+ZydisMnemonic store_mnemonic(const Program *program, const Store *store);
+
+// Has one move make several write masks, by way of this shift.
+void program_derive_write_masks(Program *program);
+ZydisMnemonic write_mask_shift(Isa isa);
 
 #endif

@@ -32,9 +32,9 @@ void spec_of_mask(Spec *spec, const Mask *mask, unsigned memory_inputs) {
     spec_add_result(spec, type, EXTEND_NONE, result);
 }
 
-void spec_of_permutation(Spec *spec, ElementKind kind, unsigned lane_bits, unsigned input_lanes,
-                         const int *source, unsigned output_lanes) {
-    (void)kind; // memory holds floats and integers alike
+// `constants` is NULL, or has the outputs' bytes in MASK_CONSTANT lanes.
+static void add_buffers(Spec *spec, unsigned lane_bits, unsigned input_lanes, const int *source,
+                        const uint8_t *constants, unsigned output_lanes) {
     unsigned lane_bytes = lane_bits / 8;
     unsigned input_size = input_lanes * lane_bytes, output_size = output_lanes * lane_bytes;
     SpecByte *inputs = calloc((size_t)input_size + output_size, sizeof *inputs);
@@ -49,10 +49,18 @@ void spec_of_permutation(Spec *spec, ElementKind kind, unsigned lane_bits, unsig
     spec_add_parameter(spec, &(SpecParameter){.name = "out", .type = POINTER_TYPE});
     spec_load(spec, spec_argument(spec, 0, 0, 64), input_size, 1, NULL, inputs);
     for (unsigned byte = 0; byte < output_size; byte++)
-        outputs[byte] = byte_of_lane(spec->terms, inputs, source[byte / lane_bytes], lane_bytes,
-                                     byte % lane_bytes);
+        outputs[byte] = constants && source[byte / lane_bytes] == MASK_CONSTANT
+                            ? spec_byte(spec->terms, term_constant(spec->terms, 8, constants[byte]))
+                            : byte_of_lane(spec->terms, inputs, source[byte / lane_bytes],
+                                           lane_bytes, byte % lane_bytes);
     spec_store(spec, spec_argument(spec, 1, 0, 64), output_size, 1, NULL, outputs);
     free(inputs);
+}
+
+void spec_of_permutation(Spec *spec, ElementKind kind, unsigned lane_bits, unsigned input_lanes,
+                         const int *source, unsigned output_lanes) {
+    (void)kind; // memory holds floats and integers alike
+    add_buffers(spec, lane_bits, input_lanes, source, NULL, output_lanes);
 }
 
 void spec_of_network(Spec *spec, const Network *network) {
@@ -60,8 +68,11 @@ void spec_of_network(Spec *spec, const Network *network) {
     VectorType type = network->type;
     for (unsigned i = 0; i < network->output_count * type.lanes; i++)
         source[i] = network->output[i / type.lanes].lane[i % type.lanes];
-    spec_of_permutation(spec, type.kind, type.lane_bits, network->input_count * type.lanes, source,
-                        network->output_count * type.lanes);
+    uint8_t constants[NETWORK_MAX_VECTORS * VECTOR_MAX_BYTES];
+    for (unsigned i = 0; i < network->output_count * type_bytes(type); i++)
+        constants[i] = network->output[i / type_bytes(type)].constant[i % type_bytes(type)];
+    add_buffers(spec, type.lane_bits, network->input_count * type.lanes, source, constants,
+                network->output_count * type.lanes);
     spec->network_bytes = type_bytes(type);
 }
 

@@ -12,7 +12,7 @@
 bool allocate_linked(const Program *program, const SearchRules *rules, const Linkage *linkage,
                      Routine *routine, Error *error);
 
-// As the System V function that the program's signature stands for.
+// As the System V function of linkage_of_program.
 bool allocate_routine(const Program *program, const SearchRules *rules, Routine *routine,
                       Error *error);
 

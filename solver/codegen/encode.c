@@ -114,7 +114,7 @@ static bool encode_draft(Draft *draft, Isa isa, RoutineLine *line) {
 static void append(Encoder *encoder, Draft *draft, const Operand *operands, unsigned count) {
     if (encoder->error.kind != ERROR_NONE)
         return;
-    RoutineLine line = {.step = encoder->step, .constant = NO_CONSTANT};
+    RoutineLine line = {.step = encoder->step, .constant = NO_CONSTANT, .store = encoder->store};
     for (unsigned i = 0; i < count; i++)
         if (operands[i].constant != NO_CONSTANT)
             line.constant = operands[i].constant;
@@ -147,6 +147,25 @@ void encode_move(Encoder *encoder, Operand to, Operand from, bool aligned) {
     bool has_vex = program->isa & ISA_AVX;
     encode_plain(encoder, moves[has_vex][uses_integer_forms(program)][aligned], 2,
                  (Operand[]){to, from});
+}
+
+void encode_store(Encoder *encoder, const Store *store, Operand to, unsigned number) {
+    ZydisMnemonic mnemonic = store_mnemonic(&encoder->routine->program, store);
+    bool is_general = mnemonic == M(MOV);
+    bool has_index = store->width != 8 && !is_general && (store->from || store->width < 4);
+    Operand from = is_general ? operand_general(ZYDIS_REGISTER_RAX + number, store->width)
+                              : operand_vector(number, MAXIMUM(store->from + store->width, 16));
+    encoder->step = store->step;
+    encoder->store = store;
+    encode_plain(encoder, mnemonic, 2 + has_index,
+                 (Operand[]){to, from, operand_immediate(store->from / store->width)});
+    encoder->store = NULL;
+}
+
+bool store_reaches_high_registers(const Store *store, Isa isa) {
+    return store->from + store->width > 32 ||
+           (store->width >= 16 ? isa & ISA_AVX512VL
+                               : isa_includes(isa, ISA_AVX512BW | ISA_AVX512DQ));
 }
 
 unsigned mask_bytes(uint64_t mask) {
@@ -183,12 +202,19 @@ static void encode_zero(Encoder *encoder, unsigned number) {
         encode_plain(encoder, is_integer ? M(PXOR) : M(XORPS), 2, operands);
 }
 
-void encode_made_mask(Encoder *encoder, const Step *step, unsigned number, int vector) {
+void encode_made_mask(Encoder *encoder, const Step *step, unsigned number, int source) {
+    Operand made = operand_register(ZYDIS_REGISTER_K0 + number);
+    if (step->has_immediate) {
+        encode_plain(encoder, step->mnemonic, 3,
+                     (Operand[]){made, operand_register(ZYDIS_REGISTER_K0 + source),
+                                 operand_immediate(step->immediate)});
+        return;
+    }
     // kxnor reads k0, which nothing here writes and so nothing waits for.
-    Operand source = step->source_count ? operand_vector((unsigned)vector, step->source[0].width)
-                                        : operand_register(ZYDIS_REGISTER_K0);
+    Operand from = step->source_count ? operand_vector((unsigned)source, step->source[0].width)
+                                      : operand_register(ZYDIS_REGISTER_K0);
     encode_plain(encoder, step->mnemonic, 1 + definition_find(step->mnemonic)->inputs,
-                 (Operand[]){operand_register(ZYDIS_REGISTER_K0 + number), source, source});
+                 (Operand[]){made, from, from});
 }
 
 // False where the level has no integer compare of that width.

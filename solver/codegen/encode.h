@@ -15,7 +15,8 @@ typedef struct {
 // After a failure nothing more is appended, so ask `error.kind` once at the end.
 typedef struct {
     Routine *routine;
-    int step; // for the lines that follow
+    int step; // for the lines that follow, like the store
+    const Store *store;
     Error error;
 } Encoder;
 
@@ -38,8 +39,14 @@ void encode_plain(Encoder *encoder, ZydisMnemonic mnemonic, unsigned count,
 // A copy, load or store of a whole vector, in the domain of the program's type.
 void encode_move(Encoder *encoder, Operand to, Operand from, bool aligned);
 
-// A write mask that an instruction makes; `vector` is the register of its source, if it has one.
-void encode_made_mask(Encoder *encoder, const Step *step, unsigned number, int vector);
+// `number` is the register of its value.
+void encode_store(Encoder *encoder, const Store *store, Operand to, unsigned number);
+
+// Whether the level has a form of the store that names registers 16 to 31.
+bool store_reaches_high_registers(const Store *store, Isa isa);
+
+// A write mask that an instruction makes; `source` is the register of its source, if it has one.
+void encode_made_mask(Encoder *encoder, const Step *step, unsigned number, int source);
 
 // Between a mask register and a general register or memory, for a mask of this value.
 void encode_mask_move(Encoder *encoder, Operand to, Operand from, uint64_t mask);

@@ -2,7 +2,8 @@
 #include "solver/codegen/frame.h"
 
 #include "semantics/program/step.h"
-#include "solver/codegen/schedule.h"
+#include "solver/codegen/addresses.h"
+#include "solver/codegen/schedule/schedule.h"
 
 enum { REGISTERS_32_BIT = 8 };
 
@@ -28,7 +29,7 @@ static uint32_t occupied(const Linkage *linkage, const Program *program, PlaceKi
             registers |= 1U << linkage->input[i].number;
     if (linkage->output.place == kind)
         registers |= 1U << linkage->output.number;
-    return registers;
+    return registers | (kind == PLACE_GENERAL ? addresses_arriving(program, linkage) : 0);
 }
 
 // The piece's own register if it is of the wanted kind, and else one of `spare`.
@@ -50,13 +51,11 @@ static bool find_homes(const Program *program, Frame *frame) {
             vectors &= ~(1U << linkage->input[i].number);
     bool found = true;
     for (int i = 0; found && i < (int)program->input_count; i++) {
-        if (i > 0 && program->signature == SIGNATURE_BUFFERS)
-            frame->input[i] = frame->input[0];
-        else if (!is_present(linkage, (unsigned)i))
+        if (!is_present(linkage, (unsigned)i))
             continue;
-        else if (step_is_register_input(program, i))
+        if (step_is_register_input(program, i))
             found = find_home(linkage->input[i], PLACE_VECTOR, &vectors, &frame->input[i]);
-        else if (program->signature == SIGNATURE_BUFFERS || program_uses(program, i))
+        else if (program_uses(program, i))
             found = find_home(linkage->input[i], PLACE_GENERAL, &frame->free.generals,
                               &frame->input[i]);
     }
@@ -87,6 +86,9 @@ Scratch frame_scratch(const Program *program, const Linkage *linkage) {
     Scratch free = linkage->scratch;
     if (linkage->output.place == PLACE_VECTOR)
         free.vectors |= 1U << linkage->output.number;
+    for (unsigned i = 1; i < program->output_count; i++)
+        free.vectors |= (uint32_t)(linkage->result[i].place == PLACE_VECTOR)
+                        << linkage->result[i].number;
     free.vectors &= existing_vectors(linkage, program);
     free.generals &= low_bits(is_32_bit(linkage) ? REGISTERS_32_BIT : GENERAL_REGISTERS) &
                      ~occupied(linkage, program, PLACE_GENERAL);
@@ -100,7 +102,7 @@ bool frame_plan(const Program *program, const Linkage *linkage, Frame *frame, Er
                          linkage->output_bytes ? linkage->output_bytes : type_bytes(program->type),
                      .free = frame_scratch(program, linkage),
                      .slot_bytes = program_width(program)};
-    if (!find_homes(program, frame))
+    if (!find_homes(program, frame) || !addresses_plan(program, frame))
         return FAIL(error, ERROR_UNSUPPORTED, "no scratch register is left to hold an argument");
     if (program_has_selector(program) && !(frame->free.vectors & 1))
         return FAIL(error, ERROR_UNSUPPORTED, "blendv needs xmm0");
@@ -123,7 +125,8 @@ bool frame_borrow(Frame *frame, const Program *program) {
 }
 
 bool frame_uses_general(const Frame *frame, const Program *program, unsigned number) {
-    bool is_used = frame->linkage->is_stored && frame->output == number;
+    bool is_used =
+        (frame->linkage->is_stored && frame->output == number) || frame->addressing >> number & 1;
     for (int i = 0; i < (int)program->input_count; i++)
         is_used |= !step_is_register_input(program, i) && frame->input[i] == number;
     return is_used;
@@ -154,8 +157,7 @@ unsigned frame_size(const Frame *frame) {
     return size <= frame->linkage->convention->red_zone ? 0 : size;
 }
 
-// The stack pointer as a base stands for its value at entry.
-static Operand behind(const Frame *frame, unsigned base, int offset, unsigned size) {
+Operand frame_memory(const Frame *frame, unsigned base, int offset, unsigned size) {
     if (base == RSP && frame_realigns(frame))
         return operand_memory(frame_general(frame, RBP),
                               offset + (int)frame->linkage->convention->pointer_bytes, size);
@@ -163,18 +165,19 @@ static Operand behind(const Frame *frame, unsigned base, int offset, unsigned si
                           offset + (base == RSP ? (int)frame_size(frame) : 0), size);
 }
 
-Operand frame_input(const Frame *frame, const Program *program, int input, unsigned offset,
-                    unsigned size) {
-    if (program->signature == SIGNATURE_BUFFERS)
-        offset += program_buffer_offset(program, (unsigned)input, program->input_count);
-    return behind(frame, frame->input[input], frame->linkage->input_offset[input] + (int)offset,
-                  size);
+Operand frame_piece(const Frame *frame, Piece piece, unsigned size) {
+    return piece.place == PLACE_STACK
+               ? operand_memory(frame_general(frame, RSP), (int)piece.byte, size)
+               : operand_general(ZYDIS_REGISTER_RAX + piece.number, size);
 }
 
-Operand frame_output(const Frame *frame, const Program *program, unsigned output) {
-    int offset = (int)program_buffer_offset(program, output, program->output_count);
-    return behind(frame, frame->output, frame->linkage->output_offset + offset,
-                  frame->output_bytes);
+Operand frame_input(const Frame *frame, int input, unsigned offset, unsigned size) {
+    return frame_memory(frame, frame->input[input],
+                        frame->linkage->input_offset[input] + (int)offset, size);
+}
+
+Operand frame_output(const Frame *frame) {
+    return frame_memory(frame, frame->output, frame->linkage->output_offset, frame->output_bytes);
 }
 
 Operand frame_red_zone(const Frame *frame, unsigned slot, unsigned byte, unsigned size) {

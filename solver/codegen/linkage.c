@@ -4,6 +4,7 @@
 #include "semantics/override/apply.h"
 #include "semantics/program/step.h"
 #include "solver/codegen/encode.h"
+#include "support/bits.h"
 
 static void take_saved(Linkage *linkage, SavedRegisters saved, Isa isa) {
     linkage->scratch =
@@ -100,28 +101,126 @@ static bool link_result(Linkage *linkage, ValueType type, Isa isa, Error *error)
     return check_vector(linkage, piece, type, isa, error);
 }
 
-bool linkage_of_spec(const Spec *spec, const Overrides *overrides, Isa isa, Linkage *linkage,
-                     Error *error) {
+// Windows puts these conventions, and the size of the arguments, into a function's name.
+static NameDecoration decoration_of(const Spec *spec) {
+    static const CallKind kinds[] = {CALL_C, CALL_VECTORCALL, CALL_STDCALL, CALL_FASTCALL};
+    NameDecoration decoration = {0};
+    for (size_t i = LENGTH(kinds); spec->target.system == SYSTEM_WINDOWS && i-- > 0;)
+        if (spec->convention == convention_of(spec->target, kinds[i]))
+            decoration.call = kinds[i];
+    unsigned word = spec->convention->pointer_bytes;
+    for (size_t i = 0; i < spec->parameters.count; i++) {
+        ValueType type = spec->parameters.items[i].type;
+        decoration.bytes += type.kind == VALUE_POINTER ? word : round_up(value_bytes(type), word);
+    }
+    return decoration;
+}
+
+bool linkage_place(const Spec *spec, const Overrides *overrides, Abi abi, Isa isa, Linkage *linkage,
+                   Error *error) {
     *linkage = linkage_of_convention(spec->convention);
+    linkage->decoration = decoration_of(spec);
     Placement *placement = &linkage->placement;
     bool ok = overrides_all_named(overrides, overrides_used(overrides, spec), error) &&
-              abi_place(spec, ABI_LLVM, isa, placement, error) &&
+              abi_place(spec, abi, isa, placement, error) &&
               overrides_apply(overrides, spec, true, placement, error);
     if (ok)
         take_saved(linkage, placement->saved, isa);
-    for (unsigned i = 0; ok && i < spec->parameters.count; i++)
-        ok = link_input(linkage, spec, i, isa, error);
-    if (!ok || spec->results.count > 0)
-        return ok && link_result(linkage, spec->results.items[0].type, isa, error);
-    linkage->output = linkage->input[1];
-    linkage->is_stored = true;
-    for (unsigned i = 1; i < NETWORK_MAX_VECTORS; i++)
-        linkage->input[i] = linkage->input[0];
+    return ok;
+}
+
+// `offset` is that of the piece in its value.
+static void link_parameter(Linkage *linkage, unsigned number, Piece piece, bool is_value,
+                           int offset) {
+    if (is_value && is_in_memory(piece)) {
+        find_pointer(linkage, &piece, &linkage->parameter_offset[number]);
+        linkage->parameter_offset[number] -= offset;
+    }
+    linkage->parameter[number] = piece;
+}
+
+static bool is_stride(const Kernel *kernel, unsigned parameter) {
+    for (unsigned i = 0; kernel && i < kernel->inputs.count + kernel->outputs.count; i++) {
+        BufferPlace start = i < kernel->inputs.count
+                                ? kernel->inputs.plane[i].start
+                                : kernel->outputs.plane[i - kernel->inputs.count].start;
+        if (start.rows && start.stride == parameter)
+            return true;
+    }
+    return false;
+}
+
+static bool link_parameters(Linkage *linkage, const Spec *spec, const Kernel *kernel,
+                            Error *error) {
+    const Placement *placement = &linkage->placement;
+    for (unsigned i = 0; i < spec->parameters.count; i++) {
+        const SpecParameter *parameter = &spec->parameters.items[i];
+        const Piece *piece = first_piece(&placement->arguments, i);
+        bool is_address = parameter->type.kind == VALUE_POINTER || is_stride(kernel, i);
+        if (piece && is_address && piece->place != PLACE_GENERAL && !check_pointer(*piece, error))
+            return false;
+        if (piece)
+            link_parameter(linkage, i, *piece, !is_address, (int)piece->low / 8);
+        linkage->returned |= (uint64_t)parameter->is_struct_return << i;
+    }
+    const Piece *result = placement->results.items;
+    if (placement->results.count && is_in_memory(*result)) {
+        link_parameter(linkage, KERNEL_RESULT, *result, true, 0);
+        if (result->place == PLACE_BUFFER && placement->buffers.items[result->number].is_returned)
+            linkage->returned = (uint64_t)1 << KERNEL_RESULT;
+    }
     return true;
 }
 
+static bool link_plane(const Linkage *linkage, const Spec *spec, const Plane *plane, Isa isa,
+                       Piece *found, Error *error) {
+    bool is_result = plane->start.parameter == KERNEL_RESULT;
+    const Pieces *pieces = is_result ? &linkage->placement.results : &linkage->placement.arguments;
+    for (const Piece *piece = pieces->items; piece < pieces->items + pieces->count; piece++)
+        if (is_result ? spec->results.items[piece->value].offset + piece->low / 8 ==
+                            (unsigned)plane->start.offset
+                      : piece->value == plane->start.parameter &&
+                            piece->low / 8 == (unsigned)plane->start.offset)
+            *found = *piece;
+    if (found->place == PLACE_VECTOR && found->number >= LOW_REGISTERS && !(isa & ISA_AVX512VL))
+        return FAIL(error, ERROR_INPUT, "--place: the level cannot name xmm%u; use --isa avx512",
+                    found->number);
+    return found->place == PLACE_VECTOR || isa & ISA_SSE2 ||
+           FAIL(error, ERROR_UNSUPPORTED, "moving a value in a general register needs --isa sse2");
+}
+
+bool linkage_add_kernel(Linkage *linkage, const Spec *spec, const Kernel *kernel, Isa isa,
+                        Error *error) {
+    unsigned inputs = kernel ? planes_in_registers(&kernel->inputs) : 0;
+    unsigned outputs = kernel ? planes_in_registers(&kernel->outputs) : 0;
+    if (inputs > NETWORK_MAX_VECTORS || outputs > LINKAGE_MAX_RESULTS)
+        return FAIL(error, ERROR_LIMIT, "its arguments or results take too many registers");
+    bool ok = link_parameters(linkage, spec, kernel, error);
+    for (unsigned i = 0; ok && i < inputs; i++)
+        ok = link_plane(linkage, spec, &kernel->inputs.plane[i], isa, &linkage->input[i], error);
+    linkage->is_kernel = true;
+    linkage->output_bytes = 16;
+    linkage->result[0].place = PLACE_STACK;
+    for (unsigned i = 0; ok && i < outputs; i++) {
+        ok = link_plane(linkage, spec, &kernel->outputs.plane[i], isa, &linkage->result[i], error);
+        linkage->output_bytes = MAXIMUM(linkage->output_bytes, kernel->outputs.plane[i].size);
+    }
+    linkage->output = linkage->result[0];
+    return ok;
+}
+
+bool linkage_of_spec(const Spec *spec, const Overrides *overrides, Isa isa, Linkage *linkage,
+                     Error *error) {
+    bool ok = linkage_place(spec, overrides, ABI_LLVM, isa, linkage, error);
+    if (spec->results.count == 0)
+        return ok && linkage_add_kernel(linkage, spec, NULL, isa, error);
+    for (unsigned i = 0; ok && i < spec->parameters.count; i++)
+        ok = link_input(linkage, spec, i, isa, error);
+    return ok && link_result(linkage, spec->results.items[0].type, isa, error);
+}
+
 bool linkage_of_program(const Program *program, Linkage *linkage, Error *error) {
-    bool has_buffers = program->signature == SIGNATURE_BUFFERS;
+    bool has_buffers = program->stores.count > 0;
     SpecParameter parameters[NETWORK_MAX_VECTORS];
     SpecResult result = {.type = value_type_of_vector(program->type)};
     Spec spec = {
@@ -129,7 +228,8 @@ bool linkage_of_program(const Program *program, Linkage *linkage, Error *error) 
         .results = {.items = &result, .count = !has_buffers},
         .convention = &CONVENTION_SYSV};
     for (int i = 0; i < (int)spec.parameters.count; i++)
-        parameters[i] = (SpecParameter){.type = step_is_register_input(program, i) ? result.type
-                                                                                   : POINTER_TYPE};
+        parameters[i] = (SpecParameter){.type = step_is_register_input(program, i) && !has_buffers
+                                                    ? result.type
+                                                    : POINTER_TYPE};
     return linkage_of_spec(&spec, &(Overrides){0}, program->isa, linkage, error);
 }

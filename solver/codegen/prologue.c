@@ -2,16 +2,11 @@
 #include "solver/codegen/prologue.h"
 
 #include "semantics/program/step.h"
+#include "solver/codegen/addresses.h"
 #include "support/bits.h"
 
 static Operand general(const Frame *frame, unsigned number) {
     return operand_register(frame_general(frame, number));
-}
-
-static Operand operand_of(const Frame *frame, Piece piece, unsigned size) {
-    return piece.place == PLACE_STACK
-               ? operand_memory(frame_general(frame, RSP), (int)piece.byte, size)
-               : operand_general(ZYDIS_REGISTER_RAX + piece.number, size);
 }
 
 // With SSE alone, each lane of an integer vector is an argument of its own.
@@ -22,7 +17,7 @@ static void gather_scalars(const Frame *frame, Encoder *encoder, int input) {
         if (piece.value != frame->linkage->input[input].value)
             continue;
         unsigned size = piece.width / 8;
-        Operand scalar = operand_of(frame, piece, size);
+        Operand scalar = frame_piece(frame, piece, size);
         if (piece.place == PLACE_STACK) {
             ENCODE(encoder, MOV, operand_general(ZYDIS_REGISTER_RAX, size), scalar);
             scalar = operand_general(ZYDIS_REGISTER_RAX, size);
@@ -36,10 +31,20 @@ static void gather_scalars(const Frame *frame, Encoder *encoder, int input) {
     encoder->step = NO_STEP;
 }
 
+// Between the low bytes of a vector register and a general one.
+static void move_scalar(Encoder *encoder, Piece piece, unsigned vector, bool to_vector) {
+    ZydisMnemonic mnemonic = piece.width > 32 ? ZYDIS_MNEMONIC_MOVQ : ZYDIS_MNEMONIC_MOVD;
+    if (encoder->routine->program.isa & ISA_AVX)
+        mnemonic = definition_find(mnemonic)->vex_mnemonic;
+    Operand pair[] = {operand_general(ZYDIS_REGISTER_RAX + piece.number, piece.width > 32 ? 8 : 4),
+                      operand_vector(vector, 16)};
+    encode_plain(encoder, mnemonic, 2, (Operand[]){pair[to_vector], pair[!to_vector]});
+}
+
 static void take_pointer(const Frame *frame, Encoder *encoder, Piece piece, unsigned home) {
     if (piece.place == PLACE_STACK)
         ENCODE(encoder, MOV, general(frame, home),
-               operand_of(frame, piece, frame->linkage->convention->pointer_bytes));
+               frame_piece(frame, piece, frame->linkage->convention->pointer_bytes));
 }
 
 static void take_arguments(const Frame *frame, Encoder *encoder) {
@@ -48,12 +53,12 @@ static void take_arguments(const Frame *frame, Encoder *encoder) {
     for (int i = 0; i < (int)program->input_count; i++) {
         if (linkage->input[i].place == PLACE_VECTOR || !program_uses(program, i))
             continue;
-        if (step_is_register_input(program, i))
+        if (linkage->is_kernel)
+            move_scalar(encoder, linkage->input[i], frame->input[i], true);
+        else if (step_is_register_input(program, i))
             gather_scalars(frame, encoder, i);
         else
             take_pointer(frame, encoder, linkage->input[i], frame->input[i]);
-        if (program->signature == SIGNATURE_BUFFERS)
-            break;
     }
     if (linkage->is_stored)
         take_pointer(frame, encoder, linkage->output, frame->output);
@@ -72,7 +77,9 @@ static void move_borrowed(const Frame *frame, Encoder *encoder, bool saves) {
 void frame_enter(const Frame *frame, Encoder *encoder) {
     encoder->step = NO_STEP;
     take_arguments(frame, encoder);
-    encoder->routine->marshalling = (unsigned)encoder->routine->lines.count;
+    if (!frame->linkage->is_kernel)
+        encoder->routine->marshalling = (unsigned)encoder->routine->lines.count;
+    addresses_enter(frame, encoder);
     if (frame_realigns(frame)) {
         ENCODE(encoder, PUSH, general(frame, RBP));
         ENCODE(encoder, MOV, general(frame, RBP), general(frame, RSP));
@@ -97,7 +104,7 @@ static void scatter_result(const Frame *frame, Encoder *encoder, unsigned number
     encode_move(encoder, frame_red_zone(frame, 0, 0, frame->output_bytes), result, true);
     for (size_t i = 0; i < linkage->placement.results.count; i++) {
         Piece piece = linkage->placement.results.items[i];
-        ENCODE(encoder, MOV, operand_of(frame, piece, piece.width / 8),
+        ENCODE(encoder, MOV, frame_piece(frame, piece, piece.width / 8),
                frame_red_zone(frame, 0, piece.low / 8, piece.width / 8));
     }
 }
@@ -108,7 +115,7 @@ static void store_result(const Frame *frame, Encoder *encoder, unsigned number) 
     const Program *program = &encoder->routine->program;
     unsigned size = frame->output_bytes;
     Operand result = operand_vector(number, MAXIMUM(size, 16));
-    Operand to = frame_output(frame, program, 0);
+    Operand to = frame_output(frame);
     if (size >= 16)
         encode_move(encoder, to, result, false);
     else
@@ -123,11 +130,25 @@ static bool clears_upper_halves(const Frame *frame, const Program *program) {
            (linkage->is_stored || frame->output_bytes <= 16);
 }
 
-void frame_leave(const Frame *frame, Encoder *encoder, unsigned result) {
+static void leave_kernel(const Frame *frame, Encoder *encoder, const unsigned *results) {
+    const Linkage *linkage = frame->linkage;
+    for (unsigned i = 0; i < encoder->routine->program.output_count; i++)
+        if (linkage->result[i].place == PLACE_GENERAL)
+            move_scalar(encoder, linkage->result[i], results[i], false);
+    FOR_EACH_BIT(parameter, linkage->returned) {
+        ENCODE(encoder, MOV, general(frame, linkage->convention->result_generals.number[0]),
+               general(frame, frame->parameter[parameter].home));
+    }
+}
+
+void frame_leave(const Frame *frame, Encoder *encoder, const unsigned *results) {
     const Linkage *linkage = frame->linkage;
     Routine *routine = encoder->routine;
-    bool has_result = routine->program.signature == SIGNATURE_REGISTERS;
+    bool has_result = !linkage->is_kernel;
+    unsigned result = results[0];
     encoder->step = NO_STEP;
+    if (linkage->is_kernel)
+        leave_kernel(frame, encoder, results);
     if (has_result && linkage->is_stored) {
         store_result(frame, encoder, result);
         routine->marshalling++;

@@ -6,7 +6,7 @@
 
 void frame_enter(const Frame *frame, Encoder *encoder);
 
-// `result` is the register that holds it: its own, if it has one. A network has stored its outputs.
-void frame_leave(const Frame *frame, Encoder *encoder, unsigned result);
+// `results` are the registers that hold the outputs: their own, if they have such.
+void frame_leave(const Frame *frame, Encoder *encoder, const unsigned *results);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "semantics/program/step.h"
 #include "semantics/x86/machine.h"
+#include "solver/codegen/addresses.h"
 
 #include <limits.h>
 
@@ -34,7 +35,7 @@ typedef struct {
     int turn;
     LiveValue *values;
     int *slot_holder;
-    int stored_after[NETWORK_MAX_VECTORS]; // a turn, or the count of turns for after the last
+    int *stored_after; // for each store: a turn, or the count of turns for after the last
     Bank vectors, masks, generals;
 } Assigner;
 
@@ -129,17 +130,17 @@ static void run_out_of_registers(Assigner *assigner, int value) {
                                                               : "vector");
 }
 
-// A network's input can be loaded again for free. Any other value that could be made again is
-// spilled at the same price, unless there is no stack.
+// A free load is made again, unless a store may have changed it. Any other value that could be made
+// again is spilled at the same price, unless there is no stack.
 static void spill(Assigner *assigner, int value) {
     const Program *program = assigner->program;
     StepKind kind = step_at(assigner, value)->kind;
     if (assigner->values[value].slot != NOWHERE ||
-        (kind == STEP_INPUT && program->signature == SIGNATURE_BUFFERS))
+        (kind == STEP_LOAD && load_is_repeatable(program, step_at(assigner, value))))
         return;
     assigner->encoder.routine->spills++;
     if (!assigner->frame.linkage->returns) {
-        if (kind == STEP_INSTRUCTION || step_is_register_input(program, value))
+        if (kind == STEP_INSTRUCTION || kind == STEP_LOAD || step_is_register_input(program, value))
             run_out_of_registers(assigner, value);
         return;
     }
@@ -194,6 +195,11 @@ static int mask_general(const Assigner *assigner) {
     return is_busy ? NO_REGISTER : number;
 }
 
+static Operand load_operand(Assigner *assigner, int value) {
+    const Step *load = step_at(assigner, value);
+    return address_operand(&assigner->frame, &assigner->encoder, load->place, load->width);
+}
+
 // Puts a value in a register whose content is no longer wanted.
 static void bring(Assigner *assigner, int value, unsigned number) {
     const Program *program = assigner->program;
@@ -210,7 +216,10 @@ static void bring(Assigner *assigner, int value, unsigned number) {
         ; // it is absent, or lost with an error
     else if (step_at(assigner, value)->kind == STEP_INPUT)
         encode_move(&assigner->encoder, operand_vector(number, width),
-                    frame_input(&assigner->frame, program, value, 0, width), false);
+                    frame_input(&assigner->frame, value, 0, width), false);
+    else if (step_at(assigner, value)->kind == STEP_LOAD)
+        encode_move(&assigner->encoder, operand_vector(number, step_at(assigner, value)->width),
+                    load_operand(assigner, value), false);
     else if (is_mask(assigner, value))
         encode_write_mask(&assigner->encoder, value, number, mask_general(assigner));
     else
@@ -271,8 +280,9 @@ static Operand source_operand(Assigner *assigner, const Step *step, StepSource s
     if (!source.in_memory)
         return operand_vector((unsigned)assigner->values[source.step].place, source.width);
     if (step_at(assigner, source.step)->kind == STEP_INPUT)
-        return frame_input(&assigner->frame, assigner->program, source.step, source.offset,
-                           source.width);
+        return frame_input(&assigner->frame, source.step, source.offset, source.width);
+    if (step_at(assigner, source.step)->kind == STEP_LOAD)
+        return load_operand(assigner, source.step);
     return operand_constant(&assigner->encoder, source.step, source.offset, source.width,
                             step_control_bits(assigner->program, step));
 }
@@ -304,36 +314,48 @@ static void run_turn(Assigner *assigner, Turn turn) {
     settle(assigner, turn.step, destination);
 }
 
-static void store_outputs(Assigner *assigner) {
+// What a store may change, and a later one copies, is loaded first.
+static void load_ahead_of(Assigner *assigner, size_t index) {
     const Program *program = assigner->program;
-    for (unsigned i = 0; program->signature == SIGNATURE_BUFFERS && i < program->output_count;
-         i++) {
-        if (assigner->stored_after[i] != assigner->turn)
-            continue;
-        int value = program->output[i];
+    for (size_t i = 0; i < program->output_count + program->stores.count; i++) {
+        int value = i < program->output_count
+                        ? program->output[i]
+                        : program->stores.items[i - program->output_count].step;
+        const LiveValue *live = &assigner->values[value];
         assigner->vectors.pinned = 0;
-        unsigned number = fetch(assigner, value);
-        assigner->encoder.step = value;
-        encode_move(&assigner->encoder, frame_output(&assigner->frame, program, i),
-                    operand_vector(number, type_bytes(program->type)), false);
-        assigner->values[value].outputs--;
+        if (live->outputs && live->place == NOWHERE && live->slot == NOWHERE &&
+            store_may_change(program, &program->stores.items[index], step_at(assigner, value)))
+            fetch(assigner, value);
     }
 }
 
-// An output is stored once it is made. One that overlaps the one before it must also wait for that.
-static void plan_outputs(Assigner *assigner) {
-    const Program *program = assigner->program;
-    int turns = (int)assigner->schedule->turns.count;
-    for (unsigned i = 0; i < program->output_count; i++) {
-        int *after = &assigner->stored_after[i];
-        *after = turns;
-        for (int turn = 0; program->signature == SIGNATURE_BUFFERS && turn < turns; turn++)
-            if (assigner->schedule->turns.items[turn].step == program->output[i])
-                *after = turn;
-        if (program->overlap && i > 0 && i + 1 == program->output_count)
-            *after = MAXIMUM(*after, assigner->stored_after[i - 1]);
-        assigner->values[program->output[i]].outputs++;
+static void store_outputs(Assigner *assigner) {
+    for (size_t i = 0; i < assigner->program->stores.count; i++) {
+        if (assigner->stored_after[i] != assigner->turn)
+            continue;
+        const Store *store = &assigner->program->stores.items[i];
+        load_ahead_of(assigner, i);
+        assigner->vectors.pinned = assigner->generals.pinned = 0;
+        unsigned number = fetch(assigner, store->step);
+        encode_store(
+            &assigner->encoder, store,
+            address_operand(&assigner->frame, &assigner->encoder, store->place, store->width),
+            number);
+        assigner->values[store->step].outputs--;
     }
+}
+
+static void plan_outputs(Assigner *assigner, RegisterSet low) {
+    const Program *program = assigner->program;
+    for (unsigned i = 0; i < program->output_count; i++)
+        assigner->values[program->output[i]].outputs++;
+    for (size_t i = 0; i < program->stores.count; i++) {
+        const Store *store = &program->stores.items[i];
+        assigner->values[store->step].outputs++;
+        if (!store_reaches_high_registers(store, program->isa))
+            assigner->values[store->step].reach &= low;
+    }
+    order_stores(program, assigner->schedule, assigner->stored_after);
 }
 
 static void plan(Assigner *assigner, bool use_high_registers) {
@@ -366,20 +388,25 @@ static void plan(Assigner *assigner, bool use_high_registers) {
             assigner->values[operands[k]].reach &= reach;
         }
     }
+    plan_outputs(assigner, low);
     for (size_t value = 0; value < program->steps.count; value++)
         assigner->values[value].allowed &= assigner->values[value].reach;
-    plan_outputs(assigner);
 }
 
-// Gives the register that the result ends in.
-static unsigned deliver_result(Assigner *assigner) {
-    const Piece *output = &assigner->frame.linkage->output;
-    int value = assigner->program->output[0];
-    assigner->vectors.pinned = 0;
+// Gives the register that an output ends in, and pins it.
+static unsigned deliver_result(Assigner *assigner, unsigned index) {
+    const Linkage *linkage = assigner->frame.linkage;
+    const Piece *output = index ? &linkage->result[index] : &linkage->output;
+    int value = assigner->program->output[index];
     if (output->place != PLACE_VECTOR)
         return fetch(assigner, value);
-    if (assigner->values[value].place != (int)output->number)
+    int holder = assigner->vectors.holder[output->number];
+    assigner->vectors.pinned |= 1U << output->number;
+    if (holder != value && is_needed(assigner, holder, assigner->turn))
+        bring(assigner, holder, take(assigner, holder, assigner->turn));
+    if (holder != value)
         bring(assigner, value, output->number);
+    assigner->values[value].outputs--;
     return output->number;
 }
 
@@ -392,8 +419,11 @@ static void run_schedule(Assigner *assigner) {
         store_outputs(assigner);
     }
     store_outputs(assigner);
-    bool has_result = assigner->program->signature == SIGNATURE_REGISTERS;
-    frame_leave(&assigner->frame, &assigner->encoder, has_result ? deliver_result(assigner) : 0);
+    unsigned results[LINKAGE_MAX_RESULTS] = {0};
+    assigner->vectors.pinned = 0;
+    for (unsigned i = 0; i < assigner->program->output_count; i++)
+        results[i] = deliver_result(assigner, i);
+    frame_leave(&assigner->frame, &assigner->encoder, results);
 }
 
 bool registers_assign(Routine *routine, const Schedule *schedule, bool use_high_registers,
@@ -407,8 +437,9 @@ bool registers_assign(Routine *routine, const Schedule *schedule, bool use_high_
         .spares_first = first_register_matters(&routine->program),
         .values = calloc(count, sizeof(LiveValue)),
         .slot_holder = calloc(count, sizeof(int)),
+        .stored_after = calloc(routine->program.stores.count + 1, sizeof(int)),
     };
-    if (assigner.values && assigner.slot_holder) {
+    if (assigner.values && assigner.slot_holder && assigner.stored_after) {
         plan(&assigner, use_high_registers);
         run_schedule(&assigner);
     } else {
@@ -416,6 +447,7 @@ bool registers_assign(Routine *routine, const Schedule *schedule, bool use_high_
     }
     free(assigner.values);
     free(assigner.slot_holder);
+    free(assigner.stored_after);
     frame->slots = MAXIMUM(frame->slots, assigner.slots_used);
     if (assigner.encoder.error.kind != ERROR_NONE)
         *error = assigner.encoder.error;

@@ -3,7 +3,7 @@
 #define VSHUF_SOLVER_CODEGEN_REGISTERS_H
 
 #include "solver/codegen/prologue.h"
-#include "solver/codegen/schedule.h"
+#include "solver/codegen/schedule/schedule.h"
 
 // Fills a routine that has only its program, with the schedule's spellings applied. `frame` grows
 // to hold the spills; if it had to, the code is wrong and must be made again with the new frame.

@@ -1,9 +1,10 @@
 // Sums a program's demands on the ports, and schedules it once, oldest step first.
 #include "solver/cpu/cpu_model.h"
 
+#include "semantics/program/step.h"
 #include "support/bits.h"
 
-enum { MAX_STEPS = 4096, MAX_CYCLES = 4096 };
+enum { MAX_STEPS = 4096, MAX_CYCLES = 4096, LINE_BYTES = 64 };
 
 typedef struct {
     const Cpu *cpu;
@@ -78,24 +79,32 @@ static unsigned run_instruction(PortSchedule *schedule, const Program *program, 
     for (unsigned k = 0; k < step->source_count; k++) {
         StepSource source = step->source[k];
         unsigned ready = !source.in_memory ? use_register(schedule, source.step)
-                         : (unsigned)source.step < program->input_count ? loading
-                                                                        : 0;
+                         : program->steps.items[source.step].kind != STEP_CONSTANT ? loading
+                                                                                   : 0;
         earliest = MAXIMUM(earliest, ready);
     }
     count(schedule, timing);
     return issue(schedule, timing, earliest);
 }
 
-static bool arrives_in_memory(const Program *program, size_t input) {
-    return program->signature == SIGNATURE_BUFFERS || program->memory_inputs >> input % 32 & 1;
+static bool arrives_in_memory(const Program *program, size_t index) {
+    StepKind kind = program->steps.items[index].kind;
+    return kind == STEP_LOAD ||
+           (kind == STEP_INPUT && !step_is_register_input(program, (int)index));
+}
+
+// Such an access takes two turns. Buffers are taken to start a line.
+static bool crosses_line(BufferPlace place, unsigned width) {
+    return (unsigned)place.offset % LINE_BYTES + width > LINE_BYTES;
 }
 
 // Values that depend on no input are ready in time, but still take their turn at the ports.
 static void count_set_up(PortSchedule *schedule, const Program *program, size_t index) {
     const Step *step = &program->steps.items[index];
-    bool in_memory = step->kind == STEP_CONSTANT ||
-                     (step->kind == STEP_INPUT && arrives_in_memory(program, index));
-    if (in_memory && schedule->loaded[index % MAX_STEPS])
+    bool in_memory = step->kind == STEP_CONSTANT || arrives_in_memory(program, index);
+    unsigned loads = (in_memory && schedule->loaded[index % MAX_STEPS]) +
+                     (step->kind == STEP_LOAD && crosses_line(step->place, step->width));
+    while (loads-- > 0)
         count(schedule,
               timing_named(schedule, ZYDIS_MNEMONIC_VMOVAPS, MAXIMUM(step->width, 16), true));
     if (step->kind == STEP_ONES)
@@ -103,14 +112,20 @@ static void count_set_up(PortSchedule *schedule, const Program *program, size_t 
               timing_named(schedule, ZYDIS_MNEMONIC_VPCMPEQD, MINIMUM(step->width, 32), false));
     bool is_moved_mask = step->kind == STEP_WRITE_MASK && !step->mnemonic;
     if (step->kind == STEP_WRITE_MASK)
-        count(schedule, is_moved_mask ? timing_named(schedule, ZYDIS_MNEMONIC_KMOVW, 16, false)
-                                      : timing_of(schedule, step));
+        count(schedule, is_moved_mask || step->has_immediate
+                            ? timing_named(schedule, ZYDIS_MNEMONIC_KMOVW, 16, false)
+                            : timing_of(schedule, step));
     schedule->micro_ops += step->kind == STEP_ZERO || is_moved_mask;
 }
 
 static void count_stores(PortSchedule *schedule, const Program *program) {
-    for (unsigned i = 0; program->signature == SIGNATURE_BUFFERS && i < program->output_count; i++)
-        count(schedule, cpu_store_timing(schedule->cpu, type_bytes(program->type)));
+    for (size_t i = 0; i < program->stores.count; i++) {
+        const Store *store = &program->stores.items[i];
+        for (int turns = 1 + crosses_line(store->place, store->width); turns > 0; turns--)
+            count(schedule, cpu_store_timing(schedule->cpu, MAXIMUM(store->width, 16)));
+        if (store->width < 4 || (store->width == 4 && store->from))
+            count(schedule, timing_named(schedule, ZYDIS_MNEMONIC_VPUNPCKLBW, 16, false));
+    }
 }
 
 // llvm-mca's block throughput takes each resource alone. The strict bound also charges a set of
@@ -143,8 +158,7 @@ CpuEstimate cpu_estimate(const Cpu *cpu, const Program *program) {
         timing_named(&schedule, ZYDIS_MNEMONIC_VMOVAPS, width, true)->from_address;
     for (size_t i = 0; i < program->steps.count; i++) {
         const Step *step = &program->steps.items[i];
-        unsigned ready =
-            step->kind == STEP_INPUT && arrives_in_memory(program, i) ? load_latency : 0;
+        unsigned ready = arrives_in_memory(program, i) ? load_latency : 0;
         if (step->kind == STEP_INSTRUCTION)
             ready = run_instruction(&schedule, program, step);
         else if (step->source_count)
@@ -153,8 +167,11 @@ CpuEstimate cpu_estimate(const Cpu *cpu, const Program *program) {
         schedule.loaded[i % MAX_STEPS] = false;
     }
     CpuEstimate estimate = {0};
-    for (unsigned i = 0; i < program->output_count; i++) {
-        unsigned ready = use_register(&schedule, program->output[i]);
+    for (size_t i = 0; i < program->output_count + program->stores.count; i++) {
+        unsigned ready =
+            use_register(&schedule, i < program->output_count
+                                        ? program->output[i]
+                                        : program->stores.items[i - program->output_count].step);
         estimate.latency = MAXIMUM(estimate.latency, ready);
     }
     for (size_t i = 0; i < program->steps.count; i++)

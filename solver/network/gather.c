@@ -9,6 +9,7 @@ typedef enum {
     SPLIT_HALVES,
     SPLIT_ALTERNATE,
     SPLIT_IN_PLACE, // what one input already has in its lane, so that the last step is a blend
+    SPLIT_MERGING,  // three ways: the last step also keeps a source that rests in its lanes
 } OutputSplit;
 
 // Where a part's elements wait; each choice suits other instructions.
@@ -65,6 +66,16 @@ static VectorSet part_sources(const Routing *routing, unsigned output, LaneSet l
     return sources;
 }
 
+static LaneSet lanes_from(const Routing *routing, unsigned output, VectorSet sources) {
+    LaneSet lanes = 0;
+    for (unsigned lane = 0; lane < routing->lanes; lane++) {
+        int label = label_at(routing, output, lane);
+        if (label >= 0 && sources >> label / routing->lanes & 1)
+            lanes |= (LaneSet)1 << lane;
+    }
+    return lanes;
+}
+
 static LaneSet first_part(const Routing *routing, unsigned output, OutputSplit split) {
     if (split == SPLIT_IN_PLACE)
         return lanes_in_place(routing, output);
@@ -78,13 +89,7 @@ static LaneSet first_part(const Routing *routing, unsigned output, OutputSplit s
             part_sources(routing, output, ~lanes) != sources)
             return lanes;
     }
-    LaneSet lanes = 0;
-    for (unsigned lane = 0; lane < routing->lanes; lane++) {
-        int label = label_at(routing, output, lane);
-        if (label >= 0 && lower_half(sources) >> label / routing->lanes & 1)
-            lanes |= (LaneSet)1 << lane;
-    }
-    return lanes;
+    return lanes_from(routing, output, lower_half(sources));
 }
 
 // The lanes from `first` to before `end` are those that the placement accepts.
@@ -152,13 +157,31 @@ static void add_part(Level *level, unsigned output, LaneSet part, PartPlacement 
         place_part(level, output, part, target, PLACE_FINAL);
 }
 
+// Of four sources, the two that do not share a half with the resting one are gathered first.
+static void split_for_merging(const Gather *gather, Level *level, unsigned output) {
+    const Routing *routing = level->routing;
+    VectorSet sources = routing_sources(routing, output), gathered = 0;
+    if (count_bits(sources) == 4)
+        gathered = lower_half(sources) >> routing_resting_source(routing, output) & 1
+                       ? sources & ~lower_half(sources)
+                       : lower_half(sources);
+    FOR_EACH_BIT(source, sources & ~gathered) {
+        add_part(level, output, lanes_from(routing, output, (VectorSet)1 << source), PLACE_SOURCE);
+    }
+    add_part(level, output, lanes_from(routing, output, gathered), gather->placement);
+}
+
 // A part with one source stays in it, except for one that must move ahead of a blend.
 static void split_outputs(const Gather *gather, OutputSplit split, Level *level) {
     const Routing *routing = level->routing;
-    routing_blank(routing, 2 * routing->outputs, &level->below);
+    routing_blank(routing, (2 + (split == SPLIT_MERGING)) * routing->outputs, &level->below);
     level->below.outputs = 0;
     level->above = *routing;
     for (unsigned output = 0; output < routing->outputs; output++) {
+        if (split == SPLIT_MERGING) {
+            split_for_merging(gather, level, output);
+            continue;
+        }
         LaneSet first = first_part(routing, output, split);
         for (int second = 0; second < 2; second++) {
             LaneSet part = second ? ~first : first;
@@ -191,6 +214,13 @@ static bool add_masks(const Gather *gather, const Routing *routing, const int *i
                       int *outputs) {
     for (unsigned output = 0; output < routing->outputs; output++) {
         VectorSet sources = routing_sources(routing, output);
+        if (count_bits(sources) > 2) {
+            ++*gather->masks;
+            if (gather->program && !planner_add_merged(gather->planner, routing, output, inputs,
+                                                       &outputs[output], gather->program))
+                return false;
+            continue;
+        }
         int own[2] = {inputs[0], inputs[0]};
         for (unsigned input = 0; input < routing->inputs; input++)
             if (sources >> input & 1)
@@ -229,7 +259,7 @@ static bool add_levels(const Gather *gather, const Routing *routing, OutputSplit
     split_outputs(gather, split, &level);
     budget_spend(&gather->planner->budget, (uint64_t)routing_size(routing) * routing->outputs);
     int middle[NETWORK_MAX_VECTORS] = {inputs[0]};
-    return add_levels(gather, &level.below, split == SPLIT_IN_PLACE ? SPLIT_SOURCES : split, inputs,
+    return add_levels(gather, &level.below, split >= SPLIT_IN_PLACE ? SPLIT_SOURCES : split, inputs,
                       middle) &&
            add_masks(gather, &level.above, middle, outputs);
 }
@@ -256,6 +286,18 @@ static void try_rule(Attempt *attempt, OutputSplit split, PartPlacement placemen
         if (!ok || rules->no_constants || rules->free_constants || !attempt_is_open(attempt))
             return;
     }
+}
+
+void try_merging(Attempt *attempt) {
+    const Routing *routing = attempt->routing;
+    if (!rules_allow_write_masks(&attempt->planner->rules) || most_sources(routing) <= 2 ||
+        most_sources(routing) > 4 || 3 * routing->outputs > NETWORK_MAX_VECTORS)
+        return;
+    for (unsigned output = 0; output < routing->outputs; output++)
+        if (routing_resting_source(routing, output) < 0)
+            return;
+    for (PartPlacement placement = 0; placement < PLACEMENTS; placement++)
+        try_rule(attempt, SPLIT_MERGING, placement);
 }
 
 void try_gathering(Attempt *attempt) {

@@ -80,19 +80,24 @@ static const Program *find_mask(Planner *planner, const Routing *routing, unsign
     bool is_new;
     Program *known = recall(planner, shared ? MEMO_SHARED_MASK : MEMO_MASK, routing,
                             (Scope){.ceiling = (uint8_t)ceiling}, &is_new);
-    if (!is_new || (ceiling && !budget_spend(&planner->budget, 0)))
+    if (!is_new || (ceiling && ceiling != SEARCH_CEILING && !budget_spend(&planner->budget, 0)))
         return if_found(known);
     Mask mask = routing_mask(routing, 0, planner->type);
     SearchEffort effort = {.scale = ceiling ? stage_effort : last_resort_effort,
                            .interrupted = planner->budget.interrupted,
                            .ceiling = ceiling};
+    bool is_full = ceiling == SEARCH_CEILING;
     Answer answer = {0};
     Error error;
-    if (tuner_mask(planner->tuner[shared], &mask, &effort, &answer, &error))
+    if (tuner_mask(planner->tuner[shared], &mask, is_full ? planner->effort : &effort, &answer,
+                   &error))
         *known = answer.program;
-    else if (error.kind != ERROR_LIMIT || !ceiling)
+    else if (error.kind != ERROR_LIMIT || !ceiling || is_full)
         planner->error = error;
-    budget_spend(&planner->budget, answer.work);
+    if (is_full)
+        planner->mask_bound = answer.lower_bound;
+    else
+        budget_spend(&planner->budget, answer.work);
     return if_found(known);
 }
 
@@ -134,7 +139,9 @@ void list_inputs(int steps[NETWORK_MAX_VECTORS]) {
 static double price_of(const Planner *planner, const Program *program, unsigned copies) {
     unsigned ops = program_cost(program, planner->rules.free_constants);
     unsigned set_up = ops - program_cost(program, true);
-    double price = copies * (ops - set_up) + set_up * 1.001;
+    // In the end most write masks are shifted out of others, for 1 and not 2.
+    unsigned masks = set_up ? program_count(program, STEP_WRITE_MASK) : 0;
+    double price = copies * (ops - set_up) + set_up * 1.001 - (masks ? masks - 1 : 0) * 0.75;
     if (!planner->objective.cpu)
         return price;
     CpuEstimate estimate = cpu_estimate(planner->objective.cpu, program);
@@ -145,7 +152,8 @@ static double price_of(const Planner *planner, const Program *program, unsigned 
     return estimate.latency + (copies - 1) * estimate.strict_throughput + price / 64;
 }
 
-double planner_finish(Planner *planner, Program *program, unsigned copies) {
+// Prunes a program, and has it load each constant that it uses twice. Lower prices are better.
+static double planner_finish(Planner *planner, Program *program, unsigned copies) {
     if (!program_prune(program)) {
         planner_out_of_memory(planner);
         return INFINITY;
@@ -224,22 +232,15 @@ static void try_last_resorts(Attempt *attempt) {
         try_gathering(attempt);
 }
 
-static void try_strategies(Attempt *attempt) {
+static void try_invertible(Attempt *attempt, const Routing *inverse) {
     const Routing *routing = attempt->routing;
-    Routing inverse;
-    if (attempt->scope.depth == 0 || routing->outputs == 1 || routing->inputs == 1 ||
-        !routing_invert(routing, &inverse)) {
-        try_gathering(attempt);
-        return;
-    }
-    if (attempt->scope.ceiling == 0) {
-        try_last_resorts(attempt);
-        return;
-    }
+    // Stages that trade one bit at a time have no use for a third register.
+    if (rules_allow_write_masks(&attempt->planner->rules))
+        try_blocks(attempt);
     bool is_regular = try_bit_stages(attempt);
     for (int side = 0; side < 2; side++) {
         attempt->backwards = side;
-        attempt->routing = side ? &inverse : routing;
+        attempt->routing = side ? inverse : routing;
         try_zips(attempt);
         if (is_regular)
             continue;
@@ -252,6 +253,46 @@ static void try_strategies(Attempt *attempt) {
     attempt->routing = routing;
     if (!is_regular || routing->outputs <= FEW_OUTPUTS)
         try_gathering(attempt);
+}
+
+static void try_full_search(Attempt *attempt) {
+    Planner *planner = attempt->planner;
+    const Routing *routing = attempt->routing;
+    Program program;
+    bool ok = planner_start(planner, routing->inputs, &program) &&
+              add_program(planner, find_mask(planner, routing, SEARCH_CEILING, false),
+                          (int[]){0, routing->inputs > 1}, program.output, &program);
+    program.output_count = 1;
+    attempt_offer(attempt, &program, ok);
+}
+
+static void try_searching(Attempt *attempt) {
+    const Routing *routing = attempt->routing;
+    Scope scope = attempt->scope;
+    Routing inverse;
+    if (scope.ceiling > 0)
+        try_merging(attempt);
+    if (scope.depth == 0 || routing->outputs == 1 || routing->inputs == 1 ||
+        !routing_invert(routing, &inverse))
+        try_gathering(attempt);
+    else if (scope.ceiling == 0)
+        try_last_resorts(attempt);
+    else
+        try_invertible(attempt, &inverse);
+    if (scope.ceiling > 0 && scope.depth > 0)
+        try_coarsening(attempt);
+    if (scope.ceiling > 1 || (scope.ceiling > 0 && scope.depth > 0))
+        try_packing(attempt);
+}
+
+static void try_strategies(Attempt *attempt) {
+    Scope scope = attempt->scope;
+    if (scope.ceiling == SEARCH_CEILING)
+        try_full_search(attempt);
+    else if (scope.ceiling != RECIPE_CEILING)
+        try_searching(attempt);
+    if (scope.ceiling > 1 && scope.depth > 0)
+        try_recipe(attempt);
 }
 
 static const Program *find_plan(Planner *planner, const Routing *routing, Scope scope) {

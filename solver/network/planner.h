@@ -4,6 +4,7 @@
 #define VSHUF_SOLVER_NETWORK_PLANNER_H
 
 #include "solver/cpu/tuning.h"
+#include "solver/network/builder.h"
 #include "solver/network/routing.h"
 #include "support/key_table.h"
 
@@ -13,6 +14,8 @@ typedef struct {
     Objective objective;
     Tuner *tuner[2]; // by whether constants count as shared, and so as free
     Budget budget;
+    const SearchEffort *effort; // for SEARCH_CEILING; may be NULL
+    unsigned mask_bound;        // that the last such search proved
     KeyTable routings, questions;
     ARRAY(Program *) answers; // to each question; empty if nothing was found
     Error error;              // of a failure other than finding nothing
@@ -24,7 +27,13 @@ typedef struct {
     uint8_t ceiling; // the most instructions that one mask may take; 0 for any number
 } Scope;
 
-enum { USUAL_CEILING = 3, FEW_OUTPUTS = 4 };
+enum {
+    USUAL_CEILING = 3,
+    RECIPE_CEILING = 254, // no mask is searched for
+    SEARCH_CEILING = 255, // each gets the full search
+};
+
+enum { FEW_OUTPUTS = 4, MAX_PLAN_DEPTH = 3 };
 
 bool planner_init(Planner *planner, VectorType type, const SearchRules *rules, Objective objective,
                   Error *error);
@@ -35,8 +44,9 @@ bool planner_out_of_memory(Planner *planner);
 
 bool planner_start(Planner *planner, unsigned inputs, Program *program);
 
-// Prunes a program, and has it load each constant that it uses twice. Lower prices are better.
-double planner_finish(Planner *planner, Program *program, unsigned copies);
+static inline StepBuilder planner_builder(Planner *planner, Program *program) {
+    return (StepBuilder){program, &planner->rules, &planner->budget};
+}
 
 // These add steps to a program, and are false if nothing was found. `inputs` and `outputs` are step
 // numbers. A mask is a routing with one output and at most two inputs.
@@ -44,6 +54,10 @@ bool planner_add(Planner *planner, const Routing *routing, Scope scope, const in
                  int *outputs, Program *program);
 bool planner_add_mask(Planner *planner, const Routing *mask, unsigned ceiling, bool shared,
                       const int *inputs, int *output, Program *program);
+
+// One instruction for an output with three sources, of which one rests in its lanes.
+bool planner_add_merged(Planner *planner, const Routing *routing, unsigned output,
+                        const int *inputs, int *result, Program *program);
 
 // The price of a whole routing, or INFINITY.
 double planner_price(Planner *planner, const Routing *routing, Scope scope);
@@ -71,8 +85,14 @@ void attempt_offer(Attempt *attempt, Program *program, bool complete);
 // Tries the way from the inputs through these layouts to the outputs.
 void attempt_layouts(Attempt *attempt, const Routing *layouts, unsigned count, unsigned depth);
 
-// The strategies. All but the first need a routing that can be inverted.
+// The strategies for any routing.
 void try_gathering(Attempt *attempt);
+void try_merging(Attempt *attempt);
+void try_recipe(Attempt *attempt);
+void try_packing(Attempt *attempt);
+void try_coarsening(Attempt *attempt);
+
+// Those for a routing that can be inverted.
 bool try_bit_stages(Attempt *attempt); // false unless it permutes the bits of the index
 void try_blocks(Attempt *attempt);
 void try_rotations(Attempt *attempt);

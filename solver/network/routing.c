@@ -5,15 +5,6 @@
 
 #include <string.h>
 
-void routing_of_network(const Network *network, Routing *routing) {
-    routing->lanes = (uint8_t)network->type.lanes;
-    routing->repeat = 1;
-    routing->inputs = (uint8_t)network->input_count;
-    routing->outputs = (uint8_t)network->output_count;
-    for (unsigned i = 0; i < routing_size(routing); i++)
-        routing->label[i] = network->output[i / routing->lanes].lane[i % routing->lanes];
-}
-
 Mask routing_mask(const Routing *routing, unsigned output, VectorType type) {
     Mask mask = {.type = type};
     unsigned part = type.lanes / routing->repeat;
@@ -72,6 +63,16 @@ VectorSet routing_sources(const Routing *routing, unsigned output) {
         if (routing->label[i] >= 0)
             sources |= (VectorSet)1 << routing->label[i] / routing->lanes;
     return sources;
+}
+
+int routing_resting_source(const Routing *routing, unsigned output) {
+    VectorSet resting = routing_sources(routing, output);
+    for (unsigned lane = 0; lane < routing->lanes; lane++) {
+        int label = routing->label[output * routing->lanes + lane];
+        if (label >= 0 && (unsigned)label % routing->lanes != lane)
+            resting &= ~((VectorSet)1 << label / routing->lanes);
+    }
+    return resting ? __builtin_ctzll(resting) : -1;
 }
 
 unsigned routing_components(const Routing *routing, Component components[NETWORK_MAX_VECTORS]) {

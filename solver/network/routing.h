@@ -36,7 +36,10 @@ static inline size_t routing_bytes(const Routing *routing) {
     return offsetof(Routing, label) + routing_size(routing) * sizeof *routing->label;
 }
 
-void routing_of_network(const Network *network, Routing *routing);
+// In vectors of `width` bytes.
+static inline unsigned routing_lane_bytes(const Routing *routing, unsigned width) {
+    return width / routing->repeat / routing->lanes;
+}
 
 // In the type's own lanes.
 Mask routing_mask(const Routing *routing, unsigned output, VectorType type);
@@ -57,6 +60,9 @@ bool routing_invert(const Routing *routing, Routing *inverse);
 bool routing_is_copy(const Routing *routing);
 
 VectorSet routing_sources(const Routing *routing, unsigned output);
+
+// A source that has all its elements in the lanes where the output wants them, or -1.
+int routing_resting_source(const Routing *routing, unsigned output);
 
 typedef struct {
     VectorSet inputs, outputs;

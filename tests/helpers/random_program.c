@@ -191,59 +191,73 @@ int add_random_step(Program *program, Step form, unsigned window, Random *random
     return program_add(program, &form);
 }
 
-static void bind_inputs(const Program *program, State *state, Terms *terms, Vector *inputs) {
+enum { INPUT_BUFFER = STATE_BUFFERS + 1, OUTPUT_BUFFER = STATE_BUFFERS + 2 * BUFFER_BYTES + 1 };
+
+static void run_steps(const Program *program, State *state, Terms *terms, Vector *values) {
     unsigned width = type_bytes(program->type), vectors = 0, pointers = 0;
     uint64_t *rdi = &state->registers.general[ZYDIS_REGISTER_RDI - ZYDIS_REGISTER_RAX];
-    rdi[0] = STATE_BUFFERS + 1;
-    rdi[-1] = STATE_BUFFERS + 2 * BUFFER_BYTES + 1;
-    for (unsigned i = 0; i < program->input_count; i++) {
-        uint64_t address = STATE_BUFFERS + program_buffer_offset(program, i, program->input_count) +
-                           (program->signature == SIGNATURE_BUFFERS);
-        const uint8_t *bytes = state_memory(state, address, width);
-        if (step_is_register_input(program, (int)i))
-            bytes = state->registers.vector[vectors++];
-        else if (program->signature == SIGNATURE_REGISTERS)
-            *(rdi - pointers++) = address;
-        inputs[i] = vector_constant(terms, bytes, width);
+    rdi[0] = INPUT_BUFFER;
+    rdi[-1] = OUTPUT_BUFFER;
+    for (unsigned i = 0; i < program->steps.count; i++) {
+        const Step *step = &program->steps.items[i];
+        if (step_is_register_input(program, (int)i)) {
+            values[i] = vector_constant(terms, state->registers.vector[vectors++], width);
+        } else if (step->kind == STEP_INPUT) {
+            uint64_t address = *(rdi - pointers++) = STATE_BUFFERS + i * width;
+            values[i] = vector_constant(terms, state_memory(state, address, width), width);
+        } else if (step->kind == STEP_LOAD) {
+            uint64_t address = INPUT_BUFFER + (uint64_t)step->place.offset;
+            values[i] =
+                vector_constant(terms, state_memory(state, address, step->width), step->width);
+        } else {
+            values[i] = step_run(terms, step, values);
+        }
     }
 }
 
-static bool outputs_match(const Program *program, State *state, Terms *terms,
-                          const Vector *outputs) {
-    unsigned width = type_bytes(program->type), count = program->output_count;
-    for (unsigned i = 0; i < count; i++) {
-        uint64_t address =
-            STATE_BUFFERS + 2 * BUFFER_BYTES + 1 + program_buffer_offset(program, i, count);
-        const uint8_t *actual = program->signature == SIGNATURE_BUFFERS
-                                    ? state_memory(state, address, width)
-                                    : state->registers.vector[0];
-        uint64_t expected;
-        for (unsigned byte = 0; byte < width - (i + 2 == count ? program->overlap : 0); byte++)
-            if (term_value(terms, outputs[i].byte[byte], &expected) && expected != actual[byte])
-                return false;
-    }
+static bool bytes_match(Terms *terms, const Term *wanted, const uint8_t *actual, unsigned count) {
+    uint64_t expected;
+    for (unsigned i = 0; i < count; i++)
+        if (wanted[i] != NO_TERM && term_value(terms, wanted[i], &expected) &&
+            expected != actual[i])
+            return false;
     return true;
+}
+
+static bool outputs_match(const Program *program, State *state, Terms *terms,
+                          const Vector *values) {
+    if (program->output_count)
+        return bytes_match(terms, values[program->output[0]].byte, state->registers.vector[0],
+                           type_bytes(program->type));
+    Term wanted[BUFFER_BYTES] = {NO_TERM};
+    for (size_t i = 0; i < program->stores.count; i++) {
+        Store store = program->stores.items[i];
+        for (unsigned byte = 0; byte < store.width; byte++)
+            wanted[store.place.offset + (int)byte] = values[store.step].byte[store.from + byte];
+    }
+    return bytes_match(terms, wanted, state_memory(state, OUTPUT_BUFFER, BUFFER_BYTES),
+                       BUFFER_BYTES);
 }
 
 bool image_runs_as(const Image *image, const char *function, const Program *program,
                    Random *random) {
-    static Vector inputs[NETWORK_MAX_VECTORS], outputs[NETWORK_MAX_VECTORS];
+    Vector *values = calloc(program->steps.count, sizeof *values);
     const Symbol *symbol = image_symbol(image, function);
     Terms *terms = terms_new();
     State state = {0};
     Error error = {.message = "a wrong result"};
-    bool ok = symbol && terms &&
+    bool ok = symbol && terms && values &&
               state_add_region(&state, STATE_BUFFERS, (size_t)4 * BUFFER_BYTES) &&
               state_add_stack(&state, STACK_BYTES);
     if (ok) {
         state_randomize(&state, random);
-        bind_inputs(program, &state, terms, inputs);
-        ok = program_run(terms, program, inputs, outputs) &&
-             emulate(image, symbol->address, &state, NULL, &error) &&
-             outputs_match(program, &state, terms, outputs);
+        run_steps(program, &state, terms, values);
+        ok = emulate(image, symbol->address, &state, NULL, &error) &&
+             outputs_match(program, &state, terms, values);
     }
     if (!ok)
         printf("\n%s: %s\n", function, error.message);
+    free(values);
     state_free(&state);
     terms_free(terms);
     return ok;

@@ -19,7 +19,8 @@ static Routine check(const Program *program, const SearchRules *rules, Random *r
     Image image = {0};
     CodeCost cost = {0};
     Error error = {0};
-    CostRules pricing = {type_bytes(program->type), program->signature == SIGNATURE_BUFFERS};
+    CostRules pricing = {type_bytes(program->type), program->stores.count > 0,
+                         program->stores.count > 0};
     bool made = allocate_routine(program, rules, &routine, &error) &&
                 routine_image(&routine, "f", &image, &error) &&
                 code_cost(&image, image.symbols.items, pricing, &cost, &error);
@@ -156,6 +157,25 @@ static void grow(Program *program, const Forms *forms, unsigned count, unsigned 
     program->output_count = 1;
 }
 
+// The inputs become loads, and the last values are stored, each over the end of the one before.
+static void put_in_buffers(Program *program, unsigned overlap) {
+    unsigned width = type_bytes(program->type);
+    for (unsigned i = 0; i < program->input_count; i++) {
+        Step *load = &program->steps.items[i];
+        load->kind = STEP_LOAD;
+        load->value = (uint64_t)i * width;
+        load->place = (BufferPlace){.offset = (int32_t)load->value};
+    }
+    program->input_count = program->output_count = 0;
+    for (size_t i = program->steps.count; i-- > 0 && program->stores.count < 64;) {
+        BufferPlace place = {1, .offset = (int32_t)(program->stores.count * (width - overlap))};
+        if (program->steps.items[i].kind != STEP_WRITE_MASK &&
+            !step_is_general(&program->steps.items[i]))
+            CU_ASSERT_FATAL(
+                ARRAY_PUSH(&program->stores, (Store){(int)i, place, (uint8_t)width, 0}));
+    }
+}
+
 // Returns the spills.
 static unsigned check_random_programs(const char *level_name, unsigned width) {
     Random random = {width};
@@ -169,14 +189,8 @@ static unsigned check_random_programs(const char *level_name, unsigned width) {
         program.memory_inputs = is_network ? 0 : round % 4;
         grow(&program, &forms, is_network ? 20 + 2 * (round % 300) : 1 + round % 12,
              is_network ? 400 : 5, &random);
-        if (is_network) {
-            program.signature = SIGNATURE_BUFFERS;
-            program.overlap = round % 60 ? 4 : 0;
-            for (size_t i = program.steps.count; i-- > 0 && program.output_count < 64;)
-                if (program.steps.items[i].kind != STEP_WRITE_MASK &&
-                    !step_is_general(&program.steps.items[i]))
-                    program.output[program.output_count++] = (int)i;
-        }
+        if (is_network)
+            put_in_buffers(&program, round % 60 ? 4 : 0);
         CU_ASSERT_FATAL(program_prune(&program));
         spills += check(&program, NULL, &random).spills;
         program_free(&program);

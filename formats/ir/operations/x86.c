@@ -13,7 +13,7 @@
 
 enum { MAX_OPERANDS = 4, TEXT_PER_OPERAND = 3, CURRENT_ROUNDING = 4 };
 
-typedef enum { PLANE_VALUE, PLANE_UNDEF, PLANE_POISON, PLANE_UNDECIDED, PLANE_ZERO } Plane;
+typedef enum { PLANE_VALUE, PLANE_UNDEF, PLANE_POISON, PLANE_UNDECIDED, PLANE_ZERO } BytePlane;
 
 typedef struct {
     Use use;
@@ -35,7 +35,7 @@ static bool is_data(Use use) {
     return use == USE_DATA || use == USE_UNDER;
 }
 
-static Vector operand_plane(Terms *terms, const IntrinsicOperand *source, Plane plane) {
+static Vector operand_plane(Terms *terms, const IntrinsicOperand *source, BytePlane plane) {
     unsigned size = source->bytes.type.lanes;
     Vector vector = vector_zero(terms, MAXIMUM(size, 16));
     for (unsigned i = 0; i < size; i++) {
@@ -72,7 +72,7 @@ static Term fill_new_variable(void *context, Term original, Term rewritten) {
 }
 
 // A definition gives a new variable for what the ISA leaves undefined, which is undef here.
-static void fill_undefined(Reader *reader, Vector *result, size_t first_new, Plane plane) {
+static void fill_undefined(Reader *reader, Vector *result, size_t first_new, BytePlane plane) {
     Filling filling = {reader->terms, first_new, plane == PLANE_UNDEF ? UINT64_MAX : 0};
     term_map_clear(&reader->rewritten);
     for (unsigned i = 0; i < result->size; i++)
@@ -82,7 +82,7 @@ static void fill_undefined(Reader *reader, Vector *result, size_t first_new, Pla
         refuse_for_memory(reader);
 }
 
-static Vector run(const Call *call, Plane plane) {
+static Vector run(const Call *call, BytePlane plane) {
     Terms *terms = call->reader->terms;
     Operation op;
     operation_init(&op, terms, call->definition, value_bytes(call->type));

@@ -63,6 +63,7 @@ The report has the biggest saving first, and is itself code that verifies.
   # function by_logic: cost 4 can be 1, which is minimal, for v2i64 0,3
   # function by *elements*: cost 2 can be 1, which is minimal, for v4f32 0,0,2,2
   # function in_memory: cost 3 can be 2 for v4i32 3,1,u,u
+  # function sum: passed over: byte 0 of the result is computed: it is neither a byte of an input nor a constant
   # Functions: 5 (5 proved, 0 refuted). Pure shuffles: 4. Improved: 3, saving 5.
   $ vshuf-verify source.ll better.s --isa sse4.1 --json --function by_logic --function in_memory \
   >   --function 'by *elements*' | fields verdict

@@ -2,7 +2,7 @@
 //
 // With registers to spare, all that bears on later copies is which instructions have run and which
 // value is in the first register. That pair is the state.
-#include "solver/codegen/schedule.h"
+#include "solver/codegen/schedule/schedule.h"
 
 #include "semantics/program/step.h"
 #include "solver/codegen/commute.h"
@@ -190,7 +190,7 @@ bool program_has_selector(const Program *program) {
 }
 
 bool first_register_matters(const Program *program) {
-    return program->signature == SIGNATURE_REGISTERS || program_has_selector(program);
+    return program->output_count > 0 || program_has_selector(program);
 }
 
 bool schedule_exactly(const Program *program, const SearchRules *rules, ScheduleStart inputs,
@@ -199,7 +199,7 @@ bool schedule_exactly(const Program *program, const SearchRules *rules, Schedule
     if (!ARRAY_RESERVE(&schedule->turns, program->steps.count))
         return false;
     Scheduler scheduler = {
-        .result = program->signature == SIGNATURE_REGISTERS ? program->output[0] : NO_STEP,
+        .result = program->output_count > 0 ? program->output[0] : NO_STEP,
         .first_matters = first_register_matters(program),
         .kept = inputs.kept,
         .best = schedule,

@@ -46,4 +46,13 @@ typedef enum {
 bool schedule_greedily(const Program *program, const SearchRules *rules, GreedyOrder order,
                        Schedule *schedule);
 
+// Whether the step is a load, of bytes that the store may overwrite.
+bool store_may_change(const Program *program, const Store *store, const Step *step);
+
+// Whether a load costs nothing, and gives the same at any time.
+bool load_is_repeatable(const Program *program, const Step *load);
+
+// Gives the turn after which each store is made, or the count of turns for after the last.
+void order_stores(const Program *program, const Schedule *schedule, int *after);
+
 #endif

@@ -1,12 +1,11 @@
 // Reads the command line of vshuf-synth.
-#include "cli/synth/synth.h"
+#include "cli/synthesis.h"
 
-#include "cli/options.h"
+#include "formats/text/mask/mask_text.h"
 
-#include <argp.h>
 #include <string.h>
 
-const char *argp_program_version = "vshuf-synth " PACKAGE_VERSION;
+enum { FUNCTION_PROOF_SECONDS = 30 };
 
 static const char usage[] = "[mask] MASK\n"
                             "batch FILE\n"
@@ -14,14 +13,17 @@ static const char usage[] = "[mask] MASK\n"
                             "interleave N\n"
                             "deinterleave N\n"
                             "network MASK...\n"
-                            "logic EXPR";
+                            "logic EXPR\n"
+                            "function SOURCE";
 
 static const char summary[] =
     "Find the cheapest x86 instructions for a vector shuffle, and prove them right."
     "\v"
     "A mask lists indices into a then b, u for any value and z for zero. A batch has a type and a "
     "mask on each line; - is standard input. Transposes, interleaves and networks are "
-    "void f(const void *in, void *out).\n\n"
+    "void f(const void *in, void *out). A function is C, C++, IR or, with --signature, machine "
+    "code "
+    "that only moves lanes and constants.\n\n"
     "Examples:\n"
     "  vshuf-synth 0,5,u,3 --isa sse4.1\n"
     "  vshuf-synth 8,0,1,2,3,4,5,6 --type v8f32 --isa avx --emit c\n"
@@ -30,13 +32,15 @@ static const char summary[] =
     "  vshuf-synth transpose 8x8 --type f32 --cost throughput --cpu skylake\n"
     "  vshuf-synth deinterleave 3 --type v16i8 --isa ssse3\n"
     "  vshuf-synth network 0,4,8,u 1,5,9,u --type v4f32\n"
-    "  vshuf-synth logic '(x & m) | (y & ~m)' --type v4i32 --isa xop\n\n"
+    "  vshuf-synth logic '(x & m) | (y & ~m)' --type v4i32 --isa xop\n"
+    "  vshuf-synth function pixels.c --assume 'width = 32' --isa avx2 --emit c\n\n"
     "Exit status: 0 done, minimal or not; 1 a check of the answer failed; 2 bad usage or input; "
-    "3 no answer in time or within the rules.";
+    "3 no answer in time or within the rules, or a function that computes.";
 
 static const Subcommand commands[] = {
-    {.name = "mask"},         {.name = "batch"},   {.name = "transpose"}, {.name = "interleave"},
-    {.name = "deinterleave"}, {.name = "network"}, {.name = "logic"},     {0}};
+    {.name = "mask"},       {.name = "batch"},        {.name = "transpose"},
+    {.name = "interleave"}, {.name = "deinterleave"}, {.name = "network"},
+    {.name = "logic"},      {.name = "function"},     {0}};
 
 static bool read_excluded(const Option *option, char *list, Error *error) {
     return rules_parse_excluded(list, option->target, error);
@@ -79,8 +83,10 @@ static bool take_command(CommandWords words, SynthArguments *options, Error *err
         "one count, such as 3",
         "a mask for each output",
         "an expression, such as 'a & ~b'",
+        "one file of C, C++, IR or machine code",
     };
-    bool takes_one = options->command > COMMAND_MASK && options->command < COMMAND_NETWORK;
+    bool takes_one = (options->command > COMMAND_MASK && options->command < COMMAND_NETWORK) ||
+                     options->command == COMMAND_FUNCTION;
     if (options->argument_count == 0 || (takes_one && options->argument_count > 1))
         return FAIL(error, ERROR_INPUT, "%s takes %s; see --help", commands[options->command].name,
                     wanted[options->command]);
@@ -102,6 +108,10 @@ static bool check_combination(const SynthArguments *options, Error *error) {
         {options->command == COMMAND_BATCH && options->certificate_path,
          "--emit-smt2 writes one query; use it with mask, or use --certify"},
         {options->command != COMMAND_NETWORK && options->inputs, "--inputs is for network"},
+        {options->command != COMMAND_FUNCTION &&
+             (options->functions.count || options->signature || options->cflags ||
+              options->assume_noalias || synthesis->facts.count),
+         "--function, --signature, --cflags, --assume and --assume-noalias are for function"},
         {is_tuned && synthesis->engine == ENGINE_Z3, "--engine z3 minimizes only --cost ops"},
         {is_tuned && options->command == COMMAND_LOGIC, "logic minimizes only --cost ops"},
         {options->format >= EMIT_C && !surroundings_are_usual(&synthesis->surroundings),
@@ -116,12 +126,26 @@ static bool check_combination(const SynthArguments *options, Error *error) {
     return true;
 }
 
+// Only the width of a function's type counts, as its lanes follow from what it does.
+static bool prepare_function(SynthArguments *options, Error *error) {
+    VectorType type = {0};
+    if (options->type && !type_parse(options->type, &type, error))
+        return false;
+    options->synthesis.function_bytes = type_bytes(type);
+    options->synthesis.proof_seconds = FUNCTION_PROOF_SECONDS;
+    return true;
+}
+
 static bool conclude(SynthArguments *options, Error *error) {
     SynthesisOptions *synthesis = &options->synthesis;
     synthesis->rules.excluded = options->excluded.items;
     synthesis->rules.excluded_count = options->excluded.count;
     if (!check_combination(options, error))
         return false;
+    if (options->command == COMMAND_FUNCTION && !prepare_function(options, error))
+        return false;
+    if (options->command != COMMAND_FUNCTION && !options->name)
+        options->name = SYNTHESIS_FUNCTION;
     if (!options->cpu && synthesis->objective.kind == OBJECTIVE_OPS)
         return true;
     const char *cpu = options->cpu ? options->cpu : "native";
@@ -132,8 +156,8 @@ static bool conclude(SynthArguments *options, Error *error) {
     return isa_parse(cpu, &synthesis->rules.isa, error);
 }
 
-void parse_options(int argc, char **argv, SynthArguments *options) {
-    *options = (SynthArguments){.name = SYNTHESIS_FUNCTION};
+void parse_synth_options(int argc, char **argv, SynthArguments *options) {
+    *options = (SynthArguments){0};
     SynthesisOptions *synthesis = &options->synthesis;
     Surroundings *around = &synthesis->surroundings;
     uint64_t inputs = 0;
@@ -159,6 +183,16 @@ void parse_options(int argc, char **argv, SynthArguments *options) {
                       "Minimize ops (the default), latency or throughput"),
         option_text("cpu", "C", &options->cpu,
                     "Estimate cycles for skylake, znver4, native and so on"),
+        option_heading("A function:"),
+        option_texts("function", "NAME", &options->functions,
+                     "Only this one of the source's; may be repeated"),
+        option_text(
+            "signature", "SIG", &options->signature,
+            "The source is machine code with this signature, as 'void(ptr, ptr)' or a C prototype"),
+        option_cflags(&options->cflags),
+        option_assume(&synthesis->facts),
+        option_flag("assume-noalias", &options->assume_noalias,
+                    "Take buffers behind different pointers as disjoint"),
         option_heading("The code around it:"),
         option_target(&around->target,
                       "Follow this system's convention and assembler, such as "
@@ -185,7 +219,7 @@ void parse_options(int argc, char **argv, SynthArguments *options) {
                       (const char *[]){"att", "intel", "c", "c-asm", NULL},
                       "att (the default), intel, c or c-asm"),
         option_custom("name", "F", read_name, (void *)&options->name,
-                      "The function's name (default: f); a batch numbers it"),
+                      "The function's name (default: f, or the source's); a batch numbers it"),
         option_json(&options->json),
         option_flag("time", &options->timed, "Report the CPU time of each answer"),
         {0},
@@ -199,4 +233,11 @@ void parse_options(int argc, char **argv, SynthArguments *options) {
     Error error;
     if (!take_command(words, options, &error) || !conclude(options, &error))
         exit(cli_report(&error));
+}
+
+void synth_options_free(SynthArguments *options) {
+    free(options->excluded.items);
+    free((void *)options->functions.items);
+    free(options->synthesis.facts.items);
+    free(options->synthesis.surroundings.overrides.places.items);
 }

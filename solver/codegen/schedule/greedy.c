@@ -1,5 +1,5 @@
 // Schedules programs of any size in one pass, with an eye on register pressure.
-#include "solver/codegen/schedule.h"
+#include "solver/codegen/schedule/schedule.h"
 
 #include "semantics/program/step.h"
 #include "solver/codegen/commute.h"
@@ -39,8 +39,7 @@ static void run(Greedy *greedy, int step) {
         greedy->schedule->copies++;
         pick = 0;
     }
-    bool is_result =
-        greedy->program->signature == SIGNATURE_REGISTERS && step == greedy->program->output[0];
+    bool is_result = greedy->program->output_count == 1 && step == greedy->program->output[0];
     greedy->schedule->turns.items[greedy->schedule->turns.count++] = (Turn){
         .step = step,
         .loaded_first = NO_STEP,
@@ -102,6 +101,8 @@ bool schedule_greedily(const Program *program, const SearchRules *rules, GreedyO
     }
     for (unsigned i = 0; order == ORDER_DEPTH_FIRST && i < program->output_count; i++)
         run_after_operands(&greedy, program->output[i]);
+    for (size_t i = 0; order == ORDER_DEPTH_FIRST && i < program->stores.count; i++)
+        run_after_operands(&greedy, program->stores.items[i].step);
     for (int step = 0; step < (int)program->steps.count; step++)
         if (is_instruction(&greedy, step) && !greedy.progress[step].available)
             run(&greedy, step);

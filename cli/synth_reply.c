@@ -1,6 +1,7 @@
 // Answers one request, as a commented file or as a JSON record.
-#include "cli/synth/synth.h"
+#include "cli/synthesis.h"
 
+#include "formats/report/proof_report.h"
 #include "formats/text/escape.h"
 #include "formats/text/mask/mask_text.h"
 #include "support/buffer.h"
@@ -16,6 +17,19 @@ typedef struct {
     double seconds;
 } SynthReport;
 
+static volatile sig_atomic_t interrupted;
+
+static void note_interrupt(int signal_number) {
+    (void)signal_number;
+    interrupted = 1;
+}
+
+void catch_interrupt(SynthArguments *options) {
+    struct sigaction action = {.sa_handler = note_interrupt, .sa_flags = SA_RESETHAND | SA_RESTART};
+    sigaction(SIGINT, &action, NULL);
+    options->synthesis.effort.interrupted = &interrupted;
+}
+
 void workshop_free(Workshop *workshop) {
     for (size_t i = 0; i < LENGTH(workshop->levels); i++)
         synthesizer_free(workshop->levels[i].synthesizer);
@@ -24,14 +38,36 @@ void workshop_free(Workshop *workshop) {
 static Synthesizer *synthesizer_for(Workshop *workshop, const SynthArguments *options, Isa isa,
                                     Error *error) {
     size_t i = 0;
-    while (workshop->levels[i].synthesizer && workshop->levels[i].isa != isa)
+    while (i + 1 < LENGTH(workshop->levels) && workshop->levels[i].synthesizer &&
+           workshop->levels[i].isa != isa)
         i++;
+    if (workshop->levels[i].isa != isa) {
+        synthesizer_free(workshop->levels[i].synthesizer);
+        workshop->levels[i].synthesizer = NULL;
+    }
     if (!workshop->levels[i].synthesizer) {
         SynthesisOptions at_level = options->synthesis;
         at_level.rules.isa = workshop->levels[i].isa = isa;
         workshop->levels[i].synthesizer = synthesizer_new(&at_level, error);
     }
     return workshop->levels[i].synthesizer;
+}
+
+// Over its planes laid end to end.
+static bool spell_kernel(const Kernel *kernel, Buffer *text) {
+    unsigned size = kernel->type.lane_bits / 8;
+    bool ok = true;
+    for (unsigned i = 0; ok && i < kernel->outputs.size; i += size) {
+        const int16_t *lane = &kernel->label[i];
+        unsigned long long value = 0;
+        for (unsigned k = 0; *lane < MASK_ANY && k < size; k++)
+            value |= (unsigned long long)label_constant(lane[k]) << 8 * k;
+        ok = buffer_print(text, "%s", i ? "," : "") &&
+             (*lane >= 0 ? buffer_print(text, "%u", (unsigned)*lane / size)
+              : value    ? buffer_print(text, "=0x%llx", value)
+                         : buffer_print(text, "%c", *lane == MASK_ANY ? 'u' : 'z'));
+    }
+    return ok;
 }
 
 // A shape is spelled as one mask over the whole buffer, and a network as its masks between
@@ -50,9 +86,18 @@ static bool spell_masks(const SynthRequest *request, Buffer *text) {
     return ok;
 }
 
+static EmitOptions emit_options(const SynthReport *report, EmitFormat format, const char *heading) {
+    const SynthRequest *request = report->request;
+    return (EmitOptions){format,
+                         request->name,
+                         heading,
+                         request->function ? report->variables : NULL,
+                         request->declarator,
+                         request->result_type};
+}
+
 static char *emit(const SynthReport *report, EmitFormat format, const char *heading, Error *error) {
-    EmitOptions options = {format, report->request->name, heading,
-                           report->request->function ? report->variables : NULL};
+    EmitOptions options = emit_options(report, format, heading);
     return routine_text(&report->synthesis->routine, &options, error);
 }
 
@@ -104,17 +149,37 @@ static bool describe_assumptions(const SynthReport *report, Buffer *text) {
     return ok && (!any || buffer_print(text, "\n"));
 }
 
+// What the proof of a function took for granted; NULL if nothing. The caller releases it.
+static json_t *proof_assumptions(const SynthReport *report) {
+    json_t *verdict = proof_json("", &report->synthesis->proof, &report->synthesis->image);
+    json_t *assumptions = json_incref(json_object_get(verdict, "assumptions"));
+    json_decref(verdict);
+    return assumptions;
+}
+
+static bool describe_premises(const SynthReport *report, Buffer *text) {
+    json_t *assumptions = report->request->source ? proof_assumptions(report) : NULL;
+    bool ok = true;
+    for (size_t i = 0; ok && i < json_array_size(assumptions); i++)
+        ok = buffer_print(text, "assuming %s\n", json_string_value(json_array_get(assumptions, i)));
+    json_decref(assumptions);
+    return ok;
+}
+
 static bool describe_problem(const SynthReport *report, Buffer *text) {
     const SynthRequest *request = report->request;
     const SynthArguments *options = report->options;
     bool ok = buffer_print(text, "%s ", report->type);
-    if (request->shape || request->function)
+    if (request->source)
+        ok = ok && buffer_print(text, "function %s", request->source_name);
+    else if (request->shape || request->function)
         ok = ok && buffer_print(text, "%s", request->shape ? report->shape : request->expression);
     else
         ok = ok && spell_masks(request, text);
     return ok && buffer_print(text, " at %s", options->level ? options->level : report->level) &&
            spell_rules(&options->synthesis.rules, text) && spell_surroundings(options, text) &&
-           buffer_print(text, "\n") && describe_assumptions(report, text);
+           buffer_print(text, "\n") && describe_assumptions(report, text) &&
+           describe_premises(report, text);
 }
 
 static const char *certificate_words(const SynthReport *report) {
@@ -130,7 +195,10 @@ static const char *certificate_words(const SynthReport *report) {
 static const char *minimal_words(const SynthReport *report) {
     if (!synthesis_is_minimal(report->synthesis))
         return "not proved minimal";
-    return report->request->mask ? "minimal among whole-lane moves" : "minimal";
+    if (report->request->function)
+        return "minimal";
+    return report->request->mask ? "minimal among whole-lane moves"
+                                 : "minimal with whole vectors at their own places";
 }
 
 static bool describe_answer(const SynthReport *report, Buffer *text) {
@@ -185,6 +253,9 @@ static bool put_problem(const SynthReport *report, json_t *record) {
     bool ok = !request->line || cli_put(record, "line", json_integer((json_int_t)request->line));
     if (request->shape)
         ok = ok && cli_put(record, "shape", json_string(report->shape));
+    json_t *assumptions = request->source ? proof_assumptions(report) : NULL;
+    if (assumptions)
+        ok = cli_put(record, "assumptions", assumptions) && ok;
     if (request->network)
         ok = ok && cli_put(record, "inputs", json_integer(request->network->input_count));
     if (request->function) {
@@ -232,17 +303,20 @@ static json_t *make_record(const SynthReport *report, Error *error) {
     EmitFormat format = report->options->format;
     Buffer masks = {0};
     json_t *record = NULL;
-    if (spell_masks(report->request, &masks))
-        record = json_pack("{ss ss? ss si si sb ss si si}", "type", report->type, "mask",
+    const Prototype *prototype = synthesis->routine.prototype;
+    EmitOptions as_c = emit_options(report, EMIT_C, NULL);
+    bool has_c = format >= EMIT_C || routine_check_c(&synthesis->routine, &as_c, &(Error){0});
+    if (prototype ? spell_kernel(&prototype->kernel, &masks) : spell_masks(report->request, &masks))
+        record = json_pack("{ss ss? ss si si sb so si si}", "type", report->type, "mask",
                            masks.data, "isa", report->level, "cost", synthesis->cost, "lower_bound",
                            synthesis->lower_bound, "minimal", synthesis_is_minimal(synthesis),
-                           "function", report->request->name, "copies", synthesis->routine.copies,
-                           "spills", synthesis->routine.spills);
+                           "function", escape_json(report->request->name), "copies",
+                           synthesis->routine.copies, "spills", synthesis->routine.spills);
     buffer_free(&masks);
     bool ok = (record && put_problem(report, record) && put_details(report, record)) ||
               FAIL_OUT_OF_MEMORY(error);
     ok = ok && put_code(report, record, "asm", EMIT_ATT, error) &&
-         (synthesis->routine.is_placed || put_code(report, record, "c", EMIT_C, error)) &&
+         (!has_c || put_code(report, record, "c", EMIT_C, error)) &&
          (format != EMIT_INTEL || put_code(report, record, "intel", format, error)) &&
          (format != EMIT_C_ASM || put_code(report, record, "c_asm", format, error));
     if (ok)
@@ -255,6 +329,8 @@ static bool synthesize(Synthesizer *synthesizer, const SynthRequest *request, Sy
                        Error *error) {
     if (request->mask)
         return synthesize_mask(synthesizer, request->mask, synthesis, error);
+    if (request->source)
+        return synthesize_function(synthesizer, request->source, synthesis, error);
     if (request->shape)
         return synthesize_shape(synthesizer, request->shape, synthesis, error);
     if (request->network)
@@ -266,11 +342,13 @@ void answer_request(Workshop *workshop, const SynthArguments *options, const Syn
                     Reply *reply) {
     double start = thread_seconds();
     Synthesizer *synthesizer = synthesizer_for(workshop, options, request->isa, &reply->error);
-    Synthesis synthesis;
-    if (!synthesizer || !synthesize(synthesizer, request, &synthesis, &reply->error))
+    Synthesis synthesis = {0};
+    bool is_found = synthesizer && synthesize(synthesizer, request, &synthesis, &reply->error);
+    reply->facts_used = synthesis.facts_used;
+    if (!is_found)
         return;
     SynthReport report = {options, request, &synthesis, .seconds = thread_seconds() - start};
-    type_text(request->type, report.type);
+    type_text(request->source ? synthesis.routine.program.type : request->type, report.type);
     if (request->type.lanes == 1) // a bare element type
         memmove(report.type, report.type + strlen("v1"), sizeof report.type - strlen("v1"));
     isa_name(request->isa, report.level);

@@ -1,0 +1,128 @@
+// The strategy for narrow lanes: one shuffle within each 128-bit block, either first or last, and
+// all the rest on wider lanes. Where the blocks are alike, those shuffles share one constant.
+#include "solver/network/planner.h"
+
+#include <string.h>
+
+typedef struct {
+    const Routing *routing;
+    unsigned group, block; // the lanes in a wide one, and in a block
+    Routing first, second;
+} Coarsening;
+
+static bool is_blank(const int16_t *lanes, unsigned count) {
+    for (unsigned i = 0; i < count; i++)
+        if (lanes[i] != MASK_ANY)
+            return false;
+    return true;
+}
+
+// Puts a wide lane in a block of `first`, unless it is there. Gives its place, or -1.
+static int place_lane(Coarsening *coarsening, unsigned start, unsigned preferred,
+                      const int16_t *lane) {
+    unsigned group = coarsening->group, block = coarsening->block;
+    for (int takes_blank = 0; takes_blank < 2; takes_blank++) {
+        for (unsigned i = 0; i < block; i += group) {
+            unsigned place = start + (preferred + i) % block;
+            int16_t *slot = &coarsening->first.label[place];
+            if (takes_blank ? is_blank(slot, group) : !memcmp(slot, lane, group * sizeof *lane)) {
+                memcpy(slot, lane, group * sizeof *lane);
+                return (int)place;
+            }
+        }
+    }
+    return -1;
+}
+
+// Each wide lane of an output is made within one block of an input.
+static bool shuffle_first(Coarsening *coarsening, bool in_final_place) {
+    const Routing *routing = coarsening->routing;
+    unsigned group = coarsening->group, block = coarsening->block;
+    routing_blank(routing, routing->inputs, &coarsening->first);
+    routing_blank(routing, routing->outputs, &coarsening->second);
+    for (unsigned i = 0; i < routing_size(routing); i += group) {
+        const int16_t *lane = &routing->label[i];
+        int start = -1;
+        for (unsigned k = 0; k < group; k++) {
+            if (lane[k] >= 0 && start >= 0 && start != lane[k] - lane[k] % (int)block)
+                return false;
+            start = lane[k] >= 0 ? lane[k] - lane[k] % (int)block : start;
+        }
+        int place =
+            start < 0 ? 0 : place_lane(coarsening, (unsigned)start, in_final_place ? i : 0, lane);
+        if (place < 0)
+            return false;
+        for (unsigned k = 0; k < group && !is_blank(lane, group); k++)
+            coarsening->second.label[i + k] = (int16_t)(start < 0 ? MASK_ZERO : place + (int)k);
+    }
+    return true;
+}
+
+// The wide lanes that each block of an output draws on fit in a block, in their order.
+static bool shuffle_last(Coarsening *coarsening) {
+    const Routing *routing = coarsening->routing;
+    int group = (int)coarsening->group;
+    routing_blank(routing, routing->outputs, &coarsening->first);
+    coarsening->second = *routing;
+    coarsening->second.inputs = routing->outputs;
+    for (unsigned start = 0; start < routing_size(routing); start += coarsening->block) {
+        const int16_t *labels = &routing->label[start];
+        for (int done = 0, place = (int)start;; place += group) {
+            int lowest = INT16_MAX;
+            for (unsigned i = 0; i < coarsening->block; i++)
+                lowest =
+                    labels[i] >= done ? MINIMUM(lowest, labels[i] - labels[i] % group) : lowest;
+            if (lowest == INT16_MAX)
+                break;
+            if (place == (int)(start + coarsening->block))
+                return false;
+            done = lowest + group;
+            for (int k = 0; k < group; k++)
+                coarsening->first.label[place + k] = (int16_t)(lowest + k);
+            for (unsigned i = 0; i < coarsening->block; i++)
+                if (labels[i] >= lowest && labels[i] < done)
+                    coarsening->second.label[start + i] = (int16_t)(place + labels[i] - lowest);
+        }
+    }
+    return true;
+}
+
+static bool moves_nothing(const Routing *routing) {
+    for (unsigned i = 0; i < routing_size(routing); i++)
+        if (routing->label[i] != MASK_ANY && routing->label[i] != (int)i)
+            return false;
+    return true;
+}
+
+static void try_hops(Attempt *attempt, const Coarsening *coarsening) {
+    if (!attempt_is_open(attempt) || moves_nothing(&coarsening->first) ||
+        moves_nothing(&coarsening->second))
+        return;
+    Scope scope = attempt->scope;
+    scope.depth--;
+    int inputs[NETWORK_MAX_VECTORS], middle[NETWORK_MAX_VECTORS];
+    list_inputs(inputs);
+    Planner *planner = attempt->planner;
+    Program program;
+    bool ok = planner_start(planner, attempt->routing->inputs, &program) &&
+              planner_add(planner, &coarsening->first, scope, inputs, middle, &program) &&
+              planner_add(planner, &coarsening->second, scope, middle, program.output, &program);
+    program.output_count = attempt->routing->outputs;
+    attempt_offer(attempt, &program, ok);
+}
+
+void try_coarsening(Attempt *attempt) {
+    const Routing *routing = attempt->routing;
+    unsigned lane_bytes = routing_lane_bytes(routing, type_bytes(attempt->planner->type));
+    Coarsening coarsening = {routing, .block = MINIMUM(16 / lane_bytes, routing->lanes)};
+    for (unsigned bytes = 8; bytes > lane_bytes; bytes /= 2) {
+        coarsening.group = bytes / lane_bytes;
+        if (coarsening.group >= coarsening.block)
+            continue;
+        for (int in_final_place = 0; in_final_place < 2; in_final_place++)
+            if (shuffle_first(&coarsening, in_final_place))
+                try_hops(attempt, &coarsening);
+        if (shuffle_last(&coarsening))
+            try_hops(attempt, &coarsening);
+    }
+}
