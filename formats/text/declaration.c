@@ -57,12 +57,12 @@ static bool scan_c_integer(const char **cursor, Target target, SpecParameter *pa
         {"unsigned", 0, EXTEND_ZERO},
         {"signed int", 0, EXTEND_NONE},
         {"bool _Bool", 1, EXTEND_ZERO},
-        {"char int8_t", 8, EXTEND_NONE},
+        {"char int8_t __int8", 8, EXTEND_NONE},
         {"uint8_t __mmask8", 8, EXTEND_ZERO},
-        {"short int16_t", 16, EXTEND_NONE},
+        {"short int16_t __int16", 16, EXTEND_NONE},
         {"uint16_t __mmask16", 16, EXTEND_ZERO},
-        {"int32_t uint32_t __mmask32", 32, EXTEND_NONE},
-        {"int64_t uint64_t __mmask64", 64, EXTEND_NONE},
+        {"int32_t uint32_t __int32 __mmask32", 32, EXTEND_NONE},
+        {"int64_t uint64_t __int64 __mmask64", 64, EXTEND_NONE},
         {"size_t ssize_t ptrdiff_t intptr_t uintptr_t", word, EXTEND_NONE},
         {"long", target.system == SYSTEM_WINDOWS ? 32 : word, EXTEND_NONE},
     };
@@ -104,7 +104,7 @@ static bool scan_base_type(const char **cursor, Declaration *declaration, Error 
         if (vector.lanes == 0 || vector.lanes > DECLARATION_MAX_BYTES * 8 / vector.lane_bits)
             return signature_expected(start, "a vector of up to 256 bytes", error);
     } else if (scan_c_integer(cursor, declaration->target, &declaration->parameter)) {
-        if (scan_word(cursor, "double"))
+        if (scan_listed(cursor, "double __int128"))
             *type = (ValueType){0};
     } else if (scan_element(&element_end, &vector) && !is_word_character(*element_end)) {
         *cursor = element_end;
@@ -119,6 +119,8 @@ static bool scan_base_type(const char **cursor, Declaration *declaration, Error 
             return signature_expected(start, "a type", error);
         *cursor += word_length(*cursor);
     }
+    if (scan_listed(cursor, "_Complex __complex__"))
+        *type = (ValueType){0};
     return true;
 }
 

@@ -5,7 +5,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { MAX_PINS = 8 };
+enum { MAX_PINS = 16 };
 
 // Lengths around each vector width, and around a few unrolled ones.
 static const int64_t samples[] = {0,  1,  2,  3,   4,   5,   6,   7,   8,  9,  12,
@@ -170,8 +170,16 @@ static void prove_case(CaseSplit *split, Proof *proof) {
             prove_sides(split, spec->terms, exploration.relation, proof);
             return;
         }
+        if (exploration.request == REQUEST_NARROW) {
+            split->pins[split->pin_count++] =
+                (Pin){.parameter = exploration.parameter, .values = exploration.narrowed};
+            prove_case(split, proof);
+            split->pin_count--;
+            return;
+        }
         SplitParameter parameter = requested(&exploration, spec);
-        (exploration.request == REQUEST_STRIDE ? prove_strides : prove_values)(split, &parameter, proof);
+        (exploration.request == REQUEST_STRIDE ? prove_strides : prove_values)(split, &parameter,
+                                                                               proof);
         return;
     }
     Error error;

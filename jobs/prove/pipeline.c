@@ -4,6 +4,7 @@
 #include "jobs/prove/cases.h"
 #include "jobs/prove/processors.h"
 #include "jobs/prove/replay.h"
+#include "jobs/prove/stride_limits.h"
 #include "semantics/override/apply.h"
 #include "solver/prove/prover.h"
 
@@ -114,7 +115,8 @@ static bool translate(ProofJob *job, Exploration *exploration, Error *error) {
     spec->exploration = exploration;
     pipeline->was_split = exploration->pin_count > 0 || exploration->relations->count > 0;
     bool is_read = choose_convention(job, spec, error) && source->read(source, spec, error) &&
-                   overrides_choose_call(&job->options->overrides, spec, error);
+                   overrides_choose_call(&job->options->overrides, spec, error) &&
+                   strides_are_within_limits(spec, error);
     relations_require(spec);
     pipeline->has_spec = is_read && (!source->reference ||
                                      prover_read_code(pipeline->prover, spec, source->reference,

@@ -39,8 +39,13 @@ static bool names_value(const Override *place, const Spec *spec, bool is_result,
     bool is_the_result = spec->results.count == 1 && strcmp(place->name, "result") == 0;
     if (is_result)
         return is_the_result || is_numbered(place->name, "result", number);
-    return is_numbered(place->name, "arg", number) ||
-           (!is_the_result && strcmp(place->name, spec->parameters.items[number].name) == 0);
+    if (is_the_result)
+        return false;
+    // A parameter may be called arg1 at another position. Its name comes first.
+    for (size_t i = 0; i < spec->parameters.count; i++)
+        if (strcmp(place->name, spec->parameters.items[i].name) == 0)
+            return strcmp(place->name, spec->parameters.items[number].name) == 0;
+    return is_numbered(place->name, "arg", number);
 }
 
 static uint64_t places_naming(const Overrides *overrides, const Spec *spec, bool is_result,

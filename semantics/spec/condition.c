@@ -74,6 +74,9 @@ static Term settle_comparison(Settling *settling, Term condition, TermNode node)
     if (interval_fits(linear_range(&a), a.width, is_signed, &excess_a) &&
         interval_fits(linear_range(&b), b.width, is_signed, &excess_b))
         return settle_order(terms, &a, &b, excess_b - excess_a, condition);
+    // A buffer may lie across the middle of a 32-bit address space, where the sign changes.
+    if (is_signed && a.width < 64)
+        return condition;
     Term base = address_take_base(terms, &a);
     if (!settling->assumed_no_wrap || base == NO_TERM || base != address_take_base(terms, &b) ||
         !is_near(&a) || !is_near(&b))

@@ -29,6 +29,7 @@ typedef enum {
     REQUEST_RESIDUE,   // it depends on the low bits of a pointer
     REQUEST_STRIDE,    // it depends on a stride, which may be 1
     REQUEST_RELATION,  // it depends on how pointers lie to each other
+    REQUEST_NARROW,    // the source is defined only for some of the parameter's values
     REQUEST_UNBOUNDED, // a loop depends on it, and it has too many
 } ExplorationRequest;
 
@@ -49,6 +50,7 @@ struct Exploration {
     ExplorationRequest request;
     unsigned parameter;   // of the request
     uint64_t modulus;     // for REQUEST_RESIDUE
+    ValueSet narrowed;    // for REQUEST_NARROW
     Term relation;        // for REQUEST_RELATION
     bool is_partial;      // a path was cut short, so nothing is proved
     bool assumed_no_wrap; // of addresses that were compared

@@ -82,7 +82,7 @@ static void apply_to_pointer(Spec *spec, unsigned number, const Fact *fact) {
         reject(spec, ERROR_INPUT, fact, "the parameter is no pointer");
     else if (fact->kind == FACT_ALIGNED)
         parameter->alignment = MAXIMUM(parameter->alignment, (uint64_t)fact->values.low);
-    else if (!ARRAY_PUSH(&spec->spans, span))
+    else if (span.low < span.high && !ARRAY_PUSH(&spec->spans, span))
         reject(spec, ERROR_SYSTEM, fact, "out of memory");
 }
 
@@ -101,14 +101,33 @@ static Term value_among(Spec *spec, unsigned number, ValueSet values) {
                     term_constant(terms, 64, (uint64_t)values.low - first));
 }
 
+static Term is_among(Terms *terms, Term element, ValueSet values) {
+    Term position = term_sub(terms, element, term_like(terms, element, (uint64_t)values.low));
+    return term_not(terms,
+                    term_ult(terms, term_like(terms, element, value_set_last(values)), position));
+}
+
 // Also states the bounds, for the normal form.
 static Term lies_among(Terms *terms, Term element, ValueSet values) {
     TermBounds known;
     if (!term_bounds(terms, element, &known) || known.low < values.low || known.high > values.high)
         term_bound_variable(terms, element, values.low, values.high, 1);
-    Term position = term_sub(terms, element, term_like(terms, element, (uint64_t)values.low));
-    return term_not(terms,
-                    term_ult(terms, term_like(terms, element, value_set_last(values)), position));
+    return is_among(terms, element, values);
+}
+
+// Facts on memory are assumed only where it is read, so a case that reads none would not notice.
+static bool elements_may_exist(const Spec *spec, unsigned number) {
+    Terms *terms = spec->terms;
+    const Exploration *exploration = spec->exploration;
+    Term word = term_fresh(terms, 64), all = term_constant(terms, 1, 1);
+    for (size_t i = 0; i < spec->elements.count; i++) {
+        const SpecElements *own = &spec->elements.items[i];
+        for (unsigned low = 0; own->parameter == number && low < 64; low += own->bits)
+            all = term_and(terms, all,
+                           is_among(terms, term_extract(terms, word, low, own->bits), own->values));
+    }
+    return !exploration->is_possible ||
+           exploration->is_possible(exploration->context, terms, term_folded(terms, all));
 }
 
 static void apply_elements(Spec *spec, unsigned number, const Fact *fact) {
@@ -116,6 +135,8 @@ static void apply_elements(Spec *spec, unsigned number, const Fact *fact) {
     SpecElements elements = {number, fact->element_bits ? fact->element_bits : type.lane_bits,
                              fact->values};
     unsigned bits = type.is_vector ? type.lanes * type.lane_bits : 0;
+    size_t count = spec->elements.count;
+    bool is_further = count > 0 && spec->elements.items[count - 1].parameter == number;
     if (!type.is_vector && type.kind != VALUE_POINTER)
         reject(spec, ERROR_INPUT, fact, "the parameter is neither a pointer nor a vector");
     else if (elements.bits % 8 || elements.bits > 64 || bits % elements.bits ||
@@ -125,6 +146,8 @@ static void apply_elements(Spec *spec, unsigned number, const Fact *fact) {
         reject(spec, ERROR_INPUT, fact, "the values must fit the element's type, without a step");
     else if (!ARRAY_PUSH(&spec->elements, elements))
         reject(spec, ERROR_SYSTEM, fact, "out of memory");
+    else if (is_further && !type.is_vector && !elements_may_exist(spec, number))
+        reject(spec, ERROR_UNSUPPORTED, fact, "no input meets this and the other facts");
     for (unsigned low = 0; low < bits && spec->failure.kind == ERROR_NONE; low += elements.bits)
         spec_require(spec, lies_among(spec->terms, spec_argument(spec, number, low, elements.bits),
                                       fact->values));
@@ -172,12 +195,27 @@ static void pin_residue(Spec *spec, unsigned number) {
                       parameter->residue);
 }
 
+// A parameter may be called arg1 at another position. Its name comes first.
+static bool is_about(Spec *spec, const Fact *fact, unsigned number) {
+    const SpecParameter *parameters = spec->parameters.items;
+    if (!fact_names(fact, parameters[number].name, number))
+        return false;
+    for (unsigned earlier = 0; earlier < number; earlier++) {
+        if (!fact_names(fact, parameters[earlier].name, earlier))
+            continue;
+        if (strcmp(fact->name, parameters[number].name) == 0)
+            reject(spec, ERROR_INPUT, fact, "the name fits two parameters; rename one");
+        return false;
+    }
+    return true;
+}
+
 void exploration_apply_facts(Spec *spec, unsigned number) {
     const Exploration *exploration = spec->exploration;
     SpecParameter *parameter = &spec->parameters.items[number];
     for (size_t i = 0; exploration->facts && i < exploration->facts->count; i++) {
         const Fact *fact = &exploration->facts->items[i];
-        if (!fact_names(fact, parameter->name, number))
+        if (!is_about(spec, fact, number))
             continue;
         spec->facts_used |= (uint64_t)1 << i;
         if (fact->kind == FACT_ELEMENTS || (fact->kind == FACT_VALUES && parameter->type.is_vector))

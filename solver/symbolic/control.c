@@ -68,6 +68,16 @@ static Term may_overlap(SymbolicRun *run, const LibraryCall *call, uint64_t leng
                     : condition_simplify(terms, library_overlaps(call, length), NULL);
 }
 
+// 32-bit systems differ on this, and their libraries do not rely on it.
+static bool is_aligned_for_call(SymbolicRun *run) {
+    enum { CALL_ALIGNMENT = 16 };
+    if (run->convention->pointer_bytes < 8)
+        return true;
+    run->stack_modulus = MAXIMUM(run->stack_modulus, CALL_ALIGNMENT);
+    uint64_t offset = location_of(run->terms, run->machine.general[RSP]).offset;
+    return (run->given.stack_residue + offset + 8) % CALL_ALIGNMENT == 0;
+}
+
 static bool call_library(SymbolicRun *run, const Callee *callee, Error *error) {
     Terms *terms = run->terms;
     LibraryCall call = {.function = library_function(callee->import),
@@ -82,6 +92,9 @@ static bool call_library(SymbolicRun *run, const Callee *callee, Error *error) {
         end_path(run);
         return true;
     }
+    if (!is_aligned_for_call(run))
+        return FAIL(error, ERROR_UNSUPPORTED,
+                    "it calls %s on a stack that is not aligned to 16 bytes", callee->import);
     run->is_in_library = true;
     bool done = library_read_arguments(&call, error) &&
                 explore_constant(run->spec, run->guard, call.length, "the length", &length, error);
@@ -140,11 +153,14 @@ static bool branch(SymbolicRun *run, const Callee *callee, Error *error) {
             guards[!side] = run->guard;
         }
     }
+    Term whole = run->guard;
     run->guard = guards[0];
     if (term_is(terms, guards[1], 0))
         return true;
-    if (!term_is(terms, guards[0], 0) && !paths_park(run, error))
+    if (!term_is(terms, guards[0], 0) && !paths_park(run, error)) {
+        run->guard = whole; // the failure is excused only if neither side has an input
         return false;
+    }
     run->guard = guards[1];
     return go_to(run, callee, error);
 }

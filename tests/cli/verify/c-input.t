@@ -92,6 +92,10 @@ A signature may be a prototype as headers write it.
   f: REFUTED   b.s:1: movups reads 16 bytes and so reaches level, which the source does not make dereferenceable
   $ reads 'void f(pixel p)' nop nop
   vshuf-verify: --signature: expected a type at 'pixel p)'; write it like 'v4f32(v4f32, ptr, i32)'
+  $ for type in 'unsigned __int64' 'unsigned __int128' 'float _Complex'; do
+  >     reads "long f($type)" 'movq %rdi, %rax' 'movl %edi, %eax' | cut -d ' ' -f 2
+  > done | xargs
+  REFUTED --signature: --signature:
   $ reads 'long double f(void)' nop nop
   vshuf-verify: --signature: expected a type at 'long double f(void)'; write it like 'v4f32(v4f32, ptr, i32)'
 

@@ -43,6 +43,10 @@ The library's copies, and the string instructions.
   REFUTED
   $ twin s/memmove/memcpy/ "${few[@]}" --assume-noalias
   proved
+  $ code_is 'push %rax; call memmove; pop %rcx; ret'
+  $ judge "${few[@]}"; twin '/push\|pop/d' "${few[@]}"
+  proved
+  unsupported
   $ code_is 'mov %rdx, %rcx; rep movsb; ret'
   $ judge "${few[@]}" --assume-noalias; judge "${few[@]}"; twin s/movsb/movsw/ "${few[@]}" --assume-noalias
   proved
@@ -94,3 +98,13 @@ What has no bound is never proved, and may still be refuted.
   unsupported
   $ code_is 'push %rax; call f; pop %rax; ret'; vshuf-verify f.c f.s | grep -o 'calls nest.*limit'
   calls nest more than 32 deep, the limit
+
+With 32-bit addresses, a buffer may lie across the place where their sign changes.
+
+  $ printf 'define void @f(ptr %%p) {\nstore i32 0, ptr %%p, align 1\nret void\n}\n' >f.ll
+  $ for below in jb jl; do
+  >     code_is "mov 4(%esp), %eax; lea 4(%eax), %edx; 1: movb \$0, (%eax); inc %eax; cmp %edx, %eax; $below 1b; ret"
+  >     vshuf-verify f.ll f.s --target i686-linux | head -1 | cut -d ' ' -f 2
+  > done
+  proved
+  REFUTED

@@ -21,6 +21,28 @@ Values, by name or by position.
   $ vshuf-verify f.c f.s --assume 'y = 1' >/dev/null 2>&1
   [2]
 
+A fact is about one parameter, even if that is named like another's position.
+
+  $ source_is 'int f(int arg1, int arg2) { return arg1 + arg2; }'
+  $ code_is 'mov $6, %eax; ret'
+  $ under 'arg1 = 3'; under 'arg1 = 3' 'arg2 = 3'
+  REFUTED
+  proved
+  $ vshuf-verify f.s f.s --signature 'int f(int, int a)' --assume 'a = 3' 2>&1 | grep -o 'the name.*'
+  the name fits two parameters; rename one
+
+An empty span has no page, and facts that no element meets are noticed where none is read.
+
+  $ source_is 'int f(const char *p, int n) { return n ? p[0] * 0 : 0; }'
+  $ code_is 'mov 16(%rdi), %al; xor %eax, %eax; ret'
+  $ under 'p readable 16..17'; under 'p readable 16..16'
+  proved
+  REFUTED
+  $ code_is 'xor %eax, %eax; ret'
+  $ for low in 1285 1286; do under 'n in 0..3' 'p[i8] in 1..5' "p[i16] in $low..1500"; done
+  proved
+  unsupported
+
 Alignment, and spans.
 
   $ source_is 'void f(char *restrict d, const char *restrict s) { for (int i = 0; i < 12; i++) d[i] = s[i]; }'
@@ -68,6 +90,32 @@ A stride stays symbolic, and rows that overlap are covered too.
   proved
   proved
   REFUTED
+
+An `int` stride needs no fact where the source would overflow. Every value short of that is covered.
+
+  $ source_is 'int f(const uint8_t *p, int stride) { int s = 0;
+  >     for (int y = 0; y < 4; y++) for (int x = 0; x < 8; x++) s += p[y * stride + x]; return s; }'
+  $ rows='movslq %esi, %rsi; pxor %xmm0, %xmm0; pxor %xmm2, %xmm2; .rept 4; movq (%rdi), %xmm1
+  >     psadbw %xmm2, %xmm1; paddd %xmm1, %xmm0; add %rsi, %rdi; .endr; movd %xmm0, %eax; 1: ret'
+  $ for wrong in 715827880 715827881 -715827882 -715827883; do code_is "cmp \$$wrong, %esi; je 1f; $rows"; under; done
+  REFUTED
+  proved
+  REFUTED
+  proved
+  $ for wrong in 715827872 715827888; do
+  >     code_is "cmp \$$wrong, %esi; je 1f; $rows"; under 'stride in 16..2000000000 step 16'
+  > done
+  REFUTED
+  proved
+
+An offset that may wrap around leaves the stride whole.
+
+  $ source_is 'int f(const uint8_t *p, int stride) { return p[0] + p[(int)(3u * stride)]; }'
+  $ code_is 'movslq %esi, %rsi; lea (%rsi,%rsi,2), %rsi; movzbl (%rdi,%rsi), %eax; movzbl (%rdi), %ecx
+  >     add %ecx, %eax; ret'
+  $ under; under 'stride in -700000000..700000000'
+  REFUTED
+  proved
 
 A loop that peels to alignment is proved for each residue of the pointer.
 
