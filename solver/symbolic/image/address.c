@@ -194,7 +194,7 @@ static bool follow_number(SymbolicRun *run, Access *access, Location *location, 
     uint64_t target = (own ? own->address : 0) + location->offset;
     const Section *reached = section_meant(run, target, location->index);
     if (!reached || (own && own->kind == SECTION_EXTERNAL) ||
-        (reached == own && own->kind != SECTION_WRITABLE))
+        (reached == own && reached->kind != SECTION_WRITABLE))
         return true;
     if (reached->kind == SECTION_EXTERNAL)
         return refuse_section(reached, error);

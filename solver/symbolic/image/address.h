@@ -38,7 +38,7 @@ bool image_address_targets(SymbolicRun *run, Term address, JumpTargets *targets,
 // The rest is for the files that model the image.
 
 // The variable for a section's address.
-Term image_section_base(SymbolicRun *run, uint32_t section);
+Term image_section_base(SymbolicRun *run, uint32_t number);
 
 // What a relocated field holds once linked, as 64 bits. `value` is what it holds in the image.
 bool image_field_value(SymbolicRun *run, const Relocation *relocation, uint64_t value, Term *term,
