@@ -224,10 +224,6 @@ static const char *mutate_body(const char *body, const char *end, MutationReach 
         if (line[0] != '\t' || kept < 2 || (line[1] == '.' && !is_entry) ||
             (reach != MUTATE_CONTROL && (strstr(line, ", %rsp") || strstr(line, ", %esp"))))
             continue;
-        // These two lines find the address of i386's constants.
-        if (strstr(line, "$_GLOBAL_OFFSET_TABLE_") ||
-            (start - body > 5 && !memcmp(start - 5, "$pb:", 4)))
-            continue;
         if (reach == MUTATE_DATA)
             change_data(line, random);
         else if (reach == MUTATE_SAVED)

@@ -240,13 +240,13 @@ static Buffer source_of(const Caller *caller, const SweepCase *cases, size_t cou
     return source;
 }
 
+// Not position-independent: a run at one address cannot judge a mutant that spoils the base.
 static Buffer compile(const Buffer *source, Isa isa) {
     char attributes[ISA_NAME_SIZE], option[ISA_NAME_SIZE + 8];
     isa_attributes(isa, attributes);
     snprintf(option, sizeof option, "-mattr=%s", attributes);
-    Command command = {
-        (const char *[]){"llc", "-O2", "-asm-verbose=0", "-relocation-model=pic", option, NULL},
-        .input = source->data, .input_size = source->size};
+    Command command = {(const char *[]){"llc", "-O2", "-asm-verbose=0", option, NULL},
+                       .input = source->data, .input_size = source->size};
     ProcessResult result;
     Error error;
     if (!process_run(&command, &result, &error)) {
@@ -267,7 +267,9 @@ static void record(const Caller *caller, MutantTally *tally, const Proof *proof,
     tally->false_refutations += proof->verdict == VERDICT_REFUTED;
     tally->undecided += proof->verdict != VERDICT_PROVED && proof->verdict != VERDICT_REFUTED;
     // Without AVX2, llc expands write masks by float conversion, which is not interpreted.
-    CU_ASSERT(proof->verdict == VERDICT_UNSUPPORTED && strstr(proof->reason, "float arithmetic"));
+    // A changed register may be one that holds an address.
+    CU_ASSERT(proof->verdict == VERDICT_UNSUPPORTED && (strstr(proof->reason, "float arithmetic") ||
+                                                        strstr(proof->reason, "way of computing")));
     Buffer source = source_of(caller, shuffle, 1);
     printf("\n%s\n`%s` runs %s, but is %s %s\n", source.data, mutation->line,
            right ? "right" : "wrong", verdict_name(proof->verdict), proof->reason);
@@ -363,4 +365,4 @@ static void on_i386(void) {
         skip_part("i386", "this system does not run 32-bit code");
 }
 
-RUN_TESTS(TEST(on_system_v), TEST(on_ms_abi), TEST(on_i386))
+RUN_TESTS(TEST(on_i386), TEST(on_ms_abi), TEST(on_system_v))
