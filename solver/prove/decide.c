@@ -396,14 +396,16 @@ static bool try_exactly(Decision *decision) {
         is_undecided(decision, MUST_BE_ALIGNED)
             ? "an aligned move may be misaligned under an empty mask, which faults by Intel's "
               "manual; an `align` on the pointer argument rules that out"
-        : is_undecided(decision, MUST_BE_READABLE)
+        : decision->run->has_disputed_fault && is_undecided(decision, MUST_BE_READABLE)
             ? "masked-off lanes may not be readable, which Intel's manual does not excuse here, "
               "though processors do"
         : is_undecided(decision, MUST_MATCH_VOLATILE)
             ? "the code does not make a volatile access as the source does, but the target has no "
               "instruction for its type"
-        : term_and(decision->terms, failure, term_not(decision->terms, decision->run->doubt)) ==
-                open_failure(decision, NULL, true)
+        : is_undecided(decision, MUST_BE_READABLE) || is_undecided(decision, MUST_BE_WRITABLE) ||
+                term_and(decision->terms, failure,
+                         term_not(decision->terms, decision->run->doubt)) ==
+                    open_failure(decision, NULL, true)
             ? "the code differs only where buffers overlap that are taken as disjoint, "
               "or overlap the stack"
             : "the code differs only in bits where the tracking of undef cannot decide";

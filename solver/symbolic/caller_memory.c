@@ -146,6 +146,14 @@ static bool is_lifted(const SymbolicRun *run, Location at) {
     return run->given.lifted && role_of(run->terms, at.base, NULL) != ROLE_BUFFER;
 }
 
+// Where the condition holds, the last obligation's failure refutes nothing.
+static void leave_undecided(SymbolicRun *run, Term condition) {
+    if (run->out_of_memory || term_is(run->terms, condition, 0))
+        return;
+    Term *undecided = &run->obligations.items[run->obligations.count - 1].undecided;
+    *undecided = *undecided ? term_or(run->terms, *undecided, condition) : condition;
+}
+
 static bool check_access(SymbolicRun *run, const Access *access, Location at, bool writing,
                          Error *error) {
     Terms *terms = run->terms;
@@ -171,14 +179,16 @@ static bool check_access(SymbolicRun *run, const Access *access, Location at, bo
         bool cleared = term_is(terms, suspected, 0);
         if (cleared && !run->given.record_shortcuts)
             continue;
-        Term allowed = footprint_permits(run, location_address(terms, at, 0), writing);
+        Term unseen, allowed = footprint_permits(run, at, writing, &unseen);
         Term happens = term_and(terms, enabled, term_not(terms, allowed));
-        if (cleared)
+        if (cleared) {
             run_note_shortcut(run, happens);
-        else
-            run_forbid(run, access, i, writing, happens, suspected,
-                       writing ? "which the source does not store to"
-                               : "which the source does not make dereferenceable");
+            continue;
+        }
+        run_forbid(run, access, i, writing, happens, suspected,
+                   writing ? "which the source does not store to"
+                           : "which the source does not make dereferenceable");
+        leave_undecided(run, unseen);
     }
     return true;
 }

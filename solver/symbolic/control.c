@@ -104,6 +104,8 @@ static bool call_library(SymbolicRun *run, const Callee *callee, Error *error) {
         must_not_happen(run, MUST_NOT_TRAP,
                         guard_and(terms, run->guard, may_overlap(run, &call, length)), here,
                         "passes memcpy buffers that overlap");
+        // The callee may use the stack both before and after it copies.
+        stack_memory_lose_red_zone(run);
         done = library_execute(&call, length, error);
         stack_memory_lose_red_zone(run);
     }

@@ -59,6 +59,8 @@ void run_forbid(SymbolicRun *run, const Access *access, unsigned byte, bool writ
         run->terms, term_add(run->terms, access->address, term_constant(run->terms, 64, byte)));
     obligation.suspected = suspected ? guard_and(run->terms, run->guard, suspected) : NO_TERM;
     obligation.undecided = access->disputed ? access->disputed[byte] : NO_TERM;
+    run->has_disputed_fault |=
+        obligation.undecided && !term_is(run->terms, obligation.undecided, 0);
     obligation.complaint = complaint;
     run_oblige(run, obligation);
 }

@@ -163,8 +163,9 @@ typedef struct {
     ARRAY(Range) borrowed; // the code's accesses through pointers that the facts give a span
     ARRAY(KnownAlignment) alignments;
     bool knows_disjoint, knows_provenance;
-    TermMap scratch;     // a new map costs as much as the pool is large
-    TermMap plain_terms; // those known to mention no stack or section address
+    bool has_disputed_fault; // the manual and processors differ on some forbidden access
+    TermMap scratch;         // a new map costs as much as the pool is large
+    TermMap plain_terms;     // those known to mention no stack or section address
     ARRAY(uint32_t) sections_used;
     bool read_constants;
     ImageFacts image_facts;
@@ -262,7 +263,10 @@ Term footprint_stores(const SymbolicRun *run, Location at);
 Term footprint_accesses(const SymbolicRun *run, Location at);
 // A condition that permits an enabled access, found without comparing unrelated addresses.
 Term footprint_plainly_permits(const SymbolicRun *run, Location at, bool writing, Term enabled);
-Term footprint_permits(const SymbolicRun *run, Term address, bool writing);
+// Stores through one base are not seen through another that is taken as apart from it, even where
+// the code has found the two equal. `*unseen` is the condition under which it reaches such a
+// buffer.
+Term footprint_permits(const SymbolicRun *run, Location at, bool writing, Term *unseen);
 
 void caller_memory_open(SymbolicRun *run);
 Term caller_memory_byte(const SymbolicRun *run, Location location);

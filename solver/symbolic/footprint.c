@@ -204,9 +204,14 @@ static bool joins_for_reading(const Range *range, const Range *next) {
            next->start.offset - range->start.offset < range->size + PAGE_BYTES;
 }
 
-Term footprint_permits(const SymbolicRun *run, Term address, bool writing) {
+static bool sees_stores(const SymbolicRun *run, Location at, Location start) {
+    return run->spec->stores.count == 0 || at.base == NO_TERM || start.base == NO_TERM ||
+           bases_may_alias(run->spec, at.base, start.base);
+}
+
+Term footprint_permits(const SymbolicRun *run, Location at, bool writing, Term *unseen) {
     Terms *terms = run->terms;
-    Term any = term_constant(terms, 1, 0);
+    Term seen = *unseen = term_constant(terms, 1, 0), address = location_address(terms, at, 0);
     for (size_t i = 0; i < run->ranges.count;) {
         Range range = run->ranges.items[i++];
         while (!writing && i < run->ranges.count &&
@@ -214,19 +219,21 @@ Term footprint_permits(const SymbolicRun *run, Term address, bool writing) {
             const Range *next = &run->ranges.items[i++];
             range.size = MAXIMUM(range.size, next->start.offset - range.start.offset + next->size);
         }
+        Term *any = sees_stores(run, at, range.start) ? &seen : unseen;
         if (range.writable || !writing)
-            any = term_or(terms, any,
-                          term_and(terms, range.enabled,
-                                   covers(terms, range.start, range.size, address, writing)));
+            *any = term_or(terms, *any,
+                           term_and(terms, range.enabled,
+                                    covers(terms, range.start, range.size, address, writing)));
     }
     for (size_t i = 0; i < run->spec->spans.count; i++) {
         const SpecSpan *span = &run->spec->spans.items[i];
         Location start = span_origin(run, span);
         start.offset = (uint64_t)span->low;
+        Term *any = sees_stores(run, at, start) ? &seen : unseen;
         if (span->writable || !writing)
-            any = term_or(
-                terms, any,
+            *any = term_or(
+                terms, *any,
                 covers(terms, start, (uint64_t)span->high - start.offset, address, writing));
     }
-    return any;
+    return seen;
 }

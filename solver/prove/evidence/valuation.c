@@ -7,7 +7,7 @@
 #define STACK_BLOCK ((uint64_t)0x7F000000)
 #define ZONE_SLACK ((uint64_t)1 << 20)
 
-enum { FIRST_CROWDED_SEED = 6, CROWDED_PERIOD = 3 };
+enum { FIRST_CROWDED_SEED = 6, CROWDED_PERIOD = 3, FIRST_SHORT_SEED = 8, SHORT_VALUES = 256 };
 
 // Each pointer has a zone of its own: above 4 GiB, so that a truncated one is noticed, or with
 // 32-bit addresses above 2 GiB, so that a signed one is.
@@ -115,6 +115,11 @@ static uint64_t seeded_value(const Valuation *valuation, Term variable) {
     TermBounds bounds;
     if (role == ROLE_BOUNDED && term_bounds(run->terms, variable, &bounds)) {
         uint64_t count = (uint64_t)bounds.high - (uint64_t)bounds.low + 1;
+        // Under a short stride, all of a buffer's rows are filled in one style.
+        if (valuation->seed >= FIRST_SHORT_SEED && valuation->seed % 4 == 1 && bounds.high >= 0) {
+            uint64_t least = (uint64_t)MAXIMUM(bounds.low, 0);
+            return least + (random >> 8) % MINIMUM((uint64_t)bounds.high - least + 1, SHORT_VALUES);
+        }
         return (uint64_t)bounds.low + (valuation->seed % 2 == 0 ? 0
                                        : count                  ? random % count
                                                                 : random);

@@ -52,6 +52,12 @@ The library's copies, and the string instructions.
   proved
   REFUTED
   REFUTED
+  $ source_is 'void f(long *d, long x) { *d = x; }'
+  $ code_is 'push %rsi; lea 0(%rsp), %rax; mov %rsi, (%rax); mov %rax, %rsi; mov $8, %edx; call memcpy
+  >     pop %rax; ret'
+  $ judge; twin 's/lea 0/lea -64/'
+  proved
+  REFUTED
   $ source_is 'void f(char *d, int c, size_t n) { memset(d, c, n); }'
   $ code_is 'mov $9, %ecx; jmp __memset_chk'
   $ judge "${few[@]}"; twin 's/$9/$8/' "${few[@]}"
@@ -108,3 +114,13 @@ With 32-bit addresses, a buffer may lie across the place where their sign change
   > done
   proved
   REFUTED
+
+A pointer that the source does not use may equal one that is `restrict`.
+
+  $ source_is 'int f(int *restrict d, int *s) { int old = *d; *d = 1; return old; }'
+  $ for access in 'nop' 'movl $2, (%rsi)' 'mov (%rsi), %eax'; do
+  >     code_is "mov (%rdi), %eax; movl \$1, (%rdi); cmp %rdi, %rsi; jne 1f; $access; 1: ret"; judge
+  > done
+  proved
+  unsupported
+  unsupported

@@ -108,6 +108,14 @@ An `int` stride needs no fact where the source would overflow. Every value short
   REFUTED
   proved
 
+A sum that overflows only on extreme rows is found under any stride.
+
+  $ source_is 'int f(const uint8_t *p, int stride) { int s = 0;
+  >     for (int y = 0; y < 33; y++) for (int x = 0; x < 8; x++) s += p[y * stride + x]; return s; }'
+  $ code_is "${rows/rept 4/rept 33}"; under; sed -i s/paddd/paddw/ f.s; under
+  proved
+  REFUTED
+
 An offset that may wrap around leaves the stride whole.
 
   $ source_is 'int f(const uint8_t *p, int stride) { return p[0] + p[(int)(3u * stride)]; }'
