@@ -30,7 +30,7 @@ The callee owns 32 bytes of shadow space, and no red zone.
   $ win "$(spill 24)"
   f: proved
   $ win "$(spill 40)"
-  f: REFUTED   f.s:2: movaps writes 16 bytes and so reaches entry rsp+40, outside the stack frame; the code uses the stack where no argument is: if it follows another convention, give --place
+  f: REFUTED   f.s:2: movaps writes 16 bytes and so reaches entry rsp+40, outside the stack frame; the code uses the stack where no argument is: if it follows another convention, give --place, or name its slots in --scratch
   $ win "$(spill -24)"
   f: REFUTED   f.s:2: movaps writes 16 bytes and so reaches entry rsp-24, outside the stack frame
   $ win 'unpcklps (%rdx), %xmm0; ret $8'
