@@ -150,6 +150,14 @@ static bool is_stride(const Kernel *kernel, unsigned parameter) {
     return false;
 }
 
+static bool has_several_pointers(const Pieces *pieces, const Piece *first) {
+    for (const Piece *piece = first; piece < pieces->items + pieces->count; piece++)
+        if (piece->value == first->value && piece->place == PLACE_BUFFER &&
+            piece->number != first->number)
+            return true;
+    return false;
+}
+
 static bool link_parameters(Linkage *linkage, const Spec *spec, const Kernel *kernel,
                             Error *error) {
     const Placement *placement = &linkage->placement;
@@ -159,6 +167,16 @@ static bool link_parameters(Linkage *linkage, const Spec *spec, const Kernel *ke
         bool is_address = parameter->type.kind == VALUE_POINTER || is_stride(kernel, i);
         if (piece && is_address && piece->place != PLACE_GENERAL && !check_pointer(*piece, error))
             return false;
+        if (piece && has_several_pointers(&placement->arguments, piece))
+            return FAIL(
+                error, ERROR_UNSUPPORTED,
+                "%s is passed in parts behind several pointers; use a level with wider registers",
+                parameter->name);
+        // Its first parts may be in registers.
+        while (piece && !is_address && !is_in_memory(*piece) &&
+               piece + 1 < placement->arguments.items + placement->arguments.count &&
+               piece[1].value == i)
+            piece++;
         if (piece)
             link_parameter(linkage, i, *piece, !is_address, (int)piece->low / 8);
         linkage->returned |= (uint64_t)parameter->is_struct_return << i;

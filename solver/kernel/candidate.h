@@ -9,10 +9,9 @@ typedef struct {
     Viewing viewing;
     Slices stores;
     Program loads;
-    int *view_step;     // in `loads`
-    unsigned depth;     // to which strategies are worth nesting
-    unsigned floor;     // on its cost, if instructions read two vectors
-    unsigned best_cost; // of the programs made from it so far
+    int *view_step; // in `loads`
+    unsigned depth; // to which strategies are worth nesting
+    unsigned floor; // on its cost, if instructions read two vectors
 } KernelCandidate;
 
 typedef ARRAY(KernelCandidate) KernelCandidates;

@@ -3,7 +3,6 @@
 
 #include "solver/kernel/access.h"
 
-#include <limits.h>
 #include <string.h>
 
 typedef struct {
@@ -99,7 +98,7 @@ static void offer(const CandidateLister *lister, const Tiling *tiling, Viewing *
     KernelCutting *cutting = lister->cutting;
     is_made =
         is_made && trim_views(cutting, viewing) && !is_listed(lister->candidates, tiling, viewing);
-    KernelCandidate candidate = {*viewing, .depth = depth, .best_cost = UINT_MAX};
+    KernelCandidate candidate = {*viewing, .depth = depth};
     *viewing = (Viewing){0};
     for (size_t i = 0; is_made && i < tiling->slices.count; i++)
         is_made = CUTTING_PUSH(cutting, &candidate.stores, tiling->slices.items[i]);

@@ -279,7 +279,7 @@ static void try_searching(Attempt *attempt) {
         try_last_resorts(attempt);
     else
         try_invertible(attempt, &inverse);
-    if (scope.ceiling > 0 && scope.depth > 0)
+    if (scope.depth > 0)
         try_coarsening(attempt);
     if (scope.ceiling > 1 || (scope.ceiling > 0 && scope.depth > 0))
         try_packing(attempt);

@@ -2,6 +2,7 @@
 #include "solver/prove/recognize_planes.h"
 
 #include "semantics/spec/stores.h"
+#include "semantics/term/rewrite.h"
 #include "support/bits.h"
 
 // The prover lets code read a gap between two of the source's reads, as no page fits in it.
@@ -113,6 +114,37 @@ static bool add_write(const Spec *spec, const SpecAccess *access, Extent extent,
     return true;
 }
 
+// An integer parameter without bounds that an address depends on, or NULL.
+static const SpecParameter *narrow_integer(const Spec *spec, Location location) {
+    const SpecParameter *found = NULL;
+    TermMap seen = {0};
+    if (location.index != NO_TERM)
+        term_visit(spec->terms, location.index, &seen, NULL, NULL);
+    for (unsigned i = 0; !found && i < spec->parameters.count; i++) {
+        const SpecParameter *parameter = &spec->parameters.items[i];
+        if (parameter->type.kind == VALUE_INTEGER && !parameter->type.is_vector &&
+            parameter->type.lane_bits == 32 && !parameter->values.step &&
+            term_map_get(&seen, spec_argument(spec, i, 0, 8)))
+            found = parameter;
+    }
+    term_map_free(&seen);
+    return found;
+}
+
+static bool refuse_address(const Spec *spec, const SpecAccess *access, Location location,
+                           Error *error) {
+    const SpecParameter *stride = narrow_integer(spec, location);
+    const char *verb = access->is_store ? "writes" : "reads";
+    if (stride)
+        return REFUSE(error,
+                      "it %s at an index in 32 bits that depends on %s; bound that, as by --assume "
+                      "'%s in 64..65536'",
+                      verb, stride->name, stride->name);
+    return REFUSE(error,
+                  "it %s at more than a pointer, plus a multiple of one parameter, plus a constant",
+                  verb);
+}
+
 static bool list_accesses(const Spec *spec, Extents *reads, Extents *writes, Error *error) {
     for (size_t i = 0; i < spec->accesses.count; i++) {
         const SpecAccess *access = &spec->accesses.items[i];
@@ -123,10 +155,10 @@ static bool list_accesses(const Spec *spec, Extents *reads, Extents *writes, Err
         if (access->is_store && base_object(spec, extent.location.base))
             return REFUSE(error, "it writes the global %s",
                           base_object(spec, extent.location.base)->name);
-        if (access->is_store && !has_place)
-            return REFUSE(error,
-                          "it writes to an address that is more than a pointer, a multiple of one "
-                          "parameter and a constant; --assume can bound a stride or fix a size");
+        if (!has_place && !base_object(spec, extent.location.base) &&
+            access->kind != SPEC_NOTIONAL &&
+            (access->is_store || narrow_integer(spec, extent.location)))
+            return refuse_address(spec, access, extent.location, error);
         if (access->is_store && !add_write(spec, access, extent, writes, error))
             return false;
         if (!access->is_store && has_place && !add_read(spec, access, extent, reads))

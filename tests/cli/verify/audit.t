@@ -57,6 +57,29 @@ Shuffles are found however they are written: by logic, by elements, or between a
   in_memory proved 3,1,u,u 3 2
   sum proved None 1 1
 
+Several outputs are compared too.
+
+  $ cat >two.ll <<'END'
+  > define void @split(<4 x float> %a, <4 x float> %b, ptr %even, ptr %odd) {
+  >   %e = shufflevector <4 x float> %a, <4 x float> %b, <4 x i32> <i32 0, i32 2, i32 4, i32 6>
+  >   %o = shufflevector <4 x float> %a, <4 x float> %b, <4 x i32> <i32 1, i32 3, i32 5, i32 7>
+  >   store <4 x float> %e, ptr %even, align 4
+  >   store <4 x float> %o, ptr %odd, align 4
+  >   ret void
+  > }
+  > END
+  $ cat >two.s <<'END'
+  > split: vunpcklps %xmm1, %xmm0, %xmm2
+  >   vunpckhps %xmm1, %xmm0, %xmm3
+  >   vunpcklps %xmm3, %xmm2, %xmm0
+  >   vunpckhps %xmm3, %xmm2, %xmm1
+  >   vmovups %xmm0, (%rdi)
+  >   vmovups %xmm1, (%rsi)
+  >   ret
+  > END
+  $ vshuf-verify audit two.ll two.s --isa avx | grep '^# f'
+  # function split: cost 6 can be 4 for 32 bytes in 2 outputs
+
 The report has the biggest saving first, and is itself code that verifies.
 
   $ vshuf-verify audit source.ll code.s --isa sse4.1 >better.s; grep '^# [Ff]' better.s
