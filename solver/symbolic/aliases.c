@@ -4,6 +4,8 @@
 // two sides then test different distances between p and q, which Z3 is slow to reconcile.
 #include "solver/symbolic/executor.h"
 
+#include "semantics/spec/proof.h"
+
 enum { MAX_MISSES = 4 };
 
 typedef struct {
@@ -36,6 +38,30 @@ static void note_impossible_distance(void *context, Term term, TermNode node) {
     }
     if ((residue[0] - residue[1] - gap) % alignment != 0)
         term_map_set(&pruning->done, term, term_constant(terms, 1, 0));
+}
+
+// `noalias` speaks only of what the source accesses. Any other byte may be one that the code has
+// stored through another pointer, which its load did not see.
+static void note_byte_beyond_source(const SymbolicRun *run, Term address) {
+    const Spec *spec = run->spec;
+    Location at = location_of(run->terms, address);
+    if (role_of(run->terms, at.base, NULL) != ROLE_POINTER ||
+        !term_is(run->terms, footprint_accesses(run, at), 0))
+        return;
+    for (size_t i = 0; i < run->stores.count && terms_spend(run->terms, 1); i++) {
+        Term base = run->stores.items[i].origin.base;
+        if (role_of(run->terms, base, NULL) == ROLE_POINTER &&
+            !bases_may_alias(spec, base, at.base))
+            spec->exploration->assumptions |= ASSUMED_DISJOINT;
+    }
+}
+
+static void note_in_actual(void *context, Term term, TermNode node) {
+    const Pruning *pruning = context;
+    if (node.kind == TERM_APPLY && node.value == SPEC_MEMORY &&
+        !pruning->run->spec->buffers_disjoint)
+        note_byte_beyond_source(pruning->run, node.argument[0]);
+    note_impossible_distance(context, term, node);
 }
 
 static Term pruned(Pruning *pruning, Term term) {
@@ -95,7 +121,7 @@ void aliases_prune(SymbolicRun *run) {
     for (const Obligation *obligation = first; obligation < end; obligation++)
         if (differs(run->terms, obligation))
             term_visit(run->terms, term_folded(run->terms, obligation->actual), &pruning.seen,
-                       note_impossible_distance, &pruning);
+                       note_in_actual, &pruning);
     if (pruning.has_tests && run->given.are_equal)
         match_stored_values(&pruning);
     for (Obligation *obligation = first; obligation < end; obligation++) {

@@ -124,3 +124,13 @@ A pointer that the source does not use may equal one that is `restrict`.
   proved
   unsupported
   unsupported
+
+So may a byte beside those that it reads. A proof that uses one says that it took them as apart.
+
+  $ source_is 'int f(int *restrict d, long *s) { int old = *d; *d = 1; return old + *(int *)s * 0; }'
+  $ for access in 'nop' 'mov 4(%rsi), %eax'; do
+  >     code_is "mov (%rdi), %eax; movl \$1, (%rdi); lea 4(%rsi), %rcx; cmp %rdi, %rcx; jne 1f; $access; 1: ret"
+  >     vshuf-verify f.c f.s --assume 's align 8' | grep -e proved -e disjoint | xargs
+  > done
+  f: proved
+  f: proved assumes noalias: the buffers are disjoint
