@@ -15,7 +15,7 @@ The inputs of docs/findings.md. The wrong code is spelled out here, so a compile
   REFUTED
   proved
   $ for at in 0 96; do
-  >     verdict llc-broadcast.ll "mov $at(%rdi), %rax; mov $at+8(%rdi), %rcx; mov %rax, 32(%rsi); mov %rcx, 64(%rsi)"
+  >     verdict llc-interleave.ll "mov $at(%rdi), %rax; mov $at+8(%rdi), %rcx; mov %rax, 32(%rsi); mov %rcx, 64(%rsi)"
   > done
   REFUTED
   proved

@@ -1,5 +1,5 @@
 ; RUN: llc < %s -mtriple=x86_64-linux -mattr=+avx2
-; llc 22 broadcasts a[0] and a[1] in place of a[12] and a[13]
+; llc 22 takes this for an interleaved store, and stores a[0] and a[1] in place of a[12] and a[13]
 define void @f(ptr %a, ptr %out) {
   %v = load <16 x i64>, ptr %a, align 1
   %r = shufflevector <16 x i64> %v, <16 x i64> poison, <16 x i32> <
