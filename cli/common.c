@@ -36,17 +36,27 @@ static void on_closed_pipe(int signal_number) {
     (void)signal_number;
 }
 
-// Z3 and LLVM abort or crash on some failed allocations, which leave ENOMEM behind. Any other crash
-// takes its course.
-static void on_crash(int signal_number) {
-    if (errno != ENOMEM) {
-        raise(signal_number);
-        return;
-    }
+static _Noreturn void exit_out_of_memory(void) {
     const char *name = program_invocation_short_name, *cause = ": out of memory\n";
     file_write_open(STDERR_FILENO, name, strlen(name));
     file_write_open(STDERR_FILENO, cause, strlen(cause));
     _exit(STATUS_BAD_INPUT);
+}
+
+// Jansson would go on without the value, and a proof's record could lose an assumption.
+static void *allocate_for_json(size_t size) {
+    void *block = malloc(size);
+    if (!block)
+        exit_out_of_memory();
+    return block;
+}
+
+// Z3 and LLVM abort or crash on some failed allocations, which leave ENOMEM behind. Any other crash
+// takes its course.
+static void on_crash(int signal_number) {
+    if (errno == ENOMEM)
+        exit_out_of_memory();
+    raise(signal_number);
 }
 
 // A sanitizer's handler stays.
@@ -70,6 +80,7 @@ static void prepare_heap(void) {
 
 void cli_start(void) {
     prepare_heap();
+    json_set_alloc_funcs(allocate_for_json, free);
     argp_err_exit_status = STATUS_BAD_INPUT;
     sigaction(SIGPIPE, &(struct sigaction){.sa_handler = on_closed_pipe}, NULL);
     catch_crash(SIGABRT);
@@ -103,7 +114,6 @@ int cli_report(const Error *error) {
     case ERROR_TIMEOUT:
         return STATUS_UNDECIDED;
     case ERROR_FAULT:
-    case ERROR_INTERNAL:
         return STATUS_REFUTED;
     default:
         return STATUS_BAD_INPUT;

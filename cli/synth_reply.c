@@ -370,7 +370,8 @@ int print_reply(Reply *reply) {
     }
     if (reply->record && cli_print_json(json_incref(reply->record), &reply->error))
         return STATUS_DONE;
-    return cli_report(&reply->error);
+    int status = cli_report(&reply->error);
+    return reply->error.kind == ERROR_INTERNAL ? STATUS_REFUTED : status;
 }
 
 void reply_free(Reply *reply) {

@@ -39,8 +39,9 @@ static double rate_fit(const Program *program, void *context) {
     enum { UNFIT = 1 << 20 };
     const Fitting *fitting = context;
     Routine routine;
-    if (!fit_routine(program, fitting->rules, fitting->linkage, &routine, &(Error){0}))
-        return UNFIT;
+    Error why;
+    if (!fit_routine(program, fitting->rules, fitting->linkage, &routine, &why))
+        return why.kind == ERROR_SYSTEM ? NAN : (double)UNFIT;
     double rating = price(&routine) + (double)routine.lines.count / UNFIT;
     routine_free(&routine);
     return rating;

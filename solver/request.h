@@ -12,7 +12,8 @@ typedef struct {
     const volatile sig_atomic_t *interrupted; // may be NULL; once set, the best so far is returned
 
     // May be NULL. Picks among the sequences found that cost at most `slack` more than the
-    // cheapest: the lowest rating wins. The lower bound is still for the `ops` cost.
+    // cheapest: the lowest rating wins. The lower bound is still for the `ops` cost. A rating of
+    // NAN means that memory ran out.
     double (*rate)(const Program *program, void *context);
     void *context;
     unsigned slack;

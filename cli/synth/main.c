@@ -174,7 +174,7 @@ static char **copy_arguments(int argc, char **argv, Buffer *text) {
 // LLVM takes longer to load than most masks take to find, so only vshuf-verify links it.
 static int hand_over(char **arguments) {
     char own[PATH_MAX] = "", sibling[PATH_MAX + sizeof "vshuf-verify"];
-    if (!arguments || readlink("/proc/self/exe", own, sizeof own - 1) < 0)
+    if (readlink("/proc/self/exe", own, sizeof own - 1) < 0)
         return cli_refuse("cannot find vshuf-verify, which reads functions: %s", strerror(errno));
     snprintf(sibling, sizeof sibling, "%.*svshuf-verify", (int)(strrchr(own, '/') + 1 - own), own);
     arguments[1] = FUNCTION_HANDOVER;
@@ -187,11 +187,17 @@ int main(int argc, char **argv) {
     static Buffer text;
     static char **given;
     given = copy_arguments(argc, argv, &text);
+    if (!given) {
+        buffer_free(&text);
+        return cli_refuse("out of memory");
+    }
     SynthArguments options;
     parse_synth_options(argc, argv, &options);
     int status = options.command == COMMAND_FUNCTION ? hand_over(given)
                  : options.command == COMMAND_BATCH  ? run_batch(&options)
                                                      : run_single(&options);
     synth_options_free(&options);
+    free((void *)given);
+    buffer_free(&text);
     return status;
 }

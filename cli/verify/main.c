@@ -18,5 +18,7 @@ int main(int argc, char **argv) {
     verify_parse_arguments(argc, argv, &arguments);
     int status = verify_command(&arguments);
     free(arguments.functions.items);
+    free(arguments.job.proof.facts.items);
+    free(arguments.job.proof.overrides.places.items);
     return status;
 }

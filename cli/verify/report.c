@@ -176,7 +176,8 @@ static bool print_json(const Report *report, const ReportedVerdict *finding, Err
                         more, error);
 }
 
-static void add_test_case(const Report *report, const ReportedVerdict *finding) {
+// False if memory runs out.
+static bool add_test_case(const Report *report, const ReportedVerdict *finding) {
     TestCase test = {
         .suite = report->group->title, .name = finding->function, .message = finding->complaint};
     test.line = find_line(report, finding, &test.file);
@@ -188,13 +189,14 @@ static void add_test_case(const Report *report, const ReportedVerdict *finding) 
     char *details = NULL;
     size_t size;
     FILE *out = test.result == CASE_PASSED ? NULL : open_memstream(&details, &size);
-    if (out) {
+    if (out)
         print_details(out, report, finding, false);
-        fclose(out);
-    }
+    bool done = test.result == CASE_PASSED || (out && !(ferror(out) | fclose(out)));
     test.details = details;
-    junit_add(report->junit, &test);
+    if (done)
+        junit_add(report->junit, &test);
     free(details);
+    return done;
 }
 
 static bool report_verification(void *context, const Verification *verification, Error *error) {
@@ -210,8 +212,8 @@ static bool report_verification(void *context, const Verification *verification,
             mangled_is_called(finding.function, arguments->functions.items[i].in_source);
     report->places_used |= finding.proof->places_used;
     report->facts_used |= finding.proof->facts_used;
-    if (report->junit)
-        add_test_case(report, &finding);
+    if (report->junit && !add_test_case(report, &finding))
+        return FAIL_OUT_OF_MEMORY(error);
     if (arguments->diagnostics)
         print_diagnostic(report, &finding);
     else if (!arguments->json)

@@ -154,24 +154,30 @@ static bool describe_lanes(const RoutineTracer *tracer, const Vector *value, Buf
     return ok;
 }
 
+static bool append(const RoutineTracer *tracer, Buffer *text, const char *part) {
+    bool appended = buffer_print(text, "%s", part);
+    if (!appended)
+        terms_lack_memory(tracer->terms);
+    return appended;
+}
+
 // For bitwise programs, from a value's lowest byte. False if that is no short formula.
 static bool describe_formula(const RoutineTracer *tracer, Term term, unsigned depth, Buffer *text) {
     TermNode node = term_node(tracer->terms, term);
     Origin byte = trace_bytes(tracer->terms, &term, 1);
     unsigned width = type_bytes(tracer->program->type);
     if (byte.kind == ORIGIN_INPUT)
-        return byte.value % width == 0 &&
-               buffer_print(text, "%s", tracer->inputs[byte.value / width]);
+        return byte.value % width == 0 && append(tracer, text, tracer->inputs[byte.value / width]);
     if (node.kind == TERM_NOT)
-        return buffer_print(text, "~") &&
+        return append(tracer, text, "~") &&
                describe_formula(tracer, node.argument[0], depth + 1, text);
-    const char *sign = node.kind == TERM_AND ? "&" : node.kind == TERM_OR ? "|" : "^";
+    const char *sign = node.kind == TERM_AND ? " & " : node.kind == TERM_OR ? " | " : " ^ ";
     return node.kind >= TERM_AND && node.kind <= TERM_XOR && depth < FORMULA_DEPTH &&
-           buffer_print(text, "%s", depth ? "(" : "") &&
+           append(tracer, text, depth ? "(" : "") &&
            describe_formula(tracer, node.argument[0], depth + 1, text) &&
-           buffer_print(text, " %s ", sign) &&
+           append(tracer, text, sign) &&
            describe_formula(tracer, node.argument[1], depth + 1, text) &&
-           buffer_print(text, "%s", depth ? ")" : "") && text->size <= FORMULA_LENGTH;
+           append(tracer, text, depth ? ")" : "") && text->size <= FORMULA_LENGTH;
 }
 
 static bool describe(const RoutineTracer *tracer, size_t index, Buffer *text) {

@@ -46,16 +46,19 @@ void print_constant_lanes(FILE *out, const PoolConstant *constant, unsigned per_
 }
 
 // The closing full stop keeps a backslash in the text from continuing a C comment.
-static void print_heading(const char *heading, const char *marker, FILE *out) {
+static bool print_heading(const char *heading, const char *marker, FILE *out) {
     while (heading && *heading) {
         size_t length = strcspn(heading, "\n");
         char *line = strndup(heading, length);
+        if (!line)
+            return false;
         fprintf(out, "%s ", marker);
-        escape_controls(out, line ? line : "");
+        escape_controls(out, line);
         fputs(length && heading[length - 1] == '\\' ? ".\n" : "\n", out);
         free(line);
         heading += length + (heading[length] == '\n');
     }
+    return true;
 }
 
 static bool routine_print(const Routine *routine, const EmitOptions *options, FILE *out,
@@ -67,15 +70,15 @@ static bool routine_print(const Routine *routine, const EmitOptions *options, FI
         return FAIL(error, ERROR_INPUT,
                     "assembly cannot spell an empty name or a line break in one");
     LaneNotes notes;
-    bool ok = lane_notes_make(routine, options->inputs, &notes, error);
-    if (ok) {
-        print_heading(options->heading, is_c ? "//" : "#", out);
-        print_heading(notes.legend, is_c ? "//" : "#", out);
-        if (is_c)
-            ok = print_c(routine, options, &notes, out, error);
-        else
-            print_assembly(routine, options, &notes, out);
-    }
+    const char *marker = is_c ? "//" : "#";
+    bool ok = lane_notes_make(routine, options->inputs, &notes, error) &&
+              ((print_heading(options->heading, marker, out) &&
+                print_heading(notes.legend, marker, out)) ||
+               FAIL_OUT_OF_MEMORY(error));
+    if (ok && is_c)
+        ok = print_c(routine, options, &notes, out, error);
+    else if (ok)
+        print_assembly(routine, options, &notes, out);
     lane_notes_free(&notes);
     return ok;
 }

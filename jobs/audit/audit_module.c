@@ -60,6 +60,8 @@ static void work(void *context, void *state, size_t index, void *result) {
                                &error)) {
         finding->error = error;
         error_locate(&finding->error, "%s", name);
+    } else if (finding->audit.note.kind == ERROR_SYSTEM) {
+        finding->error = finding->audit.note;
     } else if (pipeline_was_split(worker->pipeline)) {
         error_set(&finding->audit.note, ERROR_UNSUPPORTED,
                   "what it does depends on a parameter; fix that with --assume");
@@ -69,7 +71,12 @@ static void work(void *context, void *state, size_t index, void *result) {
 static bool deliver(void *context, size_t index, void *result, Error *error) {
     (void)index;
     AuditJob *job = context;
-    job->facts_used |= ((const Finding *)result)->proof.facts_used;
+    const Finding *finding = result;
+    if (proof_failed(&finding->proof)) {
+        *error = finding->error;
+        return false;
+    }
+    job->facts_used |= finding->proof.facts_used;
     return job->sink(job->sink_context, result, error);
 }
 

@@ -81,11 +81,11 @@ static Sum maximum_of_cases(Sums *sums, SumList *cases) {
 // Adds the cases of rest + |c| * max(s...), or just `rest` if the summand is none.
 static bool add_cases(Sums *sums, SumList *cases, Sum rest, Summand maximum) {
     if (!maximum.atom)
-        return rest != NO_SUM && ARRAY_PUSH(cases, rest);
+        return rest != NO_SUM && sums_allocated(sums, ARRAY_PUSH(cases, rest));
     for (size_t i = 0; i < atom_node(sums, maximum.atom).count; i++) {
         Sum one = sum_combine(sums, rest, 1, atom_argument(sums, maximum.atom, i),
                               magnitude_of(maximum.coefficient));
-        if (one == NO_SUM || !ARRAY_PUSH(cases, one))
+        if (one == NO_SUM || !sums_allocated(sums, ARRAY_PUSH(cases, one)))
             return false;
     }
     return true;

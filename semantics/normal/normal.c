@@ -30,7 +30,11 @@ bool normal_forms_start(NormalForms *forms, Terms *terms) {
     term_map_clear(&forms->origin);
     key_table_clear(&forms->functions);
     note_origins(forms);
-    return sums_reset(&forms->sums);
+    return sums_reset(&forms->sums) && !forms->origin.failed;
+}
+
+bool normal_forms_lacked_memory(const NormalForms *forms) {
+    return forms->sums.out_of_memory || forms->position.failed;
 }
 
 void normal_forms_free(NormalForms *forms) {
@@ -91,7 +95,7 @@ static Sum value_of_function(NormalForms *forms, TermNode node, const Meaning ar
             sum_flat(&forms->sums, sum_wrap(&forms->sums, argument[count].value, width, false));
     }
     uint32_t number;
-    if (!key_table_add(&forms->functions, name, sizeof name, &number))
+    if (!sums_allocated(&forms->sums, key_table_add(&forms->functions, name, sizeof name, &number)))
         return NO_SUM;
     return sum_of_atom(&forms->sums, ATOM_FUNCTION, number, values, count,
                        interval_of_width(node.width, false));
@@ -270,7 +274,8 @@ Sum normal_form(NormalForms *forms, Term term, Budget *budget) {
         if (!forms->lacking) {
             if (meaning.value == NO_SUM)
                 meaning = plainly(input_of(forms, next));
-            if (meaning.value == NO_SUM || !ARRAY_PUSH(&forms->meanings, meaning))
+            if (meaning.value == NO_SUM ||
+                !sums_allocated(&forms->sums, ARRAY_PUSH(&forms->meanings, meaning)))
                 return NO_SUM;
             term_map_set(&forms->position, next, (uint32_t)forms->meanings.count);
         }

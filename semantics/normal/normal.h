@@ -30,6 +30,9 @@ typedef struct {
 bool normal_forms_start(NormalForms *forms, Terms *terms);
 void normal_forms_free(NormalForms *forms);
 
+// Since the start. The forms are still right then, but may fail to show an equality.
+bool normal_forms_lacked_memory(const NormalForms *forms);
+
 // A sum that is congruent to the term modulo 2^width, on all inputs within the stated bounds.
 // NO_SUM if memory or the budget ran out.
 Sum normal_form(NormalForms *forms, Term term, Budget *budget);

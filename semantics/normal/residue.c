@@ -128,7 +128,7 @@ static bool judge_parts(Residue *residue, Sum difference, unsigned width,
     for (uint32_t i = 0; i < summands; i++)
         term_map_set(&position, (Atom)sum_summand(sums, difference, i).atom, i + 1);
     uint64_t total = 0, needed = -(uint64_t)sum_offset(sums, difference);
-    bool holds = atoms && own && !position.failed;
+    bool holds = sums_allocated(sums, atoms && own && !position.failed);
     for (size_t first = 0, end = 0; holds && first < count; first = end) {
         size_t taken = 0;
         for (; end < count && reached[end].part == reached[first].part; end++) {
@@ -139,6 +139,8 @@ static bool judge_parts(Residue *residue, Sum difference, unsigned width,
         }
         holds = judge_part(residue, sum_of_summands(sums, own, taken), width, atoms + first,
                            end - first, court, end == count ? &needed : NULL, &total);
+        Error cause;
+        sums_allocated(sums, terms_complete(court->scratch, &cause) || cause.kind != ERROR_SYSTEM);
     }
     term_map_free(&position);
     free(atoms);
@@ -160,7 +162,8 @@ ResidueOutcome residue_decide(Sums *sums, Sum a, Sum b, unsigned width, CutLevel
     mark_atoms(&residue, sum_flat(sums, b), &residue.in_b);
     for (uint32_t i = 0; i < sum_count(sums, difference) && !residue.failed; i++)
         reach_from(&residue, i, (Atom)sum_summand(sums, difference, i).atom);
-    bool vanishes = !residue.failed && judge_parts(&residue, difference, width, court);
+    bool vanishes =
+        sums_allocated(sums, !residue.failed) && judge_parts(&residue, difference, width, court);
     term_map_free(&residue.in_a);
     term_map_free(&residue.in_b);
     term_map_free(&residue.reached);

@@ -55,9 +55,11 @@ static unsigned bits_for(SumSpeller *speller, Interval range) {
 static void note_appearances(SumSpeller *speller, Sum sum) {
     for (size_t i = 0; i < sum_count(speller->sums, sum); i++) {
         Summand summand = sum_summand(speller->sums, sum, i);
-        speller->failed |= summand.coefficient == INT64_MIN ||
-                           !ARRAY_PUSH(&spelling_of(speller, summand.atom)->appearances,
-                                       (Appearance){sum, summand.coefficient});
+        speller->failed |=
+            summand.coefficient == INT64_MIN ||
+            !sums_allocated(speller->sums,
+                            ARRAY_PUSH(&spelling_of(speller, summand.atom)->appearances,
+                                       (Appearance){sum, summand.coefficient}));
     }
 }
 
@@ -75,8 +77,9 @@ static void find_group(SumSpeller *speller, AtomSpelling *spelling, KeyTable *gr
     for (size_t i = 0; i < spelling->appearances.count; i++)
         items[i].coefficient /= scale;
     spelling->scale = scale;
-    speller->failed |= !key_table_add(groups, items, spelling->appearances.count * sizeof *items,
-                                      &spelling->group);
+    speller->failed |= !sums_allocated(
+        speller->sums, key_table_add(groups, items, spelling->appearances.count * sizeof *items,
+                                     &spelling->group));
 }
 
 static RangedTerm variable_within(SumSpeller *speller, uint32_t name, Interval range) {
@@ -103,8 +106,9 @@ static void spell_group(SumSpeller *speller, size_t first) {
         if (!speller->atoms[i].is_variable || spelling->group != leader->group)
             continue;
         divisor = common_divisor(divisor, magnitude_of((int64_t)spelling->scale));
-        speller->failed |=
-            !ARRAY_PUSH(&members, (Summand){(int64_t)spelling->scale, speller->atoms[i].atom});
+        speller->failed |= !sums_allocated(
+            speller->sums,
+            ARRAY_PUSH(&members, (Summand){(int64_t)spelling->scale, speller->atoms[i].atom}));
     }
     Integer common = leader->scale < 0 ? -(Integer)divisor : divisor;
     Sum total = sum_quotient(speller->sums,
@@ -199,7 +203,7 @@ bool sum_spell(Sums *sums, Sum sum, unsigned width, const SpelledAtom *atoms, si
                           atoms, calloc(count + 1, sizeof(AtomSpelling)),
                           count, term_constant(terms, 1, 1),
                           false};
-    if (!speller.spellings)
+    if (!sums_allocated(sums, speller.spellings))
         return false;
     note_appearances(&speller, sum);
     for (size_t i = 0; i < count; i++)

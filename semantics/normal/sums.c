@@ -8,6 +8,7 @@ bool sums_reset(Sums *sums) {
     key_table_clear(&sums->atom_keys);
     sums->nodes.count = sums->of_key.count = sums->atoms.count = 0;
     sums->work = 0;
+    sums->out_of_memory = false;
     // Atom 0 is the number 1. NO_SUM shares the key of zero, so that it can be read safely.
     return ARRAY_PUSH(&sums->nodes, (SumNode){.range = interval_unbounded()}) &&
            ARRAY_PUSH(&sums->atoms, (AtomNode){.range = interval_of(1)}) &&
@@ -37,9 +38,9 @@ static Sum intern(Sums *sums, const Summand *summands, size_t count) {
     uint32_t key;
     sums->work += count;
     if (sums->keys.bytes.count / sizeof *summands + 4 * sums->nodes.count > SUMS_MAX_SUMMANDS ||
-        !ARRAY_RESERVE(&sums->nodes, sums->nodes.count + 1) ||
-        !ARRAY_RESERVE(&sums->of_key, sums->of_key.count + 1) ||
-        !key_table_add(&sums->keys, summands, count * sizeof *summands, &key))
+        !sums_allocated(sums, ARRAY_RESERVE(&sums->nodes, sums->nodes.count + 1)) ||
+        !sums_allocated(sums, ARRAY_RESERVE(&sums->of_key, sums->of_key.count + 1)) ||
+        !sums_allocated(sums, key_table_add(&sums->keys, summands, count * sizeof *summands, &key)))
         return NO_SUM;
     if (key < sums->of_key.count)
         return sums->of_key.items[key];
@@ -67,8 +68,8 @@ Sum sum_within(Sums *sums, Sum sum, Interval range) {
 
 Sum sum_of_atom(Sums *sums, AtomKind kind, uint32_t parameter, const Sum *arguments, size_t count,
                 Interval range) {
-    if (!ARRAY_RESERVE(&sums->words, count + 2) ||
-        !ARRAY_RESERVE(&sums->atoms, sums->atoms.count + 1))
+    if (!sums_allocated(sums, ARRAY_RESERVE(&sums->words, count + 2)) ||
+        !sums_allocated(sums, ARRAY_RESERVE(&sums->atoms, sums->atoms.count + 1)))
         return NO_SUM;
     uint32_t *key = sums->words.items, number;
     key[0] = kind;
@@ -77,7 +78,8 @@ Sum sum_of_atom(Sums *sums, AtomKind kind, uint32_t parameter, const Sum *argume
         if ((key[2 + i] = arguments[i]) == NO_SUM)
             return NO_SUM;
     if (sums->atom_keys.bytes.count / sizeof *key > SUMS_MAX_SUMMANDS ||
-        !key_table_add(&sums->atom_keys, key, (count + 2) * sizeof *key, &number))
+        !sums_allocated(sums,
+                        key_table_add(&sums->atom_keys, key, (count + 2) * sizeof *key, &number)))
         return NO_SUM;
     if (!interval_is_bounded(range))
         range = interval_unbounded();
@@ -96,7 +98,7 @@ Sum sum_combine(Sums *sums, Sum a, Integer times_a, Sum b, Integer times_b) {
     b = sum_flat(sums, b);
     size_t a_end = sum_count(sums, a) + 1, b_end = sum_count(sums, b) + 1, count = 0;
     if (a == NO_SUM || b == NO_SUM || !is_factor(times_a) || !is_factor(times_b) ||
-        !ARRAY_RESERVE(&sums->draft, a_end + b_end))
+        !sums_allocated(sums, ARRAY_RESERVE(&sums->draft, a_end + b_end)))
         return NO_SUM;
     const Summand *left = summands_of(sums, a), *right = summands_of(sums, b);
     for (size_t i = 0, j = 0; i < a_end || j < b_end;) {
@@ -175,7 +177,7 @@ Sum sum_combine_wrapping(Sums *sums, Sum a, Sum b, int64_t times_b) {
 }
 
 Sum sum_of_summands(Sums *sums, const Summand *summands, size_t count) {
-    if (!ARRAY_RESERVE(&sums->draft, count + 1))
+    if (!sums_allocated(sums, ARRAY_RESERVE(&sums->draft, count + 1)))
         return NO_SUM;
     sums->draft.items[0] = (Summand){0, 0};
     for (size_t i = 0; i < count; i++)
@@ -195,7 +197,8 @@ Sum sum_accumulate(Sums *sums, Sum a, int sign, Sum b) {
                     .right = b,
                     .sign = sign,
                     .count = (uint32_t)MINIMUM(count, SUMS_MAX_SUMMANDS)};
-    return ARRAY_PUSH(&sums->nodes, node) ? (Sum)sums->nodes.count - 1 : NO_SUM;
+    return sums_allocated(sums, ARRAY_PUSH(&sums->nodes, node)) ? (Sum)sums->nodes.count - 1
+                                                                : NO_SUM;
 }
 
 static int latest_first(const void *a, const void *b) {
@@ -207,14 +210,14 @@ static int latest_first(const void *a, const void *b) {
 static bool list_parts(Sums *sums, Sum sum) {
     sums->visit++;
     sums->words.count = 0;
-    bool listed = ARRAY_PUSH(&sums->words, sum);
+    bool listed = sums_allocated(sums, ARRAY_PUSH(&sums->words, sum));
     for (size_t i = 0; listed && i < sums->words.count; i++) {
         SumNode *node = &sums->nodes.items[sums->words.items[i]];
         node->weight = i == 0;
         const Sum parts[] = {node->left, node->right};
         for (size_t j = 0; j < LENGTH(parts) && node->flat == NO_SUM; j++) {
             if (sums->nodes.items[parts[j]].visit != sums->visit)
-                listed = listed && ARRAY_PUSH(&sums->words, parts[j]);
+                listed = listed && sums_allocated(sums, ARRAY_PUSH(&sums->words, parts[j]));
             sums->nodes.items[parts[j]].visit = sums->visit;
         }
     }
@@ -245,7 +248,8 @@ Sum sum_flat(Sums *sums, Sum sum) {
         for (size_t j = 0; added && j <= sum_count(sums, node.flat); j++) {
             Summand scaled = {0, summands[j].atom};
             added = add_product(&scaled.coefficient, node.weight, summands[j].coefficient) &&
-                    sums->draft.count < SUMS_MAX_SUMMANDS && ARRAY_PUSH(&sums->draft, scaled);
+                    sums->draft.count < SUMS_MAX_SUMMANDS &&
+                    sums_allocated(sums, ARRAY_PUSH(&sums->draft, scaled));
         }
     }
     Sum flat = sum_within(sums, added ? intern_unsorted_draft(sums) : NO_SUM, sum_range(sums, sum));
@@ -255,8 +259,9 @@ Sum sum_flat(Sums *sums, Sum sum) {
 // Starts a draft with no constant and room for as many summands as the sum has.
 static bool start_draft(Sums *sums, Sum sum) {
     sums->draft.count = 0;
-    return sum != NO_SUM && ARRAY_RESERVE(&sums->draft, sum_count(sums, sum) + 1) &&
-           ARRAY_PUSH(&sums->draft, (Summand){0, 0});
+    return sum != NO_SUM &&
+           sums_allocated(sums, ARRAY_RESERVE(&sums->draft, sum_count(sums, sum) + 1)) &&
+           sums_allocated(sums, ARRAY_PUSH(&sums->draft, (Summand){0, 0}));
 }
 
 Sum sum_quotient(Sums *sums, Sum sum, Integer divisor) {

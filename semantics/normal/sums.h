@@ -57,8 +57,15 @@ typedef struct {
     ARRAY(Summand) draft;
     ARRAY(uint32_t) words;
     uint32_t visit;
-    uint64_t work; // summands handled
+    uint64_t work;      // summands handled
+    bool out_of_memory; // since the last reset, so a NO_SUM may not mean too large
 } Sums;
+
+// Passes on whether an allocation succeeded, and remembers if not.
+static inline bool sums_allocated(Sums *sums, bool succeeded) {
+    sums->out_of_memory |= !succeeded;
+    return succeeded;
+}
 
 // Forgets all sums. False if memory ran out.
 bool sums_reset(Sums *sums);

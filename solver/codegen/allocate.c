@@ -134,12 +134,12 @@ bool allocate_routine(const Program *program, const SearchRules *rules, Routine 
     return ok;
 }
 
-unsigned allocate_copies(const Program *program, const SearchRules *rules) {
+double allocate_copies(const Program *program, const SearchRules *rules) {
     Schedule schedule;
     bool ok =
         program->steps.count <= SCHEDULE_EXACT_STEPS
             ? schedule_exactly(program, rules, start_of(program, NULL), RATING_BUDGET, &schedule)
             : schedule_greedily(program, rules, ORDER_AS_WRITTEN, &schedule);
     free(schedule.turns.items);
-    return ok ? schedule.copies : (unsigned)program->steps.count;
+    return ok ? (double)schedule.copies : NAN;
 }

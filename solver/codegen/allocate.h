@@ -16,7 +16,8 @@ bool allocate_linked(const Program *program, const SearchRules *rules, const Lin
 bool allocate_routine(const Program *program, const SearchRules *rules, Routine *routine,
                       Error *error);
 
-// A quick count of the copies that allocate_routine would make, spills aside.
-unsigned allocate_copies(const Program *program, const SearchRules *rules);
+// A quick count of the copies that allocate_routine would make, spills aside; NAN if memory runs
+// out.
+double allocate_copies(const Program *program, const SearchRules *rules);
 
 #endif

@@ -98,30 +98,39 @@ static bool list_slow_mnemonics(const Tuner *tuner, Tier *tier) {
     return true;
 }
 
-// NULL if it cannot be had, which only ends the tuning.
-static Search *tier_search(Tuner *tuner, double slowness, unsigned width) {
-    for (unsigned i = 0; i < tuner->tier_count; i++)
-        if (tuner->tier[i].slowness == slowness && tuner->tier[i].width == width)
-            return tuner->tier[i].search;
-    if (tuner->tier_count == MAX_TIERS)
-        return NULL;
-    Tier *tier = &tuner->tier[tuner->tier_count++];
-    *tier = (Tier){.slowness = slowness, .width = width};
-    if (!list_slow_mnemonics(tuner, tier))
-        return NULL;
-    SearchRules rules = tuner->rules;
-    rules.excluded = tier->excluded.items;
-    rules.excluded_count = tier->excluded.count;
-    Error error;
-    return tier->search = search_new(&rules, &error);
-}
-
 typedef struct {
     Tuner *tuner;
     SearchEffort effort;
     Budget budget;
     uint64_t work;
 } Tuning;
+
+static bool allocated(Tuning *tuning, bool succeeded) {
+    return succeeded || budget_out_of_memory(&tuning->budget);
+}
+
+// NULL if it cannot be had, which ends the descent.
+static Search *tier_search(Tuning *tuning, double slowness, unsigned width) {
+    Tuner *tuner = tuning->tuner;
+    for (unsigned i = 0; i < tuner->tier_count; i++)
+        if (tuner->tier[i].slowness == slowness && tuner->tier[i].width == width)
+            return tuner->tier[i].search;
+    if (tuner->tier_count == MAX_TIERS)
+        return NULL;
+    Tier tier = {.slowness = slowness, .width = width};
+    Error error = {.kind = ERROR_SYSTEM};
+    if (list_slow_mnemonics(tuner, &tier)) {
+        SearchRules rules = tuner->rules;
+        rules.excluded = tier.excluded.items;
+        rules.excluded_count = tier.excluded.count;
+        tier.search = search_new(&rules, &error);
+    }
+    if (allocated(tuning, tier.search || error.kind != ERROR_SYSTEM))
+        tuner->tier[tuner->tier_count++] = tier;
+    else
+        free(tier.excluded.items);
+    return tier.search;
+}
 
 // The best sequence so far for a mask; empty before the first.
 typedef struct {
@@ -135,11 +144,12 @@ static double rate(const Program *program, void *context) {
     return tuning_rate(tuner->objective, program, &tuner->rules);
 }
 
-// Takes the program. If memory runs out while it is respelled, it is still right.
+// Takes the program.
 static void offer(Tuning *tuning, Best *best, Program *program) {
     Tuner *tuner = tuning->tuner;
-    respell_program(program, best->mask, &tuner->rules, tuner->objective);
+    allocated(tuning, respell_program(program, best->mask, &tuner->rules, tuner->objective));
     double rating = rate(program, tuner);
+    allocated(tuning, !isnan(rating));
     if (best->program.output_count && rating >= best->rating) {
         program_free(program);
         return;
@@ -171,6 +181,7 @@ static bool ask(Tuning *tuning, Search *search, const Mask *mask, double share, 
     Answer answer = {0};
     Error error;
     bool found = search_mask(search, mask, &effort, &answer, &error);
+    allocated(tuning, found || error.kind != ERROR_SYSTEM);
     tuning->work += answer.work;
     *program = answer.program;
     return found;
@@ -187,8 +198,8 @@ static void descend(Tuning *tuning, Best *best, Program *program, double share) 
     do {
         slowness = slowest_step(tuning->tuner, program, slowness);
         offer(tuning, best, program);
-    } while (slowness > fastest && ask(tuning, tier_search(tuning->tuner, slowness, width),
-                                       best->mask, share, ceiling, program));
+    } while (slowness > fastest && ask(tuning, tier_search(tuning, slowness, width), best->mask,
+                                       share, ceiling, program));
 }
 
 // Tries the fewest instructions, where constants come free.
@@ -210,7 +221,7 @@ static int add_part(Tuning *tuning, const Mask *mask, int first, int second, Pro
     if (instructions > 1)
         try_hoisting(tuning, &best, part_effort, instructions - 1);
     int output = NO_STEP;
-    if (!program_inline(program, &best.program, (int[]){first, second}, &output))
+    if (!allocated(tuning, program_inline(program, &best.program, (int[]){first, second}, &output)))
         output = NO_STEP;
     program_free(&best.program);
     return output;
@@ -218,7 +229,7 @@ static int add_part(Tuning *tuning, const Mask *mask, int first, int second, Pro
 
 static void finish(Tuning *tuning, Best *best, Program *program, int output) {
     program->output[program->output_count++] = output;
-    if (output == NO_STEP || !program_prune(program)) {
+    if (output == NO_STEP || !allocated(tuning, program_prune(program))) {
         program_free(program);
         return;
     }
@@ -250,7 +261,8 @@ static void try_blending_last(Tuning *tuning, Best *best, TunedSplit split) {
         used |= 1U << second;
     }
     Program program;
-    if (used != 3 || !program_init(&program, mask->type, tuning->tuner->rules.isa, 2))
+    if (used != 3 ||
+        !allocated(tuning, program_init(&program, mask->type, tuning->tuner->rules.isa, 2)))
         return;
     int first = add_part(tuning, &part[0], 0, 1, &program);
     int second = add_part(tuning, &part[1], 0, 1, &program);
@@ -273,7 +285,7 @@ static void try_blending_first(Tuning *tuning, Best *best) {
         permute.lane[lane] = (int16_t)(taken - blend.lane);
     }
     Program program;
-    if (!program_init(&program, mask->type, tuning->tuner->rules.isa, 2))
+    if (!allocated(tuning, program_init(&program, mask->type, tuning->tuner->rules.isa, 2)))
         return;
     int blended = add_part(tuning, &blend, 0, 1, &program);
     finish(tuning, best, &program, add_part(tuning, &permute, blended, blended, &program));
@@ -300,6 +312,11 @@ bool tuner_mask(Tuner *tuner, const Mask *mask, const SearchEffort *effort, Answ
         for (TunedSplit split = 0; split < SPLITS; split++)
             try_blending_last(&tuning, &best, split);
         try_blending_first(&tuning, &best);
+    }
+    if (tuning.budget.out_of_memory) {
+        program_free(&best.program);
+        *answer = (Answer){0};
+        return FAIL_OUT_OF_MEMORY(error);
     }
     answer->program = best.program;
     answer->cost = program_cost(&best.program, tuner->rules.free_constants);

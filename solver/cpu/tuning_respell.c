@@ -81,6 +81,7 @@ static void consider(Respeller *respeller, const CatalogForm *form, unsigned imm
     ok = ok && program_prune(&changed);
     respeller->out_of_memory |= !ok;
     double rating = ok ? tuning_rate(respeller->objective, &changed, respeller->rules) : 0;
+    respeller->out_of_memory |= isnan(rating);
     if (ok && rating < respeller->rating) {
         Program worse = respeller->best;
         respeller->best = changed;
@@ -125,7 +126,7 @@ static void try_step(Respeller *respeller) {
 
 double tuning_rate(Objective objective, const Program *program, const SearchRules *rules) {
     bool is_integer = type_domain(program->type) == DOMAIN_INTEGER;
-    unsigned extras = rules->isa & ISA_AVX ? 0 : allocate_copies(program, rules);
+    double extras = rules->isa & ISA_AVX ? 0 : allocate_copies(program, rules);
     for (size_t i = 0; i < program->steps.count; i++) {
         const Step *step = &program->steps.items[i];
         extras +=
@@ -199,6 +200,7 @@ bool respell_program(Program *program, const Mask *mask, const SearchRules *rule
         return false;
     respeller.zero = term_constant(respeller.terms, 8, 0);
     respeller.rating = tuning_rate(objective, program, rules);
+    respeller.out_of_memory = isnan(respeller.rating);
     for (size_t from_end = 1; from_end + program->input_count <= program->steps.count; from_end++) {
         respeller.index = program->steps.count - from_end;
         if (program->steps.items[respeller.index].kind != STEP_INSTRUCTION ||

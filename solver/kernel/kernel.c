@@ -39,6 +39,8 @@ static void try_scope(KernelJob *job, WidthJob *width, KernelCandidate *candidat
         program.isa = job->given->isa;
         unsigned cost = program_cost(&program, job->rules.free_constants);
         double rating = kernel_rate(&program, job->given, job->objective);
+        if (isnan(rating))
+            planner_out_of_memory(&width->planner);
         if (rating < job->rating) {
             Program worse = job->answer->program;
             *job->answer = (Answer){program, .cost = cost};

@@ -85,12 +85,18 @@ static void start_program(LogicJob *job, Program *program) {
     program->memory_inputs = rules->memory_inputs;
 }
 
+static int note_step(LogicJob *job, int step) {
+    job->out_of_memory |= step == NO_STEP;
+    return step;
+}
+
 // Takes the program. `output` is NO_STEP if it could not be built.
 static void keep_if_cheaper(LogicJob *job, Program *program, int output) {
     const SearchRules *rules = job->forms.rules;
     program->output_count = 1;
     program->output[0] = output;
     bool usable = output != NO_STEP && program_prune(program);
+    job->out_of_memory |= output != NO_STEP && !usable;
     for (size_t i = 0; usable && rules->no_constants && i < program->steps.count; i++)
         usable = program->steps.items[i].kind != STEP_CONSTANT;
     if (usable) {
@@ -118,7 +124,7 @@ static Cut cut_of_step(int step) {
 
 static int build_cut(LogicJob *job, Cut cut, Program *program) {
     if (cut.count == 0)
-        return logic_add_constant(&job->forms, cut.table, program);
+        return note_step(job, logic_add_constant(&job->forms, cut.table, program));
     for (unsigned k = 0; k < cut.count; k++)
         if (cut.leaf[k] == NO_STEP)
             return NO_STEP;
@@ -132,7 +138,8 @@ static int build_cut(LogicJob *job, Cut cut, Program *program) {
     if (job->out_of_memory || (*circuit)->output < 0)
         return NO_STEP;
     uint64_t lane = low_bits(program->type.lane_bits);
-    return logic_add_circuit(&job->forms, &problem, *circuit, &lane, cut.leaf, program);
+    return note_step(job,
+                     logic_add_circuit(&job->forms, &problem, *circuit, &lane, cut.leaf, program));
 }
 
 // Adds the part's leaves to the whole, and gives its table over them. False if they do not fit.
@@ -252,9 +259,9 @@ static void try_exact(LogicJob *job, const SearchEffort *effort) {
         Program program = {0};
         start_program(job, &program);
         const int inputs[LOGIC_MAX_VARIABLES] = {0, 1, 2, 3};
-        keep_if_cheaper(
-            job, &program,
-            logic_add_circuit(&job->forms, &problem, &circuit, job->positions, inputs, &program));
+        int output =
+            logic_add_circuit(&job->forms, &problem, &circuit, job->positions, inputs, &program);
+        keep_if_cheaper(job, &program, note_step(job, output));
     }
     job->answer->lower_bound = circuit.lower_bound;
 }

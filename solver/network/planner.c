@@ -92,6 +92,8 @@ static const Program *find_mask(Planner *planner, const Routing *routing, unsign
     if (tuner_mask(planner->tuner[shared], &mask, is_full ? planner->effort : &effort, &answer,
                    &error))
         *known = answer.program;
+    else if (error.kind == ERROR_SYSTEM)
+        planner_out_of_memory(planner);
     else if (error.kind != ERROR_LIMIT || !ceiling || is_full)
         planner->error = error;
     if (is_full)

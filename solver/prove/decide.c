@@ -251,9 +251,13 @@ static bool parts_are_equal(void *context, Term wanted, Term actual) {
         return false;
     Budget turn = turn_of(decision, PART_TURN_SECONDS);
     double start = seconds_on(turn.clock);
-    if (try_quickly(decision, demand, answers, &holds) && !holds && answers[0] == CACHED_UNASKED)
-        holds =
-            ask_about(decision, demand, false, &turn, &answers[0]) && answers[0] == CACHED_HOLDS;
+    bool asked = try_quickly(decision, demand, answers, &holds);
+    if (asked && !holds && answers[0] == CACHED_UNASKED) {
+        asked = ask_about(decision, demand, false, &turn, &answers[0]);
+        holds = asked && answers[0] == CACHED_HOLDS;
+    }
+    if (!asked && decision->error->kind == ERROR_SYSTEM)
+        terms_lack_memory(decision->terms);
     if (!holds)
         decision->vain_part_seconds += seconds_on(turn.clock) - start;
     return holds;
@@ -293,7 +297,9 @@ static bool try_shapes(Decision *decision) {
         if (!terms_complete(run->terms, decision->error) ||
             !try_shape(decision, demand_of(run->terms, &run->obligations.items[i]), &holds))
             return false;
-        if (!holds && !ARRAY_PUSH(&decision->open, i))
+        if ((decision->has_forms &&
+             normal_forms_lacked_memory(&decision->decider->arithmetic.forms)) ||
+            (!holds && !ARRAY_PUSH(&decision->open, i)))
             return FAIL_OUT_OF_MEMORY(decision->error);
     }
     return true;
@@ -318,8 +324,10 @@ static bool find_model(Decision *decision, Term condition, bool *found) {
 static Term open_failure(Decision *decision, const bool *floats, bool firmly) {
     Terms *terms = decision->terms;
     Term *violated = calloc(decision->open.count, sizeof *violated);
-    if (!violated)
+    if (!violated) {
+        terms_lack_memory(terms);
         return NO_TERM;
+    }
     size_t count = 0;
     for (size_t i = 0; i < decision->open.count; i++) {
         const Obligation *obligation = &decision->run->obligations.items[decision->open.items[i]];

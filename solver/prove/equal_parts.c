@@ -28,6 +28,8 @@ static bool list_part(EqualParts *parts, const Terms *terms, Term term) {
     term_map_set(&parts->position, term, (uint32_t)parts->parts.count);
     parts->nodes.items[parts->nodes.count++] = sampled_node(terms, term, &parts->position);
     parts->parts.items[parts->parts.count++] = (ComparedPart){term, .merged = term};
+    if (parts->position.failed)
+        terms_lack_memory(terms);
     return !parts->position.failed;
 }
 
@@ -62,8 +64,10 @@ static void sign_parts(EqualParts *parts) {
 Term equal_parts_merge(EqualParts *parts, Terms *terms, Demand demand, EqualityJudge *judge,
                        void *context) {
     term_map_clear(&parts->position);
-    if (!ARRAY_RESERVE(&parts->nodes, MOST_PARTS) || !ARRAY_RESERVE(&parts->parts, MOST_PARTS))
+    if (!ARRAY_RESERVE(&parts->nodes, MOST_PARTS) || !ARRAY_RESERVE(&parts->parts, MOST_PARTS)) {
+        terms_lack_memory(terms);
         return demand.actual;
+    }
     parts->nodes.count = parts->parts.count = 1;
     ComparedPart *all = parts->parts.items;
     all[0] = (ComparedPart){0};

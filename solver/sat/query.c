@@ -22,7 +22,8 @@ bool query_in_memory(const Query *query, unsigned value) {
 
 void query_charge(Query *query, Literal literal, unsigned cost) {
     while (cost--)
-        query->cnf.overflowed |= !ARRAY_PUSH(&query->costs, literal);
+        if (!ARRAY_PUSH(&query->costs, literal))
+            cnf_lack_memory(&query->cnf);
 }
 
 // Implied, but quicker to refute: a label that is anywhere in a step is somewhere in an operand.

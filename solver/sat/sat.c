@@ -57,7 +57,7 @@ static bool ask(const CellMoves *moves, const Mask *mask, const SearchRules *rul
     if (!ok && !query.cnf.overflowed && (!budget_look(budget) || error->kind == ERROR_UNSUPPORTED))
         error_set(error, ERROR_TIMEOUT,
                   "Z3 was stopped at cost %u; raise --timeout, or use --engine search", cost);
-    if (model && !query_program(&query, model, found))
+    if (query.cnf.out_of_memory || (model && !query_program(&query, model, found)))
         ok = FAIL_OUT_OF_MEMORY(error);
     free(model);
     query_free(&query);

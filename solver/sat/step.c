@@ -337,7 +337,7 @@ static void write_step(ClauseWriter *writer) {
 void query_write_step(Query *query, unsigned index) {
     ClauseWriter *writer = calloc(1, sizeof *writer);
     if (!writer) {
-        query->cnf.overflowed = true;
+        cnf_lack_memory(&query->cnf);
         return;
     }
     writer->query = query;

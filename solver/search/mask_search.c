@@ -39,6 +39,8 @@ void offer_program(MaskSearch *run, Program *program) {
     if (cost <= run->cheapest + effort->slack) {
         double rating = effort->rate ? effort->rate(program, effort->context)
                                      : program_count(program, STEP_CONSTANT);
+        if (isnan(rating))
+            budget_out_of_memory(&run->budget);
         if (run->chosen_cost > run->cheapest + effort->slack || rating < run->rating ||
             (rating == run->rating && cost < run->chosen_cost)) {
             Program worse = run->chosen;

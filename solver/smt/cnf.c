@@ -16,8 +16,10 @@ void cnf_add(Cnf *cnf, Literal literal) {
     cnf->clause_holds |= literal == ALWAYS;
     if (literal == ALWAYS || literal == NEVER)
         return;
-    if (cnf->literals.count >= CNF_MAX_LITERALS || !ARRAY_PUSH(&cnf->literals, literal))
+    if (cnf->literals.count >= CNF_MAX_LITERALS)
         cnf->overflowed = true;
+    else if (!ARRAY_PUSH(&cnf->literals, literal))
+        cnf_lack_memory(cnf);
     if (literal != 0)
         return;
     if (cnf->clause_holds)

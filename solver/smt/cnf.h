@@ -20,7 +20,12 @@ typedef struct {
     bool clause_holds;
     int variable_count;
     bool overflowed; // memory or CNF_MAX_LITERALS ran out, so clauses are missing
+    bool out_of_memory;
 } Cnf;
+
+static inline void cnf_lack_memory(Cnf *cnf) {
+    cnf->overflowed = cnf->out_of_memory = true;
+}
 
 void cnf_free(Cnf *cnf);
 

@@ -81,8 +81,9 @@ static void add_pairs(Pruning *pruning, const StoreGroup *source, const StoreGro
     for (size_t i = 0, j = 0; i < source->bytes.count && j < code->bytes.count;) {
         const StoredByte *a = &source->bytes.items[i], *b = &code->bytes.items[j];
         StoredPair pair = {term_folded(terms, a->byte.value), term_folded(terms, b->byte.value)};
-        if (a->offset == b->offset && pair.wanted != pair.actual)
-            pruning->run->out_of_memory |= !ARRAY_PUSH(&pruning->pairs, pair);
+        if (a->offset == b->offset && pair.wanted != pair.actual &&
+            !ARRAY_PUSH(&pruning->pairs, pair))
+            terms_lack_memory(terms);
         i += (int64_t)a->offset <= (int64_t)b->offset;
         j += (int64_t)b->offset <= (int64_t)a->offset;
     }

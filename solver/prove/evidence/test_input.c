@@ -149,5 +149,5 @@ bool test_input_build(TestInput *test_input, Valuation *valuation, const Obligat
     for (size_t i = 0; i < obligations->count && built; i++)
         if (!failed || failed == &obligations->items[i])
             built = expect(test_input, valuation, &obligations->items[i]);
-    return built && !valuation->out_of_memory && !valuation->done.failed;
+    return built && !valuation->done.failed;
 }

@@ -31,7 +31,6 @@ void valuation_reset(Valuation *valuation, const SymbolicRun *run, uint64_t seed
     valuation->run = run;
     valuation->seed = seed;
     valuation->memory.count = 0;
-    valuation->out_of_memory |= valuation->done.failed;
     term_map_clear(&valuation->done);
 }
 
@@ -201,15 +200,16 @@ static void adopt_node(void *context, Term term, TermNode node) {
         return;
     if (!is_memory)
         term_map_set(&valuation->done, term, term_like(valuation->run->terms, term, value));
-    else if (valuation_value(valuation, node.argument[0], &address))
-        valuation->out_of_memory |=
-            !ARRAY_PUSH(&valuation->memory, (MemoryByte){address, (uint8_t)value});
+    else if (valuation_value(valuation, node.argument[0], &address) &&
+             !ARRAY_PUSH(&valuation->memory, (MemoryByte){address, (uint8_t)value}))
+        terms_lack_memory(valuation->run->terms);
 }
 
 void valuation_adopt(Valuation *valuation, Solver *solver, Term condition) {
     TermMap seen = {0};
     term_visit(valuation->run->terms, condition, &seen, adopt_node, &(Adoption){valuation, solver});
-    valuation->out_of_memory |= seen.failed;
+    if (valuation->done.failed)
+        terms_lack_memory(valuation->run->terms);
     term_map_free(&seen);
 }
 

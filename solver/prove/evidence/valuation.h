@@ -16,7 +16,6 @@ typedef struct {
     uint64_t seed;
     TermMap done;
     ARRAY(MemoryByte) memory;
-    bool out_of_memory;
 } Valuation;
 
 // Forgets any earlier values. Start from a zeroed valuation.

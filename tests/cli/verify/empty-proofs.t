@@ -29,6 +29,13 @@ The processor gives the first operand's NaN, so these differ there. A comparison
   $ compare 'v4f32(v4f32, v4f32)' 'minps %xmm1, %xmm0' 'minps %xmm0, %xmm1\nmovaps %xmm1, %xmm0' | grep -o REFUTED
   REFUTED
 
+A reference that faults on every input shows nothing. With both loads at aligned offsets, it does.
+
+  $ compare 'v4f32(ptr)' 'movaps (%rdi), %xmm0\npaddd 4(%rdi), %xmm0' 'ud2'
+  f: unsupported   the source is defined on no input, so nothing can be shown
+  $ compare 'v4f32(ptr)' 'movaps (%rdi), %xmm0\npaddd 16(%rdi), %xmm0' 'ud2' | grep -o REFUTED
+  REFUTED
+
 A number is no parameter's name.
 
   $ compare 'i64(i64 16)' 'mov %rdi, %rax' 'mov $16, %eax'

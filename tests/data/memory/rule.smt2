@@ -1,0 +1,7 @@
+(declare-const a v4i32)
+(declare-const flag Bool)
+(push)
+(assert (not (forall ((i Imm8)) (=> (bvult i #x02) (= (pshufd.128 a i) a)))))
+(check-sat)
+(pop)
+(assert (not (and (=> flag (= (pshufd.128 a #xe4) a)) (or flag (not flag)))))
