@@ -18,7 +18,7 @@ static inline bool computes_masks(const Program *program, const Mask *masks) {
         Term byte = outputs[i / bytes].byte[i % bytes];
         unsigned source = (unsigned)lane * size + i % size;
         right = lane == MASK_ANY ||
-                (lane == MASK_ZERO ? term_is(terms, byte, 0)
+                (lane < 0 ? term_is(terms, byte, masks[i / bytes].constant[i % bytes])
                                    : byte == inputs[source / bytes].byte[source % bytes]);
     }
     terms_free(terms);

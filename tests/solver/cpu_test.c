@@ -19,7 +19,9 @@ static void every_form_has_timings(void) {
             for (int prelude = 0; isa_includes(isa, form->isa) && prelude <= !!form->prelude;
                  prelude++) {
                 Step step = cell_move_step(&(CellMove){.form = form, .is_prelude = prelude}, 0);
-                if (!cpu_timing(cpu_at(i), &step) && ++missing < 20)
+                const Timing *timing = cpu_timing(cpu_at(i), &step);
+                bool is_free = timing && !timing->latency && form->operand_count == 2;
+                if ((!timing || is_free) && ++missing < 20)
                     printf("\n%s lacks %s at %u bytes", cpu_name(cpu_at(i)),
                            ZydisMnemonicGetString(step.mnemonic), step.width);
             }
@@ -60,6 +62,17 @@ static void answers_suit_the_cpu(void) {
               0.5);
 }
 
+// Measured on that CPU: 1 cycle without the write mask, and about 3 with it.
+static void masked_bytes_are_slow_on_skylake_servers(void) {
+    Error error;
+    const Cpu *cpu = cpu_find("skylake-avx512", &error);
+    Step step = step_of_kind(STEP_INSTRUCTION, 64);
+    step.mnemonic = ZYDIS_MNEMONIC_VPSHUFB;
+    CU_ASSERT_EQUAL(cpu_timing(cpu, &step)->latency, 1);
+    step.write_mask = 0;
+    CU_ASSERT_EQUAL(cpu_timing(cpu, &step)->latency, 3);
+}
+
 static void an_unknown_cpu_lists_the_known(void) {
     Error error;
     CU_ASSERT_PTR_NULL(cpu_find("pentium", &error));
@@ -67,4 +80,4 @@ static void an_unknown_cpu_lists_the_known(void) {
 }
 
 RUN_TESTS(TEST(every_form_has_timings), TEST(answers_suit_the_cpu),
-          TEST(an_unknown_cpu_lists_the_known))
+          TEST(masked_bytes_are_slow_on_skylake_servers), TEST(an_unknown_cpu_lists_the_known))

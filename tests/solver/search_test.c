@@ -273,7 +273,50 @@ static void the_longest_sequences_are_found(void) {
     solve_once(rules, mask, 0.05);
 }
 
-RUN_TESTS(TEST(the_longest_sequences_are_found), TEST(known_costs),
+static Mask random_mask(Random *random, VectorType type, unsigned inputs) {
+    Mask mask = {.type = type};
+    for (unsigned lane = 0; lane < type.lanes; lane++)
+        mask.lane[lane] = (int16_t)((int)random_below(random, inputs * type.lanes + 2) - 2);
+    return mask;
+}
+
+// The goal is 0.6 of what llc 22 takes, which is 28 for the mean mask.
+static void scattered_bytes_are_assembled(void) {
+    enum { ROUNDS = 8 };
+    Random random = {5};
+    unsigned total = 0;
+    for (unsigned round = 0; round < ROUNDS; round++) {
+        SearchRules rules = rules_for(round % 4 == 3 ? "avx2" : "sse2");
+        rules.no_constants = round % 2;
+        Mask mask = random_mask(&random, (VectorType){ELEMENT_INTEGER, 8, 16}, 2);
+        total += solve_once(rules, mask, 0.05).cost;
+    }
+    CU_ASSERT(total <= 17 * ROUNDS);
+}
+
+// Clearing the lanes and an OR is always a way.
+static void constant_lanes_cost_at_most_an_or(void) {
+    static const char *const levels[] = {"sse2", "sse4.1", "avx", "avx512f"};
+    Random random = {6};
+    for (unsigned round = 0; round < 24; round++) {
+        SearchRules rules = rules_for(levels[round % 4]);
+        rules.memory_inputs = round % 5 == 4;
+        unsigned size = round % 3 ? 4 : 8, bytes = round % 4 < 2 ? 16 : 32;
+        Mask cleared = random_mask(&random, (VectorType){ELEMENT_INTEGER, 8 * size, bytes / size},
+                                   1 + round / 4 % 2);
+        Mask mask = cleared;
+        for (unsigned i = 0; i < 2; i++) {
+            size_t lane = random_below(&random, mask.type.lanes);
+            cleared.lane[lane] = Z;
+            mask.lane[lane] = MASK_CONSTANT;
+            memset(mask.constant + lane * size, round < 8 ? 0xFF : 1 + (int)(round + i), size);
+        }
+        CU_ASSERT(solve_once(rules, mask, 0.02).cost <= solve_once(rules, cleared, 0.02).cost + 2);
+    }
+}
+
+RUN_TESTS(TEST(scattered_bytes_are_assembled), TEST(constant_lanes_cost_at_most_an_or),
+          TEST(the_longest_sequences_are_found), TEST(known_costs),
           TEST(one_index_constant_serves_both_inputs), TEST(rules_change_the_cost),
           TEST(memory_costs_no_more_than_the_loads), TEST(the_bound_allows_for_a_shared_write_mask),
           TEST(every_rule_gives_right_answers), TEST(a_free_write_mask_joins_two_jobs),
