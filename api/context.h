@@ -26,9 +26,9 @@ struct vshuf_options {
 };
 
 struct vshuf_mask {
-    Mask mask;
-    char type[TYPE_TEXT_SIZE];
-    char text[MASK_TEXT_SIZE];
+    Shuffle mask;
+    char type[SHUFFLE_TYPE_SIZE];
+    char text[SHUFFLE_LANES_SIZE];
 };
 
 // How every public call ends: clears the message if it is `done`, or else gives the error's status.

@@ -5,17 +5,15 @@
 
 static bool parse(vshuf_context *context, const char *spelling, const char *text,
                   vshuf_mask **mask) {
-    VectorType type;
-    Mask parsed;
-    if ((spelling && !type_parse_for_mask(spelling, text, &type, &context->error)) ||
-        !mask_parse(text, spelling ? &type : NULL, &parsed, NULL, &context->error))
+    Shuffle parsed;
+    if (!shuffle_parse(text, &(MaskReading){.type = spelling}, &parsed, &context->error))
         return false;
     *mask = malloc(sizeof **mask);
     if (!*mask)
         return FAIL_OUT_OF_MEMORY(&context->error);
     (*mask)->mask = parsed;
-    type_text(parsed.type, (*mask)->type);
-    mask_text(&parsed, (*mask)->text);
+    shuffle_type_text(&parsed, (*mask)->type);
+    shuffle_text(&parsed, (*mask)->text);
     return true;
 }
 
@@ -34,7 +32,7 @@ vshuf_status vshuf_mask_from_lanes(vshuf_context *context, const char *type, con
         return context_status(context, false);
     Buffer text = {0};
     bool written = buffer_reserve(&text, 0);
-    for (size_t i = 0; written && i < MINIMUM(count, MASK_MAX_LANES + 1); i++)
+    for (size_t i = 0; written && i < MINIMUM(count, SHUFFLE_MAX_LANES + 1); i++)
         written = lanes[i] == VSHUF_LANE_ZERO ? buffer_print(&text, "z ")
                                               : buffer_print(&text, "%d ", lanes[i]);
     bool done =

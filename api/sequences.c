@@ -15,7 +15,7 @@ struct vshuf_sequence {
 };
 
 // Fills in what the tool would: the processor to tune for, and its level or the type's.
-static bool complete(vshuf_options *options, const Mask *mask, Error *error) {
+static bool complete(vshuf_options *options, const Shuffle *mask, Error *error) {
     Objective *objective = &options->synthesis.objective;
     Isa *isa = &options->synthesis.rules.isa;
     if (!objective->cpu && objective->kind != OBJECTIVE_OPS &&
@@ -23,7 +23,8 @@ static bool complete(vshuf_options *options, const Mask *mask, Error *error) {
           isa_parse("native", &options->cpu_isa, error)))
         return false;
     if (!*isa)
-        *isa = options->cpu_isa ? options->cpu_isa : synthesis_natural_isa(mask->type);
+        *isa =
+            options->cpu_isa ? options->cpu_isa : synthesis_natural_isa(shuffle_roomy_type(mask));
     return true;
 }
 
@@ -93,14 +94,14 @@ static bool flatten(const Routine *routine, Buffer *code) {
 
 typedef struct {
     vshuf_context *context;
-    const Mask *mask;
+    const Shuffle *mask;
     Synthesis *synthesis;
 } SynthesisCall;
 
 static bool search(void *argument) {
     SynthesisCall *call = argument;
-    return synthesize_mask(call->context->synthesizer, call->mask, call->synthesis,
-                           &call->context->error);
+    return synthesize_shuffle(call->context->synthesizer, call->mask, call->synthesis,
+                              &call->context->error);
 }
 
 static bool spell_operands(vshuf_sequence *sequence) {

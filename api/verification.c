@@ -73,7 +73,7 @@ vshuf_status vshuf_verify_with(vshuf_context *context, const vshuf_mask *mask,
                             .facts = options->facts,
                             .seconds = context->seconds};
     Proof proof;
-    ProofCall call = {context, source_of_mask(&mask->mask, 0), &image, &proving, &proof};
+    ProofCall call = {context, source_of_shuffle(&mask->mask, 0), &image, &proving, &proof};
     bool judged = select_code(&image, around->is_fragment, size, start, end, &context->error) &&
                   thread_call_deep(prove, &call, &context->error);
     image_free(&image);

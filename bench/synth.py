@@ -15,11 +15,13 @@ from harness import Mask, Record, print_table, verdict
 FLOAT_GOALS = {("v8f32", "avx"): 0.70, ("v8f32", "avx2"): 0.86}
 INTEGER_GOALS = {
     ("v8i16", "sse2"): 0.63,
-    ("v16i8", "sse2"): 0.65,
-    ("v16i16", "avx2"): 0.90,
-    ("v32i8", "avx2"): 0.94,
-    ("v64i8", "avx512"): 0.19,
+    ("v16i8", "sse2"): 0.58,
+    ("v16i16", "avx2"): 0.75,
+    ("v32i8", "avx2"): 0.90,
+    ("v64i8", "avx512"): 0.175,
 }
+# The most that a whole process may take, as a multiple of llc's.
+PROCESS_GOALS = {"v8i16": 10, "v16i8": 15, "v16i16": 4, "v32i8": 4, "v64i8": 4}
 MEDIAN_MILLISECONDS = {"avx": 20, "avx2": 3}
 
 
@@ -130,7 +132,7 @@ def random_costs(goals: dict[tuple[str, str], float], count: int, options: Optio
         means = [f"{result.total(who) / len(masks):.2f}" for who in ("vshuf", "llc", "gcc")]
         name = f"{type_text} {level}"
         costs.append([name, len(masks), *means, result.minimal, result.costlier])
-        costs[-1] += [f"{ratio:.3f}", f"{goal:.2f} {verdict(met)}"]
+        costs[-1] += [f"{ratio:.3f}", f"{goal:.3g} {verdict(met)}"]
 
         median, memory = statistics.median(result.milliseconds), result.runs["vshuf"].megabytes
         aim = MEDIAN_MILLISECONDS[level] if is_float else None
@@ -228,6 +230,23 @@ def process_part(options: Options) -> None:
     print_table(["Mask", "vshuf ms", "llc median ms", "Ratio", "Goal"], rows)
 
 
+def waiting_part(options: Options) -> None:
+    """A whole process for each random byte or word mask, as a multiple of llc's median CPU time"""
+    rows = []
+    for type_text, level in INTEGER_GOALS:
+        if not options.selects(type_text, level):
+            continue
+        ours, theirs = [], []
+        for mask in options.masks(type_text, 30):
+            ours.append(one_process(mask, level).cpu_seconds)
+            theirs.append(harness.compile_ir(mask.ir("f"), level).cpu_seconds)
+        usual, goal = statistics.median(theirs), PROCESS_GOALS[type_text]
+        median, worst = statistics.median(ours) / usual, max(ours) / usual
+        rows.append([f"{type_text} {level}", len(ours), f"{median:.1f}", f"{worst:.1f}"])
+        rows[-1].append(f"{goal} {verdict(worst <= goal)}")
+    print_table(["Masks", "Count", "Median", "Worst", "Goal"], rows)
+
+
 def limits_part(options: Options) -> None:
     """The slowest and the largest process over random masks of each type, at every level"""
     rows = []
@@ -295,6 +314,7 @@ PARTS: dict[str, Callable[[Options], None]] = {
     "reported": reported_part,
     "engines": engines_part,
     "process": process_part,
+    "waiting": waiting_part,
     "limits": limits_part,
     "compiled": compiled_part,
 }

@@ -13,7 +13,7 @@ typedef struct {
     const SynthRequest *request;
     const Synthesis *synthesis;
     const char *variables[LOGIC_MAX_VARIABLES];
-    char type[TYPE_TEXT_SIZE], level[ISA_NAME_SIZE], shape[SHAPE_NAME_SIZE];
+    char type[SHUFFLE_TYPE_SIZE], level[ISA_NAME_SIZE], shape[SHAPE_NAME_SIZE];
     double seconds;
 } SynthReport;
 
@@ -73,12 +73,12 @@ static bool spell_kernel(const Kernel *kernel, Buffer *text) {
 // A shape is spelled as one mask over the whole buffer, and a network as its masks between
 // semicolons.
 static bool spell_masks(const SynthRequest *request, Buffer *text) {
-    const Mask *masks = request->network ? request->network->output : request->mask;
-    unsigned count = request->network ? request->network->output_count : request->mask != NULL;
-    bool ok = true;
-    for (unsigned i = 0; ok && i < count; i++) {
-        char mask[MASK_TEXT_SIZE];
-        mask_text(&masks[i], mask);
+    char mask[SHUFFLE_LANES_SIZE];
+    if (request->mask)
+        shuffle_text(request->mask, mask);
+    bool ok = !request->mask || buffer_print(text, "%s", mask);
+    for (unsigned i = 0; ok && request->network && i < request->network->output_count; i++) {
+        mask_text(&request->network->output[i], mask);
         ok = buffer_print(text, "%s%s", i ? ";" : "", mask);
     }
     for (unsigned i = 0; ok && request->shape && i < shape_elements(request->shape); i++)
@@ -306,7 +306,8 @@ static json_t *make_record(const SynthReport *report, Error *error) {
     const Prototype *prototype = synthesis->routine.prototype;
     EmitOptions as_c = emit_options(report, EMIT_C, NULL);
     bool has_c = format >= EMIT_C || routine_check_c(&synthesis->routine, &as_c, &(Error){0});
-    if (prototype ? spell_kernel(&prototype->kernel, &masks) : spell_masks(report->request, &masks))
+    if (report->request->source ? spell_kernel(&prototype->kernel, &masks)
+                                : spell_masks(report->request, &masks))
         record = json_pack("{ss ss? ss si si sb so si si}", "type", report->type, "mask",
                            masks.data, "isa", report->level, "cost", synthesis->cost, "lower_bound",
                            synthesis->lower_bound, "minimal", synthesis_is_minimal(synthesis),
@@ -328,7 +329,7 @@ static json_t *make_record(const SynthReport *report, Error *error) {
 static bool synthesize(Synthesizer *synthesizer, const SynthRequest *request, Synthesis *synthesis,
                        Error *error) {
     if (request->mask)
-        return synthesize_mask(synthesizer, request->mask, synthesis, error);
+        return synthesize_shuffle(synthesizer, request->mask, synthesis, error);
     if (request->source)
         return synthesize_function(synthesizer, request->source, synthesis, error);
     if (request->shape)
@@ -349,7 +350,9 @@ void answer_request(Workshop *workshop, const SynthArguments *options, const Syn
         return;
     SynthReport report = {options, request, &synthesis, .seconds = thread_seconds() - start};
     type_text(request->source ? synthesis.routine.program.type : request->type, report.type);
-    if (request->type.lanes == 1) // a bare element type
+    if (request->mask)
+        shuffle_type_text(request->mask, report.type);
+    else if (request->type.lanes == 1) // a bare element type
         memmove(report.type, report.type + strlen("v1"), sizeof report.type - strlen("v1"));
     isa_name(request->isa, report.level);
     if (request->shape)

@@ -44,7 +44,7 @@ void synth_options_free(SynthArguments *options);
 
 // One thing to synthesize: exactly one of the first five is set.
 typedef struct {
-    const Mask *mask;
+    const Shuffle *mask;
     const Shape *shape;
     const Network *network;
     const LogicFunction *function;

@@ -210,20 +210,6 @@ static bool certify(const SynthesisOptions *options, const Mask *mask, Synthesis
     return true;
 }
 
-bool synthesize_mask(Synthesizer *synthesizer, const Mask *mask, Synthesis *synthesis,
-                     Error *error) {
-    const SynthesisOptions *options = &synthesizer->options;
-    SynthesisProblem problem = {find_mask, mask, source_of_mask(mask, options->rules.memory_inputs),
-                                .folds_inputs = true};
-    if (!check_fits(mask->type, options->rules.isa, error) ||
-        !solve(synthesizer, &problem, synthesis, error))
-        return false;
-    if (!options->certify || certify(options, mask, synthesis, error))
-        return true;
-    synthesis_free(synthesis);
-    return false;
-}
-
 static bool find_kernel(Synthesizer *synthesizer, const void *kernel, unsigned fit,
                         const SearchEffort *effort, Answer *answer, Error *error) {
     const SearchRules *rules = fitted_rules(synthesizer, fit, error);
@@ -240,8 +226,42 @@ bool synthesize_shape(Synthesizer *synthesizer, const Shape *shape, Synthesis *s
            solve(synthesizer, &problem, synthesis, error);
 }
 
-bool synthesize_function(Synthesizer *synthesizer, const ProofSource *source, Synthesis *synthesis,
-                         Error *error) {
+// A shuffle whose operands and result each lie in the low part of one register.
+typedef struct {
+    Mask mask;
+    const Planes *inputs; // those that it reads
+} PaddedMask;
+
+static bool pad_shuffle(const Shuffle *shuffle, const Kernel *kernel, Isa isa, PaddedMask *padded) {
+    const Planes *inputs = padded->inputs = &kernel->inputs;
+    bool fits = type_bytes(shuffle_roomy_type(shuffle)) <= isa_vector_bytes(isa) &&
+                shuffle->result.lanes > 1 && inputs->count > 0 && kernel->outputs.count == 1 &&
+                kernel->outputs.plane->in_register;
+    for (const Plane *plane = inputs->plane; plane < inputs->plane + inputs->count; plane++)
+        fits &= plane->in_register && plane->start.offset == 0 &&
+                plane->size == type_bytes(shuffle->operand);
+    if (fits)
+        shuffle_as_mask(shuffle, &padded->mask);
+    return fits;
+}
+
+static bool find_padded(Synthesizer *synthesizer, const void *goal, unsigned fit,
+                        const SearchEffort *effort, Answer *answer, Error *error) {
+    const PaddedMask *padded = goal;
+    if (!find_mask(synthesizer, &padded->mask, fit, effort, answer, error))
+        return false;
+    Program found = answer->program, *program = &answer->program;
+    int inputs[2] = {0, (int)padded->inputs->count - 1};
+    bool ok = program_init(program, found.type, found.isa, padded->inputs->count) &&
+              program_inline(program, &found, inputs, program->output);
+    program->output_count = 1;
+    program_free(&found);
+    return ok || FAIL_OUT_OF_MEMORY(error);
+}
+
+// `shuffle` is what the source does, or NULL.
+static bool solve_function(Synthesizer *synthesizer, const ProofSource *source,
+                           const Shuffle *shuffle, Synthesis *synthesis, Error *error) {
     const SynthesisOptions *own = &synthesizer->options;
     ProofOptions options = proof_options(own);
     uint64_t facts_used;
@@ -257,6 +277,11 @@ bool synthesize_function(Synthesizer *synthesizer, const ProofSource *source, Sy
         linked->linkage.returns = !own->surroundings.is_fragment;
         SynthesisProblem problem = {find_kernel, &linked->prototype.kernel, *source,
                                     .linkage = &linked->linkage};
+        PaddedMask padded;
+        if (shuffle && pad_shuffle(shuffle, &linked->prototype.kernel, own->rules.isa, &padded)) {
+            problem.find = find_padded;
+            problem.goal = &padded;
+        }
         ok = solve_linked(synthesizer, &problem, linked, synthesis, error);
     }
     if (linked && !ok && error->kind == ERROR_UNSUPPORTED && strstr(error->message, "withheld") &&
@@ -268,6 +293,45 @@ bool synthesize_function(Synthesizer *synthesizer, const ProofSource *source, Sy
     synthesis->facts_used = facts_used;
     linked_kernel_free(linked);
     return ok;
+}
+
+bool synthesize_function(Synthesizer *synthesizer, const ProofSource *source, Synthesis *synthesis,
+                         Error *error) {
+    return solve_function(synthesizer, source, NULL, synthesis, error);
+}
+
+// A shuffle that does not just fill a register is linked and printed like a user's function.
+static bool synthesize_as_function(Synthesizer *synthesizer, const Shuffle *shuffle,
+                                   Synthesis *synthesis, Error *error) {
+    const SynthesisOptions *options = &synthesizer->options;
+    ProofSource source = source_of_shuffle(shuffle, 0);
+    if (options->rules.memory_inputs || options->certify || options->engine == ENGINE_Z3)
+        return FAIL(error, ERROR_INPUT,
+                    "%s needs operands and a result that each fill one register of the level",
+                    options->rules.memory_inputs ? "--memory"
+                    : options->certify           ? "--certify"
+                                                 : "--engine z3");
+    return solve_function(synthesizer, &source, shuffle, synthesis, error);
+}
+
+bool synthesize_shuffle(Synthesizer *synthesizer, const Shuffle *shuffle, Synthesis *synthesis,
+                        Error *error) {
+    const SynthesisOptions *options = &synthesizer->options;
+    if (!shuffle_is_plain(shuffle) ||
+        type_bytes(shuffle->result) > isa_vector_bytes(options->rules.isa))
+        return synthesize_as_function(synthesizer, shuffle, synthesis, error);
+    Mask mask;
+    shuffle_as_mask(shuffle, &mask);
+    SynthesisProblem problem = {find_mask, &mask,
+                                source_of_shuffle(shuffle, options->rules.memory_inputs),
+                                .folds_inputs = true};
+    if (!check_fits(mask.type, options->rules.isa, error) ||
+        !solve(synthesizer, &problem, synthesis, error))
+        return false;
+    if (!options->certify || certify(options, &mask, synthesis, error))
+        return true;
+    synthesis_free(synthesis);
+    return false;
 }
 
 static Isa with_vector(Isa isa, ValueType type) {

@@ -77,8 +77,8 @@ void synthesizer_surround(Synthesizer *synthesizer, const Surroundings *surround
 
 // On success the caller frees the synthesis. An answer that fails its proof is ERROR_INTERNAL, and
 // too few scratch registers are ERROR_UNSUPPORTED.
-bool synthesize_mask(Synthesizer *synthesizer, const Mask *mask, Synthesis *synthesis,
-                     Error *error);
+bool synthesize_shuffle(Synthesizer *synthesizer, const Shuffle *shuffle, Synthesis *synthesis,
+                        Error *error);
 bool synthesize_shape(Synthesizer *synthesizer, const Shape *shape, Synthesis *synthesis,
                       Error *error);
 bool synthesize_network(Synthesizer *synthesizer, const Network *network, Synthesis *synthesis,

@@ -53,13 +53,11 @@ static void stop(void *workshop) {
 }
 
 // With --type, a line may leave its type out.
-static bool read_line(const SynthArguments *options, const char *text, Mask *mask,
+static bool read_line(const SynthArguments *options, const char *text, Shuffle *mask,
                       SynthRequest *request, Error *error) {
-    if (!mask_parse_typed(text, mask, error))
+    if (!shuffle_parse_typed(text, mask, error))
         return options->type && read_mask(options, text, mask, request, error);
-    request->mask = mask;
-    request->type = mask->type;
-    request->isa = level_for(options, mask->type);
+    request_mask(options, mask, request);
     return true;
 }
 
@@ -73,7 +71,7 @@ static void work(void *context, void *workshop, size_t index, void *result) {
     snprintf(name, sizeof name, "%s%zu", batch->options->name, index);
     Line line = batch->lines.items[index];
     SynthRequest request = {.name = name, .line = line.number};
-    Mask mask;
+    Shuffle mask;
     if (read_line(batch->options, line.text, &mask, &request, &outcome->reply.error))
         answer_request(workshop, batch->options, &request, &outcome->reply);
     if (!outcome->reply.text && !outcome->reply.record)

@@ -18,25 +18,25 @@ Isa level_for(const SynthArguments *options, VectorType type) {
                                         : synthesis_natural_isa(type);
 }
 
-static bool read_mask_over(const SynthArguments *options, const char *text, unsigned inputs,
-                           Mask *mask, SynthRequest *request, Error *error) {
+static MaskReading mask_reading(const SynthArguments *options, unsigned inputs) {
     Isa isa = options->synthesis.rules.isa;
-    VectorType type;
-    if ((options->type && !type_parse_for_mask(options->type, text, &type, error)) ||
-        !mask_parse_inputs(text, options->type ? &type : NULL, inputs, mask, &request->type_chosen,
-                           error))
-        return false;
-    if (request->type_chosen && isa && type_bytes(mask->type) > isa_vector_bytes(isa))
-        mask->type = type_natural(mask->type.lanes, isa_vector_bytes(isa));
-    request->type = mask->type;
-    request->isa = level_for(options, mask->type);
-    return true;
+    return (MaskReading){options->type, isa ? isa_vector_bytes(isa) : 0, .input_count = inputs};
 }
 
-bool read_mask(const SynthArguments *options, const char *text, Mask *mask, SynthRequest *request,
-               Error *error) {
+void request_mask(const SynthArguments *options, const Shuffle *mask, SynthRequest *request) {
     request->mask = mask;
-    return read_mask_over(options, text, 2, mask, request, error);
+    request->type = mask->operand;
+    request->isa = level_for(options, shuffle_roomy_type(mask));
+}
+
+bool read_mask(const SynthArguments *options, const char *text, Shuffle *mask,
+               SynthRequest *request, Error *error) {
+    MaskReading reading = mask_reading(options, 2);
+    if (!shuffle_parse(text, &reading, mask, error))
+        return false;
+    request->type_chosen = reading.type_guessed;
+    request_mask(options, mask, request);
+    return true;
 }
 
 // A bare element type stands for vectors as wide as the shape's longer side.
@@ -68,12 +68,13 @@ static bool read_network(const SynthArguments *options, char *masks, Network *ne
                          SynthRequest *request, Error *error) {
     unsigned most_inputs = options->inputs ? options->inputs : NETWORK_MAX_VECTORS;
     *network = (Network){.input_count = MAXIMUM(options->inputs, 1)};
+    MaskReading reading = mask_reading(options, most_inputs);
     char *rest;
     for (char *text = strtok_r(masks, ";", &rest); text; text = strtok_r(NULL, ";", &rest)) {
         if (network->output_count == NETWORK_MAX_VECTORS)
             return FAIL(error, ERROR_LIMIT, "a network has at most %d masks", NETWORK_MAX_VECTORS);
         Mask *mask = &network->output[network->output_count++];
-        if (!read_mask_over(options, text, most_inputs, mask, request, error)) {
+        if (!mask_parse(text, &reading, mask, error)) {
             error_locate(error, "mask %u", network->output_count);
             return false;
         }
@@ -88,6 +89,9 @@ static bool read_network(const SynthArguments *options, char *masks, Network *ne
                     MAXIMUM(network->input_count, mask->lane[lane] / mask->type.lanes + 1);
     }
     request->network = network;
+    request->type = network->type;
+    request->type_chosen = reading.type_guessed;
+    request->isa = level_for(options, network->type);
     return network->output_count ||
            FAIL(error, ERROR_INPUT, "network takes a mask for each output");
 }
@@ -142,7 +146,7 @@ static int run_single(SynthArguments *options) {
              FAIL_OUT_OF_MEMORY(&error);
 
     SynthRequest request = {.name = options->name};
-    Mask mask;
+    Shuffle mask;
     Shape shape;
     Network network;
     LogicFunction function;

@@ -4,9 +4,10 @@
 
 #include "cli/synthesis.h"
 
-// Fills in the type, the level and the mask.
-bool read_mask(const SynthArguments *options, const char *text, Mask *mask, SynthRequest *request,
-               Error *error);
+// These fill in the type, the level and the mask.
+void request_mask(const SynthArguments *options, const Shuffle *mask, SynthRequest *request);
+bool read_mask(const SynthArguments *options, const char *text, Shuffle *mask,
+               SynthRequest *request, Error *error);
 
 // The level that was asked for, or else the natural one.
 Isa level_for(const SynthArguments *options, VectorType type);

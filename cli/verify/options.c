@@ -85,19 +85,14 @@ static bool source_is(const VerifyParser *parser, const char *name) {
 
 static bool read_mask(const VerifyParser *parser, Error *error) {
     VerifyArguments *arguments = parser->arguments;
-    VectorType type;
-    bool guessed = false;
-    if ((parser->type && !type_parse_for_mask(parser->type, parser->source_text, &type, error)) ||
-        !mask_parse(parser->source_text, parser->type ? &type : NULL, &arguments->mask, &guessed,
-                    error))
+    Isa isa = arguments->job.proof.isa;
+    MaskReading reading = {parser->type, .register_bytes = isa ? isa_vector_bytes(isa) : 0};
+    if (!shuffle_parse(parser->source_text, &reading, &arguments->mask, error))
         return false;
-    if (!guessed)
+    if (!reading.type_guessed)
         return true;
-    if (arguments->job.proof.isa)
-        arguments->mask.type =
-            type_natural(arguments->mask.type.lanes, isa_vector_bytes(arguments->job.proof.isa));
     char name[TYPE_TEXT_SIZE];
-    type_text(arguments->mask.type, name);
+    type_text(arguments->mask.operand, name);
     fprintf(stderr, "vshuf-verify: taking the mask as %s; --type chooses another\n", name);
     return true;
 }

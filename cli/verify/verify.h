@@ -13,7 +13,7 @@ typedef struct {
     size_t operand_count;
     VerifyOptions job;
     ARRAY(FunctionName) functions;
-    Mask mask;
+    Shuffle mask;
     Shape shape;
     const char *signature, *compiler, *cflags, *junit, *baseline;
     bool json, quiet, diagnostics, update_baseline;

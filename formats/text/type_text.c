@@ -93,13 +93,16 @@ bool type_check(VectorType type, Error *error) {
                 bits > 512 ? "split it into registers" : "widen it, with u for the added lanes");
 }
 
+bool type_refuse(const char *text, Error *error) {
+    return FAIL(error, ERROR_INPUT,
+                "unknown type '%.60s'; write it like v8f32, <8 x float>, f32x8 or __m256", text);
+}
+
 bool type_parse(const char *text, VectorType *type, Error *error) {
     const char *cursor = text;
     bool lanes_open = false;
     if (!scan_type(&cursor, type, &lanes_open) || !scan_end(&cursor))
-        return FAIL(error, ERROR_INPUT,
-                    "unknown type '%.60s'; write it like v8f32, <8 x float>, f32x8 or __m256",
-                    text);
+        return type_refuse(text, error);
     return type_check(*type, error);
 }
 

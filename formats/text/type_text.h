@@ -11,6 +11,9 @@ bool scan_type(const char **cursor, VectorType *type, bool *lanes_open);
 // Takes an element type off the text, and leaves `type->lanes` alone.
 bool scan_element(const char **cursor, VectorType *type);
 
+// Fails, saying that the text is no type.
+bool type_refuse(const char *text, Error *error);
+
 // Fails unless the type fills a register.
 bool type_check(VectorType type, Error *error);
 

@@ -49,8 +49,9 @@ void vshuf_set_timeout(vshuf_context *context, double seconds);
 /* Masks. A lane is an index into the inputs a and b laid end to end, or one of these. */
 enum { VSHUF_LANE_ANY = -1, VSHUF_LANE_ZERO = -2 };
 
-/* Takes every spelling that the tools take, such as "v4f32" and "0,5,u,3". If `type` is NULL, it is
- * the one that the text states, or else the natural one. */
+/* Takes every spelling that the tools take, such as "v4f32" and "0,5,u,=1.0", or "v4f32:v8f32" for
+ * a longer result. If `type` is NULL, it is the one that the text states, or else the natural one.
+ */
 vshuf_status vshuf_mask_parse(vshuf_context *context, const char *type, const char *text,
                               vshuf_mask **mask);
 vshuf_status vshuf_mask_from_lanes(vshuf_context *context, const char *type, const int *lanes,

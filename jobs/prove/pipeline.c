@@ -16,13 +16,13 @@ struct Pipeline {
     bool has_spec, was_split;
 };
 
-static bool read_mask(const ProofSource *source, Spec *spec, Error *error) {
-    spec_of_mask(spec, source->data, (unsigned)source->number);
+static bool read_shuffle(const ProofSource *source, Spec *spec, Error *error) {
+    spec_of_shuffle(spec, source->data, (unsigned)source->number);
     return spec_complete(spec, error);
 }
 
-ProofSource source_of_mask(const Mask *mask, unsigned memory_inputs) {
-    return (ProofSource){read_mask, mask, .number = memory_inputs};
+ProofSource source_of_shuffle(const Shuffle *shuffle, unsigned memory_inputs) {
+    return (ProofSource){read_shuffle, shuffle, .number = memory_inputs};
 }
 
 static bool read_shape(const ProofSource *source, Spec *spec, Error *error) {

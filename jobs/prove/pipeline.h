@@ -18,8 +18,8 @@ typedef struct ProofSource {
     const char *triple; // that the source states; NULL or empty for none
 } ProofSource;
 
-// These point to their argument. See spec_of_mask and spec_of_shape.
-ProofSource source_of_mask(const Mask *mask, unsigned memory_inputs);
+// These point to their argument. See spec_of_shuffle and spec_of_shape.
+ProofSource source_of_shuffle(const Shuffle *shuffle, unsigned memory_inputs);
 ProofSource source_of_shape(const Shape *shape);
 
 // Holds Z3 and what it has proved so far, so keep one for many proofs. For one thread at a time.

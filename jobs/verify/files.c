@@ -45,12 +45,14 @@ static void name_source(Invocation *invocation, const char *path) {
         add_path_to_key(invocation, &invocation->key, path);
         return;
     }
-    char type[TYPE_TEXT_SIZE], text[MAXIMUM((int)MASK_TEXT_SIZE, (int)SHAPE_NAME_SIZE)] = "";
-    type_text(source->mask ? source->mask->type : source->shape->type, type);
-    if (source->mask)
-        mask_text(source->mask, text);
-    else
+    char type[SHUFFLE_TYPE_SIZE], text[MAXIMUM((int)SHUFFLE_LANES_SIZE, (int)SHAPE_NAME_SIZE)] = "";
+    if (source->mask) {
+        shuffle_type_text(source->mask, type);
+        shuffle_text(source->mask, text);
+    } else {
+        type_text(source->shape->type, type);
         shape_name(source->shape, text);
+    }
     invocation->out_of_memory |= !buffer_print(&invocation->title, "%s %s", type, text) ||
                                  !buffer_print(&invocation->key, "%s %s", type, text);
 }

@@ -67,7 +67,7 @@ static ProofSource source_of_task(const VerifyJob *job, const VerifyTask *task) 
     if (source->reference)
         return (ProofSource){read_signature, job, .reference = source->reference,
                              .reference_function = task->name.in_source};
-    return source->mask ? source_of_mask(source->mask, 0) : source_of_shape(source->shape);
+    return source->mask ? source_of_shuffle(source->mask, 0) : source_of_shape(source->shape);
 }
 
 // Any name gives a file of its own inside the directory.

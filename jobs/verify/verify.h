@@ -9,7 +9,7 @@
 // What the code must do: exactly one of the first four is set.
 typedef struct {
     IrModule *module;
-    const Mask *mask;
+    const Shuffle *mask;
     const Shape *shape;
     const Image *reference;
     const char *signature; // of the reference's functions

@@ -3,20 +3,23 @@
 
 #include "semantics/term/vector.h"
 
+// `byte` counts from the start of the outputs, as `constants` does. That may be NULL if no lane is
+// one.
 static SpecByte byte_of_lane(Terms *terms, const SpecByte *inputs, int lane, unsigned lane_bytes,
-                             unsigned byte) {
+                             unsigned byte, const uint8_t *constants) {
     if (lane >= 0)
-        return inputs[(unsigned)lane * lane_bytes + byte];
-    SpecByte fixed = spec_byte(terms, term_constant(terms, 8, 0));
+        return inputs[(unsigned)lane * lane_bytes + byte % lane_bytes];
+    uint8_t value = constants && lane == MASK_CONSTANT ? constants[byte] : 0;
+    SpecByte fixed = spec_byte(terms, term_constant(terms, 8, value));
     if (lane == MASK_ANY)
         fixed.poison = term_constant(terms, 8, 0xFF);
     return fixed;
 }
 
-void spec_of_mask(Spec *spec, const Mask *mask, unsigned memory_inputs) {
-    ValueType type = value_type_of_vector(mask->type);
-    unsigned size = type_bytes(mask->type), lane_bytes = type.lane_bits / 8;
-    SpecByte inputs[2 * VECTOR_MAX_BYTES], result[VECTOR_MAX_BYTES];
+void spec_of_shuffle(Spec *spec, const Shuffle *shuffle, unsigned memory_inputs) {
+    ValueType type = value_type_of_vector(shuffle->operand);
+    unsigned size = type_bytes(shuffle->operand), lane_bytes = type.lane_bits / 8;
+    SpecByte inputs[2 * SHUFFLE_MAX_BYTES], result[SHUFFLE_MAX_BYTES];
     for (unsigned i = 0; i < 2; i++) {
         SpecByte *input = inputs + (size_t)i * size;
         bool in_memory = memory_inputs >> i & 1;
@@ -26,10 +29,10 @@ void spec_of_mask(Spec *spec, const Mask *mask, unsigned memory_inputs) {
         for (unsigned byte = 0; byte < size && !in_memory; byte++)
             input[byte] = spec_byte(spec->terms, spec_argument(spec, i, 8 * byte, 8));
     }
-    for (unsigned byte = 0; byte < size; byte++)
-        result[byte] = byte_of_lane(spec->terms, inputs, mask->lane[byte / lane_bytes], lane_bytes,
-                                    byte % lane_bytes);
-    spec_add_result(spec, type, EXTEND_NONE, result);
+    for (unsigned byte = 0; byte < type_bytes(shuffle->result); byte++)
+        result[byte] = byte_of_lane(spec->terms, inputs, shuffle->lane[byte / lane_bytes],
+                                    lane_bytes, byte, shuffle->constant);
+    spec_add_result(spec, value_type_of_vector(shuffle->result), EXTEND_NONE, result);
 }
 
 // `constants` is NULL, or has the outputs' bytes in MASK_CONSTANT lanes.
@@ -49,10 +52,8 @@ static void add_buffers(Spec *spec, unsigned lane_bits, unsigned input_lanes, co
     spec_add_parameter(spec, &(SpecParameter){.name = "out", .type = POINTER_TYPE});
     spec_load(spec, spec_argument(spec, 0, 0, 64), input_size, 1, NULL, inputs);
     for (unsigned byte = 0; byte < output_size; byte++)
-        outputs[byte] = constants && source[byte / lane_bytes] == MASK_CONSTANT
-                            ? spec_byte(spec->terms, term_constant(spec->terms, 8, constants[byte]))
-                            : byte_of_lane(spec->terms, inputs, source[byte / lane_bytes],
-                                           lane_bytes, byte % lane_bytes);
+        outputs[byte] = byte_of_lane(spec->terms, inputs, source[byte / lane_bytes], lane_bytes,
+                                     byte, constants);
     spec_store(spec, spec_argument(spec, 1, 0, 64), output_size, 1, NULL, outputs);
     free(inputs);
 }

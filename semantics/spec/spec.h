@@ -10,6 +10,7 @@
 #include "semantics/convention/convention.h"
 #include "semantics/convention/value_type.h"
 #include "semantics/goal/network.h"
+#include "semantics/goal/shuffle.h"
 #include "semantics/spec/address.h"
 #include "semantics/spec/facts.h"
 #include "semantics/term/term.h"
@@ -235,8 +236,8 @@ bool spec_access_is_plain(const Spec *spec, const SpecAccess *access);
 
 // The rest fill a spec fresh from spec_init.
 
-// T f(T a, T b). Bit i of `memory_inputs` makes argument i a pointer to an aligned vector.
-void spec_of_mask(Spec *spec, const Mask *mask, unsigned memory_inputs);
+// R f(T a, T b). Bit i of `memory_inputs` makes argument i a pointer to an aligned vector.
+void spec_of_shuffle(Spec *spec, const Shuffle *shuffle, unsigned memory_inputs);
 
 // void f(const void *in, void *out), disjoint and unaligned: out[i] = in[source[i]], or MASK_ANY or
 // MASK_ZERO. All of `in` is dereferenceable.

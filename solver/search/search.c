@@ -9,7 +9,7 @@
 enum { TIES_TO_RATE = 24, ALTERNATIVES_TO_RATE = 150, MAX_SHARING_COST = 5 };
 
 // With so many words out of any pattern, a mask gets this percentage of the budget.
-enum { SCATTERED_WORDS = 4, SHARE_SCATTERED_WORDS = 25 };
+enum { SCATTERED_WORDS = 4, SHARE_SCATTERED_WORDS = 22 };
 
 // What these steps get on top, whatever the effort.
 enum {

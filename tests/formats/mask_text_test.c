@@ -5,22 +5,25 @@
 #include "support/random.h"
 #include "tests/helpers/harness.h"
 
+#include <stdio.h>
 #include <string.h>
 
+static const char *typed_line(const Shuffle *shuffle) {
+    static char line[SHUFFLE_TYPE_SIZE + SHUFFLE_LANES_SIZE];
+    shuffle_type_text(shuffle, line);
+    size_t length = strlen(line);
+    line[length] = ' ';
+    shuffle_text(shuffle, line + length + 1);
+    return line;
+}
+
 // "TYPE MASK", or the message.
-static const char *reading(const char *type_spelling, const char *spelling) {
+static const char *reading(const char *type, const char *spelling) {
     static Error error;
-    static char result[TYPE_TEXT_SIZE + MASK_TEXT_SIZE];
-    VectorType type;
-    Mask mask;
-    if ((type_spelling && !type_parse_for_mask(type_spelling, spelling, &type, &error)) ||
-        !mask_parse(spelling, type_spelling ? &type : NULL, &mask, NULL, &error))
-        return error.message;
-    type_text(mask.type, result);
-    size_t length = strlen(result);
-    result[length] = ' ';
-    mask_text(&mask, result + length + 1);
-    return result;
+    Shuffle shuffle;
+    return shuffle_parse(spelling, &(MaskReading){.type = type}, &shuffle, &error)
+               ? typed_line(&shuffle)
+               : error.message;
 }
 
 static void spellings_agree(void) {
@@ -81,11 +84,57 @@ static void shufflevector_lines(void) {
     EXPECT_TEXT(reading(NULL, "shufflevector <2 x double> %a, <2 x double> <double 0.000000e+00, "
                               "double undef>, <2 x i32> <i32 3, i32 2>"),
                 "v2f64 u,z");
-    EXPECT_PART(reading(NULL, "shufflevector <2 x double> %a, <2 x double> <double -0.0, double "
+    EXPECT_TEXT(reading(NULL, "shufflevector <2 x double> %a, <2 x double> <double -0.0, double "
                               "0.0>, <2 x i32> <i32 0, i32 2>"),
-                "a constant other than zero");
+                "v2f64 0,=0x8000000000000000");
     EXPECT_PART(reading("v4f32", "shufflevector <2 x i64> %a, <2 x i64> %b, <2 x i32> poison"),
                 "is on v2i64, but the type given is v4f32");
+}
+
+static void results_of_other_lengths(void) {
+    static const char widening[] =
+        "shufflevector <2 x i64> %a, <2 x i64> %b, <4 x i32> <i32 3, i32 0, i32 poison, i32 2>";
+    EXPECT_TEXT(reading(NULL, widening), "v2i64:v4i64 3,0,u,2");
+    EXPECT_TEXT(reading("v2i64", widening), "v2i64:v4i64 3,0,u,2");
+    EXPECT_TEXT(reading("__m128i", widening), "v2i64:v4i64 3,0,u,2");
+    EXPECT_TEXT(reading("v8f32:v2f32", "b7 a1"), "v8f32:v2f32 15,1");
+    EXPECT_TEXT(reading("v4i16", "0,4,1,5"), "v4i16 0,4,1,5");
+    EXPECT_PART(reading("v2i64:v8i64", widening), "mask has 4 lanes, but v8i64 has 8");
+    EXPECT_PART(reading("v2i64:v4i64", "0,1,2,4"), "lane 3 is 4");
+    EXPECT_PART(reading("v2i64:v4i32", "0,1,2,3"), "the same elements");
+}
+
+static void expect_ir_constant(const char *element, const char *value, const char *wanted) {
+    char line[200];
+    snprintf(line, sizeof line,
+             "shufflevector <2 x %s> %%a, <2 x %s> splat (%s %s), <2 x i32> <i32 0, i32 3>",
+             element, element, element, value);
+    EXPECT_PART(reading(NULL, line), wanted);
+}
+
+// The bits are IEEE 754's.
+static void constant_lanes(void) {
+    EXPECT_TEXT(reading("v4i32", "=-1 1 =255 =0"), "v4i32 =0xffffffff,1,=0xff,z");
+    EXPECT_TEXT(reading(NULL, "<0,=1,=-inf,=0x7fa00000>"),
+                "v4f32 0,=0x3f800000,=0xff800000,=0x7fa00000");
+    EXPECT_TEXT(reading("v4f16", "=1.5,=65504,=0x1p-24,=-0.0"),
+                "v4f16 =0x3e00,=0x7bff,=0x1,=0x8000");
+    EXPECT_TEXT(reading("v2bf16", "=1,=-2"), "v2bf16 =0x3f80,=0xc000");
+    EXPECT_TEXT(reading(NULL, "mask=0,1,2,=1"), "v4f32 0,1,2,=0x3f800000");
+    EXPECT_PART(reading("v2i8", "0,=256"), "lane 1 is the constant '256'");
+    EXPECT_PART(reading("v2i32", "0,=1.5"), "lane 1 is the constant '1.5'");
+    EXPECT_PART(reading("v2f16", "0,=0.1"), "lane 1 is the constant '0.1'");
+    EXPECT_PART(reading("v2f16", "0,=65536"), "lane 1 is the constant '65536'");
+    expect_ir_constant("i8", "-128", "0,=0x80");
+    expect_ir_constant("float", "1.000000e+00", "0,=0x3f800000");
+    expect_ir_constant("float", "0x3FB99999A0000000", "0,=0x3dcccccd");
+    expect_ir_constant("float", "0x36A0000000000000", "0,=0x1");
+    expect_ir_constant("float", "0x7FF4000000000000", "0,=0x7fa00000");
+    expect_ir_constant("float", "0x3FB999999999999A", "no lane of v2f32 can hold");
+    expect_ir_constant("double", "0x3FF0000000000000", "0,=0x3ff0000000000000");
+    expect_ir_constant("half", "0xH3C00", "0,=0x3c00");
+    expect_ir_constant("bfloat", "0xR3F80", "0,=0x3f80");
+    expect_ir_constant("ptr", "@global", "the constant '@global'");
 }
 
 static void type_spellings(void) {
@@ -119,33 +168,34 @@ static void faults_are_named(void) {
     EXPECT_PART(reading(NULL, "zmm0 {%k1} = zmm0[0,1]"), "write mask");
     EXPECT_PART(reading("v4f32", "ymm0[0,1,2,3]"), "256-bit registers");
     EXPECT_PART(reading("v4f33", "0"), "unknown type 'v4f33'");
-    EXPECT_PART(reading("v2f32", "0,1"), "has 64 bits");
-    EXPECT_PART(reading("v32f32", "0"), "has 1024 bits");
+    EXPECT_PART(reading("v0f32", "0"), "has no lanes");
+    EXPECT_PART(reading("v256f32", "0"), "limits of 256 lanes and 4096 bits");
 
-    char wide[2 * (MASK_MAX_LANES + 1) + 1] = "";
+    char wide[2 * (SHUFFLE_MAX_LANES + 1) + 1] = "";
     for (size_t i = 0; i + 1 < sizeof wide; i++)
         wide[i] = i % 2 ? ' ' : '0';
-    EXPECT_PART(reading(NULL, wide), "limit of 64 lanes");
+    EXPECT_PART(reading(NULL, wide), "limit of 256 lanes");
 }
 
 static void printed_masks_read_back(void) {
     Random random = {1};
     for (int round = 0; round < 500; round++) {
         unsigned bits = 8U << random_below(&random, 4);
-        Mask mask = {.type = {ELEMENT_INTEGER, bits, (128U << random_below(&random, 3)) / bits}};
-        for (unsigned i = 0; i < mask.type.lanes; i++)
-            mask.lane[i] = (int16_t)((int)random_below(&random, 2 * mask.type.lanes + 2) - 2);
-        char line[TYPE_TEXT_SIZE + MASK_TEXT_SIZE];
-        type_text(mask.type, line);
-        size_t length = strlen(line);
-        line[length] = '\t';
-        mask_text(&mask, line + length + 1);
-        Mask read;
+        unsigned most = MINIMUM(SHUFFLE_MAX_LANES, 8 * SHUFFLE_MAX_BYTES / bits);
+        VectorType type = {ELEMENT_INTEGER, bits, 1 + (unsigned)random_below(&random, most)};
+        Shuffle shuffle = {.operand = type, .result = type}, read;
+        shuffle.result.lanes = round % 2 ? type.lanes : 1 + (unsigned)random_below(&random, most);
+        for (unsigned i = 0; i < shuffle.result.lanes; i++)
+            shuffle.lane[i] = (int16_t)((int)random_below(&random, 2 * type.lanes + 3) - 3);
+        for (unsigned i = 0; i < type_bytes(shuffle.result); i++)
+            if (shuffle.lane[8 * i / bits] == MASK_CONSTANT)
+                shuffle.constant[i] = (uint8_t)(1 + random_below(&random, 255));
         Error error;
-        CU_ASSERT_FATAL(mask_parse_typed(line, &read, &error));
-        CU_ASSERT_EQUAL(memcmp(&read, &mask, sizeof mask), 0);
+        CU_ASSERT_FATAL(shuffle_parse_typed(typed_line(&shuffle), &read, &error));
+        CU_ASSERT_EQUAL(memcmp(&read, &shuffle, sizeof shuffle), 0);
     }
 }
 
 RUN_TESTS(TEST(spellings_agree), TEST(comments_of_llc), TEST(shufflevector_lines),
-          TEST(type_spellings), TEST(faults_are_named), TEST(printed_masks_read_back))
+          TEST(results_of_other_lengths), TEST(constant_lanes), TEST(type_spellings),
+          TEST(faults_are_named), TEST(printed_masks_read_back))

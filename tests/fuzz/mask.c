@@ -2,24 +2,24 @@
 #include "formats/text/mask/mask_text.h"
 #include "tests/fuzz/target.h"
 
-static void check_round_trip(const Mask *mask) {
-    char text[MASK_TEXT_SIZE];
-    mask_text(mask, text);
-    Mask again;
+static void check_round_trip(const Shuffle *shuffle) {
+    char type[SHUFFLE_TYPE_SIZE], text[SHUFFLE_LANES_SIZE];
+    shuffle_type_text(shuffle, type);
+    shuffle_text(shuffle, text);
+    Shuffle again;
     Error error;
-    if (type_bytes(mask->type) < 16 || type_bytes(mask->type) > 64 ||
-        !mask_parse(text, &mask->type, &again, NULL, &error) ||
-        memcmp(&again, mask, sizeof again) != 0)
+    if (!shuffle_parse(text, &(MaskReading){.type = type}, &again, &error) ||
+        memcmp(&again, shuffle, sizeof again) != 0)
         abort();
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     char *text = fuzz_string(data, size);
-    Mask mask;
+    Shuffle mask;
     Error error;
-    if (mask_parse(text, NULL, &mask, NULL, &error))
+    if (shuffle_parse(text, &(MaskReading){0}, &mask, &error))
         check_round_trip(&mask);
-    if (mask_parse_typed(text, &mask, &error))
+    if (shuffle_parse_typed(text, &mask, &error))
         check_round_trip(&mask);
     free(text);
     return 0;

@@ -19,7 +19,7 @@ static inline bool computes_masks(const Program *program, const Mask *masks) {
         unsigned source = (unsigned)lane * size + i % size;
         right = lane == MASK_ANY ||
                 (lane < 0 ? term_is(terms, byte, masks[i / bytes].constant[i % bytes])
-                                   : byte == inputs[source / bytes].byte[source % bytes]);
+                          : byte == inputs[source / bytes].byte[source % bytes]);
     }
     terms_free(terms);
     return right;

@@ -35,7 +35,10 @@ static CpuEstimate tuned(const char *text, const char *cpu, ObjectiveKind kind) 
     Mask mask;
     SearchRules rules = {0};
     Objective objective = {kind, cpu_find(cpu, &error)};
-    CU_ASSERT_FATAL(mask_parse_typed(text, &mask, &error) && isa_parse(cpu, &rules.isa, &error));
+    Shuffle shuffle;
+    CU_ASSERT_FATAL(shuffle_parse_typed(text, &shuffle, &error) &&
+                    isa_parse(cpu, &rules.isa, &error));
+    shuffle_as_mask(&shuffle, &mask);
     Tuner *tuner = tuner_new(&rules, objective, &error);
     Answer answer = {0};
     CU_ASSERT_FATAL(tuner && tuner_mask(tuner, &mask, NULL, &answer, &error));

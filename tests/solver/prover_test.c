@@ -25,7 +25,9 @@ static void check_cases(const Mask *mask, unsigned memory_inputs, const char *le
         Image image;
         Proof proof;
         CU_ASSERT_FATAL(code_read_memory("test.s", text, strlen(text), &image, &error));
-        ProofSource source = source_of_mask(mask, memory_inputs);
+        Shuffle shuffle;
+        shuffle_of_mask(mask, &shuffle);
+        ProofSource source = source_of_shuffle(&shuffle, memory_inputs);
         CU_ASSERT_FATAL(pipeline_prove(pipeline, &source, &image, "f", &options, &proof, &error));
         bool right = proof.verdict == cases[i].verdict && strstr(proof.reason, cases[i].reason);
         if (!right)

@@ -15,7 +15,9 @@ static SearchRules rules_at(const char *level, SearchRules rules) {
 static Mask mask_of(const char *text) {
     Error error;
     Mask mask;
-    CU_ASSERT_FATAL(mask_parse_typed(text, &mask, &error));
+    Shuffle shuffle;
+    CU_ASSERT_FATAL(shuffle_parse_typed(text, &shuffle, &error));
+    shuffle_as_mask(&shuffle, &mask);
     return mask;
 }
 

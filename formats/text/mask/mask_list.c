@@ -21,16 +21,18 @@ static bool unexpected(ListReader *reader) {
     if (scan_end(&reader->at))
         return FAIL(reader->error, ERROR_INPUT, "mask ends before its closing bracket");
     size_t length = MINIMUM(strcspn(reader->at + 1, ", \t\n") + 1, 40);
-    return FAIL(reader->error, ERROR_INPUT,
-                "mask lane %u is '%.*s'; write an index, u for any value, or z for zero",
-                reader->mask->count, (int)length, reader->at);
+    return FAIL(
+        reader->error, ERROR_INPUT,
+        "mask lane %u is '%.*s'; write an index, u for any value, z for zero, or a constant "
+        "such as =0xff",
+        reader->mask->count, (int)length, reader->at);
 }
 
 static bool add_lane(ListReader *reader, int input, int index) {
-    if (reader->mask->count == MASK_MAX_LANES)
+    if (reader->mask->count == SHUFFLE_MAX_LANES)
         return FAIL(reader->error, ERROR_LIMIT, "mask has more than the limit of %d lanes",
-                    MASK_MAX_LANES);
-    reader->mask->lane[reader->mask->count++] = (SpelledLane){input, index};
+                    SHUFFLE_MAX_LANES);
+    reader->mask->lane[reader->mask->count++] = (SpelledLane){input, .index = index};
     return true;
 }
 
@@ -83,6 +85,18 @@ static bool read_subscripts(ListReader *reader, int input) {
     return scan_text(&reader->at, "]") || unexpected(reader);
 }
 
+// Its meaning depends on the type, which may not be known yet.
+static bool read_constant(ListReader *reader) {
+    size_t length = strcspn(reader->at + 1, ",; \t\r\n>]})\"'`#");
+    if (length >= CONSTANT_TEXT_SIZE)
+        return unexpected(reader);
+    if (!add_lane(reader, ALL_INPUTS, MASK_CONSTANT))
+        return false;
+    memcpy(reader->mask->lane[reader->mask->count - 1].constant, reader->at + 1, length);
+    reader->at += 1 + length;
+    return true;
+}
+
 static bool read_item(ListReader *reader) {
     int index = 0;
     unsigned number = 0;
@@ -96,6 +110,8 @@ static bool read_item(ListReader *reader) {
         return read_subscripts(reader, FIRST_REGISTER + (int)number);
     }
     scan_space(&reader->at);
+    if (*reader->at == '=')
+        return read_constant(reader);
     int input = (*reader->at | ('a' ^ 'A')) - 'a';
     if (input < 0 || input >= 'u' - 'a')
         return unexpected(reader);
@@ -120,9 +136,22 @@ static void number_inputs(const ListReader *reader) {
     }
 }
 
+// The last "=" that starts no constant lane, or NULL.
+static const char *find_assignment(const char *text) {
+    const char *found = NULL;
+    for (const char *at = text; (at = strchr(at, '=')); at++) {
+        const char *value = at + 1;
+        bool starts_value =
+            strspn(value, "0123456789+-.") || scan_word(&value, "inf") || scan_word(&value, "nan");
+        if (!starts_value || (at > text && is_word_character(at[-1])))
+            found = at;
+    }
+    return found;
+}
+
 // Passes over "shufps ... # xmm0 = ", whose register gives the width.
 static bool skip_destination(ListReader *reader) {
-    const char *equals = strrchr(reader->at, '=');
+    const char *equals = find_assignment(reader->at);
     if (!equals) {
         scan_text(&reader->at, "#");
         return true;

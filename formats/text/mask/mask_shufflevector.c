@@ -3,17 +3,15 @@
 
 #include "formats/text/scan.h"
 
-#include <stdlib.h>
 #include <string.h>
 
+// Its lanes are MASK_ANY, MASK_ZERO or MASK_CONSTANT, unless it has a name.
 typedef struct {
     VectorType type;
     const char *name; // NULL for a constant
     size_t name_length;
-    int constant[MASK_MAX_LANES]; // MASK_ANY, MASK_ZERO or OTHER_CONSTANT
+    SpelledLane lane[SHUFFLE_MAX_LANES];
 } ShuffleOperand;
-
-enum { OTHER_CONSTANT = -3 };
 
 static bool malformed(const char *at, const char *expected, Error *error) {
     scan_space(&at);
@@ -21,39 +19,42 @@ static bool malformed(const char *at, const char *expected, Error *error) {
                 expected, at);
 }
 
-// A whole constant vector or one element, as a number that is not negative or a MASK_ value.
-static int scan_scalar(const char **cursor) {
-    if (scan_word(cursor, "undef") || scan_word(cursor, "poison"))
-        return MASK_ANY;
-    if (scan_word(cursor, "zeroinitializer") || scan_word(cursor, "null"))
-        return 0;
-    scan_space(cursor);
-    const char *start = *cursor;
-    *cursor += strcspn(start, ",>) \t\n");
-    const char *digits = start;
-    uint64_t value = 0;
-    if (scan_number(&digits, &value) && digits == *cursor && value <= INT16_MAX)
-        return (int)value;
-    bool is_float_zero = *start == '0' && start + strspn(start, "0.eE+xHR") == *cursor;
-    return is_float_zero ? 0 : OTHER_CONSTANT;
+// A whole constant vector or one element.
+static SpelledLane scan_scalar(const char **cursor) {
+    SpelledLane lane = {ALL_INPUTS, .index = MASK_CONSTANT};
+    if (scan_word(cursor, "undef") || scan_word(cursor, "poison")) {
+        lane.index = MASK_ANY;
+    } else if (scan_word(cursor, "zeroinitializer") || scan_word(cursor, "null")) {
+        lane.index = MASK_ZERO;
+    } else {
+        scan_space(cursor);
+        size_t length = strcspn(*cursor, ",>) \t\n");
+        // What is too long for a number is left empty, which is none either.
+        memcpy(lane.constant, *cursor, length < CONSTANT_TEXT_SIZE ? length : 0);
+        *cursor += length;
+    }
+    return lane;
 }
 
-static bool read_constant(const char **cursor, unsigned lanes, int *values, Error *error) {
+static bool read_constant(const char **cursor, ShuffleOperand *operand, Error *error) {
     VectorType element;
     if (scan_text(cursor, "<")) {
-        for (unsigned i = 0; i < lanes; i++) {
+        for (unsigned i = 0; i < operand->type.lanes; i++) {
             if ((i > 0 && !scan_text(cursor, ",")) || !scan_element(cursor, &element))
                 return malformed(*cursor, "another element", error);
-            values[i] = scan_scalar(cursor);
+            operand->lane[i] = scan_scalar(cursor);
         }
         return scan_text(cursor, ">") || malformed(*cursor, "'>'", error);
     }
     bool is_splat = scan_word(cursor, "splat");
     if (is_splat && !(scan_text(cursor, "(") && scan_element(cursor, &element)))
         return malformed(*cursor, "an element", error);
-    int value = scan_scalar(cursor);
-    for (unsigned i = 0; i < lanes; i++)
-        values[i] = value;
+    const char *start = *cursor;
+    SpelledLane lane = scan_scalar(cursor);
+    if (!is_splat && lane.index == MASK_CONSTANT)
+        return malformed(start, "a %value or a constant vector", error);
+    for (unsigned i = 0; i < operand->type.lanes; i++)
+        operand->lane[i] = lane;
     return !is_splat || scan_text(cursor, ")") || malformed(*cursor, "')'", error);
 }
 
@@ -61,7 +62,7 @@ static bool read_operand(const char **cursor, ShuffleOperand *operand, Error *er
     bool lanes_open = false;
     if (!scan_type(cursor, &operand->type, &lanes_open))
         return malformed(*cursor, "a vector type", error);
-    if (!type_check(operand->type, error))
+    if (!shuffle_check_type(operand->type, error))
         return false;
     if (scan_text(cursor, "%")) {
         operand->name = *cursor;
@@ -69,29 +70,28 @@ static bool read_operand(const char **cursor, ShuffleOperand *operand, Error *er
         if (**cursor == '"' && strchr(*cursor + 1, '"'))
             operand->name_length = (size_t)(strchr(*cursor + 1, '"') + 1 - *cursor);
         *cursor += operand->name_length;
-    } else if (!read_constant(cursor, operand->type.lanes, operand->constant, error)) {
+    } else if (!read_constant(cursor, operand, error)) {
         return false;
     }
     return scan_text(cursor, ",") || malformed(*cursor, "','", error);
 }
 
-static bool select_lane(const ShuffleOperand operands[2], int index, SpelledLane *lane,
-                        Error *error) {
-    int lanes = (int)operands[0].type.lanes;
-    *lane = (SpelledLane){ALL_INPUTS, index};
-    if (index == OTHER_CONSTANT)
+static bool select_lane(const ShuffleOperand operands[2], const SpelledLane *selector,
+                        SpelledLane *lane, Error *error) {
+    const char *digits = selector->constant;
+    uint64_t number = 0;
+    if (selector->index == MASK_CONSTANT &&
+        (!scan_number(&digits, &number) || *digits || number > INT16_MAX))
         return FAIL(error, ERROR_INPUT, "shufflevector: the mask must hold indices or poison");
+    int lanes = (int)operands[0].type.lanes;
+    int index = selector->index == MASK_ANY ? MASK_ANY : (int)number;
+    *lane = (SpelledLane){ALL_INPUTS, .index = index};
     if (index < 0 || index >= 2 * lanes)
         return true;
     const ShuffleOperand *operand = &operands[index / lanes];
     if (!operand->name) {
-        int value = operand->constant[index % lanes];
-        lane->index = value == 0 ? MASK_ZERO : MASK_ANY;
-        return value == 0 || value == MASK_ANY ||
-               FAIL(error, ERROR_INPUT,
-                    "shufflevector: index %d selects a constant other than zero; make that "
-                    "operand a %%value",
-                    index);
+        *lane = operand->lane[index % lanes];
+        return true;
     }
     if (operands[0].name && operands[0].name_length == operand->name_length &&
         memcmp(operands[0].name, operand->name, operand->name_length) == 0)
@@ -106,19 +106,19 @@ bool mask_read_shufflevector(const char *text, SpelledMask *mask, Error *error) 
     mask->type = operands[0].type;
     if (memcmp(&mask->type, &operands[1].type, sizeof mask->type) != 0)
         return FAIL(error, ERROR_INPUT, "shufflevector: the two operands differ in type");
-    VectorType indices;
+    ShuffleOperand indices = {0};
     bool lanes_open = false;
-    if (!scan_type(&text, &indices, &lanes_open))
+    if (!scan_type(&text, &indices.type, &lanes_open))
         return malformed(text, "the mask's type", error);
-    if (indices.lanes > MASK_MAX_LANES)
-        return FAIL(error, ERROR_LIMIT, "mask has more than the limit of %d lanes", MASK_MAX_LANES);
-    int values[MASK_MAX_LANES];
-    if (!read_constant(&text, indices.lanes, values, error))
+    if (indices.type.lanes > SHUFFLE_MAX_LANES)
+        return FAIL(error, ERROR_LIMIT, "mask has more than the limit of %d lanes",
+                    SHUFFLE_MAX_LANES);
+    if (!read_constant(&text, &indices, error))
         return false;
     if (!scan_end(&text) && !strchr(",;)", *text))
         return malformed(text, "the end of the line", error);
-    for (mask->count = 0; mask->count < indices.lanes; mask->count++)
-        if (!select_lane(operands, values[mask->count], &mask->lane[mask->count], error))
+    for (mask->count = 0; mask->count < indices.type.lanes; mask->count++)
+        if (!select_lane(operands, &indices.lane[mask->count], &mask->lane[mask->count], error))
             return false;
     return true;
 }

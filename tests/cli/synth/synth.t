@@ -118,7 +118,7 @@ Bad usage names its cause and the way out.
   $ vshuf-synth 0,1,2 --type v4f32
   vshuf-synth: mask has 3 lanes, but v4f32 has 4
   [2]
-  $ vshuf-synth 0,1,2,3 --type v4f64 --isa sse4.1
+  $ vshuf-synth network 0,1,2,3 --type v4f64 --isa sse4.1
   vshuf-synth: v4f64 needs 256-bit registers, but those of sse4.1 have 128 bits; use --isa avx or a narrower type
   [2]
   $ vshuf-synth 1,0 --type v2f64 --isa sse
