@@ -84,6 +84,10 @@ uint8_t *registers_find(Registers *registers, ZydisRegister name, unsigned *size
         *size = sizeof *registers->mask;
         return (uint8_t *)&registers->mask[name - ZYDIS_REGISTER_K0];
     }
+    if (ZydisRegisterGetClass(name) == ZYDIS_REGCLASS_MMX) {
+        *size = sizeof *registers->mmx;
+        return (uint8_t *)&registers->mmx[name - ZYDIS_REGISTER_MM0];
+    }
     *size = ZydisRegisterGetWidth(ZYDIS_MACHINE_MODE_LONG_64, name) / 8;
     ZydisRegister whole = ZydisRegisterGetLargestEnclosing(ZYDIS_MACHINE_MODE_LONG_64, name);
     if (*size > sizeof *registers->general)
@@ -174,6 +178,10 @@ static bool registers_differ(const StateComparison *comparison, const Registers 
     for (unsigned i = 0; i < MASK_REGISTERS && isa & ISA_AVX512F; i++)
         if (bytes_differ(comparison, ZydisRegisterGetString(ZYDIS_REGISTER_K0 + i), &model->mask[i],
                          &undefined->mask[i], &actual->mask[i], isa & ISA_AVX512BW ? 8 : 2))
+            return true;
+    for (unsigned i = 0; i < MMX_REGISTERS; i++)
+        if (bytes_differ(comparison, ZydisRegisterGetString(ZYDIS_REGISTER_MM0 + i), &model->mmx[i],
+                         &undefined->mmx[i], &actual->mmx[i], 8))
             return true;
     for (Flag flag = 0; flag < FLAG_COUNT; flag++)
         if ((model->flags ^ actual->flags) & ~undefined->flags & flag_bit(flag)) {

@@ -11,7 +11,8 @@ typedef struct {
     uint8_t vector[VECTOR_REGISTERS][VECTOR_MAX_BYTES];
     uint64_t general[GENERAL_REGISTERS]; // in encoding order
     uint64_t mask[MASK_REGISTERS];
-    uint64_t flags; // as in RFLAGS; only the model's flags count
+    uint64_t flags;              // as in RFLAGS; only the model's flags count
+    uint64_t mmx[MMX_REGISTERS]; // only the host loads and saves them
 } Registers;
 
 typedef struct {
@@ -76,7 +77,7 @@ void state_randomize(State *state, Random *random);
 // Clears the upper halves of the general registers that 32-bit code has.
 void registers_narrow(Registers *registers);
 
-// The bytes of a general, vector or mask register, and how many; NULL for any other.
+// The bytes of a general, vector, MMX or mask register, and how many; NULL for any other.
 uint8_t *registers_find(Registers *registers, ZydisRegister name, unsigned *size);
 
 // The depth for the tag word, or a register's two formats; NULL for any other register.

@@ -198,6 +198,8 @@ static bool show_memory_by_rows(EmuRun *run) {
 static bool show_x87_stack(EmuRun *run, const State *state) {
     bool added = true;
     for (unsigned i = 0; i < state->x87.depth; i++) {
+        if (state->undefined_x87.value[i].as_double[7])
+            continue; // as all are after MMX code
         ShownPlace shown = {place_of_register(ZYDIS_REGISTER_ST0 + i), .size = sizeof(double)};
         shown.place.format = (LaneFormat){LANES_FLOAT, 64, 1};
         added &= ARRAY_PUSH(&run->written, shown);

@@ -2,6 +2,7 @@
 #include "cli/verify/verify.h"
 
 #include "formats/code/listings/mangled.h"
+#include "formats/report/causes.h"
 #include "formats/report/junit.h"
 #include "formats/report/proof_report.h"
 #include "formats/text/escape.h"
@@ -23,6 +24,7 @@ typedef struct {
     uint64_t facts_used;    // a bit for each --assume
     uint64_t places_used;   // and each --place
     size_t verdicts[VERDICT_COUNT], skipped;
+    Causes causes; // under lit
     int status;
 } Report;
 
@@ -35,6 +37,7 @@ typedef struct {
     bool is_known; // not proved, and no worse than in the baseline
     int status;
     char complaint[PROOF_REASON_SIZE + 100]; // empty if all is well
+    char cause[CAUSE_SIZE];                  // likewise, and only under lit
 } ReportedVerdict;
 
 static void report_begin_group(void *context, const Group *group) {
@@ -165,13 +168,26 @@ static bool print_record(const Report *report, json_t *record, json_t *more, Err
     return cli_print_json(complete ? record : NULL, error);
 }
 
+// Counts lowerings that lit did not prove, and gives their cause. False when memory runs out.
+static bool note_cause(Report *report, const char *outcome, const char *reason, size_t lowerings,
+                       const char *function, char cause[CAUSE_SIZE]) {
+    const Group *group = report->group;
+    *cause = '\0';
+    if (report->arguments->mode != MODE_LIT || lowerings == 0)
+        return true;
+    cause_of_reason(reason, cause);
+    return causes_add(&report->causes, outcome, cause, lowerings,
+                      file_display_name(group->source_path), group->run_line, function);
+}
+
 static bool print_json(const Report *report, const ReportedVerdict *finding, Error *error) {
     const Verification *verification = finding->verification;
     json_t *native = native_json(&finding->proof->native);
-    json_t *more =
-        json_pack("{so so* so* ss*}", "symbol", escape_json(verification->name.in_code), "native",
-                  native, "cost", verification->cost >= 0 ? json_integer(verification->cost) : NULL,
-                  "baseline", report->baseline.accepted ? change_name(finding->change) : NULL);
+    json_t *more = json_pack(
+        "{so so* so* ss* so*}", "symbol", escape_json(verification->name.in_code), "native", native,
+        "cost", verification->cost >= 0 ? json_integer(verification->cost) : NULL, "baseline",
+        report->baseline.accepted ? change_name(finding->change) : NULL, "cause",
+        *finding->cause ? escape_json(finding->cause) : NULL);
     return print_record(report, proof_json(finding->function, finding->proof, report->group->code),
                         more, error);
 }
@@ -203,7 +219,9 @@ static bool report_verification(void *context, const Verification *verification,
     Report *report = context;
     const VerifyArguments *arguments = report->arguments;
     ReportedVerdict finding;
-    if (!assess(report, verification, &finding))
+    if (!assess(report, verification, &finding) ||
+        !note_cause(report, verdict_name(finding.proof->verdict), finding.proof->reason,
+                    finding.proof->verdict != VERDICT_PROVED, finding.function, finding.cause))
         return FAIL_OUT_OF_MEMORY(error);
     report->verdicts[finding.proof->verdict]++;
     report->status = cli_worse_status(report->status, finding.status);
@@ -227,13 +245,19 @@ static bool report_verification(void *context, const Verification *verification,
 static bool report_skipped(void *context, const char *reason, Error *error) {
     Report *report = context;
     const char *title = report->group->title;
+    size_t lowerings = report->group->lowerings;
+    char cause[CAUSE_SIZE];
+    if (!note_cause(report, "skipped", reason, lowerings, NULL, cause))
+        return FAIL_OUT_OF_MEMORY(error);
     report->skipped++;
     if (report->junit)
         junit_add(report->junit, &(TestCase){title, "RUN", CASE_SKIPPED, reason, NULL,
                                              report->group->source_path, report->group->run_line});
     if (report->arguments->json)
         return print_record(report, json_pack("{sn ss}", "function", "verdict", "skipped"),
-                            json_pack("{so}", "reason", escape_json(reason)), error);
+                            json_pack("{so so*}", "reason", escape_json(reason), "lowerings",
+                                      lowerings ? json_integer((json_int_t)lowerings) : NULL),
+                            error);
     cli_progress_clear();
     escape_controls(stdout, title);
     fputs(report->arguments->diagnostics ? ": note: skipped: " : ": skipped: ", stdout);
@@ -246,6 +270,9 @@ static bool report_error(void *context, const Error *error) {
     Report *report = context;
     cli_report(error);
     report->status = STATUS_BAD_INPUT;
+    char cause[CAUSE_SIZE];
+    if (!note_cause(report, "failed", error->message, report->group->lowerings, NULL, cause))
+        return false;
     if (report->junit)
         junit_add(report->junit, &(TestCase){.suite = report->group->title,
                                              .name = "(input)",
@@ -254,7 +281,7 @@ static bool report_error(void *context, const Error *error) {
     return !ferror(stdout);
 }
 
-static void print_summary(const Report *report, size_t total) {
+static void print_summary(Report *report, size_t total) {
     const size_t *count = report->verdicts;
     cli_progress_clear();
     printf("%zu function%s: %zu proved", total, total == 1 ? "" : "s", count[VERDICT_PROVED]);
@@ -272,6 +299,7 @@ static void print_summary(const Report *report, size_t total) {
         printf("; against the baseline, %zu worse and %zu better", report->baseline.regressions,
                report->baseline.improvements);
     putchar('\n');
+    causes_print(stdout, &report->causes, count[VERDICT_PROVED]);
 }
 
 static void warn_of_stale_entry(void *context, const char *group, const char *function) {
@@ -303,7 +331,8 @@ static int report_finish(Report *report) {
     for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
         total += report->verdicts[verdict];
     if (!arguments->json && !arguments->diagnostics &&
-        (total > 1 || report->skipped > 0 || (total > 0 && arguments->quiet)))
+        (total > 1 || report->skipped > 0 || report->causes.count > total ||
+         (total > 0 && arguments->quiet)))
         print_summary(report, total);
     Error error;
     if (fflush(stdout) != 0 && !cli_output_ok(&error))
@@ -353,6 +382,7 @@ int verify_command(const VerifyArguments *arguments) {
     int status = ran ? report_finish(&report) : cli_report(&error);
     free(report.function_seen);
     junit_free(report.junit);
+    causes_free(&report.causes);
     baseline_check_free(&report.baseline);
     return status;
 }

@@ -75,6 +75,7 @@ static void set_state(State *state, const FormTrial *trial) {
     state->x87 = trial->x87;
     state->undefined = (Registers){0};
     state->undefined_x87 = (X87Stack){0};
+    memset(state->undefined.mmx, trial->x87.depth ? UINT8_MAX : 0, sizeof state->undefined.mmx);
     window->address = trial->window;
     memcpy(window->bytes, trial->memory, WINDOW_BYTES);
     memset(window->undefined, 0, WINDOW_BYTES);
@@ -224,7 +225,7 @@ static bool add_to_batch(Check *check, const Form *form, Oracle oracle) {
 static bool can_judge(const CheckOptions *options, Oracle oracle, const Form *form) {
     return oracle == ORACLE_NATIVE
                ? options->use_host && (form->bits != 32 || host_runs_32_bit_code())
-               : options->use_bochs && !form->uses_x87;
+               : options->use_bochs && !form->uses_x87 && !form->uses_mmx;
 }
 
 static bool plan(Check *check, const Forms *forms) {

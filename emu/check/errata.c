@@ -64,6 +64,10 @@ static bool extends_a_general_register(const SuspectCase *c) {
     return false;
 }
 
+static bool has_high_vector_index(const SuspectCase *c) {
+    return c->memory && ZydisRegisterGetId(c->memory->mem.index) >= 16;
+}
+
 static bool sets_evex_w(const SuspectCase *c) {
     return c->decoded->encoding == ZYDIS_INSTRUCTION_ENCODING_EVEX && c->decoded->raw.evex.W;
 }
@@ -127,6 +131,10 @@ static bool is_narrow(const SuspectCase *c) {
     return c->vector_bytes < 64;
 }
 
+static bool is_512_bit(const SuspectCase *c) {
+    return !is_narrow(c);
+}
+
 static bool shifts_by_15(const SuspectCase *c) {
     return immediate(c) == 15;
 }
@@ -137,6 +145,10 @@ static bool shifts_by_64(const SuspectCase *c) {
 
 static bool shifts_a_lane_by_64(const SuspectCase *c) {
     return has_lane(c, 8, UINT64_MAX, 64);
+}
+
+static bool stores_at_guard(const SuspectCase *c) {
+    return c->address - TRIAL_DATA_PAGE > PAGE_BYTES - c->instruction->operands[0].size / 8U;
 }
 
 static bool always(const SuspectCase *c) {
@@ -205,6 +217,7 @@ static const Erratum BOCHS[] = {
     {{""}, extends_a_general_register},                // takes EVEX.X for register 16 and up
     {{"vpacksswb", "vextractps"}, sets_evex_w},        // faults, though W is ignored
     {{"vpextrw", "vpinsrb"}, has_scaled_displacement}, // has the wrong scale
+    {{"vgather", "vpgather", "vscatter", "vpscatter"}, has_high_vector_index}, // ignores EVEX.V'
 
     // Faults.
     {{"vpmovsx", "vpmovzx", "vpshufbitqmb"}, masks_at_guard}, // does not suppress them
@@ -223,9 +236,10 @@ static const Erratum BOCHS[] = {
     {{"vpmultishiftqb", "vgf2p8affineqb"}, masks_some_bytes}, // masks by wider lanes
 
     // Values.
-    {{"vpbroadcastm"}, is_narrow},            // keeps the upper bits
-    {{"kshiftlw", "kshiftrw"}, shifts_by_15}, // gives 0
-    {{"psrlq", "vpsrlq"}, shifts_by_64},      // shifts by 0
+    {{"vpbroadcastm"}, is_narrow},              // keeps the upper bits
+    {{"vgatherqps", "vpgatherqd"}, is_512_bit}, // keeps the upper half
+    {{"kshiftlw", "kshiftrw"}, shifts_by_15},   // gives 0
+    {{"psrlq", "vpsrlq"}, shifts_by_64},        // shifts by 0
     {{"vpsravq"}, shifts_a_lane_by_64},
     {{"vpconflict"}, has_equal_or_zero_lanes}, // skips neighbours, and compares with its results
     {{"vpsha"}, always},                       // faults as an invalid instruction
@@ -244,6 +258,7 @@ static const Erratum OPEN[] = {
     {{"vpsllw", "vpsrlw", "vpsraw"}, shifts_memory_at_guard},
     {{"vdbpsadbw", "vgf2p8affineqb", "vbroadcastf", "vbroadcasti"}, masks_at_guard},
     {{"vmovap", "vmovdqa"}, is_misaligned_under_empty_mask},
+    {{"maskmov", "vmaskmovdqu"}, stores_at_guard},
 };
 
 static bool covers(const Erratum *erratum, const char *name) {

@@ -67,7 +67,8 @@ static const char *class_name(ZydisRegisterClass class) {
         [ZYDIS_REGCLASS_GPR8] = "r8",   [ZYDIS_REGCLASS_GPR16] = "r16",
         [ZYDIS_REGCLASS_GPR32] = "r32", [ZYDIS_REGCLASS_GPR64] = "r64",
         [ZYDIS_REGCLASS_XMM] = "xmm",   [ZYDIS_REGCLASS_YMM] = "ymm",
-        [ZYDIS_REGCLASS_ZMM] = "zmm",   [ZYDIS_REGCLASS_MASK] = "k"};
+        [ZYDIS_REGCLASS_ZMM] = "zmm",   [ZYDIS_REGCLASS_MASK] = "k",
+        [ZYDIS_REGCLASS_MMX] = "mm"};
     return NAMES[class] ? NAMES[class] : "reg";
 }
 

@@ -33,7 +33,7 @@ typedef struct {
     const Definition *definition;
     Isa isa;       // enough for all of its opcodes
     unsigned bits; // of the mode that it is decoded in
-    bool has_memory, has_immediate, uses_x87;
+    bool has_memory, has_immediate, uses_x87, uses_mmx;
     ARRAY(Opcode) opcodes;
 } Form;
 

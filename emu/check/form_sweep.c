@@ -33,7 +33,7 @@ static OpcodeProbe probe(OpcodeSweep *sweep, Opcode opcode, unsigned modrm) {
     const ZydisDecodedInstruction *decoded = &instruction.decoded;
     if (!ZYAN_SUCCESS(ZydisDecoderDecodeInstruction(&sweep->decoder, NULL, opcode.bytes,
                                                     sizeof opcode.bytes, &instruction.decoded)))
-        return (OpcodeProbe){.has_modrm = true};
+        return (OpcodeProbe){.has_modrm = true}; // a gather's registers must differ, and soon will
     OpcodeProbe found = {.has_modrm = (decoded->attributes & ZYDIS_ATTRIB_HAS_MODRM) != 0};
     // Otherwise the opcode was a prefix or an escape, and is swept in its own turn.
     if (decoded->opcode != opcode.bytes[opcode.head - 1] ||
@@ -171,7 +171,9 @@ static bool add_sighting(unsigned bits, Forms *forms, const Sighting *sighting, 
         return false;
     form->definition = instruction.definition;
     form->isa |= isa_required(&instruction.decoded);
-    form->uses_x87 = instruction.decoded.meta.isa_ext == ZYDIS_ISA_EXT_X87;
+    form->uses_x87 = instruction.decoded.meta.isa_ext == ZYDIS_ISA_EXT_X87 ||
+                     instruction.decoded.mnemonic == ZYDIS_MNEMONIC_EMMS;
+    form->uses_mmx = instruction_is_mmx(&instruction);
     form->has_immediate |= instruction.decoded.raw.imm[0].size != 0;
     for (unsigned i = 0; i < instruction.decoded.operand_count; i++)
         form->has_memory |= operand_is_access(&instruction.operands[i]);

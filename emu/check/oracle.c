@@ -42,9 +42,9 @@ static void run_natively(Host *host, void *shared, const void *context) {
         *trial = batch->trials[i];
         memcpy(host_pointer(TRIAL_CODE_PAGE), trial->code, sizeof trial->code);
         memcpy(host_pointer(trial->window), trial->memory, sizeof trial->memory);
-        host_set_x87(&trial->x87);
+        host_set_x87(&trial->x87, &trial->registers);
         trial->stop = host_execute(host, trial->bits, &trial->registers, TRIAL_CODE_PAGE).address;
-        trial->x87 = host_take_x87();
+        trial->x87 = host_take_x87(&trial->registers);
         memcpy(trial->memory, host_pointer(trial->window), sizeof trial->memory);
     }
 }

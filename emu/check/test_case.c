@@ -220,6 +220,29 @@ static bool aim(Maker *maker, const ZydisDecodedOperand *operand, uint64_t addre
     return maker->form->bits == 32 || address + INT32_MAX <= UINT32_MAX - 1;
 }
 
+// Puts each lane of a gather or scatter at a place of its own in the window, and if faults are
+// sought, some just outside it.
+static bool aim_lanes(Maker *maker, const ZydisDecodedOperand *operand) {
+    Random *random = &maker->random;
+    FormTrial *trial = maker->trial;
+    const Definition *definition = maker->form->definition;
+    unsigned size, index_bytes = definition->variant / 8, scale = operand->mem.scale;
+    uint8_t *indices = registers_find(&trial->registers, operand->mem.index, &size);
+    uint64_t origin = trial->window + (random_below(random, 2000) - 1000) * scale;
+    uint64_t room = WINDOW_BYTES - definition->lane_bits / 8;
+    for (unsigned lane = 0; lane < scattered_lanes(&maker->instruction); lane++) {
+        uint64_t address = trial->window + random_below(random, room + 1) / scale * scale;
+        if (maker->seeks_fault && one_in(random, 8))
+            address = trial->window == TRIAL_DATA_PAGE ? trial->window - scale
+                                                       : trial->window + (room / scale + 1) * scale;
+        int64_t index = (int64_t)(address - origin) / (int64_t)scale;
+        memcpy(indices + (size_t)lane * index_bytes, &index, index_bytes);
+    }
+    ZydisDecodedOperand unindexed = *operand;
+    unindexed.mem.index = ZYDIS_REGISTER_NONE;
+    return aim(maker, &unindexed, origin);
+}
+
 static bool is_stack_operand(const ZydisDecodedOperand *operand) {
     return operand->visibility == ZYDIS_OPERAND_VISIBILITY_HIDDEN &&
            operand->mem.segment == ZYDIS_REGISTER_SS;
@@ -284,6 +307,11 @@ static bool choose_state(Maker *maker) {
         if (!operand_is_access(operand))
             continue;
         maker->address = placements[i].address;
+        if (operand->mem.type == ZYDIS_MEMOP_TYPE_VSIB) {
+            if (!aim_lanes(maker, operand))
+                return false;
+            continue;
+        }
         uint64_t skipped = bit_offset_bytes(maker), address = maker->address - skipped;
         // A push writes below the address that the decoder gives.
         if (is_stack_operand(operand) && operand->actions & ZYDIS_OPERAND_ACTION_MASK_WRITE)

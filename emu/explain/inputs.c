@@ -57,6 +57,9 @@ static Origin leaf_origin(void *context, Term leaf, unsigned byte) {
     if (node.value - JUNK_MASK < MASK_REGISTERS)
         return register_origin(inputs, (ExplainedSource){.place = IN_MASK},
                                ZYDIS_REGISTER_K0 + (node.value - JUNK_MASK), byte);
+    if (node.value - JUNK_MMX < MMX_REGISTERS)
+        return register_origin(inputs, (ExplainedSource){.place = IN_VECTOR},
+                               ZYDIS_REGISTER_MM0 + (node.value - JUNK_MMX), byte);
     if (labelled_memory_find(inputs->memory, node.value, &location))
         return memory_origin(inputs, location);
     return (Origin){.kind = ORIGIN_UNDEFINED};

@@ -41,6 +41,8 @@ static bool call_library(Emulation *run, const char *name, Error *error) {
                         .machine = &run->emulator.machine,
                         .convention = convention_of(run->stepper.image->target, CALL_C)};
     uint64_t length;
+    if (library_convert(name, call.machine, run->stepper.image->target))
+        return leave_call(run, error);
     if (!call.function)
         return FAIL(error, ERROR_UNSUPPORTED, "calls %s, which is not defined here", name);
     if (call.function->effect == LIBRARY_ABORT)

@@ -176,6 +176,8 @@ void emulator_resume(Emulator *emulator, State *state) {
         machine->general[i] = word_term(terms, registers->general[i], undefined->general[i]);
     for (unsigned i = 0; i < MASK_REGISTERS; i++)
         machine->mask[i] = word_term(terms, registers->mask[i], undefined->mask[i]);
+    for (unsigned i = 0; i < MMX_REGISTERS; i++)
+        machine->mmx[i] = word_term(terms, registers->mmx[i], undefined->mmx[i]);
     for (Flag flag = 0; flag < FLAG_COUNT; flag++)
         machine->flag[flag] =
             undefined->flags & flag_bit(flag)
@@ -235,6 +237,7 @@ void emulator_save(Emulator *emulator) {
     save_words(terms, machine->general, saved->general, GENERAL_REGISTERS, registers->general,
                undefined->general);
     save_words(terms, machine->mask, saved->mask, MASK_REGISTERS, registers->mask, undefined->mask);
+    save_words(terms, machine->mmx, saved->mmx, MMX_REGISTERS, registers->mmx, undefined->mmx);
     if (machine->x87_depth)
         save_x87(machine, &emulator->state->x87, &emulator->state->undefined_x87);
     registers->flags = undefined->flags = 0;

@@ -104,8 +104,11 @@ Stop host_execute(Host *host, unsigned bits, Registers *registers, uint64_t entr
     return host->stop;
 }
 
-void host_set_x87(const X87Stack *stack) {
-    __asm__ volatile("fninit");
+void host_set_x87(const X87Stack *stack, const Registers *registers) {
+    __asm__ volatile("fninit\n.irp n, 0,1,2,3,4,5,6,7\nmovq 8*\\n(%0), %%mm\\n\n.endr\nemms"
+                     :
+                     : "r"(registers->mmx)
+                     : "memory");
     for (unsigned i = stack->depth; i-- > 0;)
         __asm__ volatile("fldl %0" : : "m"(stack->value[i].as_double));
 }
@@ -117,12 +120,16 @@ static bool x87_is_empty(void) {
     return (status & CLASS) == EMPTY;
 }
 
-X87Stack host_take_x87(void) {
+X87Stack host_take_x87(Registers *registers) {
     X87Stack stack = {0};
     for (; !x87_is_empty(); stack.depth++)
         __asm__ volatile("fstl %0; fstps %1"
                          : "=m"(stack.value[stack.depth].as_double),
                            "=m"(stack.value[stack.depth].as_float));
+    __asm__ volatile(".irp n, 0,1,2,3,4,5,6,7\nmovq %%mm\\n, 8*\\n(%0)\n.endr\nemms"
+                     :
+                     : "r"(registers->mmx)
+                     : "memory");
     return stack;
 }
 

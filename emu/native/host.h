@@ -45,9 +45,10 @@ bool host_is_late(const Host *host);
 // Runs from `entry` until an exception, as 32-bit code if `bits` is 32.
 Stop host_execute(Host *host, unsigned bits, Registers *registers, uint64_t entry);
 
-// The x87 stack stays in the processor between runs. Taking it leaves it empty.
-void host_set_x87(const X87Stack *stack);
-X87Stack host_take_x87(void);
+// The x87 stack and the MMX registers, which share their storage, stay in the processor between
+// runs. Taking them leaves the stack empty.
+void host_set_x87(const X87Stack *stack, const Registers *registers);
+X87Stack host_take_x87(Registers *registers);
 
 // The REGISTERS_ level of a processor.
 unsigned register_level(Isa isa);

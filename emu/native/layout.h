@@ -20,12 +20,12 @@
 #define STOP_OPCODE 0xF4
 
 // Offsets in a FormTrial.
-#define AT_WINDOW 2248
-#define AT_STOP 2256
-#define AT_CODE 2264
-#define AT_BITS 2296
-#define AT_MEMORY 2304
-#define TRIAL_BYTES 2432 // that Bochs sees
+#define AT_WINDOW 2312
+#define AT_STOP 2320
+#define AT_CODE 2328
+#define AT_BITS 2360
+#define AT_MEMORY 2368
+#define TRIAL_BYTES 2496 // that Bochs sees
 #define WINDOW_BYTES 128
 
 // A trial's address space: a page of code, and a page of data between two unmapped ones.

@@ -56,10 +56,10 @@ static void run_states(Host *host, void *shared, const void *context) {
                                  .varying = &job->varying[i],
                                  .registers = &result->registers,
                                  .ends_at_hlt = job->code->ends_at_hlt};
-        host_set_x87(&(X87Stack){0});
+        host_set_x87(&(X87Stack){0}, &result->registers);
         host_allow(host, job->code->seconds);
         bool ended = supervise(&supervisor, job->code->entry, &result->fault);
-        result->x87 = host_take_x87();
+        result->x87 = host_take_x87(&result->registers);
         result->blamed = supervisor.blamed;
         for (size_t j = 0; j < state->regions.count; j++) {
             const Region *region = &state->regions.items[j];

@@ -17,6 +17,9 @@ IrModule *ir_read_file(const char *path, Error *error);
 // The content of such a file. `name` stands for it in messages.
 IrModule *ir_read_memory(const char *name, const void *data, size_t size, Error *error);
 
+// The same, but it may define no function.
+IrModule *ir_read_test(const char *name, const void *data, size_t size, Error *error);
+
 // For text that vshuf wrote itself: skips the trial in a child process that guards the others.
 IrModule *ir_read_generated(const char *name, const char *text, Error *error);
 

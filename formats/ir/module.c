@@ -63,8 +63,15 @@ static bool list_functions(IrModule *module, Error *error) {
         if (!add_function(module, value, line, &unnamed))
             return FAIL_OUT_OF_MEMORY(error);
     }
-    return module->functions.count > 0 ||
-           FAIL(error, ERROR_INPUT, "%s: no function is defined here", module->name);
+    return true;
+}
+
+static IrModule *require_function(IrModule *module, Error *error) {
+    if (!module || module->functions.count > 0)
+        return module;
+    error_set(error, ERROR_INPUT, "%s: no function is defined here", module->name);
+    ir_free(module);
+    return NULL;
 }
 
 // Takes over `content`.
@@ -105,19 +112,23 @@ IrModule *ir_read_file(const char *path, Error *error) {
     Buffer content = {0};
     if (!file_read(path, FILE_SIZE_LIMIT, &content, error))
         return NULL;
-    return open_module(file_display_name(path), content, false, error);
+    return require_function(open_module(file_display_name(path), content, false, error), error);
 }
 
 IrModule *ir_read_memory(const char *name, const void *data, size_t size, Error *error) {
+    return require_function(ir_read_test(name, data, size, error), error);
+}
+
+IrModule *ir_read_test(const char *name, const void *data, size_t size, Error *error) {
     return open_copy(name, data, size, false, error);
 }
 
 IrModule *ir_read_generated(const char *name, const char *text, Error *error) {
-    return open_copy(name, text, strlen(text), true, error);
+    return require_function(open_copy(name, text, strlen(text), true, error), error);
 }
 
 IrModule *ir_read_front_end(const char *name, Buffer *bitcode, Buffer *text, Error *error) {
-    IrModule *module = open_module(name, *bitcode, false, error);
+    IrModule *module = require_function(open_module(name, *bitcode, false, error), error);
     *bitcode = (Buffer){0};
     if (!module)
         return NULL;

@@ -72,6 +72,7 @@ typedef struct {
     uint64_t steps; // instructions run so far
     unsigned calls, waiting_paths;
     FunctionPlan *plans;
+    struct AssembledText *assembled; // of the inline assembly that was met so far
 
     KeyTable names;
     ARRAY(Binding) bindings; // of each name
@@ -263,6 +264,10 @@ Value translate_resize(Reader *reader, bool is_signed);
 // Whether TERM_ADD, TERM_SUB or TERM_MUL wraps around.
 Term overflows(Terms *terms, TermKind kind, Term a, Term b, bool is_signed);
 
+// wide.c
+
+Value translate_wide_arithmetic(Reader *reader, TermKind kind);
+
 // division.c
 
 Value translate_division(Reader *reader, LLVMOpcode opcode);
@@ -323,6 +328,9 @@ typedef struct {
     bool packed;
 } MaskedAccess;
 
+// Of the current call of a masked intrinsic, given which operand is its pointer.
+MaskedAccess masked_access(Reader *reader, unsigned pointer, bool packed);
+
 Value masked_load(Reader *reader, MaskedAccess access, Value otherwise);
 void masked_store(Reader *reader, MaskedAccess access, Value value);
 
@@ -335,7 +343,18 @@ Value translate_intrinsic(Reader *reader, LLVMValueRef callee, const Value *argu
 
 void translate_assume(Reader *reader);
 
+// assembly/
+
+Value translate_inline_assembly(Reader *reader, LLVMValueRef assembly);
+
 // x86.c
+
+// Where it is not known which lanes an operand bears on, its poison is weakened to undef, which the
+// source allows, and settled. Adds to the condition under which the whole result is undecided.
+Value settle_weakly(Reader *reader, Value value, Term *undecided);
+
+// The current path enters the MMX state, or leaves it by emms.
+void note_mmx_state(Reader *reader, bool enters);
 
 // Applies the intrinsic "mask.compress" or "mask.expand".
 Value move_packed(Reader *reader, const char *stem, Value data, Value under, Value mask);
@@ -343,6 +362,8 @@ Value move_packed(Reader *reader, const char *stem, Value data, Value under, Val
 // Each of these translates the current call if it knows the name, which comes without "llvm.".
 
 bool translate_memory_intrinsic(Reader *reader, const char *name, Value *result);
+bool translate_gather_intrinsic(Reader *reader, const char *name, Value *result);
+bool translate_wide_intrinsic(Reader *reader, const char *name, Value *result);
 bool translate_float_intrinsic(Reader *reader, const char *name, Value *result);
 bool translate_integer_intrinsic(Reader *reader, const char *name, Value *result);
 bool translate_lane_intrinsic(Reader *reader, const char *name, Value *result);

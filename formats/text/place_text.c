@@ -11,7 +11,9 @@ bool scan_register(const char **cursor, ZydisRegister *name) {
     const char *at = *cursor;
     scan_text(&at, "%");
     for (ZydisRegister candidate = 1; candidate <= ZYDIS_REGISTER_MAX_VALUE; candidate++) {
-        if (machine_has_register(candidate) && scan_word(&at, ZydisRegisterGetString(candidate))) {
+        if (machine_has_register(candidate) &&
+            ZydisRegisterGetClass(candidate) != ZYDIS_REGCLASS_MMX &&
+            scan_word(&at, ZydisRegisterGetString(candidate))) {
             *name = candidate;
             *cursor = at;
             return true;

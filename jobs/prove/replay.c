@@ -19,6 +19,7 @@ static bool load_input(State *state, const TestInput *test_input, Error *error) 
     memcpy(registers->vector, test_input->vector, sizeof registers->vector);
     memcpy(registers->general, test_input->general, sizeof registers->general);
     memcpy(registers->mask, test_input->mask, sizeof registers->mask);
+    memcpy(registers->mmx, test_input->mmx, sizeof registers->mmx);
     for (Flag flag = 0; flag < FLAG_COUNT; flag++)
         registers->flags |= test_input->flag[flag] ? flag_bit(flag) : 0;
     for (size_t i = 0; i < test_input->memory.count; i++) {

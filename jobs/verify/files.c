@@ -3,6 +3,7 @@
 
 #include "formats/code/code.h"
 #include "formats/text/lit/lit.h"
+#include "formats/text/lit/llc_options.h"
 #include "formats/text/mask/mask_text.h"
 #include "jobs/compiler.h"
 #include "jobs/source_file.h"
@@ -206,6 +207,40 @@ static const char *default_llc(void) {
     return LLVM_TOOL("llc");
 }
 
+static bool skip_run(const Invocation *invocation, const char *reason, Error *error) {
+    return invocation->sink->skipped(invocation->sink->context, reason, error);
+}
+
+// llc runs even if the test has no function, as its crash must be seen.
+static bool verify_lowerings(Invocation *invocation, const char *command, const RunLine *line,
+                             IrModule *module, Error *error) {
+    VerifyOptions options = invocation->files->options;
+    options.proof.isa = 0;
+    options.proof.target = line->target;
+    options.proof.isa_from_source = true;
+    ir_compile_with(module, &line->settings);
+    size_t size;
+    const char *content = ir_content(module, &size);
+    Buffer printed = {0};
+    Image code = {0};
+    char lacking[LIT_REASON_SIZE];
+    bool done = compiler_output(command, COMPILER_SECONDS, content, size, &printed, error);
+    if (!done && printed.data && llc_lacks_option(printed.data, lacking, sizeof lacking))
+        done = skip_run(invocation, lacking, error);
+    else if (done && ir_function_count(module) == 0)
+        done = skip_run(invocation, "it defines no function", error);
+    else if (done && code_read_memory_for("<compiler output>", printed.data, printed.size,
+                                          line->target, &code, error))
+        done = verify_group(invocation, &(VerifySource){.module = module}, &code, options, error);
+    else {
+        error_locate(error, "%s:%u", file_display_name(invocation->group.source_path), line->line);
+        done = false;
+    }
+    image_free(&code);
+    buffer_free(&printed);
+    return done;
+}
+
 // The module is read when the first line needs it, as a test for another target may not parse.
 static bool follow_run_line(Invocation *invocation, const char *path, const Buffer *text,
                             const RunLine *line, IrModule **module, Error *error) {
@@ -217,24 +252,17 @@ static bool follow_run_line(Invocation *invocation, const char *path, const Buff
         invocation->out_of_memory |=
             !buffer_print(&invocation->title, ": %s%s", llc, line->options);
     add_to(invocation, &invocation->key, " by llc", line->options);
-    if (!begin_group(invocation, (Group){.source_path = path, .run_line = line->line}, error))
+    Group group = {.source_path = path, .run_line = line->line, .lowerings = line->lowerings};
+    if (!begin_group(invocation, group, error))
         return false;
     if (*line->skipped)
-        return invocation->sink->skipped(invocation->sink->context, line->skipped, error);
+        return skip_run(invocation, line->skipped, error);
     if (!*module &&
-        !(*module = ir_read_memory(file_display_name(path), text->data, text->size, error)))
+        !(*module = ir_read_test(file_display_name(path), text->data, text->size, error)))
         return false;
-    VerifyOptions options = files->options;
-    options.proof.isa = 0;
-    options.proof.target = line->target;
-    options.proof.isa_from_source = true;
-    ir_compile_with(*module, &line->settings);
     Buffer command = {0};
-    Image code = {0};
     bool done = (buffer_print(&command, "%s%s", llc, line->options) || FAIL_OUT_OF_MEMORY(error)) &&
-                compile(command.data, *module, path, line->target, &code, error) &&
-                verify_group(invocation, &(VerifySource){.module = *module}, &code, options, error);
-    image_free(&code);
+                verify_lowerings(invocation, command.data, line, *module, error);
     buffer_free(&command);
     return done;
 }
@@ -248,16 +276,16 @@ static bool verify_test(Invocation *invocation, const char *path, Error *error) 
                 file_read_text(path, FILE_SIZE_LIMIT, &text, error) &&
                 ((buffer_append(&copy, text.data, text.size) && lit_read(copy.data, &lines)) ||
                  FAIL_OUT_OF_MEMORY(error)) &&
-                (lines.count > 0 ||
-                 invocation->sink->skipped(invocation->sink->context, "it has no RUN line", error));
+                (lines.count > 0 || skip_run(invocation, "it has no RUN line", error));
     invocation->groups_begun--;
     for (size_t i = 0; done && i < lines.count && !invocation->stopped; i++) {
         if (follow_run_line(invocation, path, &text, &lines.items[i], &module, error))
             continue;
-        if (!module)
-            done = false;
-        else
+        if (module)
             report_failure(invocation, error);
+        done = module != NULL;
+        for (size_t later = i + 1; !done && later < lines.count; later++)
+            invocation->group.lowerings += lines.items[later].lowerings;
     }
     ir_free(module);
     lit_free(&lines);

@@ -26,6 +26,7 @@ typedef struct {
     bool opens_test;   // it has no code, and the groups of its RUN lines follow
     const char *source_path, *code_path; // or NULL
     unsigned run_line;                   // under `lit`, else 0
+    size_t lowerings;                    // under `lit`, those that a skip or a failure leaves out
     bool has_others;                     // there may be more groups than this
     const Image *code;                   // while its verdicts are delivered
 } Group;

@@ -32,6 +32,13 @@ Term term_reverse_bytes(Terms *terms, Term term) {
     return reversed;
 }
 
+Term term_saturating(Terms *terms, TermKind kind, Term a, Term b, bool is_signed) {
+    unsigned width = term_width(terms, a);
+    Term exact = term_binary(terms, kind, term_extend(terms, a, is_signed, 2 * width),
+                             term_extend(terms, b, is_signed, 2 * width));
+    return term_saturate(terms, exact, true, is_signed, width);
+}
+
 static Term half_of(Terms *terms, Term term, unsigned half) {
     return term_zero_extend(terms, term_extract(terms, term, 32 * half, 32), 64);
 }

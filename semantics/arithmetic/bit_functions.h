@@ -24,6 +24,11 @@ static inline Term term_absolute(Terms *terms, Term term) {
     return term_ite(terms, term_sign(terms, term), term_negate(terms, term), term);
 }
 
+// Whether a - b - borrow is negative, without signs. A sum carries if it less an addend does.
+static inline Term term_borrows(Terms *terms, Term a, Term b, Term borrow) {
+    return term_ite(terms, borrow, term_not(terms, term_ult(terms, b, a)), term_ult(terms, a, b));
+}
+
 // Both give the width for zero.
 Term term_leading_zeros(Terms *terms, Term term);
 Term term_trailing_zeros(Terms *terms, Term term);
@@ -32,6 +37,9 @@ Term term_trailing_zeros(Terms *terms, Term term);
 Term term_parity(Terms *terms, Term term);
 
 Term term_reverse_bytes(Terms *terms, Term term);
+
+// TERM_ADD or TERM_SUB, for a width of at most 32.
+Term term_saturating(Terms *terms, TermKind kind, Term a, Term b, bool is_signed);
 
 // The upper half of the full product, for a width of 64 or at most 32.
 Term term_multiply_high(Terms *terms, Term a, Term b, bool is_signed);

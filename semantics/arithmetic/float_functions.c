@@ -1,15 +1,17 @@
 // IEEE arithmetic as terms. Each rewriting here is exact but for the payload of a NaN result.
 #include "semantics/arithmetic/float_functions.h"
 
+#include "semantics/arithmetic/bit_functions.h"
 #include "semantics/arithmetic/float_values.h"
+#include "semantics/arithmetic/float_whole.h"
 
 #include <math.h>
 
-// The name covers the widths too, as a solver's function has one signature.
 static Term apply(Terms *terms, FloatFunction function, Rounding rounding, unsigned width, Term a,
                   Term b, Term c) {
-    unsigned name = function << 12 | rounding << 8 | term_width(terms, a) / 8 << 4 | width / 8;
-    return term_apply(terms, width, FLOAT_FUNCTION_NAMES + name, a, b, c);
+    return term_apply(terms, width,
+                      float_function_name(function, rounding, term_width(terms, a), width), a, b,
+                      c);
 }
 
 static Term float_constant(Terms *terms, unsigned width, long double value, Rounding rounding) {
@@ -33,8 +35,12 @@ Term float_is_nan(Terms *terms, Term a) {
     return term_ult(terms, term_like(terms, size, infinity_bits(term_width(terms, a))), size);
 }
 
-// Quieting twice gives the term that quieting once does.
+// Quieting twice gives the term that quieting once does. No integer converts to a NaN.
 Term float_quiet(Terms *terms, Term a) {
+    TermNode node = term_node(terms, term_folded(terms, a));
+    if (node.kind == TERM_APPLY &&
+        node.value == float_function_name(FLOAT_FROM_SIGNED, ROUND_NEAREST, 64, node.width))
+        return a;
     unsigned width = term_width(terms, a), at = (unsigned)__builtin_ctzll(infinity_bits(width)) - 1;
     Term high = term_extract(terms, a, at + 1, width - at - 1), low = term_extract(terms, a, 0, at);
     Term exponent = term_extract(terms, high, 0, width - at - 2), bit = term_bit(terms, a, at);
@@ -111,6 +117,9 @@ static Term uninterpreted(Terms *terms, FloatFunction function, Term a, Term b) 
         return float_add(terms, a, a);
     if (function == FLOAT_MULTIPLY && term_is(terms, a, two))
         return float_add(terms, b, b);
+    Term sum = function == FLOAT_ADD ? float_whole_sum(terms, a, b) : NO_TERM;
+    if (sum != NO_TERM)
+        return float_from_integer(terms, sum, false, width);
     if (function == FLOAT_ADD || function == FLOAT_MULTIPLY)
         sort_pair(terms, &a, &b);
     return apply(terms, function, ROUND_NEAREST, width, a, b, NO_TERM);
@@ -147,6 +156,11 @@ Term float_divide(Terms *terms, Term a, Term b) {
 
 Term float_square_root(Terms *terms, Term a) {
     return arithmetic(terms, FLOAT_SQUARE_ROOT, a, NO_TERM);
+}
+
+Term float_estimate(Terms *terms, Term a, bool of_root) {
+    return apply(terms, of_root ? FLOAT_ROOT_ESTIMATE : FLOAT_RECIPROCAL_ESTIMATE, ROUND_NEAREST,
+                 term_width(terms, a), a, NO_TERM, NO_TERM);
 }
 
 Term float_fused(Terms *terms, Term a, Term b, Term c, bool negate_product, bool negate_addend) {
@@ -190,6 +204,17 @@ Term float_convert(Terms *terms, Term a, unsigned width, Rounding rounding) {
     return float_constant(terms, width, float_value(from, bits), rounding);
 }
 
+// Halving it with the lowest bit kept sticky changes no rounding, as that bit is far below the
+// float's last. This is how compilers convert without AVX-512.
+static Term from_unsigned(Terms *terms, Term wide, unsigned width) {
+    Term one = term_like(terms, wide, 1);
+    Term half = float_from_integer(
+        terms, term_or(terms, term_lshr(terms, wide, one), term_and(terms, wide, one)), true,
+        width);
+    return term_ite(terms, term_sign(terms, wide), float_add(terms, half, half),
+                    float_from_integer(terms, wide, true, width));
+}
+
 Term float_from_integer(Terms *terms, Term integer, bool is_signed, unsigned width) {
     // Every integer that a half can approach is exact as a float.
     if (width == 16)
@@ -204,24 +229,39 @@ Term float_from_integer(Terms *terms, Term integer, bool is_signed, unsigned wid
                         float_from_integer(terms, term_like(terms, wide, bits), is_signed, width),
                         term_constant(terms, width, 0));
     if (!term_value(terms, wide, &bits))
-        return apply(terms, is_signed ? FLOAT_FROM_SIGNED : FLOAT_FROM_UNSIGNED, ROUND_NEAREST,
-                     width, wide, NO_TERM, NO_TERM);
+        return is_signed
+                   ? apply(terms, FLOAT_FROM_SIGNED, ROUND_NEAREST, width, wide, NO_TERM, NO_TERM)
+                   : from_unsigned(terms, wide, width);
     long double value = is_signed ? (long double)(int64_t)bits : (long double)bits;
     return float_constant(terms, width, value, ROUND_NEAREST);
 }
 
-// One function, the whole part modulo 2^64, serves every width and signedness.
+// The whole part modulo 2^64 serves every width and signedness.
+static Term whole_part(Terms *terms, Term a) {
+    unsigned width = term_width(terms, a), fraction = fraction_bits(width);
+    Term digits = term_concat(terms, term_constant(terms, 64 - fraction, 1),
+                              term_extract(terms, a, 0, fraction));
+    Term exponent =
+        term_zero_extend(terms, term_extract(terms, a, fraction, width - fraction - 1), 16);
+    Term unit = term_like(terms, exponent, low_bits(width - fraction - 2) + fraction);
+    Term size = term_ite(
+        terms, term_ult(terms, exponent, unit),
+        term_lshr(terms, digits, term_zero_extend(terms, term_sub(terms, unit, exponent), 64)),
+        term_shl(terms, digits, term_zero_extend(terms, term_sub(terms, exponent, unit), 64)));
+    return term_ite(terms, term_sign(terms, a), term_negate(terms, size), size);
+}
+
 Term float_to_integer(Terms *terms, Term a, unsigned width) {
     if (term_width(terms, a) == 16)
         a = float_convert(terms, a, 32, ROUND_NEAREST);
-    uint64_t bits;
-    if (!term_value(terms, a, &bits))
-        return term_extract(
-            terms, apply(terms, FLOAT_TO_INTEGER, ROUND_TOWARD_ZERO, 64, a, NO_TERM, NO_TERM), 0,
-            width);
-    long double value = float_value(term_width(terms, a), bits);
-    uint64_t size = fabsl(value) < 0x1p64L ? (uint64_t)fabsl(value) : 0;
-    return term_constant(terms, width, signbit(value) ? -size : size);
+    Term whole = whole_part(terms, a);
+    ExactDifference difference;
+    if (float_exact_difference(terms, a, &difference))
+        whole = term_ite(terms, difference.is_exact,
+                         term_sub(terms, whole_part(terms, difference.minuend),
+                                  term_constant(terms, 64, (uint64_t)1 << difference.power)),
+                         whole);
+    return term_extract(terms, whole, 0, width);
 }
 
 Term float_fits_integer(Terms *terms, Term a, bool is_signed, unsigned width) {
@@ -231,8 +271,12 @@ Term float_fits_integer(Terms *terms, Term a, bool is_signed, unsigned width) {
     long double limit = ldexpl(1, (int)width - is_signed);
     Term below = float_constant(terms, format, is_signed ? -limit - 1 : -1, ROUND_DOWN);
     Term above = float_constant(terms, format, limit, ROUND_UP);
-    return term_and(terms, float_compare(terms, FLOAT_GREATER, a, below),
-                    float_compare(terms, FLOAT_LESS, a, above));
+    Term fits = term_and(terms, float_compare(terms, FLOAT_GREATER, a, below),
+                         float_compare(terms, FLOAT_LESS, a, above));
+    ExactDifference difference;
+    return float_exact_difference(terms, a, &difference) && difference.power + is_signed <= width
+               ? term_or(terms, difference.is_exact, fits)
+               : fits;
 }
 
 Term float_hide_nan(Terms *terms, Term result) {

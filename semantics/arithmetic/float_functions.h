@@ -1,7 +1,8 @@
 // IEEE arithmetic on bit patterns, shared by the instructions and the IR reader.
 //
 // A term's width gives its format: 16, 32 or 64. The environment is the default one: round to
-// nearest, denormals kept, exceptions masked. Signs, comparisons, minimum and maximum are exact.
+// nearest, denormals kept, exceptions masked. Signs, comparisons, minimum, maximum and
+// conversions to integers are exact.
 // The rest are uninterpreted functions, written so that equal operations give equal terms; on
 // constants they give what x86 computes.
 #ifndef VSHUF_SEMANTICS_ARITHMETIC_FLOAT_FUNCTIONS_H
@@ -36,6 +37,9 @@ Term float_subtract(Terms *terms, Term a, Term b);
 Term float_multiply(Terms *terms, Term a, Term b);
 Term float_divide(Terms *terms, Term a, Term b);
 Term float_square_root(Terms *terms, Term a);
+
+// What rcpps gives, or rsqrtps. Processors differ, so not even a constant has a known result.
+Term float_estimate(Terms *terms, Term a, bool of_root);
 
 // ±(a * b) ± c, rounded once. Not for 16 bits.
 Term float_fused(Terms *terms, Term a, Term b, Term c, bool negate_product, bool negate_addend);

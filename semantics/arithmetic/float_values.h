@@ -14,10 +14,17 @@ typedef enum {
     FLOAT_ROUND,
     FLOAT_CONVERT,
     FLOAT_FROM_SIGNED,
-    FLOAT_FROM_UNSIGNED,
-    FLOAT_TO_INTEGER,
+    FLOAT_RECIPROCAL_ESTIMATE,
+    FLOAT_ROOT_ESTIMATE,
     FLOAT_SOME_NAN,
 } FloatFunction;
+
+// The name covers the widths too, as a solver's function has one signature.
+static inline uint64_t float_function_name(FloatFunction function, Rounding rounding,
+                                           unsigned argument_width, unsigned width) {
+    return FLOAT_FUNCTION_NAMES +
+           (function << 12 | rounding << 8 | argument_width / 8 << 4 | width / 8);
+}
 
 static inline unsigned fraction_bits(unsigned width) {
     return width == 16 ? 10 : width == 32 ? 23 : 52;

@@ -2,6 +2,7 @@
 #include "semantics/code/library_call.h"
 
 #include "semantics/arithmetic/bit_functions.h"
+#include "semantics/arithmetic/float_functions.h"
 #include "support/array.h"
 
 #include <string.h>
@@ -100,6 +101,7 @@ static void clobber_registers(Machine *machine, const Convention *convention) {
             machine->vector[i][byte] = term_fresh(terms, 8);
     for (unsigned i = 0; i < MASK_REGISTERS; i++)
         machine->mask[i] = term_fresh(terms, 64);
+    machine_forget_mmx(machine);
     for (Flag flag = 0; flag < FLAG_COUNT; flag++)
         machine->flag[flag] = term_fresh(terms, 1);
 }
@@ -133,4 +135,30 @@ bool library_execute(const LibraryCall *call, uint64_t length, Error *error) {
     clobber_registers(call->machine, call->convention);
     call->machine->general[call->convention->result_generals.number[0]] = call->destination;
     return done;
+}
+
+bool library_convert(const char *name, Machine *machine, Target target) {
+    static const struct {
+        const char *name;
+        unsigned from, to;
+    } conversions[] = {
+        {"__extendhfsf2", 16, 32}, {"__truncsfhf2", 32, 16}, {"__truncdfhf2", 64, 16}};
+    Terms *terms = machine->terms;
+    for (size_t i = 0; i < LENGTH(conversions); i++) {
+        if (strcmp(name, conversions[i].name) != 0 || target.bits == 32 ||
+            target.system == SYSTEM_DARWIN || target.system == SYSTEM_WINDOWS)
+            continue;
+        Vector content = machine_read(machine, ZYDIS_REGISTER_XMM0);
+        Term given = vector_lane(terms, &content, conversions[i].from, 0);
+        clobber_registers(machine, convention_of(target, CALL_C));
+        content = machine_read(machine, ZYDIS_REGISTER_XMM0);
+        vector_set_lane(terms, &content, 0,
+                        float_convert(terms, given, conversions[i].to, ROUND_NEAREST));
+        machine_write(machine, ZYDIS_REGISTER_XMM0, &content);
+        // Before LLVM 15 the half came back here. No verdict rests on an uninterpreted function.
+        machine->general[0] =
+            term_apply(terms, 64, FLOAT_FUNCTION_NAMES, term_fresh(terms, 64), NO_TERM, NO_TERM);
+        return true;
+    }
+    return false;
 }

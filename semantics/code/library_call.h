@@ -36,4 +36,8 @@ Term library_overlaps(const LibraryCall *call, uint64_t length);
 // Does all but return, and leaves junk in every register that a callee may change.
 bool library_execute(const LibraryCall *call, uint64_t length, Error *error);
 
+// The same for the compiler runtime's conversions to and from half. False, with nothing done, if
+// the name is none of them, or the target is not x86-64 ELF.
+bool library_convert(const char *name, Machine *machine, Target target);
+
 #endif

@@ -60,7 +60,7 @@ typedef struct {
 // Concrete inputs on which the source is defined, and what it demands of the code on them.
 typedef struct {
     uint8_t vector[VECTOR_REGISTERS][VECTOR_MAX_BYTES];
-    uint64_t general[GENERAL_REGISTERS], mask[MASK_REGISTERS];
+    uint64_t general[GENERAL_REGISTERS], mask[MASK_REGISTERS], mmx[MMX_REGISTERS];
     bool flag[FLAG_COUNT];
     // Sorted and apart. Besides the image's code and constants, this is all that may be touched.
     ARRAY(Span) memory;

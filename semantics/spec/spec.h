@@ -156,6 +156,7 @@ typedef struct {
     unsigned result_size, result_alignment; // of a structure; else 0
     unsigned stored_lane_bits;              // for reports: the lane width of what is stored, or 0
     unsigned network_bytes; // for the cost of a network: the width of its vectors; else 0
+    Term in_mmx_state; // where the source returns without emms, as the code then may; or NO_TERM
     Term defined; // where the source has no undefined behaviour, besides what its accesses imply
 
     // The function's own target, which bears on where arguments are placed. Set by the reader.

@@ -33,6 +33,7 @@ typedef struct {
     unsigned input_count;
     Term immediate[2]; // 8 bits each, or NO_TERM
     bool from_memory, to_memory;
+    bool is_mmx; // so a block is 64 bits
 
     Term mask;    // one bit per lane, 64 wide; all ones without a write mask
     Vector under; // what masked-off lanes get: the old destination, or zeros
@@ -90,7 +91,7 @@ struct Definition {
     Domain domain;
     uint32_t variant; // tells apart rows that share a function
 
-    // Instead of `meaning`, for the general-purpose instructions.
+    // Instead of `meaning`, for the general-purpose instructions and for gathers.
     bool (*effect)(Machine *machine, const Instruction *instruction, Error *error);
     void (*scalar)(Scalar *scalar); // what the effect runs for a general-purpose row; see scalar.h
 };
@@ -149,9 +150,9 @@ static inline Term immediate_bits(const Operation *op, unsigned low, unsigned wi
     return term_extract(op->terms, op->immediate[0], low, width);
 }
 
-// Lanes in each 128 bits.
+// Lanes in each 128 bits, or in an MMX register.
 static inline unsigned block_lanes(const Operation *op) {
-    return 128 / op->lane_bits;
+    return (op->is_mmx ? 64 : 128) / op->lane_bits;
 }
 
 // Lane first + (index modulo count) of an input, for a power of two.

@@ -23,7 +23,7 @@ static ZydisRegisterClass class_of(const ZydisDecodedOperand *operand) {
 static bool is_vector_register(const ZydisDecodedOperand *operand) {
     ZydisRegisterClass class = class_of(operand);
     return class == ZYDIS_REGCLASS_XMM || class == ZYDIS_REGCLASS_YMM ||
-           class == ZYDIS_REGCLASS_ZMM;
+           class == ZYDIS_REGCLASS_ZMM || class == ZYDIS_REGCLASS_MMX;
 }
 
 static unsigned operand_bytes(const ZydisDecodedOperand *operand) {
@@ -209,6 +209,7 @@ static void prepare(Machine *machine, const Instruction *instruction, const Oper
     const ZydisDecodedOperand *destination = operands->destination;
     operation_init(op, machine->terms, instruction->definition, operand_bytes(destination));
     op->machine = machine;
+    op->is_mmx = instruction_is_mmx(instruction);
     op->to_memory = is_memory(destination);
     if (!op->to_memory && !is_vector_register(destination) && operands->source_count > 0 &&
         op->lane_bits > 0) {
@@ -283,6 +284,8 @@ bool machine_execute_with(Machine *machine, const Instruction *instruction, cons
     if (!instruction->definition)
         return instruction_is_string(instruction) ? string_execute(machine, instruction, error)
                                                   : refuse(instruction, error);
+    if (instruction_is_mmx(instruction))
+        machine_enter_mmx(machine);
     if (instruction->definition->effect)
         return instruction->definition->effect(machine, instruction, error);
 

@@ -20,8 +20,7 @@ static bool operand_is_modelled(const ZydisDecodedOperand *operand) {
     case ZYDIS_OPERAND_TYPE_REGISTER:
         return machine_has_register(operand->reg.value);
     case ZYDIS_OPERAND_TYPE_MEMORY:
-        return (operand->mem.type == ZYDIS_MEMOP_TYPE_MEM ||
-                operand->mem.type == ZYDIS_MEMOP_TYPE_AGEN) &&
+        return operand->mem.type != ZYDIS_MEMOP_TYPE_MIB &&
                operand->mem.segment != ZYDIS_REGISTER_FS &&
                operand->mem.segment != ZYDIS_REGISTER_GS;
     default:
@@ -35,6 +34,12 @@ static bool is_exotic(const ZydisDecodedInstruction *decoded) {
     case ZYDIS_MNEMONIC_MOVSXD:
     case ZYDIS_MNEMONIC_LEAVE:
         return decoded->operand_width == 16;
+    case ZYDIS_MNEMONIC_CVTPI2PS: // whether it enters the MMX state, if it reads memory
+        return decoded->raw.modrm.mod != 3;
+    case ZYDIS_MNEMONIC_MASKMOVQ:
+    case ZYDIS_MNEMONIC_MASKMOVDQU:
+    case ZYDIS_MNEMONIC_VMASKMOVDQU: // their hidden operand takes a segment too
+        return decoded->attributes & (ZYDIS_ATTRIB_HAS_SEGMENT_FS | ZYDIS_ATTRIB_HAS_SEGMENT_GS);
     case ZYDIS_MNEMONIC_NOP: // the others are reserved for extensions
         return decoded->opcode != 0x90 && decoded->opcode != 0x1F;
     default:
@@ -96,7 +101,7 @@ static bool form_is_modelled(const Instruction *instruction) {
     // The string instructions movsd and cmpsd share their names with SSE2's.
     if (decoded->meta.category == ZYDIS_CATEGORY_STRINGOP ||
         decoded->encoding == ZYDIS_INSTRUCTION_ENCODING_MVEX || is_exotic(decoded) ||
-        decoded->attributes & ZYDIS_ATTRIB_HAS_LOCK || decoded->avx.has_sae ||
+        decoded->attributes & ZYDIS_ATTRIB_HAS_LOCK ||
         decoded->avx.rounding.mode != ZYDIS_ROUNDING_MODE_INVALID || has_odd_addresses(decoded) ||
         has_disputed_bits(instruction))
         return false;
@@ -170,6 +175,16 @@ bool instruction_exceeds_isa(const Instruction *instruction, Isa isa, Error *why
                   isa_feature_name((IsaFeature)((Isa)1 << (63 - __builtin_clzll(missing)))), name);
     }
     return true;
+}
+
+bool instruction_is_mmx(const Instruction *instruction) {
+    for (unsigned i = 0; i < instruction->decoded.operand_count_visible; i++) {
+        const ZydisDecodedOperand *operand = &instruction->operands[i];
+        if (operand->type == ZYDIS_OPERAND_TYPE_REGISTER &&
+            operand->reg.value >= ZYDIS_REGISTER_MM0 && operand->reg.value <= ZYDIS_REGISTER_MM7)
+            return true;
+    }
+    return false;
 }
 
 bool mnemonic_compares_floats(ZydisMnemonic mnemonic) {

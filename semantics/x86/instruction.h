@@ -34,6 +34,9 @@ const Definition *instruction_fallback(const Instruction *instruction);
 // Whether its result tells a denormal from zero only as far as MXCSR lets it.
 bool mnemonic_compares_floats(ZydisMnemonic mnemonic);
 
+// Whether it names an MMX register.
+bool instruction_is_mmx(const Instruction *instruction);
+
 // In Intel syntax.
 void instruction_text(const Instruction *instruction, char text[INSTRUCTION_TEXT_SIZE]);
 

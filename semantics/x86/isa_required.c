@@ -1,6 +1,8 @@
 // Translates Zydis's ISA sets into features.
 #include "semantics/x86/isa.h"
 
+#include "support/text.h"
+
 #define SET(name, isa)                                                                             \
     case ZYDIS_ISA_SET_##name:                                                                     \
         return isa
@@ -8,6 +10,16 @@
     SET(name##_128, (isa) | ISA_AVX512VL);                                                         \
     SET(name##_256, (isa) | ISA_AVX512VL);                                                         \
     SET(name##_512, isa)
+
+// MMX itself is taken as given, as the x87 is. Zydis counts what later extensions added to it.
+static Isa mmx_required(ZydisMnemonic mnemonic) {
+    const char *name = ZydisMnemonicGetString(mnemonic);
+    return names_include("pshufw pextrw pinsrw pmovmskb pavg* pmin* pmax* pmulhuw psadbw movntq "
+                         "maskmovq",
+                         name, strlen(name))
+               ? ISA_SSE
+               : 0;
+}
 
 Isa isa_required(const ZydisDecodedInstruction *instruction) {
     // It runs as a no-op on processors without its extension.
@@ -26,6 +38,10 @@ Isa isa_required(const ZydisDecodedInstruction *instruction) {
     case ZYDIS_ISA_SET_LONGMODE:
     case ZYDIS_ISA_SET_X87:
         return 0;
+        SET(PENTIUMMMX, mmx_required(instruction->mnemonic));
+        SET(SSE2MMX, ISA_SSE2);
+        SET(SSSE3MMX, ISA_SSSE3);
+        SET(AVX2GATHER, ISA_AVX2);
         SET(SSE, ISA_SSE);
         SET(SSE_PREFETCH, ISA_SSE);
         SET(SSE2, ISA_SSE2);

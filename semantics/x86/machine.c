@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-typedef enum { FILE_NONE, FILE_GENERAL, FILE_VECTOR, FILE_MASK } RegisterFile;
+typedef enum { FILE_NONE, FILE_GENERAL, FILE_VECTOR, FILE_MASK, FILE_MMX } RegisterFile;
 
 typedef struct {
     RegisterFile file;
@@ -25,6 +25,7 @@ static RegisterLocation locate(ZydisRegister name) {
         {ZYDIS_REGISTER_AH, ZYDIS_REGISTER_BH, {FILE_GENERAL, 0, 8, 8}},
         {ZYDIS_REGISTER_SPL, ZYDIS_REGISTER_R15B, {FILE_GENERAL, 4, 0, 8}},
         {ZYDIS_REGISTER_K0, ZYDIS_REGISTER_K7, {FILE_MASK, 0, 0, 64}},
+        {ZYDIS_REGISTER_MM0, ZYDIS_REGISTER_MM7, {FILE_MMX, 0, 0, 64}},
     };
     for (size_t i = 0; i < sizeof ranges / sizeof *ranges; i++) {
         if (name >= ranges[i].first && name <= ranges[i].last) {
@@ -53,6 +54,8 @@ static Term or_junk(Machine *machine, Term *state, unsigned width, unsigned name
 static Term whole_register(Machine *machine, RegisterLocation at) {
     if (at.file == FILE_MASK)
         return or_junk(machine, &machine->mask[at.number], 64, JUNK_MASK + at.number);
+    if (at.file == FILE_MMX)
+        return or_junk(machine, &machine->mmx[at.number], 64, JUNK_MMX + at.number);
     return or_junk(machine, &machine->general[at.number], 64, JUNK_GENERAL + at.number);
 }
 
@@ -72,7 +75,9 @@ void machine_set(Machine *machine, ZydisRegister name, Term value) {
             value = term_concat(terms, value, term_extract(terms, old, 0, at.low_bit));
         value = term_concat(terms, term_extract(terms, old, top, 64 - top), value);
     }
-    Term *file = at.file == FILE_MASK ? machine->mask : machine->general;
+    Term *file = at.file == FILE_MASK  ? machine->mask
+                 : at.file == FILE_MMX ? machine->mmx
+                                       : machine->general;
     file[at.number] = term_zero_extend(terms, value, 64);
 }
 
@@ -101,6 +106,18 @@ Term machine_flag(Machine *machine, Flag flag) {
 
 Term machine_x87_depth(const Machine *machine) {
     return machine->x87_depth ? machine->x87_depth : term_constant(machine->terms, 8, 0);
+}
+
+void machine_enter_mmx(Machine *machine) {
+    Terms *terms = machine->terms;
+    machine->x87_depth = term_constant(terms, 8, X87_REGISTERS);
+    for (unsigned i = 0; i < X87_REGISTERS; i++)
+        machine->x87[i] = (X87Value){term_fresh(terms, 32), term_fresh(terms, 64)};
+}
+
+void machine_forget_mmx(Machine *machine) {
+    for (unsigned i = 0; i < MMX_REGISTERS; i++)
+        machine->mmx[i] = term_fresh(machine->terms, 64);
 }
 
 static void merge_x87(Machine *machine, const Machine *other, Term condition) {
@@ -133,6 +150,7 @@ void machine_merge(Machine *machine, Machine *other, Term condition) {
                 condition);
     merge_x87(machine, other, condition);
     merge_terms(machine, machine->mask, other->mask, MASK_REGISTERS, 64, JUNK_MASK, condition);
+    merge_terms(machine, machine->mmx, other->mmx, MMX_REGISTERS, 64, JUNK_MMX, condition);
     merge_terms(machine, machine->flag, other->flag, FLAG_COUNT, 1, JUNK_FLAG, condition);
     for (unsigned i = 0; i < VECTOR_REGISTERS; i++)
         merge_terms(machine, machine->vector[i], other->vector[i], VECTOR_MAX_BYTES, 8,
@@ -141,6 +159,13 @@ void machine_merge(Machine *machine, Machine *other, Term condition) {
 
 Term machine_address(Machine *machine, const Instruction *instruction,
                      const ZydisDecodedOperand *operand) {
+    ZydisRegister index = operand->mem.index;
+    return machine_indexed_address(machine, instruction, operand,
+                                   index ? machine_get(machine, index) : NO_TERM);
+}
+
+Term machine_indexed_address(Machine *machine, const Instruction *instruction,
+                             const ZydisDecodedOperand *operand, Term index) {
     Terms *terms = machine->terms;
     const ZydisDecodedOperandMem *memory = &operand->mem;
     unsigned width = instruction->decoded.address_width;
@@ -150,9 +175,9 @@ Term machine_address(Machine *machine, const Instruction *instruction,
         displacement += instruction->address + instruction->decoded.length;
     else if (memory->base != ZYDIS_REGISTER_NONE)
         sum = term_zero_extend(terms, machine_get(machine, memory->base), width);
-    if (memory->index != ZYDIS_REGISTER_NONE) {
-        Term index = term_zero_extend(terms, machine_get(machine, memory->index), width);
-        index = term_mul(terms, index, term_constant(terms, width, memory->scale));
+    if (index != NO_TERM) {
+        index = term_mul(terms, term_zero_extend(terms, index, width),
+                         term_constant(terms, width, memory->scale));
         sum = sum == NO_TERM ? index : term_add(terms, sum, index);
     }
     Term offset = term_constant(terms, width, displacement);

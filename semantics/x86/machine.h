@@ -26,7 +26,8 @@ typedef struct {
 
 typedef enum { FLAG_CARRY, FLAG_PARITY, FLAG_ZERO, FLAG_SIGN, FLAG_OVERFLOW, FLAG_COUNT } Flag;
 
-enum { GENERAL_REGISTERS = 16, VECTOR_REGISTERS = 32, MASK_REGISTERS = 8, X87_REGISTERS = 8 };
+enum { GENERAL_REGISTERS = 16, VECTOR_REGISTERS = 32, MASK_REGISTERS = 8 };
+enum { X87_REGISTERS = 8, MMX_REGISTERS = 8 };
 
 // What storing an x87 register gives.
 typedef struct {
@@ -41,15 +42,21 @@ enum {
     JUNK_MASK = 0x11100,
     JUNK_FLAG = 0x11200,
     JUNK_CANARY = 0x11300,
+    JUNK_MMX = 0x11400,
 };
+
+#define DIVIDE_ERROR "divides by zero, or gets a quotient that is too large"
 
 // A result that the ISA leaves undefined is a fresh variable, in concrete runs too.
 struct Machine {
     Terms *terms;
     Memory memory;
+    // May be NULL. Hears where an instruction raises a divide error; its context is the memory's.
+    void (*on_trap)(void *context, Term condition);
     Term general[GENERAL_REGISTERS]; // 64 bits, in encoding order
     Term vector[VECTOR_REGISTERS][VECTOR_MAX_BYTES];
     Term mask[MASK_REGISTERS]; // 64 bits
+    Term mmx[MMX_REGISTERS];   // 64 bits; see machine_enter_mmx
     Term flag[FLAG_COUNT];
     X87Value x87[X87_REGISTERS]; // from the top; NO_TERM where empty
     Term x87_depth;              // see machine_x87_depth
@@ -59,7 +66,7 @@ struct Machine {
 
 void machine_init(Machine *machine, Terms *terms, Memory memory);
 
-// Whether the register is a general, vector or mask register.
+// Whether the register is a general, vector, MMX or mask register.
 bool machine_has_register(ZydisRegister name);
 
 // Reads or replaces exactly the named register's bytes. Only a 32-bit general register also clears
@@ -67,7 +74,7 @@ bool machine_has_register(ZydisRegister name);
 Vector machine_read(Machine *machine, ZydisRegister name);
 void machine_write(Machine *machine, ZydisRegister name, const Vector *value);
 
-// The same for a general or mask register, as one term.
+// The same for a general, MMX or mask register, as one term.
 Term machine_get(Machine *machine, ZydisRegister name);
 void machine_set(Machine *machine, ZydisRegister name, Term value);
 
@@ -76,12 +83,24 @@ Term machine_flag(Machine *machine, Flag flag);
 // How many x87 registers are full, in 8 bits. None are at first.
 Term machine_x87_depth(const Machine *machine);
 
+// MMX and the x87 share their registers, so each leaves those of the other undefined. An MMX
+// instruction also marks the whole stack as full, until emms.
+void machine_enter_mmx(Machine *machine);
+void machine_forget_mmx(Machine *machine);
+
 // Takes the other machine's state where the condition holds.
 void machine_merge(Machine *machine, Machine *other, Term condition);
 
 // The address that a memory operand names.
 Term machine_address(Machine *machine, const Instruction *instruction,
                      const ZydisDecodedOperand *operand);
+
+// The same with 64 bits in place of the index register's, or NO_TERM for none.
+Term machine_indexed_address(Machine *machine, const Instruction *instruction,
+                             const ZydisDecodedOperand *operand, Term index);
+
+// How many lanes a gather or scatter moves.
+unsigned scattered_lanes(const Instruction *instruction);
 
 // Fails with ERROR_UNSUPPORTED on what is not modelled, or with the memory's error.
 bool machine_execute(Machine *machine, const Instruction *instruction, Error *error);

@@ -14,7 +14,7 @@ void operation_init(Operation *operation, Terms *terms, const Definition *defini
         operation->in[i] = zero;
     operation->input_count = 0;
     operation->immediate[0] = operation->immediate[1] = NO_TERM;
-    operation->from_memory = operation->to_memory = operation->zeroing = false;
+    operation->from_memory = operation->to_memory = operation->zeroing = operation->is_mmx = false;
     operation->mask = term_constant(terms, 64, UINT64_MAX);
     operation->under = operation->out = zero;
     operation->lanes = definition->lane_bits ? result_bytes * 8 / definition->lane_bits : 0;

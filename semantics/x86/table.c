@@ -9,10 +9,11 @@ extern const Family move_family, shuffle_family, blend_family, permute_family, l
     shift_family, resize_family, bit_field_family, arithmetic_family, multiply_family,
     compare_family, mask_register_family, float_arithmetic_family, float_convert_family,
     scalar_move_family, scalar_arithmetic_family, scalar_shift_family, scalar_bits_family,
-    x87_family;
+    x87_family, gather_family;
 
 static const Family *const families[] = {
     &move_family,
+    &gather_family,
     &shuffle_family,
     &blend_family,
     &permute_family,

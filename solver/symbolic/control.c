@@ -32,6 +32,12 @@ static void trap(SymbolicRun *run, Term happens, uint64_t where) {
     must_not_happen(run, MUST_NOT_TRAP, happens, where, "is reached, and aborts the program");
 }
 
+void control_divide_error(void *context, Term condition) {
+    SymbolicRun *run = context;
+    must_not_happen(run, MUST_NOT_TRAP, guard_and(run->terms, run->guard, condition),
+                    run->instruction->address, DIVIDE_ERROR);
+}
+
 void control_leave_isa(SymbolicRun *run) {
     must_not_happen(run, MUST_STAY_IN_ISA, run->guard, run->instruction->address, NULL);
     end_path(run);
@@ -84,6 +90,14 @@ static bool call_library(SymbolicRun *run, const Callee *callee, Error *error) {
                         .machine = &run->machine,
                         .convention = convention_of(run->spec->target, CALL_C)};
     uint64_t length, here = run->instruction->address;
+    if (!call.function && is_aligned_for_call(run) &&
+        library_convert(callee->import, &run->machine, run->spec->target)) {
+        run->is_in_library = true;
+        stack_memory_lose_red_zone(run);
+        bool has_left = leave_call(run, error);
+        run->is_in_library = false;
+        return has_left;
+    }
     if (!call.function)
         return FAIL(error, ERROR_UNSUPPORTED, "it calls %s, which the code does not define",
                     callee->import);

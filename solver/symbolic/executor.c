@@ -307,6 +307,7 @@ bool run_function(SymbolicRun *run, const RunCase *given, Error *error) {
         .assumed = given->spec->defined,
         .stack_modulus = given->placement->stack_alignment};
     machine_init(&run->machine, terms, (Memory){run, load, store});
+    run->machine.on_trap = control_divide_error;
     caller_memory_open(run);
     stack_memory_open(run);
     if (run->out_of_memory)

@@ -208,6 +208,8 @@ bool run_confine(SymbolicRun *run, const Access *access, Location location, int6
 // Carries out the current instruction, which is a transfer.
 bool control_transfer(SymbolicRun *run, Error *error);
 void control_leave_isa(SymbolicRun *run);
+// For Machine.on_trap.
+void control_divide_error(void *context, Term condition);
 
 // Sets a copy of the path aside.
 bool paths_park(SymbolicRun *run, Error *error);

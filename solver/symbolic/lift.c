@@ -92,6 +92,9 @@ bool lift_results(Spec *spec, const SymbolicRun *run, Error *error) {
                                term_constant(terms, 8, (uint64_t)part->low % 8));
         spec->bytes.items[byte].value = term_or(terms, spec->bytes.items[byte].value, placed);
     }
+    if (run->machine.x87_depth != NO_TERM)
+        spec->in_mmx_state =
+            term_eq(terms, run->machine.x87_depth, term_constant(terms, 8, X87_REGISTERS));
     if (computes_floats(terms))
         spec->exploration->assumptions |= ASSUMED_ANY_NAN;
     return is_comparable(spec, error) && shows_anything(spec, run, error);

@@ -22,7 +22,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         abort();
     for (size_t i = 0; i < lines.count; i++) {
         const RunLine *line = &lines.items[i];
-        if ((i > 0 && line->line <= line[-1].line) || !line->settings.cpu ||
+        if ((i > 0 && line->line < line[-1].line) || !line->settings.cpu ||
             !line->settings.features || (!*line->skipped && !is_inert(line->options)))
             abort();
     }

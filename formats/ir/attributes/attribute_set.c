@@ -32,12 +32,13 @@ static void check_attribute(Reader *reader, LLVMAttributeRef attribute) {
 
 AttributeSet attributes_at(Reader *reader, LLVMValueRef function, LLVMValueRef call,
                            LLVMAttributeIndex index) {
-    unsigned declared = LLVMGetAttributeCountAtIndex(function, index);
+    unsigned declared = function ? LLVMGetAttributeCountAtIndex(function, index) : 0;
     AttributeSet set = {NULL, declared + (call ? LLVMGetCallSiteAttributeCount(call, index) : 0)};
     if (set.count == 0)
         return set;
     set.items = (LLVMAttributeRef *)reader_allocate(reader, set.count, sizeof(LLVMAttributeRef));
-    LLVMGetAttributesAtIndex(function, index, set.items);
+    if (function)
+        LLVMGetAttributesAtIndex(function, index, set.items);
     if (call)
         LLVMGetCallSiteAttributes(call, index, set.items + declared);
     for (unsigned i = 0; i < set.count; i++)

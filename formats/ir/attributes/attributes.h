@@ -15,7 +15,7 @@ typedef struct {
     unsigned count;
 } AttributeSet;
 
-// Those of the function, and of a call to it unless that is NULL. Each goes through its table.
+// Those of the function, and of a call to it; either may be NULL. Each goes through its table.
 AttributeSet attributes_at(Reader *reader, LLVMValueRef function, LLVMValueRef call,
                            LLVMAttributeIndex index);
 

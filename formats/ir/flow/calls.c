@@ -159,7 +159,7 @@ static Value run_library(Reader *reader, LLVMValueRef callee, const Value *argum
 Value translate_call(Reader *reader) {
     LLVMValueRef callee = LLVMGetCalledValue(reader->instruction);
     if (LLVMIsAInlineAsm(callee))
-        refuse(reader, "inline assembly is not modelled");
+        return translate_inline_assembly(reader, callee);
     if (!LLVMIsAFunction(callee))
         refuse(reader, "an indirect call is not modelled");
     if (is_fatal_call(reader->instruction)) {

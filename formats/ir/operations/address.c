@@ -92,15 +92,18 @@ static void check_bounds(Reader *reader, Term address) {
                  "a getelementptr inbounds leaves its object");
 }
 
+// A scalar stands for all lanes.
+static Bits lane_of(Reader *reader, LLVMValueRef name, unsigned lane) {
+    Value value = narrow(reader, value_of(reader, name));
+    return value.piece[value.type.is_vector ? lane : 0];
+}
+
 // The poison of its flags is left out, which can only ask more of the code, and is a doubt instead.
 // Otherwise every address would carry it.
-Value element_address(Reader *reader, LLVMValueRef gep) {
+static Bits lane_address(Reader *reader, LLVMValueRef gep, unsigned lane) {
     Terms *terms = reader->terms;
-    if (type_of(reader, LLVMTypeOf(gep)).is_vector)
-        refuse(reader, "a vector of addresses is not modelled");
     Taint taint = taint_none(terms);
-    Term address =
-        bits_settle(reader->spec, value_of(reader, LLVMGetOperand(gep, 0)).piece[0], &taint);
+    Term address = bits_settle(reader->spec, lane_of(reader, LLVMGetOperand(gep, 0), lane), &taint);
     LLVMGEPNoWrapFlags flags = LLVMGEPGetNoWrapFlags(gep);
     bool is_seen = flags && is_observed(gep), may_wrap = flags && !points_to_local(reader, address);
     LLVMTypeRef type = LLVMGetGEPSourceElementType(gep);
@@ -109,14 +112,14 @@ Value element_address(Reader *reader, LLVMValueRef gep) {
         Term count = NO_TERM;
         uint64_t size = 1, known = 0;
         if (i > 1 && LLVMGetTypeKind(type) == LLVMStructTypeKind) {
-            unsigned field = LLVMConstIntGetZExtValue(index);
+            term_value(terms, lane_of(reader, index, lane).value, &known);
+            unsigned field = (unsigned)known;
             count = term_like(terms, address, member_offset(reader, type, field));
             type = LLVMStructGetTypeAtIndex(type, field);
         } else {
             type = i > 1 ? LLVMGetElementType(type) : type;
             size = size_in_memory(reader, type);
-            count =
-                bits_settle(reader->spec, narrow(reader, value_of(reader, index)).piece[0], &taint);
+            count = bits_settle(reader->spec, lane_of(reader, index, lane), &taint);
             Term whole = term_sign_extend(terms, count, 64);
             count = term_sign_extend(terms, count, term_width(terms, address));
             if (may_wrap)
@@ -131,7 +134,12 @@ Value element_address(Reader *reader, LLVMValueRef gep) {
     }
     if (is_seen && flags & LLVMGEPFlagInBounds && reader->spec->objects.count > 0)
         check_bounds(reader, address);
-    Value pointer = value_new(reader, pointer_type(reader));
-    pointer.piece[0] = bits_result(terms, address, taint, ONTO_NEVER);
-    return pointer;
+    return bits_result(terms, address, taint, ONTO_NEVER);
+}
+
+Value element_address(Reader *reader, LLVMValueRef gep) {
+    Value pointers = value_new(reader, type_of(reader, LLVMTypeOf(gep)));
+    for (unsigned lane = 0; lane < pointers.type.lanes; lane++)
+        pointers.piece[lane] = lane_address(reader, gep, lane);
+    return pointers;
 }

@@ -65,7 +65,9 @@ Term overflows(Terms *terms, TermKind kind, Term a, Term b, bool is_signed) {
 
 Value translate_arithmetic(Reader *reader, TermKind kind) {
     Terms *terms = reader->terms;
-    Value a = narrow(reader, operand(reader, 0)), b = operand(reader, 1);
+    Value a = operand(reader, 0), b = operand(reader, 1);
+    if (a.type.lane_bits > 64)
+        return translate_wide_arithmetic(reader, kind);
     Value result = value_new(reader, a.type);
     for (unsigned lane = 0; lane < a.type.lanes; lane++) {
         Taint taint = taint_none(terms);

@@ -56,10 +56,33 @@ static Term absolute(IntrinsicLane *lane) {
 static Term saturating(IntrinsicLane *lane) {
     Terms *terms = lane->terms;
     Term a = lane->in[0], lowest = lowest_signed(terms, a);
+    if (term_width(terms, a) == 8 || term_width(terms, a) == 16) // x86 has these
+        return term_saturating(terms, lane->row->kind, a, lane->in[1], lane->row->is_signed);
     Term bound = lane->row->is_signed
                      ? term_ite(terms, term_sign(terms, a), lowest, term_not(terms, lowest))
                      : term_like(terms, a, lane->row->kind == TERM_ADD ? UINT64_MAX : 0);
     return term_ite(terms, overflow(lane), bound, plain(lane));
+}
+
+// -1, 0 or 1, in 64 bits.
+static Term order(IntrinsicLane *lane) {
+    Terms *terms = lane->terms;
+    return term_ite(terms, less(lane, lane->in[0], lane->in[1]),
+                    term_constant(terms, 64, UINT64_MAX),
+                    term_zero_extend(terms, less(lane, lane->in[1], lane->in[0]), 64));
+}
+
+static Term saturating_shift(IntrinsicLane *lane) {
+    Terms *terms = lane->terms;
+    Term a = lane->in[0], count = lane->in[1], lowest = lowest_signed(terms, a);
+    taint_poison_if(terms, &lane->taint,
+                    term_ult(terms, term_like(terms, a, term_width(terms, a) - 1), count));
+    Term moved = term_shl(terms, a, count);
+    Term back = term_binary(terms, lane->row->is_signed ? TERM_ASHR : TERM_LSHR, moved, count);
+    Term bound = lane->row->is_signed
+                     ? term_ite(terms, term_sign(terms, a), lowest, term_not(terms, lowest))
+                     : term_like(terms, a, UINT64_MAX);
+    return term_ite(terms, term_eq(terms, back, a), moved, bound);
 }
 
 static Term population(IntrinsicLane *lane) {
@@ -83,6 +106,10 @@ static const IntegerIntrinsic lanewise[] = {
     {"ssub.sat", saturating, TERM_SUB, true, ONTO_IF_ALL_UNDEF},
     {"uadd.sat", saturating, TERM_ADD, false, ONTO_IF_ALL_UNDEF},
     {"usub.sat", saturating, TERM_SUB, false, ONTO_IF_ALL_UNDEF},
+    {"sshl.sat", saturating_shift, .is_signed = true},
+    {"ushl.sat", saturating_shift, .is_signed = false},
+    {"scmp", order, .is_signed = true},
+    {"ucmp", order, .is_signed = false},
     {"abs", absolute, .onto = ONTO_NEVER},
     {"ctpop", population, .onto = ONTO_NEVER},
     {"ctlz", zero_run, .kind = TERM_SHL},
@@ -106,11 +133,11 @@ static Value apply_lanewise(Reader *reader, const IntegerIntrinsic *row) {
     for (unsigned i = 0; i < result.type.lanes; i++) {
         IntrinsicLane lane = {reader->terms, row, .taint = taint_none(reader->terms)};
         for (unsigned input = 0; input < LLVMGetNumArgOperands(reader->instruction); input++) {
-            Value source = operand(reader, input);
+            Value source = narrow(reader, operand(reader, input));
             lane.in[input] =
                 bits_settle(reader->spec, source.piece[i % source.type.lanes], &lane.taint);
         }
-        Term value = row->meaning(&lane);
+        Term value = term_extract(reader->terms, row->meaning(&lane), 0, result.type.lane_bits);
         result.piece[i] = bits_result(reader->terms, value, lane.taint, row->onto);
     }
     return result;

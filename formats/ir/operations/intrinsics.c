@@ -45,8 +45,10 @@ Value translate_intrinsic(Reader *reader, LLVMValueRef callee, const Value *argu
     name = memcpy(reader_allocate(reader, length, 1), name + 5, length - 5);
 
     static bool (*const families[])(Reader *, const char *, Value *) = {
-        translate_x86_intrinsic,  translate_integer_intrinsic, translate_memory_intrinsic,
-        translate_lane_intrinsic, translate_float_intrinsic,   translate_hint};
+        translate_gather_intrinsic, translate_wide_intrinsic,
+        translate_x86_intrinsic,    translate_integer_intrinsic,
+        translate_memory_intrinsic, translate_lane_intrinsic,
+        translate_float_intrinsic,  translate_hint};
     Value result = {0};
     bool known = false;
     reader->arguments = arguments;

@@ -1,6 +1,7 @@
 // The instructions and intrinsics that move whole lanes or members.
 #include "formats/ir/reader.h"
 
+#include "semantics/arithmetic/bit_functions.h"
 #include "support/text.h"
 
 #include <string.h>
@@ -181,6 +182,54 @@ static Value insert_subvector(Reader *reader) {
     return result;
 }
 
+static Value first_set_lane(Reader *reader) {
+    Terms *terms = reader->terms;
+    Value source = narrow(reader, operand(reader, 0));
+    Value result = narrow(reader, value_new(reader, result_type(reader)));
+    Taint taint = taint_none(terms);
+    Term none = term_constant(terms, 64, source.type.lanes), position = none;
+    for (unsigned lane = source.type.lanes; lane-- > 0;) {
+        Term is_clear = term_is_zero(terms, bits_settle(reader->spec, source.piece[lane], &taint));
+        position = term_ite(terms, is_clear, position, term_constant(terms, 64, lane));
+    }
+    if (constant_operand(reader, 1))
+        taint_poison_if(terms, &taint, term_eq(terms, position, none));
+    if (source.type.lanes > low_bits(result.type.lane_bits))
+        refuse(reader, "the result is too narrow for the number of lanes");
+    result.piece[0] = bits_result(terms, term_extract(terms, position, 0, result.type.lane_bits),
+                                  taint, ONTO_NEVER);
+    return result;
+}
+
+static Value lane_numbers(Reader *reader) {
+    Value result = narrow(reader, value_new(reader, result_type(reader)));
+    if (result.type.lanes - 1 > low_bits(result.type.lane_bits))
+        refuse(reader, "the result is too narrow for the number of lanes");
+    for (unsigned lane = 0; lane < result.type.lanes; lane++)
+        result.piece[lane] =
+            bits_plain(reader->terms, term_constant(reader->terms, result.type.lane_bits, lane));
+    return result;
+}
+
+// base + lane < count, without wrapping.
+static Value active_lanes(Reader *reader) {
+    Terms *terms = reader->terms;
+    Value result = value_new(reader, result_type(reader));
+    Taint taint = taint_none(terms);
+    Term base = bits_settle(reader->spec, narrow(reader, operand(reader, 0)).piece[0], &taint);
+    Term count = bits_settle(reader->spec, operand(reader, 1).piece[0], &taint);
+    Term left = term_zero_extend(terms, term_sub(terms, count, base), 64);
+    // Releases differ on whether a count of zero gives poison.
+    taint.undecided = term_or(terms, taint.undecided, term_is_zero(terms, count));
+    for (unsigned lane = 0; lane < result.type.lanes; lane++)
+        result.piece[lane] =
+            bits_result(terms,
+                        term_and(terms, term_ult(terms, base, count),
+                                 term_ult(terms, term_constant(terms, 64, lane), left)),
+                        taint, ONTO_NEVER);
+    return result;
+}
+
 bool translate_lane_intrinsic(Reader *reader, const char *name, Value *result) {
     if (has_stem(name, "vector.reverse"))
         *result = reverse(reader);
@@ -194,6 +243,15 @@ bool translate_lane_intrinsic(Reader *reader, const char *name, Value *result) {
         *result = window(reader, operand(reader, 0), (Value){0}, constant_operand(reader, 1));
     else if (has_stem(name, "vector.insert"))
         *result = insert_subvector(reader);
+    else if (has_stem(name, "experimental.cttz.elts"))
+        *result = first_set_lane(reader);
+    else if (has_stem(name, "stepvector") || has_stem(name, "experimental.stepvector"))
+        *result = lane_numbers(reader);
+    else if (has_stem(name, "get.active.lane.mask"))
+        *result = active_lanes(reader);
+    else if (has_stem(name, "experimental.vector.compress"))
+        *result = move_packed(reader, "mask.compress", operand(reader, 0), operand(reader, 2),
+                              operand(reader, 1));
     else
         return false;
     return true;

@@ -219,7 +219,7 @@ static unsigned argument_alignment(Reader *reader, unsigned index) {
 }
 
 // Before LLVM 22, masked.load and masked.store have their alignment as an operand.
-static MaskedAccess masked_access(Reader *reader, unsigned pointer, bool packed) {
+MaskedAccess masked_access(Reader *reader, unsigned pointer, bool packed) {
     bool has_alignment = LLVMGetNumArgOperands(reader->instruction) == 4;
     return (MaskedAccess){operand(reader, pointer), operand(reader, pointer + 1 + has_alignment),
                           has_alignment ? constant_operand(reader, pointer + 1)

@@ -8,10 +8,11 @@
 #include "semantics/arithmetic/float_functions.h"
 #include "semantics/x86/instruction.h"
 #include "semantics/x86/machine.h"
+#include "support/text.h"
 
 #include <string.h>
 
-enum { MAX_OPERANDS = 4, TEXT_PER_OPERAND = 3, CURRENT_ROUNDING = 4 };
+enum { MAX_OPERANDS = 4, TEXT_PER_OPERAND = 3, CURRENT_ROUNDING = 4, NO_EXCEPTIONS = 8 };
 
 typedef enum { PLANE_VALUE, PLANE_UNDEF, PLANE_POISON, PLANE_UNDECIDED, PLANE_ZERO } BytePlane;
 
@@ -29,6 +30,7 @@ typedef struct {
     ValueType type;
     IntrinsicOperand operands[MAX_OPERANDS];
     unsigned count;
+    bool is_mmx;
 } Call;
 
 static bool is_data(Use use) {
@@ -48,9 +50,18 @@ static Vector operand_plane(Terms *terms, const IntrinsicOperand *source, BytePl
 
 static Term read_flags(Terms *terms, const Machine *machine, FlagReading reading) {
     Term zero = machine->flag[FLAG_ZERO], carry = machine->flag[FLAG_CARRY];
-    if (reading == READS_NEITHER)
-        return term_not(terms, term_or(terms, zero, carry));
-    return reading == READS_ZERO ? zero : carry;
+    Term ordered = term_not(terms, machine->flag[FLAG_PARITY]);
+    const Term readings[] = {
+        [READS_ZERO] = zero,
+        [READS_CARRY] = carry,
+        [READS_NEITHER] = term_not(terms, term_or(terms, zero, carry)),
+        [READS_NO_CARRY] = term_not(terms, carry),
+        [READS_EQUAL] = term_and(terms, ordered, zero),
+        [READS_LESS] = term_and(terms, ordered, carry),
+        [READS_AT_MOST] = term_and(terms, ordered, term_or(terms, zero, carry)),
+        [READS_UNEQUAL] = term_not(terms, term_and(terms, ordered, zero)),
+    };
+    return readings[reading];
 }
 
 static bool leaves_bits_undefined(const Call *call) {
@@ -86,9 +97,12 @@ static Vector run(const Call *call, BytePlane plane) {
     Terms *terms = call->reader->terms;
     Operation op;
     operation_init(&op, terms, call->definition, value_bytes(call->type));
+    op.is_mmx = call->is_mmx;
     for (const IntrinsicOperand *source = call->operands; source < call->operands + call->count;
          source++) {
         Vector vector = operand_plane(terms, source, plane);
+        if (call->is_mmx && source->bytes.type.lanes <= 8)
+            vector.size = 8;
         if (source->use == USE_IMMEDIATE) {
             op.immediate[source->slot] = vector.byte[0];
         } else if (source->use == USE_MASK) {
@@ -188,27 +202,35 @@ static Taint lane_taint(const Call *call, unsigned lane) {
     return taint;
 }
 
-// Where it is not known which lanes an operand bears on, its poison is weakened to undef, which the
-// source allows, and the whole result is undecided.
-static Value settle_operand(Reader *reader, Use use, Value value, Term *undecided) {
+Value settle_weakly(Reader *reader, Value value, Term *undecided) {
     Terms *terms = reader->terms;
     Value settled = value_new(reader, value.type);
-    for (unsigned i = 0; i < value.type.lanes; i++) {
+    for (unsigned i = 0; i < value_pieces(value.type); i++) {
         Bits bits = value.piece[i];
         Taint taint = taint_none(terms);
-        bool is_whole = use == USE_WHOLE || use == USE_MASK;
-        if (is_whole)
-            bits.undef = term_or(terms, bits.undef, bits.poison);
+        bits.undef = term_or(terms, bits.undef, bits.poison);
         settled.piece[i] = bits_plain(terms, bits_settle(reader->spec, bits, &taint));
-        if (is_whole)
-            *undecided = term_or(terms, *undecided, taint.undecided);
+        *undecided = term_or(terms, *undecided, taint.undecided);
     }
+    return settled;
+}
+
+static Value settle_operand(Reader *reader, Use use, Value value, Term *undecided) {
+    if (use == USE_WHOLE || use == USE_MASK)
+        return settle_weakly(reader, value, undecided);
+    Value settled = value_new(reader, value.type);
+    Taint ignored = taint_none(reader->terms);
+    for (unsigned i = 0; i < value.type.lanes; i++)
+        settled.piece[i] =
+            bits_plain(reader->terms, bits_settle(reader->spec, value.piece[i], &ignored));
     return settled;
 }
 
 static bool is_float_arithmetic(const Call *call) {
     return call->type.kind == VALUE_FLOAT &&
-           (call->operands[0].use == USE_PAIRS || strcmp(call->intrinsic->stem, "addsub") == 0);
+           (call->operands[0].use == USE_PAIRS ||
+            names_include("addsub add.* sub.* mul.* div.*", call->intrinsic->stem,
+                          strlen(call->intrinsic->stem)));
 }
 
 static unsigned operand_count(const X86Intrinsic *intrinsic) {
@@ -219,9 +241,15 @@ static Value apply_intrinsic(Reader *reader, const X86Intrinsic *intrinsic,
                              const Value arguments[MAX_OPERANDS], ValueType type) {
     Terms *terms = reader->terms;
     unsigned width_rank = __builtin_ctz(arguments[0].type.lane_bits / 8) % 4;
-    Call call = {reader, intrinsic, definition_find(intrinsic->mnemonic[width_rank]), type,
-                 .count = operand_count(intrinsic)};
-    if (!call.definition || value_bytes(arguments[0].type) < 16)
+    Call call = {reader,
+                 intrinsic,
+                 definition_find(intrinsic->mnemonic[width_rank]),
+                 type,
+                 .count = operand_count(intrinsic),
+                 .is_mmx = !*intrinsic->stem};
+    if (!call.definition || arguments[0].type.lane_bits < 8 || arguments[0].type.lane_bits > 64 ||
+        (value_bytes(arguments[0].type) < 16 && !call.is_mmx) ||
+        value_bytes(arguments[0].type) > VECTOR_MAX_BYTES)
         refuse(reader, "this form of the intrinsic is not modelled");
     if (mnemonic_compares_floats(call.definition->mnemonic))
         check_float_comparison(reader);
@@ -252,19 +280,41 @@ static Value apply_intrinsic(Reader *reader, const X86Intrinsic *intrinsic,
 
 Value move_packed(Reader *reader, const char *stem, Value data, Value under, Value mask) {
     const Value arguments[MAX_OPERANDS] = {data, under, mask};
+    if (count_bits(data.type.lane_bits) != 1 || count_bits(data.type.lanes) != 1)
+        refuse(reader, "this form of the intrinsic is not modelled");
     return apply_intrinsic(reader, x86_intrinsic_find(stem), arguments, data.type);
 }
 
-static Value translate_register_form(Reader *reader, const X86Intrinsic *intrinsic) {
-    unsigned count = operand_count(intrinsic), given = LLVMGetNumArgOperands(reader->instruction);
-    // A 512-bit form may end in a rounding mode.
-    if (given != count &&
-        (given != count + 1 || constant_operand(reader, count) != CURRENT_ROUNDING))
+// A 512-bit form may end in a rounding mode. Exceptions are masked anyway.
+static void check_rounding(Reader *reader, unsigned count) {
+    unsigned given = LLVMGetNumArgOperands(reader->instruction);
+    uint64_t mode = given == count + 1 ? constant_operand(reader, count) : 0;
+    if (given != count && mode != CURRENT_ROUNDING && mode != NO_EXCEPTIONS)
         refuse(reader, "this form of the intrinsic is not modelled");
+}
+
+static Value translate_register_form(Reader *reader, const X86Intrinsic *intrinsic) {
+    unsigned count = operand_count(intrinsic);
+    check_rounding(reader, count);
     Value arguments[MAX_OPERANDS] = {operand(reader, 0)};
     for (unsigned i = 1; i < count; i++)
         arguments[i] = operand(reader, i);
     return apply_intrinsic(reader, intrinsic, arguments, result_type(reader));
+}
+
+static Value compare_to_mask(Reader *reader, const char *stem) {
+    check_rounding(reader, 4);
+    X86Intrinsic intrinsic = *x86_intrinsic_find(stem);
+    intrinsic.operands = "w0 w1 i0";
+    const Value arguments[MAX_OPERANDS] = {operand(reader, 0), operand(reader, 1),
+                                           operand(reader, 2)};
+    Value mask = operand(reader, 3);
+    Value holds = value_reinterpret(
+        reader, apply_intrinsic(reader, &intrinsic, arguments, integer_type(1, 64)), mask.type);
+    for (unsigned lane = 0; lane < mask.type.lanes; lane++)
+        holds.piece[lane] =
+            bits_logic(reader->terms, TERM_AND, holds.piece[lane], mask.piece[lane]);
+    return holds;
 }
 
 // vpmovdb and its kin, to memory: the unmasked register form, then a masked store of its lanes.
@@ -281,27 +331,71 @@ static void store_narrowed(Reader *reader, const X86Intrinsic *intrinsic) {
     masked_store(reader, (MaskedAccess){operand(reader, 0), mask, .alignment = 1}, narrowed);
 }
 
-static MaskedAccess masked_by_signs(Reader *reader) {
-    Value signs = operand(reader, 1), mask = value_new(reader, integer_type(signs.type.lanes, 1));
+static MaskedAccess masked_by_signs(Reader *reader, Value pointer, Value signs) {
+    Value mask = value_new(reader, integer_type(signs.type.lanes, 1));
     for (unsigned lane = 0; lane < signs.type.lanes; lane++)
         mask.piece[lane] =
             bits_extract(reader->terms, signs.piece[lane], signs.type.lane_bits - 1, 1);
+    return (MaskedAccess){pointer, mask, .alignment = 1};
+}
+
+// Through the first operand, at any alignment.
+static MaskedAccess unmasked(Reader *reader, unsigned lanes) {
+    Value mask = value_new(reader, integer_type(lanes, 1));
+    for (unsigned lane = 0; lane < lanes; lane++)
+        mask.piece[lane] = bits_plain(reader->terms, term_constant(reader->terms, 1, 1));
     return (MaskedAccess){operand(reader, 0), mask, .alignment = 1};
 }
 
-static Value load_unaligned(Reader *reader) {
-    ValueType type = result_type(reader);
-    Value mask = value_new(reader, integer_type(type.lanes, 1));
-    for (unsigned lane = 0; lane < type.lanes; lane++)
-        mask.piece[lane] = bits_plain(reader->terms, term_constant(reader->terms, 1, 1));
-    return masked_load(reader, (MaskedAccess){operand(reader, 0), mask, .alignment = 1},
-                       value_filled(reader, type, bits_zero));
+// Like its instruction, it may fault on the bytes that it leaves out.
+static void store_bytes_by_signs(Reader *reader) {
+    ValueType bytes = integer_type(value_bytes(operand(reader, 0).type), 8);
+    MaskedAccess access = masked_by_signs(reader, operand(reader, 2),
+                                          value_reinterpret(reader, operand(reader, 1), bytes));
+    masked_store(reader, access, value_reinterpret(reader, operand(reader, 0), bytes));
+    spec_make_readable(reader->spec, access.pointer.piece[0].value, bytes.lanes,
+                       term_constant(reader->terms, 1, 1));
+}
+
+void note_mmx_state(Reader *reader, bool enters) {
+    Terms *terms = reader->terms;
+    Spec *spec = reader->spec;
+    spec->in_mmx_state =
+        term_ite(terms, spec->guard, term_constant(terms, 1, enters),
+                 spec->in_mmx_state ? spec->in_mmx_state : term_constant(terms, 1, 0));
+}
+
+static bool is_mmx_type(LLVMTypeRef type) {
+    return LLVMGetTypeKind(type) == LLVMVectorTypeKind && LLVMGetVectorSize(type) == 1;
+}
+
+static bool is_mmx_call(LLVMValueRef call) {
+    bool found = is_mmx_type(LLVMTypeOf(call));
+    for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)
+        found |= is_mmx_type(LLVMTypeOf(LLVMGetOperand(call, i)));
+    return found;
+}
+
+static bool translate_mmx(Reader *reader, const char *name, Value *result) {
+    X86Intrinsic intrinsic;
+    note_mmx_state(reader, !has_stem(name, "emms"));
+    if (has_stem(name, "maskmovq"))
+        store_bytes_by_signs(reader);
+    else if (has_stem(name, "movnt.dq"))
+        masked_store(reader, unmasked(reader, 1), operand(reader, 1));
+    else if (x86_mmx_intrinsic(name, LLVMGetNumArgOperands(reader->instruction), &intrinsic))
+        *result = translate_register_form(reader, &intrinsic);
+    else
+        return has_stem(name, "emms");
+    return true;
 }
 
 bool translate_x86_intrinsic(Reader *reader, const char *name, Value *result) {
-    if (!has_stem(name, "x86") || has_stem(name, "x86.mmx"))
+    if (!has_stem(name, "x86"))
         return false;
     name += strlen("x86.");
+    if (strchr(name, '.') && (has_stem(name, "mmx") || is_mmx_call(reader->instruction)))
+        return translate_mmx(reader, strchr(name, '.') + 1, result);
     const X86Intrinsic *intrinsic = x86_intrinsic_find(name);
     if (!intrinsic && strchr(name, '.')) {
         name = strchr(name, '.') + 1; // past the extension
@@ -312,13 +406,20 @@ bool translate_x86_intrinsic(Reader *reader, const char *name, Value *result) {
     else if (intrinsic)
         *result = translate_register_form(reader, intrinsic);
     else if (has_stem(name, "maskload"))
-        *result = masked_load(reader, masked_by_signs(reader),
-                              value_filled(reader, result_type(reader), bits_zero));
+        *result =
+            masked_load(reader, masked_by_signs(reader, operand(reader, 0), operand(reader, 1)),
+                        value_filled(reader, result_type(reader), bits_zero));
     else if (has_stem(name, "maskstore"))
-        masked_store(reader, masked_by_signs(reader), operand(reader, 2));
+        masked_store(reader, masked_by_signs(reader, operand(reader, 0), operand(reader, 1)),
+                     operand(reader, 2));
     else if (has_stem(name, "ldu.dq"))
-        *result = load_unaligned(reader);
+        *result = masked_load(reader, unmasked(reader, result_type(reader).lanes),
+                              value_filled(reader, result_type(reader), bits_zero));
+    else if (has_stem(name, "maskmov.dqu"))
+        store_bytes_by_signs(reader);
+    else if (has_stem(name, "mask.cmp.ps") || has_stem(name, "mask.cmp.pd"))
+        *result = compare_to_mask(reader, name + strlen("mask."));
     else
-        return has_stem(name, "vzeroupper");
+        return has_stem(name, "vzeroupper") || has_stem(name, "vzeroall");
     return true;
 }

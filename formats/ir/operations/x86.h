@@ -3,6 +3,7 @@
 #define VSHUF_FORMATS_IR_OPERATIONS_X86_H
 
 #include <Zydis/Zydis.h>
+#include <stdbool.h>
 
 // The instruction's definition gives the value. The use says how undef and poison spread.
 typedef enum {
@@ -17,10 +18,21 @@ typedef enum {
 } Use;
 
 // For an instruction that only sets flags.
-typedef enum { READS_NO_FLAG, READS_ZERO, READS_CARRY, READS_NEITHER } FlagReading;
+// The last four are for comparisons of floats, and all but the very last fail on a NaN.
+typedef enum {
+    READS_NO_FLAG,
+    READS_ZERO,
+    READS_CARRY,
+    READS_NEITHER,
+    READS_NO_CARRY,
+    READS_EQUAL,
+    READS_LESS,
+    READS_AT_MOST,
+    READS_UNEQUAL
+} FlagReading;
 
 typedef struct {
-    const char *stem;          // after "llvm.x86.EXTENSION."
+    const char *stem;          // after "llvm.x86.EXTENSION."; empty for one on MMX values
     ZydisMnemonic mnemonic[4]; // for a first operand of 8, 16, 32 or 64-bit lanes
     // For each operand, a Use and the number of the definition's input or immediate.
     const char *operands;
@@ -29,5 +41,8 @@ typedef struct {
 
 // NULL if there is none.
 const X86Intrinsic *x86_intrinsic_find(const char *name);
+
+// An intrinsic on MMX values is named after its instruction. False if that is not modelled.
+bool x86_mmx_intrinsic(const char *name, unsigned operand_count, X86Intrinsic *intrinsic);
 
 #endif

@@ -1,6 +1,8 @@
 // The x86 intrinsics, by the names that LLVM gives them after upgrading old IR.
 #include "formats/ir/operations/x86.h"
 #include "formats/ir/reader.h"
+#include "semantics/x86/definition.h"
+#include "support/text.h"
 
 // clang-format off
 #define BY_WIDTH(b, w, d, q) \
@@ -8,6 +10,7 @@
 // clang-format on
 #define ONE(name) BY_WIDTH(name, name, name, name)
 #define PS_PD(name) BY_WIDTH(INVALID, INVALID, name##PS, name##PD)
+#define ONE_SCALAR(name) BY_WIDTH(INVALID, INVALID, name##SS, name##SD)
 #define B_W_D_Q(name) BY_WIDTH(name##B, name##W, name##D, name##Q)
 #define W_D_Q(name) BY_WIDTH(INVALID, name##W, name##D, name##Q)
 #define D_Q(name) BY_WIDTH(INVALID, INVALID, name##D, name##Q)
@@ -120,6 +123,89 @@ static const X86Intrinsic rows[] = {
     {"max.sd", ONE(MAXSD), .operands = "w0 w1"},
     {"cmp.ps", ONE(VCMPPS), .operands = "l0 l1 i0"},
     {"cmp.pd", ONE(VCMPPD), .operands = "l0 l1 i0"},
+    {"cmp.ss", ONE(VCMPSS), .operands = "w0 w1 i0"},
+    {"cmp.sd", ONE(VCMPSD), .operands = "w0 w1 i0"},
+    {"round.ss", ONE(ROUNDSS), .operands = "w0 w1 i0"},
+    {"round.sd", ONE(ROUNDSD), .operands = "w0 w1 i0"},
+    {"add.ps", ONE(ADDPS), .operands = "l0 l1"},
+    {"add.pd", ONE(ADDPD), .operands = "l0 l1"},
+    {"sub.ps", ONE(SUBPS), .operands = "l0 l1"},
+    {"sub.pd", ONE(SUBPD), .operands = "l0 l1"},
+    {"mul.ps", ONE(MULPS), .operands = "l0 l1"},
+    {"mul.pd", ONE(MULPD), .operands = "l0 l1"},
+    {"div.ps", ONE(DIVPS), .operands = "l0 l1"},
+    {"div.pd", ONE(DIVPD), .operands = "l0 l1"},
+    {"rcp.ps", ONE(RCPPS), .operands = "l0"},
+    {"rcp.ss", ONE(RCPSS), .operands = "w0"},
+    {"rsqrt.ps", ONE(RSQRTPS), .operands = "l0"},
+    {"rsqrt.ss", ONE(RSQRTSS), .operands = "w0"},
+    {"dp.ps", ONE(DPPS), .operands = "w0 w1 i0"},
+    {"dpps", ONE(DPPS), .operands = "w0 w1 i0"},
+    {"dppd", ONE(DPPD), .operands = "w0 w1 i0"},
+    {"cvtpd2dq", ONE(CVTPD2DQ), .operands = "w0"},
+    {"cvt.pd2dq", ONE(CVTPD2DQ), .operands = "w0"},
+    {"cvttpd2dq", ONE(CVTTPD2DQ), .operands = "w0"},
+    {"cvtt.pd2dq", ONE(CVTTPD2DQ), .operands = "w0"},
+    {"cvtpd2ps", ONE(CVTPD2PS), .operands = "w0"},
+    {"cvt.pd2.ps", ONE(CVTPD2PS), .operands = "w0"},
+    {"cvtsd2ss", ONE(CVTSD2SS), .operands = "w0 w1"},
+    {"vcvtps2ph", ONE(VCVTPS2PH), .operands = "w0 i0"},
+    {"mask.vcvtps2ph", ONE(VCVTPS2PH), .operands = "w0 i0 u0 k0"},
+// clang-format off
+#define TO_GENERAL(name, NAME) \
+    {name, ONE(NAME), .operands = "w0"}, {name "64", ONE(NAME), .operands = "w0"}
+#define MASKED(name, NAME) {"mask." name, ONE(NAME), .operands = "w0 u0 k0"}
+#define COMPARISON(name, reading) \
+    {"comi" name, ONE_SCALAR(COMI), "w0 w1", reading}, \
+    {"ucomi" name, ONE_SCALAR(UCOMI), "w0 w1", reading}
+    // clang-format on
+    TO_GENERAL("cvtss2si", CVTSS2SI),
+    TO_GENERAL("cvtsd2si", CVTSD2SI),
+    TO_GENERAL("cvttss2si", CVTTSS2SI),
+    TO_GENERAL("cvttsd2si", CVTTSD2SI),
+    TO_GENERAL("cvttss2usi", VCVTTSS2USI),
+    TO_GENERAL("cvttsd2usi", VCVTTSD2USI),
+    MASKED("cvtps2dq", CVTPS2DQ),
+    MASKED("cvtps2udq", VCVTPS2UDQ),
+    MASKED("cvtps2qq", VCVTPS2QQ),
+    MASKED("cvtps2uqq", VCVTPS2UQQ),
+    MASKED("cvtpd2dq", CVTPD2DQ),
+    MASKED("cvtpd2udq", VCVTPD2UDQ),
+    MASKED("cvtpd2qq", VCVTPD2QQ),
+    MASKED("cvtpd2uqq", VCVTPD2UQQ),
+    MASKED("cvttps2dq", CVTTPS2DQ),
+    MASKED("cvttps2udq", VCVTTPS2UDQ),
+    MASKED("cvttps2qq", VCVTTPS2QQ),
+    MASKED("cvttps2uqq", VCVTTPS2UQQ),
+    MASKED("cvttpd2dq", CVTTPD2DQ),
+    MASKED("cvttpd2udq", VCVTTPD2UDQ),
+    MASKED("cvttpd2qq", VCVTTPD2QQ),
+    MASKED("cvttpd2uqq", VCVTTPD2UQQ),
+    MASKED("cvtpd2ps", CVTPD2PS),
+    MASKED("cvtps2pd", CVTPS2PD),
+    COMPARISON("eq", READS_EQUAL),
+    COMPARISON("lt", READS_LESS),
+    COMPARISON("le", READS_AT_MOST),
+    COMPARISON("gt", READS_NEITHER),
+    COMPARISON("ge", READS_NO_CARRY),
+    COMPARISON("neq", READS_UNEQUAL),
+
+    {"phminposuw", ONE(PHMINPOSUW), .operands = "w0"},
+    {"vpshab", ONE(VPSHAB), .operands = "l0 l1"},
+    {"vpshaw", ONE(VPSHAW), .operands = "l0 l1"},
+    {"vpshad", ONE(VPSHAD), .operands = "l0 l1"},
+    {"vpshaq", ONE(VPSHAQ), .operands = "l0 l1"},
+    {"vpshlb", ONE(VPSHLB), .operands = "l0 l1"},
+    {"vpshlw", ONE(VPSHLW), .operands = "l0 l1"},
+    {"vpshld", ONE(VPSHLD), .operands = "l0 l1"},
+    {"vpshlq", ONE(VPSHLQ), .operands = "l0 l1"},
+    {"vpmacsww", ONE(VPMACSWW), .operands = "l0 l1 l2"},
+    {"vpmacsdd", ONE(VPMACSDD), .operands = "l0 l1 l2"},
+    {"vpmacssww", ONE(VPMACSSWW), .operands = "l0 l1 l2"},
+    {"vpmacssdd", ONE(VPMACSSDD), .operands = "l0 l1 l2"},
+    {"vpmacsdql", ONE(VPMACSDQL), .operands = "l0 l1 l2"},
+    {"vpmacsdqh", ONE(VPMACSDQH), .operands = "l0 l1 l2"},
+    {"vpmadcswd", ONE(VPMADCSWD), .operands = "l0 l1 l2"},
 
     {"ptestz", ONE(PTEST), "w0 w1", READS_ZERO},
     {"ptestc", ONE(PTEST), "w0 w1", READS_CARRY},
@@ -134,4 +220,30 @@ const X86Intrinsic *x86_intrinsic_find(const char *name) {
         if (has_stem(name, rows[i].stem))
             return &rows[i];
     return NULL;
+}
+
+static ZydisMnemonic modelled_mnemonic(const char *name) {
+    for (ZydisMnemonic mnemonic = 1; mnemonic <= ZYDIS_MNEMONIC_MAX_VALUE; mnemonic++)
+        if (definition_find(mnemonic) && strcmp(ZydisMnemonicGetString(mnemonic), name) == 0)
+            return definition_find(mnemonic)->meaning ? mnemonic : ZYDIS_MNEMONIC_INVALID;
+    return ZYDIS_MNEMONIC_INVALID;
+}
+
+bool x86_mmx_intrinsic(const char *name, unsigned operand_count, X86Intrinsic *intrinsic) {
+    char joined[32] = "";
+    size_t length = 0;
+    bool is_shift = names_include("pslli.* psrli.* psrai.*", name, strlen(name));
+    for (const char *at = has_stem(name, "palignr") ? "palignr" : name;
+         *at && length + 1 < sizeof joined; at++)
+        if (*at != '.' && !(is_shift && *at == 'i'))
+            joined[length++] = *at;
+    bool has_immediate = names_include("palignr pshufw pextrw pinsrw", joined, length);
+    static const char *const operands[2][3] = {{"w0", "w0 w1", ""}, {"", "w0 i0", "w0 w1 i0"}};
+    ZydisMnemonic mnemonic = modelled_mnemonic(joined);
+    if (!mnemonic || operand_count - 1 >= LENGTH(operands[0]))
+        return false;
+    *intrinsic = (X86Intrinsic){"",
+                                {mnemonic, mnemonic, mnemonic, mnemonic},
+                                .operands = operands[has_immediate][operand_count - 1]};
+    return *intrinsic->operands;
 }

@@ -9,8 +9,10 @@
 
 enum { LIT_REASON_SIZE = 200 };
 
+// One llc command of a RUN line, or a line that has none.
 typedef struct {
     unsigned line;
+    size_t lowerings; // the test's functions if it runs llc for x86, followed or not; else 0
     char skipped[LIT_REASON_SIZE]; // why the line is not followed; else empty
     char *options; // llc's, quoted for a shell, less those that name its input and output
     Target target;

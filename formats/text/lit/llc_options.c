@@ -1,6 +1,8 @@
 // What each option of llc means for a proof of its output.
 #include "formats/text/lit/llc_options.h"
 
+#include <stdio.h>
+
 const TreatedNames LLC_OPTIONS[] = {
     {TREAT_MODELLED, "selects the target", "mtriple march mcpu mattr"},
     {TREAT_MODELLED, "allows other float results than IEEE's", LLC_RELAXING_OPTIONS " fp-contract"},
@@ -52,3 +54,28 @@ const TreatedNames LLC_OPTIONS[] = {
     {TREAT_REFUSED, "turns tests for null into faults", "enable-implicit-null-checks"},
     {0},
 };
+
+// The text between `before` and the next quote, or NULL.
+static const char *quoted_after(const char *printed, const char *before, int *length) {
+    const char *found = strstr(printed, before);
+    if (!found)
+        return NULL;
+    *length = (int)strcspn(found += strlen(before), "'\n");
+    return found;
+}
+
+bool llc_lacks_option(const char *printed, char *reason, size_t size) {
+    int length = 0;
+    const char *name;
+    if ((name = quoted_after(printed, "Unknown command line argument '", &length)))
+        snprintf(reason, size, "this llc has no option %.*s", length, name);
+    else if ((name = quoted_after(printed, "Cannot find option named '", &length)))
+        snprintf(reason, size, "this llc has no option value %.*s", length, name);
+    // An unknown CPU has no 64-bit mode, which llc reports by aborting.
+    else if (strstr(printed, "is not a recognized processor") &&
+             strstr(printed, "64-bit code requested on a subtarget"))
+        snprintf(reason, size, "this llc does not know the CPU");
+    else
+        return false;
+    return true;
+}

@@ -11,4 +11,8 @@
 // By name, without dashes or a value.
 extern const TreatedNames LLC_OPTIONS[];
 
+// Whether what a failed llc printed says that it lacks an option, an option's value or a CPU, and
+// then which.
+bool llc_lacks_option(const char *printed, char *reason, size_t size);
+
 #endif

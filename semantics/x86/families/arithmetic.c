@@ -8,12 +8,8 @@ enum { SIGNED = 1, SUBTRACT = 2, SATURATE = 4, LARGER = 8 };
 static Term combine(const Operation *op, Term a, Term b) {
     Terms *terms = op->terms;
     TermKind kind = has_option(op, SUBTRACT) ? TERM_SUB : TERM_ADD;
-    if (!has_option(op, SATURATE))
-        return term_binary(terms, kind, a, b);
-    Term exact =
-        term_binary(terms, kind, term_extend(terms, a, has_option(op, SIGNED), 2 * op->lane_bits),
-                    term_extend(terms, b, has_option(op, SIGNED), 2 * op->lane_bits));
-    return term_saturate(terms, exact, true, has_option(op, SIGNED), op->lane_bits);
+    return has_option(op, SATURATE) ? term_saturating(terms, kind, a, b, has_option(op, SIGNED))
+                                    : term_binary(terms, kind, a, b);
 }
 
 static void padd(Operation *op) {

@@ -8,7 +8,7 @@
 enum { EQUAL = 1, GREATER = 2, LESS = 4, ALWAYS = 7, UNSIGNED = 8 };
 
 static void conditions_out(Operation *op, const Term *holds) {
-    if (op->out.size < 16)
+    if (op->out.size < 16 && !op->is_mmx)
         bits_out(op, holds);
     else
         for (unsigned i = 0; i < op->lanes; i++)

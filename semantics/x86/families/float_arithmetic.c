@@ -41,6 +41,37 @@ static void square_root(Operation *op) {
         lane_out(op, i, float_square_root(op->terms, lane_in(op, op->input_count - 1, i)));
 }
 
+enum { OF_ROOT = 1 };
+
+static void estimate(Operation *op) {
+    narrow_if_scalar(op);
+    for (unsigned i = 0; i < op->lanes; i++)
+        lane_out(op, i,
+                 float_estimate(op->terms, lane_in(op, op->input_count - 1, i),
+                                has_option(op, OF_ROOT)));
+}
+
+// Which of several NaNs comes out is up to the processor.
+static void dot_product(Operation *op) {
+    Terms *terms = op->terms;
+    unsigned count = block_lanes(op);
+    for (unsigned first = 0; first < op->lanes; first += count) {
+        Term sum[4] = {NO_TERM};
+        for (unsigned i = 0; i < count; i++)
+            sum[i] = term_ite(
+                terms, immediate_bits(op, 4 + i, 1),
+                float_multiply(terms, lane_in(op, 0, first + i), lane_in(op, 1, first + i)),
+                lane_zero(op));
+        for (size_t left = count; left > 1; left /= 2)
+            for (size_t i = 0; i < left / 2; i++)
+                sum[i] = float_add(terms, sum[2 * i], sum[2 * i + 1]);
+        for (unsigned i = 0; i < count; i++)
+            lane_out(op, first + i,
+                     term_ite(terms, immediate_bits(op, i, 1), float_hide_nan(terms, sum[0]),
+                              lane_zero(op)));
+    }
+}
+
 // A fused row names its two factors by their places among the sources, as its mnemonic does, and
 // the addend is the source left over.
 #define FACTORS(first, second) ((first) << 8 | (second) << 12)
@@ -92,6 +123,12 @@ static const Definition rows[] = {
     {SSE(HSUBPD), horizontal, DOUBLES, .inputs = 2, .variant = SUBTRACT},
     {SSE(ADDSUBPS), addsub, SINGLES, .inputs = 2},
     {SSE(ADDSUBPD), addsub, DOUBLES, .inputs = 2},
+    {SSE(DPPS), dot_product, SINGLES, .inputs = 3},
+    {SSE(DPPD), dot_product, DOUBLES, .inputs = 3},
+    {SSE(RCPPS), estimate, SINGLES, .inputs = 1},
+    {SSE(RCPSS), estimate, SINGLES, .inputs = 2, .variant = SCALAR},
+    {SSE(RSQRTPS), estimate, SINGLES, .inputs = 1, .variant = OF_ROOT},
+    {SSE(RSQRTSS), estimate, SINGLES, .inputs = 2, .variant = OF_ROOT | SCALAR},
     FUSED_ALL(VFMADD, 0),
     FUSED_ALL(VFMSUB, EVEN_SUBTRACTS | ODD_SUBTRACTS),
     FUSED_ALL(VFNMADD, NEGATED),

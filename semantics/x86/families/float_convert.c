@@ -3,7 +3,13 @@
 #include "semantics/x86/definition.h"
 
 // A variant is the width of a source lane, or 0 for a whole general register, with these.
-enum { SOURCE_BITS = 0xFF, UNSIGNED = 1 << 8, TRUNCATE = 1 << 9, SCALAR = 1 << 10 };
+enum {
+    SOURCE_BITS = 0xFF,
+    UNSIGNED = 1 << 8,
+    TRUNCATE = 1 << 9,
+    SCALAR = 1 << 10,
+    MERGES = 1 << 11
+};
 
 static void convert_lanes(Operation *op, Term (*convert)(const Operation *, Term)) {
     const Vector *source = &op->in[op->input_count - 1];
@@ -11,6 +17,8 @@ static void convert_lanes(Operation *op, Term (*convert)(const Operation *, Term
         has_option(op, SOURCE_BITS) ? op->definition->variant & SOURCE_BITS : 8 * source->size;
     if (has_option(op, SCALAR))
         scalar_lane_only(op);
+    if (has_option(op, MERGES))
+        op->out = op->in[0];
     if (op->lanes > 8 * source->size / bits)
         op->lanes = 8 * source->size / bits;
     for (unsigned i = 0; i < op->lanes; i++)
@@ -75,6 +83,12 @@ static const Definition rows[] = {
     {SSE(CVTDQ2PD), from_integers, .lane_bits = 64, .inputs = 1, .variant = 32},
     {SSE(CVTPD2DQ), to_integers, .lane_bits = 32, .inputs = 1, .variant = 64},
     {SSE(CVTTPD2DQ), to_integers, .lane_bits = 32, .inputs = 1, .variant = 64 | TRUNCATE},
+    {ONLY(CVTPI2PS), from_integers, .lane_bits = 32, .inputs = 2, .variant = 32 | MERGES},
+    {ONLY(CVTPS2PI), to_integers, .lane_bits = 32, .inputs = 1, .variant = 32},
+    {ONLY(CVTTPS2PI), to_integers, .lane_bits = 32, .inputs = 1, .variant = 32 | TRUNCATE},
+    {ONLY(CVTPI2PD), from_integers, .lane_bits = 64, .inputs = 1, .variant = 32},
+    {ONLY(CVTPD2PI), to_integers, .lane_bits = 32, .inputs = 1, .variant = 64},
+    {ONLY(CVTTPD2PI), to_integers, .lane_bits = 32, .inputs = 1, .variant = 64 | TRUNCATE},
     {ONLY(VCVTQQ2PS), from_integers, .lane_bits = 32, .inputs = 1, .variant = 64},
     {ONLY(VCVTPS2QQ), to_integers, .lane_bits = 64, .inputs = 1, .variant = 32},
     {ONLY(VCVTTPS2QQ), to_integers, .lane_bits = 64, .inputs = 1, .variant = 32 | TRUNCATE},

@@ -4,7 +4,7 @@
 static void pshufb(Operation *op) {
     for (unsigned i = 0; i < op->lanes; i++) {
         Term control = lane_in(op, 1, i);
-        Term chosen = lane_select(op, 0, i & ~15U, 16, control);
+        Term chosen = lane_select(op, 0, i & ~15U, block_lanes(op), control);
         lane_out(op, i, term_ite(op->terms, term_sign(op->terms, control), lane_zero(op), chosen));
     }
 }

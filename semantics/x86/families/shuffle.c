@@ -45,13 +45,14 @@ static Term byte_shifted(const Operation *op, const Term row[32], unsigned posit
 }
 
 static void shift_blocks(Operation *op, const Vector *high, const Vector *low, int direction) {
-    for (unsigned block = 0; block < op->out.size; block += 16) {
+    unsigned size = block_lanes(op);
+    for (unsigned block = 0; block < op->out.size; block += size) {
         Term row[32];
-        for (unsigned i = 0; i < 16; i++) {
-            row[i] = low->byte[block + i];
-            row[16 + i] = high ? high->byte[block + i] : lane_zero(op);
-        }
-        for (unsigned i = 0; i < 16; i++)
+        for (unsigned i = 0; i < 32; i++)
+            row[i] = i < size               ? low->byte[block + i]
+                     : i < 2 * size && high ? high->byte[block + i - size]
+                                            : lane_zero(op);
+        for (unsigned i = 0; i < size; i++)
             op->out.byte[block + i] = byte_shifted(op, row, i, direction);
     }
 }
@@ -105,6 +106,7 @@ static const Definition rows[] = {
     {SSE(SHUFPS), shufps, SINGLES, .inputs = 3},
     {SSE(SHUFPD), shufpd, DOUBLES, .inputs = 3},
     {SSE(PSHUFD), pshufd, .lane_bits = 32, .inputs = 2},
+    {ONLY(PSHUFW), pshufd, .lane_bits = 16, .inputs = 2, .flags = ROW_UNSEARCHED},
     {SSE(PSHUFLW), pshuflw, .lane_bits = 16, .inputs = 2, .variant = LOW},
     {SSE(PSHUFHW), pshuflw, .lane_bits = 16, .inputs = 2, .variant = HIGH},
     {SSE(UNPCKLPS), unpack, SINGLES, .inputs = 2, .variant = LOW},

@@ -51,7 +51,8 @@ static void describe_fault(Proof *proof, const Naming *naming, const Obligation 
 
 static bool writes_register(const Instruction *instruction, ZydisRegister name, unsigned byte) {
     if (name >= ZYDIS_REGISTER_ST0 && name <= ZYDIS_REGISTER_X87TAG)
-        return instruction->decoded.meta.isa_ext == ZYDIS_ISA_EXT_X87;
+        return instruction->decoded.meta.isa_ext == ZYDIS_ISA_EXT_X87 ||
+               instruction_is_mmx(instruction);
     if (ZydisRegisterGetClass(name) != ZYDIS_REGCLASS_MASK)
         name = ZydisRegisterGetLargestEnclosing(ZYDIS_MACHINE_MODE_LONG_64, name);
     bool is_low_vector = name >= ZYDIS_REGISTER_ZMM0 && name <= ZYDIS_REGISTER_ZMM15;
@@ -98,7 +99,7 @@ static uint64_t last_writer(Valuation *valuation, const Obligation *failed) {
 // Bit i of each: the junk in register i matters.
 typedef struct {
     const Terms *terms;
-    uint32_t vector, general, mask;
+    uint32_t vector, general, mask, mmx;
     bool clobbered;
 } JunkUsed;
 
@@ -113,6 +114,8 @@ static void note_junk(void *context, Term term, TermNode node) {
         used->general |= 1U << (node.value - JUNK_GENERAL);
     else if (node.value - JUNK_MASK < MASK_REGISTERS)
         used->mask |= 1U << (node.value - JUNK_MASK);
+    else if (node.value - JUNK_MMX < MMX_REGISTERS)
+        used->mmx |= 1U << (node.value - JUNK_MMX);
 }
 
 static bool show_register(Counterexample *counterexample, unsigned name, const void *content,
@@ -143,6 +146,8 @@ static bool show_junk(Counterexample *counterexample, JunkUsed used) {
                 show_register(counterexample, ZYDIS_REGISTER_RAX + i, &test_input->general[i], 8);
         if (used.mask >> i & 1)
             shown &= show_register(counterexample, ZYDIS_REGISTER_K0 + i, &test_input->mask[i], 8);
+        if (used.mmx >> i & 1)
+            shown &= show_register(counterexample, ZYDIS_REGISTER_MM0 + i, &test_input->mmx[i], 8);
     }
     return shown;
 }

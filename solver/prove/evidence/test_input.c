@@ -16,6 +16,9 @@ static void fill_registers(TestInput *test_input, Valuation *valuation) {
     for (unsigned i = 0; i < MASK_REGISTERS; i++)
         test_input->mask[i] = valuation_or_zero(
             valuation, machine_get(&entry, (ZydisRegister)(ZYDIS_REGISTER_K0 + i)));
+    for (unsigned i = 0; i < MMX_REGISTERS; i++)
+        test_input->mmx[i] = valuation_or_zero(
+            valuation, machine_get(&entry, (ZydisRegister)(ZYDIS_REGISTER_MM0 + i)));
     for (Flag flag = 0; flag < FLAG_COUNT; flag++)
         test_input->flag[flag] = valuation_or_zero(valuation, machine_flag(&entry, flag));
 }

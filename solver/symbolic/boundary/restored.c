@@ -153,11 +153,18 @@ static void demand_x87_depth(SymbolicRun *run) {
     unsigned depth = 0;
     for (size_t i = 0; i < results->count; i++)
         depth += results->items[i].place == PLACE_X87;
-    if (depth > 0 || run->machine.x87_depth != NO_TERM)
-        run_oblige(run, keep(run, term_constant(run->terms, 8, depth),
-                             machine_x87_depth(&run->machine), ZYDIS_REGISTER_X87TAG,
-                             depth ? "must hold the float results, and nothing else"
-                                   : "is not left empty"));
+    if (depth == 0 && run->machine.x87_depth == NO_TERM)
+        return;
+    Obligation obligation =
+        keep(run, term_constant(run->terms, 8, depth), machine_x87_depth(&run->machine),
+             ZYDIS_REGISTER_X87TAG,
+             depth ? "must hold the float results, and nothing else"
+             : term_is(run->terms, machine_x87_depth(&run->machine), X87_REGISTERS)
+                 ? "is left full, as it is after MMX code without emms"
+                 : "is not left empty");
+    if (depth == 0 && run->spec->in_mmx_state != NO_TERM)
+        obligation.care = term_spread(run->terms, term_not(run->terms, run->spec->in_mmx_state), 8);
+    run_oblige(run, obligation);
 }
 
 void run_demand_convention(SymbolicRun *run) {

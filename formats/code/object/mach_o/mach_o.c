@@ -19,6 +19,23 @@ typedef struct {
 } MachOSegment;
 
 typedef struct {
+    uint32_t command, size;
+    char name[16];
+    uint32_t address, memory_size, offset, file_size;
+    uint32_t most_protection, protection, section_count, flags;
+} MachOSegment32;
+
+typedef struct {
+    char name[16], segment[16];
+    uint32_t address, size;
+    uint32_t offset, alignment_bits, relocation_offset, relocation_count, flags, reserved[2];
+} MachOSection32;
+
+typedef struct {
+    uint32_t command, size, unread[12], indirect_offset, indirect_count;
+} MachOSymbolOrder;
+
+typedef struct {
     uint32_t command, size, offset, count, names_offset, names_size;
 } MachOSymbolTable;
 
@@ -30,16 +47,18 @@ typedef struct {
 } MachOSymbol;
 
 enum {
+    CPU_I386 = 7,
     CPU_X86_64 = 0x01000007,
     FILE_OBJECT = 1,
     HAS_ATOMS = 0x2000,
     COMMAND_SYMBOLS = 0x2,
+    COMMAND_SYMBOL_ORDER = 0xB,
+    COMMAND_SEGMENT_32 = 0x1,
     COMMAND_SEGMENT = 0x19,
     MACH_O_SECTION_LIMIT = 255,
 };
 
 static const uint32_t harmless_commands[] = {
-    0x0B,                   // sorts the symbols, and lists those of sections that are refused
     0x1B, 0x2A,             // a UUID, the source's version
     0x24, 0x25, 0x2F, 0x30, // the oldest system that will do
     0x32,                   // the same, and the tools' versions
@@ -97,11 +116,12 @@ static bool is_named(const char field[16], const char *name) {
 static void classify(const MachOReader *reader, const MachOSection *header,
                      ObjectSection *section) {
     unsigned type = header->flags & 0xFF;
+    bool has_pointers = reader->is_32_bit && type == MACH_O_POINTERS;
     section->cutting = reader->has_atoms ? CUT_AT_SYMBOLS : CUT_NOWHERE;
-    section->entry_size = type == TYPE_LITERALS_4    ? 4
-                          : type == TYPE_LITERALS_8  ? 8
-                          : type == TYPE_LITERALS_16 ? 16
-                                                     : 1;
+    section->entry_size = type == TYPE_LITERALS_4 || has_pointers ? 4
+                          : type == TYPE_LITERALS_8               ? 8
+                          : type == TYPE_LITERALS_16              ? 16
+                                                                  : 1;
     if (type == TYPE_STRINGS || section->entry_size > 1)
         section->cutting = type == TYPE_STRINGS ? CUT_AFTER_STRINGS : CUT_AT_ENTRIES;
     else if (type != TYPE_REGULAR && type != TYPE_ZEROS && type != TYPE_COALESCED)
@@ -114,16 +134,33 @@ static void classify(const MachOReader *reader, const MachOSection *header,
         section->kind = header->flags & ATTRIBUTES_CODE || is_named(header->name, "__text")
                             ? SECTION_CODE
                             : SECTION_CONSTANT;
-    else if (is_named(header->segment, "__DATA_CONST") ||
+    else if (has_pointers || is_named(header->segment, "__DATA_CONST") ||
              (is_named(header->segment, "__DATA") && is_named(header->name, "__const")))
         section->kind = SECTION_CONSTANT;
     else
         section->kind = SECTION_WRITABLE;
 }
 
-static bool read_section(MachOReader *reader, uint64_t offset) {
+static bool fetch_section(const MachOReader *reader, uint64_t segment, uint64_t index,
+                          MachOSection *header) {
+    if (!reader->is_32_bit)
+        return fetch(reader, segment + sizeof(MachOSegment) + index * sizeof *header, header,
+                     sizeof *header);
+    MachOSection32 narrow;
+    if (!fetch(reader, segment + sizeof(MachOSegment32) + index * sizeof narrow, &narrow,
+               sizeof narrow))
+        return false;
+    *header = (MachOSection){.address = narrow.address, .size = narrow.size};
+    memcpy(header, &narrow, offsetof(MachOSection32, address));
+    memcpy((char *)header + offsetof(MachOSection, offset),
+           (const char *)&narrow + offsetof(MachOSection32, offset),
+           sizeof narrow - offsetof(MachOSection32, offset));
+    return true;
+}
+
+static bool read_section(MachOReader *reader, uint64_t segment, uint64_t index) {
     MachOSection header;
-    if (!fetch(reader, offset, &header, sizeof header))
+    if (!fetch_section(reader, segment, index, &header))
         return false;
     ObjectSection section = {.size = header.size};
     section.name =
@@ -144,11 +181,23 @@ static bool read_section(MachOReader *reader, uint64_t offset) {
 }
 
 static bool read_segment(MachOReader *reader, uint64_t offset) {
-    MachOSegment segment;
-    bool done = fetch(reader, offset, &segment, sizeof segment);
-    for (uint64_t i = 0; done && i < segment.section_count; i++)
-        done = read_section(reader, offset + sizeof segment + i * sizeof(MachOSection));
+    uint32_t count = 0;
+    bool done = fetch(reader,
+                      offset + (reader->is_32_bit ? offsetof(MachOSegment32, section_count)
+                                                  : offsetof(MachOSegment, section_count)),
+                      &count, sizeof count);
+    for (uint64_t i = 0; done && i < count; i++)
+        done = read_section(reader, offset, i);
     return done;
+}
+
+static bool read_symbol_order(MachOReader *reader, uint64_t offset) {
+    MachOSymbolOrder order;
+    if (!fetch(reader, offset, &order, sizeof order))
+        return false;
+    reader->indirect_offset = order.indirect_offset;
+    reader->indirect_count = order.indirect_count;
+    return true;
 }
 
 static ObjectSymbol describe(const MachOReader *reader, MachOSymbol entry, const char *name) {
@@ -188,8 +237,9 @@ static bool read_symbols(MachOReader *reader, MachOSymbolTable table) {
         return FAIL_DAMAGED(reader->error, "Mach-O", "its names");
     reader->symbol_count = table.count;
     for (uint64_t i = 0; i < table.count; i++) {
-        MachOSymbol entry;
-        if (!fetch(reader, table.offset + i * sizeof entry, &entry, sizeof entry))
+        MachOSymbol entry = {0};
+        size_t size = sizeof entry - (reader->is_32_bit ? 4 : 0); // the value is half as wide
+        if (!fetch(reader, table.offset + i * size, &entry, size))
             return false;
         const char *name = entry.name > 0 && entry.name < table.names_size
                                ? (const char *)reader->bytes + table.names_offset + entry.name
@@ -210,9 +260,9 @@ static bool check_header(const MachOHeader *header, Error *error) {
     if (header->magic == MAGIC_UNIVERSAL)
         return FAIL(error, ERROR_INPUT,
                     "this is a universal Mach-O file; take one part with lipo -thin x86_64");
-    if (header->magic != MAGIC_64 || header->cpu != CPU_X86_64)
+    if (header->cpu != (header->magic == MAGIC_64 ? CPU_X86_64 : CPU_I386))
         return FAIL(error, ERROR_INPUT,
-                    "the Mach-O file is not for x86-64; compile with --target=x86_64-apple-macos");
+                    "the Mach-O file is not for x86; compile with --target=x86_64-apple-macos");
     return header->type == FILE_OBJECT ||
            FAIL(error, ERROR_INPUT,
                 "the Mach-O file is linked, but only objects are read; give the .o or .a file");
@@ -229,7 +279,8 @@ static bool check_harmless(uint32_t command, Error *error) {
 
 static bool read_commands(MachOReader *reader, const MachOHeader *header) {
     MachOSymbolTable table = {0};
-    uint64_t offset = sizeof *header;
+    uint64_t offset = sizeof *header - (reader->is_32_bit ? sizeof header->reserved : 0);
+    uint32_t segment = reader->is_32_bit ? COMMAND_SEGMENT_32 : COMMAND_SEGMENT;
     for (uint32_t i = 0; i < header->command_count; i++) {
         struct {
             uint32_t kind, size;
@@ -238,9 +289,10 @@ static bool read_commands(MachOReader *reader, const MachOHeader *header) {
             return false;
         if (command.size < sizeof command || (command.kind == COMMAND_SYMBOLS && table.command))
             return FAIL_DAMAGED(reader->error, "Mach-O", "a load command");
-        if (!(command.kind == COMMAND_SEGMENT   ? read_segment(reader, offset)
-              : command.kind == COMMAND_SYMBOLS ? fetch(reader, offset, &table, sizeof table)
-                                                : check_harmless(command.kind, reader->error)))
+        if (!(command.kind == segment                ? read_segment(reader, offset)
+              : command.kind == COMMAND_SYMBOL_ORDER ? read_symbol_order(reader, offset)
+              : command.kind == COMMAND_SYMBOLS      ? fetch(reader, offset, &table, sizeof table)
+                                                     : check_harmless(command.kind, reader->error)))
             return false;
         offset += command.size;
     }
@@ -252,7 +304,8 @@ bool mach_o_read(const uint8_t *bytes, size_t size, Object *object, Error *error
     MachOHeader header;
     if (!fetch(&reader, 0, &header, sizeof header) || !check_header(&header, error))
         return false;
-    object->target = (Target){.bits = 64, .system = SYSTEM_DARWIN};
+    reader.is_32_bit = header.magic == MAGIC_32;
+    object->target = (Target){.bits = reader.is_32_bit ? 32 : 64, .system = SYSTEM_DARWIN};
     reader.has_atoms = header.flags & HAS_ATOMS;
     bool done = read_commands(&reader, &header);
     for (uint32_t i = 0; done && i < reader.sections.count; i++)

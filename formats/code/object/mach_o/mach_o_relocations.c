@@ -34,15 +34,13 @@ static MachORelocation entry_at(const MachOReader *reader, const MachOSection *s
                              .type = word[1] >> 28};
 }
 
-// A field that names a section holds addresses as the file has them, which `*start` is one of.
-static bool find_symbol(const MachOReader *reader, MachORelocation entry, uint32_t *symbol,
-                        uint64_t *start) {
-    uint32_t section = entry.symbol - 1;
-    if (entry.names_symbol ? entry.symbol >= reader->symbol_count
-                           : section >= reader->sections.count)
+bool mach_o_find_symbol(const MachOReader *reader, uint32_t index, bool names_symbol,
+                        uint32_t *symbol, uint64_t *start) {
+    uint32_t section = index - 1;
+    if (names_symbol ? index >= reader->symbol_count : section >= reader->sections.count)
         return FAIL_DAMAGED(reader->error, "Mach-O", "a relocation's symbol");
-    *symbol = entry.names_symbol ? entry.symbol : reader->symbol_count + section;
-    *start = entry.names_symbol ? 0 : reader->sections.items[section].address;
+    *symbol = names_symbol ? index : reader->symbol_count + section;
+    *start = names_symbol ? 0 : reader->sections.items[section].address;
     return true;
 }
 
@@ -73,8 +71,9 @@ static bool translate(MachOReader *reader, uint32_t section, MachORelocation ent
         return object_add_relocation(reader->object, relocation, reader->error);
     }
     uint64_t start, addend = (uint64_t)relocation.addend;
-    if (!find_symbol(reader, entry, &relocation.symbol, &start) ||
-        (origin && !find_symbol(reader, *origin, &relocation.origin_symbol, &(uint64_t){0})))
+    if (!mach_o_find_symbol(reader, entry.symbol, entry.names_symbol, &relocation.symbol, &start) ||
+        (origin && !mach_o_find_symbol(reader, origin->symbol, true, &relocation.origin_symbol,
+                                       &(uint64_t){0})))
         return false;
     addend -= start;
     if (origin)
@@ -95,6 +94,8 @@ bool mach_o_read_relocations(MachOReader *reader, uint32_t section) {
     const MachOSection *header = &reader->sections.items[section];
     if (!table_fits(reader->size, header->relocation_offset, header->relocation_count, 8))
         return FAIL_DAMAGED(reader->error, "Mach-O", "its relocations");
+    if (reader->is_32_bit)
+        return mach_o_read_i386_relocations(reader, section);
     for (size_t i = 0; i < header->relocation_count; i++) {
         MachORelocation first = entry_at(reader, header, i);
         bool is_pair = first.type == MACH_O_SUBTRACTOR && i + 1 < header->relocation_count;

@@ -1,4 +1,5 @@
-// General-purpose logic, addition and multiplication.
+// General-purpose logic, addition, multiplication and division.
+#include "semantics/arithmetic/division.h"
 #include "semantics/x86/scalar.h"
 
 // A variant is a TermKind, with these.
@@ -31,9 +32,7 @@ static Term sum(Scalar *s, Term a, Term b) {
     flags_of_result(s, result);
 
     Term left = kind == TERM_ADD ? result : a, right = kind == TERM_ADD ? a : b;
-    flag_set(s, FLAG_CARRY,
-             term_ite(terms, carry_in, term_not(terms, term_ult(terms, right, left)),
-                      term_ult(terms, left, right)));
+    flag_set(s, FLAG_CARRY, term_borrows(terms, left, right, carry_in));
 
     // Overflow is a sign that is not the exact result's. Written so, the conditions that follow a
     // comparison fold to one comparison of its operands. a + b + carry is a - ~b - !carry.
@@ -101,6 +100,26 @@ static void mulx(Scalar *s) {
     operand_set(s, 0, term_multiply_high(s->terms, a, b, false));
 }
 
+// The dividend is the hidden operands that follow the divisor: ax, or else rax and then rdx.
+static void divide(Scalar *s) {
+    Terms *terms = s->terms;
+    Term divisor = operand_get(s, 0), first = operand_get(s, 1);
+    Term high = s->width == 8 ? term_extract(terms, first, 8, 8) : operand_get(s, 2);
+    Divided result = term_divide_pair(terms, high, term_extract(terms, first, 0, s->width), divisor,
+                                      s->variant & SIGNED);
+    if (!s->failed && s->machine->on_trap)
+        s->machine->on_trap(s->machine->memory.context, result.fails);
+    else if (!s->failed && term_is(terms, result.fails, 1))
+        s->failed = !FAIL(s->error, ERROR_FAULT, DIVIDE_ERROR);
+    if (s->width == 8) {
+        operand_set(s, 1, term_concat(terms, result.remainder, result.quotient));
+    } else {
+        operand_set(s, 1, result.quotient);
+        operand_set(s, 2, result.remainder);
+    }
+    flags_undefine(s);
+}
+
 static const Definition rows[] = {
     {SCALAR(AND, logic), .variant = TERM_AND},
     {SCALAR(OR, logic), .variant = TERM_OR},
@@ -121,6 +140,8 @@ static const Definition rows[] = {
     {SCALAR(MUL, mul)},
     {SCALAR(IMUL, mul), .variant = SIGNED},
     {SCALAR(MULX, mulx)},
+    {SCALAR(DIV, divide)},
+    {SCALAR(IDIV, divide), .variant = SIGNED},
 };
 
 FAMILY(scalar_arithmetic_family, "scalar arithmetic", rows);

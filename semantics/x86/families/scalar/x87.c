@@ -1,7 +1,7 @@
-// The x87 stack, as far as moving floats and doubles through it needs.
+// The x87 stack, as far as moving floats and doubles through it and converting integers needs.
 //
-// Every value that these instructions can put there is exactly a double, so a register is kept as
-// what storing it gives in either format. Loading quiets a signalling NaN.
+// None of these instructions computes with a register, so it is kept as what storing it gives in
+// either format. Loading quiets a signalling NaN.
 #include "semantics/arithmetic/float_functions.h"
 #include "semantics/x86/scalar.h"
 
@@ -28,6 +28,7 @@ static bool change_depth(Scalar *s, unsigned used, int added) {
         return false;
     }
     s->machine->x87_depth = term_constant(s->terms, 8, depth + (uint64_t)added);
+    machine_forget_mmx(s->machine);
     return true;
 }
 
@@ -51,6 +52,19 @@ static void fld(Scalar *s) {
         push(s, 0, loaded(s->terms, operand_get(s, 0)));
     else
         push(s, named_register(s) + 1, s->machine->x87[named_register(s)]);
+}
+
+// A register holds any integer exactly, so only the store rounds.
+static void fild(Scalar *s) {
+    Term integer = operand_get(s, 0);
+    push(s, 0,
+         (X87Value){float_from_integer(s->terms, integer, true, 32),
+                    float_from_integer(s->terms, integer, true, 64)});
+}
+
+static void emms(Scalar *s) {
+    s->machine->x87_depth = term_constant(s->terms, 8, 0);
+    memset(s->machine->x87, 0, sizeof s->machine->x87);
 }
 
 // The variant is the constant as a float.
@@ -82,11 +96,13 @@ static void fxch(Scalar *s) {
 
 static const Definition rows[] = {
     {SCALAR(FLD, fld), .role = ROLE_LOAD},
+    {SCALAR(FILD, fild)},
     {SCALAR(FLDZ, fld_constant)},
     {SCALAR(FLD1, fld_constant), .variant = 0x3F800000},
     {SCALAR(FST, fst), .variant = KEEPS},
     {SCALAR(FSTP, fst), .variant = POPS},
     {SCALAR(FXCH, fxch)},
+    {SCALAR(EMMS, emms)},
 };
 
 FAMILY(x87_family, "x87 move", rows);
