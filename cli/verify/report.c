@@ -73,7 +73,7 @@ static bool assess(Report *report, const Verification *verification, ReportedVer
                  verdict_name(proof->verdict), proof->reason);
     if (report->arguments->update_baseline)
         finding->status = STATUS_DONE;
-    if (proof->cause == ERROR_LIMIT || proof_blames_options(proof))
+    if (proof->cause == ERROR_LIMIT)
         finding->status = STATUS_BAD_INPUT;
     if (proof->native.outcome == NATIVE_DISAGREES) {
         finding->status = STATUS_REFUTED;
@@ -215,9 +215,35 @@ static bool add_test_case(const Report *report, const ReportedVerdict *finding) 
     return done;
 }
 
+static bool report_error(void *context, const Error *error) {
+    Report *report = context;
+    cli_report(error);
+    report->status = STATUS_BAD_INPUT;
+    char cause[CAUSE_SIZE];
+    if (!note_cause(report, "failed", error->message, report->group->lowerings, NULL, cause))
+        return false;
+    if (report->junit)
+        junit_add(report->junit, &(TestCase){.suite = report->group->title,
+                                             .name = "(input)",
+                                             .result = CASE_ERROR,
+                                             .message = error->message});
+    return !ferror(stdout);
+}
+
+// A fact or a place that does not suit the function is bad usage, and no verdict.
+static bool report_unsuited(Report *report, const Verification *verification, Error *error) {
+    Error usage;
+    error_set(&usage, ERROR_INPUT, "%s: %s", verification->name.in_source,
+              verification->proof.reason);
+    bool is_noted = report_error(report, &usage);
+    return cli_output_ok(error) && (is_noted || FAIL_OUT_OF_MEMORY(error));
+}
+
 static bool report_verification(void *context, const Verification *verification, Error *error) {
     Report *report = context;
     const VerifyArguments *arguments = report->arguments;
+    if (proof_blames_options(&verification->proof))
+        return report_unsuited(report, verification, error);
     ReportedVerdict finding;
     if (!assess(report, verification, &finding) ||
         !note_cause(report, verdict_name(finding.proof->verdict), finding.proof->reason,
@@ -264,21 +290,6 @@ static bool report_skipped(void *context, const char *reason, Error *error) {
     escape_controls(stdout, reason);
     putchar('\n');
     return cli_output_ok(error);
-}
-
-static bool report_error(void *context, const Error *error) {
-    Report *report = context;
-    cli_report(error);
-    report->status = STATUS_BAD_INPUT;
-    char cause[CAUSE_SIZE];
-    if (!note_cause(report, "failed", error->message, report->group->lowerings, NULL, cause))
-        return false;
-    if (report->junit)
-        junit_add(report->junit, &(TestCase){.suite = report->group->title,
-                                             .name = "(input)",
-                                             .result = CASE_ERROR,
-                                             .message = error->message});
-    return !ferror(stdout);
 }
 
 static void print_summary(Report *report, size_t total) {

@@ -133,6 +133,8 @@ static const char *scan_spare(const char **cursor, SpareStack *spare) {
         !scan_number(cursor, &start) || !scan_text(cursor, "..") || !scan_number(cursor, &end) ||
         !scan_text(cursor, "]") || start >= end)
         return "expected bytes above the stack pointer, such as [rsp+8..40]; the end is exclusive";
+    if (start < (base == ZYDIS_REGISTER_RSP ? 8 : 4))
+        return "the return address is there";
     if (end > OVERRIDE_MAX_OFFSET)
         return "an offset is at most 65536";
     if (spare->count == MAX_SPARE_SPANS)

@@ -100,7 +100,9 @@ static bool prove_all(Judge *judge, const SweepCase *cases, size_t count, const 
             pipeline_prove(judge->pipeline, &function, image, name, &judge->options, &proof, error);
         if (ok) {
             judgements[i].seconds = seconds_on(CLOCK_THREAD_CPUTIME_ID) - start;
-            ok = fill(&judgements[i], name, &proof, image) || FAIL_OUT_OF_MEMORY(error);
+            ok = proof_blames_options(&proof)
+                     ? FAIL(error, ERROR_INPUT, "%s", proof.reason)
+                     : fill(&judgements[i], name, &proof, image) || FAIL_OUT_OF_MEMORY(error);
             proof_free(&proof);
         }
     }

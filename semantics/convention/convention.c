@@ -35,6 +35,8 @@ static const Convention darwin_ms_abi = {"ms_abi", MS_ABI, .result_floats = 2,
                                          .result_extension = 32};
 static const Convention win64 = {"Win64", MS_ABI, .result_floats = 2, .probes_stack = true,
                                  .result_extension = 8};
+static const Convention windows_sysv = {"System V", SYSTEM_V, .result_floats = 2,
+                                        .probes_stack = true, .result_extension = 8};
 static const Convention win64_fast = {"fastcc", MS_ABI, .result_floats = 3, .probes_stack = true,
                                       .result_extension = 8};
 static const Convention win64_vectorcall = {"vectorcall",         WIN64,
@@ -48,11 +50,11 @@ static const Convention *const on_x86_64[][CALL_KIND_COUNT] = {
                     &CONVENTION_SYSV},
     [SYSTEM_DARWIN] = {&darwin, &darwin_fast, &darwin, &darwin, NULL, &darwin_ms_abi, &darwin},
     [SYSTEM_WINDOWS] = {&win64, &win64_fast, &win64, &win64, &win64_vectorcall, &win64,
-                        &CONVENTION_SYSV},
+                        &windows_sysv},
 };
 
 #define I386                                                                                       \
-    .pointer_bytes = 4, RESULT_REGISTERS,                                                          \
+    .pointer_bytes = 4, RESULT_REGISTERS, .result_extension = 8,                                   \
     .saved = {.generals = 1 << RBX | 1 << RBP | 1 << RSI | 1 << RDI}
 #define CDECL                                                                                      \
     .marked_generals = {3, {RAX, RDX, RCX}}, .marked_floats = 3, .marked_result_floats = 3,        \
@@ -61,17 +63,16 @@ static const Convention *const on_x86_64[][CALL_KIND_COUNT] = {
     .marked_generals = {2, {RCX, RDX}}, .marks_words = true, .popping = POPS_ARGUMENTS,            \
     .double_alignment = 4, .argument_extension = 8
 
-// The systems differ in the vector registers for arguments, in who pops a hidden pointer, and in
-// the fields that follow.
-#define I386_CONVENTIONS(vectors, pops, ...)                                                       \
+// The systems differ in who pops a hidden pointer, and in the fields that follow.
+#define I386_CONVENTIONS(pops, ...)                                                                \
     {                                                                                              \
-        [CALL_C] = {"cdecl", I386, CDECL, VECTORS(vectors), .popping = (pops), __VA_ARGS__},       \
-        [CALL_STDCALL] = {"stdcall",  I386, CDECL, VECTORS(vectors), .popping = POPS_ARGUMENTS,    \
+        [CALL_C] = {"cdecl", I386, CDECL, VECTORS(3), .popping = (pops), __VA_ARGS__},             \
+        [CALL_STDCALL] = {"stdcall",  I386, CDECL, VECTORS(3), .popping = POPS_ARGUMENTS,          \
                           __VA_ARGS__},                                                            \
         [CALL_FAST] = {"fastcc",                                                                   \
                        I386,                                                                       \
                        .argument_generals = {2, {RCX, RDX}},                                       \
-                       VECTORS(vectors),                                                           \
+                       VECTORS(3),                                                                 \
                        .argument_floats = 3,                                                       \
                        .marked_floats = 3,                                                         \
                        .halves_need_mark = true,                                                   \
@@ -80,7 +81,7 @@ static const Convention *const on_x86_64[][CALL_KIND_COUNT] = {
                        .argument_extension = 32,                                                   \
                        __VA_ARGS__},                                                               \
         [CALL_FASTCALL] = {"fastcall",         I386,                                               \
-                           FASTCALL,           VECTORS(vectors),                                   \
+                           FASTCALL,           VECTORS(3),                                         \
                            .marked_floats = 3, .marked_result_floats = 3,                          \
                            __VA_ARGS__},                                                           \
         [CALL_VECTORCALL] = {"vectorcall",                                                         \
@@ -94,16 +95,12 @@ static const Convention *const on_x86_64[][CALL_KIND_COUNT] = {
     }
 
 static const Convention on_i386[][CALL_KIND_COUNT] = {
-    [SYSTEM_ELF] =
-        I386_CONVENTIONS(3, POPS_HIDDEN_POINTER, .stack_alignment = 16, .result_extension = 8),
-    [SYSTEM_DARWIN] =
-        I386_CONVENTIONS(4, POPS_HIDDEN_POINTER, .stack_alignment = 16, .result_extension = 32),
-    [SYSTEM_WINDOWS] = I386_CONVENTIONS(3, POPS_NOTHING, .stack_alignment = 4,
-                                        .result_extension = 8, .probes_stack = true),
+    [SYSTEM_ELF] = I386_CONVENTIONS(POPS_HIDDEN_POINTER, .stack_alignment = 16),
+    [SYSTEM_WINDOWS] = I386_CONVENTIONS(POPS_NOTHING, .stack_alignment = 4, .probes_stack = true),
 };
 
 static const Convention on_loose_i386[CALL_KIND_COUNT] =
-    I386_CONVENTIONS(3, POPS_HIDDEN_POINTER, .stack_alignment = 4, .result_extension = 8);
+    I386_CONVENTIONS(POPS_HIDDEN_POINTER, .stack_alignment = 4);
 
 const char *call_kind_name(CallKind kind) {
     static const char *const names[CALL_KIND_COUNT] = {

@@ -2,6 +2,7 @@
 #include "semantics/override/apply.h"
 
 #include "semantics/override/clashes.h"
+#include "semantics/override/stack_area.h"
 #include "support/bits.h"
 
 #include <stdio.h>
@@ -254,6 +255,8 @@ static void apply_scratch(const Overrider *overrider) {
         *saved = (SavedRegisters){~scratch->generals & low_bits(GENERAL_REGISTERS) & ~(1U << RSP),
                                   0, ~scratch->vectors, ~scratch->masks & low_bits(MASK_REGISTERS)};
         placement->keeps_stack = true;
+        for (size_t i = 0; i < placement->buffers.count; i++)
+            placement->buffers.items[i].is_writable &= placement->buffers.items[i].holds_results;
     }
     Scratch results = {0};
     for (size_t i = 0; i < placement->results.count; i++)
@@ -271,18 +274,13 @@ static void apply_scratch(const Overrider *overrider) {
     saved->masks &= ~results.masks;
 }
 
-static bool apply_spare(const Overrider *overrider) {
+static void apply_spare(const Overrider *overrider) {
     Placement *placement = overrider->placement;
     unsigned word = overrider->spec->convention->pointer_bytes;
     placement->spare = overrider->overrides->spare;
-    for (unsigned i = 0; i < placement->spare.count; i++) {
-        if (placement->spare.spans[i].start < word)
-            return FAIL(overrider->error, ERROR_INPUT,
-                        "--scratch: the stack's first %u bytes hold the return address", word);
-        placement->stack_size =
-            MAXIMUM(placement->stack_size, placement->spare.spans[i].end - word);
-    }
-    return true;
+    for (unsigned i = 0; i < placement->spare.count; i++)
+        if (placement->spare.spans[i].end > word + placement->stack_size)
+            placement->stack_size = placement->spare.spans[i].end - word;
 }
 
 bool overrides_choose_call(const Overrides *overrides, Spec *spec, Error *error) {
@@ -299,26 +297,27 @@ bool overrides_apply(const Overrides *overrides, const Spec *spec, bool has_mean
                      Placement *placement, Error *error) {
     if (!overrides_exist(overrides))
         return true;
+    bool is_placed[SPEC_MAX_PARAMETERS];
+    for (unsigned i = 0; i < spec->parameters.count; i++)
+        is_placed[i] = places_naming(overrides, spec, false, i) != 0;
     Placement usual = *placement;
+    usual.stack_alignment = stack_area_alignment(spec, is_placed, &usual);
     *placement = (Placement){.stack_size = usual.stack_size,
                              .stack_alignment = usual.stack_alignment,
-                             .popped_bytes = usual.popped_bytes,
                              .saved = usual.saved,
-                             .is_overridden = true,
-                             .usual_stack_size = usual.stack_size};
+                             .is_overridden = true};
     Overrider overrider = {overrides, spec, &usual, placement, error};
     bool ok = true;
     for (unsigned i = 0; ok && i < spec->results.count; i++)
         ok = place_value(&overrider, true, i);
-    bool is_placed[SPEC_MAX_PARAMETERS];
-    for (unsigned i = 0; ok && i < spec->parameters.count; i++) {
-        is_placed[i] = places_naming(overrides, spec, false, i) != 0;
+    for (unsigned i = 0; ok && i < spec->parameters.count; i++)
         ok = place_value(&overrider, false, i);
-    }
-    ok = ok && clashes_resolve(spec, is_placed, has_meaning, placement, error) &&
-         apply_spare(&overrider);
-    if (ok)
+    ok = ok && clashes_resolve(spec, is_placed, has_meaning, placement, error);
+    if (ok) {
+        stack_area_settle(spec, is_placed, &usual, placement);
+        apply_spare(&overrider);
         apply_scratch(&overrider);
+    }
     placement_free(&usual);
     return ok;
 }

@@ -71,6 +71,12 @@ static const char *find_rival(const Spec *spec, const Placement *placement, size
     return NULL;
 }
 
+static bool results_clash(const Placement *placement, Piece a, Piece b) {
+    if (a.place == PLACE_BUFFER && b.place == PLACE_BUFFER && a.number != b.number)
+        return clash_at_entry(placement, a, true, b);
+    return are_rivals(a, b) && overlap(a, b);
+}
+
 static void drop_buffer(Placement *placement, unsigned number) {
     unsigned last = (unsigned)--placement->buffers.count;
     placement->buffers.items[number] = placement->buffers.items[last];
@@ -118,8 +124,7 @@ bool clashes_resolve(const Spec *spec, const bool *is_placed, bool has_meaning,
     }
     for (size_t i = 0; i < results->count; i++)
         for (size_t k = 0; k < i; k++)
-            if (are_rivals(results->items[i], results->items[k]) &&
-                overlap(results->items[i], results->items[k]))
+            if (results_clash(placement, results->items[i], results->items[k]))
                 return FAIL(error, ERROR_INPUT,
                             "--place puts two results, or parts of one, in one place");
     return true;

@@ -109,6 +109,10 @@ static bool call_library(SymbolicRun *run, const Callee *callee, Error *error) {
     if (!is_aligned_for_call(run))
         return FAIL(error, ERROR_UNSUPPORTED,
                     "it calls %s on a stack that is not aligned to 16 bytes", callee->import);
+    if (!term_is(terms, machine_x87_depth(&run->machine), 0))
+        return FAIL(error, ERROR_UNSUPPORTED,
+                    "it calls %s with values on the x87 stack, which must then be empty",
+                    callee->import);
     run->is_in_library = true;
     bool done = library_read_arguments(&call, error) &&
                 explore_constant(run->spec, run->guard, call.length, "the length", &length, error);

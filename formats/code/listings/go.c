@@ -121,6 +121,28 @@ static bool read_relocation(GoReader *reader, const char *at) {
     return done;
 }
 
+static bool has_relocation(const PrintedUnit *unit, size_t start, size_t end) {
+    for (size_t i = 0; i < unit->fields.count; i++)
+        if (unit->fields.items[i].offset >= start && unit->fields.items[i].offset < end)
+            return true;
+    return false;
+}
+
+// Without its relocation, a row that names a symbol would refer to the next instruction.
+static bool check_relocations(Printout *printout, const PrintedUnit *unit) {
+    for (size_t i = 0; i < unit->rows.count; i++) {
+        const PrintedRow *row = &unit->rows.items[i];
+        size_t end = i + 1 < unit->rows.count ? row[1].offset : unit->size;
+        if (end > row->offset && strstr(row->shown, "(SB)") &&
+            !is_listed(row->shown, word_length(row->shown), "text funcdata nop") &&
+            !has_relocation(unit, row->offset, end)) {
+            printout->line = row->line;
+            return PRINTOUT_FAIL(printout, "this row's rel line is missing; " COPY_ALL);
+        }
+    }
+    return true;
+}
+
 static bool end_symbol(GoReader *reader) {
     Printout *printout = reader->printout;
     const PrintedUnit *unit = printout_unit(printout);
@@ -139,7 +161,7 @@ static bool end_symbol(GoReader *reader) {
                                  unit->name);
     }
     printout->line = line;
-    return true;
+    return check_relocations(printout, unit);
 }
 
 // Go's linker aligns a constant to the largest power of two that fits in it, but not a string.

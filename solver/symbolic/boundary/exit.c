@@ -73,12 +73,20 @@ static void demand_result_byte(SymbolicRun *run, const Piece *piece, unsigned bi
     run_oblige(run, obligation);
 }
 
-// Whether the value was plainly loaded as a float.
-static bool is_widened(Terms *terms, X87Value held) {
-    Term wide = term_folded(terms, held.as_double);
+// Whether the double is plainly a float, on each of the paths that were merged into it.
+static bool is_widened(Terms *terms, Term held, unsigned depth) {
+    enum { DEEPEST_MERGE = 12 };
+    Term wide = term_folded(terms, held);
     TermNode node = term_node(terms, wide);
-    return node.kind == TERM_APPLY && term_width(terms, node.argument[0]) == 32 &&
-           term_folded(terms, float_convert(terms, node.argument[0], 64, ROUND_NEAREST)) == wide;
+    if (node.kind == TERM_ITE)
+        return depth < DEEPEST_MERGE && is_widened(terms, node.argument[1], depth + 1) &&
+               is_widened(terms, node.argument[2], depth + 1);
+    if (node.kind != TERM_CONSTANT && node.kind != TERM_APPLY)
+        return false;
+    Term narrow =
+        node.kind == TERM_APPLY ? node.argument[0] : float_convert(terms, wide, 32, ROUND_NEAREST);
+    return term_width(terms, narrow) == 32 &&
+           term_folded(terms, float_convert(terms, narrow, 64, ROUND_NEAREST)) == wide;
 }
 
 // No signalling NaN gets onto the x87 stack, so the convention itself quiets the result.
@@ -115,7 +123,7 @@ static void demand_x87_result(SymbolicRun *run, const Piece *piece) {
         obligation.byte = is_float ? sizeof(double) + i : i;
         run_oblige(run, obligation);
     }
-    if (is_float && !is_widened(terms, held))
+    if (is_float && !is_widened(terms, held.as_double, 0))
         run_oblige(run,
                    (Obligation){.kind = MUST_KEEP,
                                 .wanted = float_convert(terms, held.as_float, 64, ROUND_NEAREST),

@@ -39,6 +39,8 @@ Go.
   xmm0 = 6,0
   $ change '/^.f64/,$d' go-constant.txt; judge 0,1,2,3 k.txt
   main.K: unsupported
+  $ change '/rel 4/d' go-constant.txt; judge 0,1,2,3 k.txt
+  k.txt:8: this row's rel line is missing
   $ change '$d' go.txt; judge 0,4,1,5 k.txt; change 's/c1 c3/c1 d6/' go.txt; judge 0,4,1,5 k.txt
   k.txt:1: main.Zip has 0 of its 5 bytes
   k.txt:1: main.Zip is not x86 code

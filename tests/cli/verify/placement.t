@@ -124,6 +124,42 @@ The stack between the places is the caller's. Under --scratch, so are the argume
   $ v 'shufps $0x1b, (%rsp), %xmm0' "${mask[@]}" --place 'b=[rsp] align 16'
   f: proved
 
+A value that leaves the stack takes with it its slot, its alignment and the bytes that `ret` pops.
+
+  $ i386=(--target i686-linux-gnu --isa avx2)
+  $ v 'mov %edx, %eax; mov %eax, 4(%esp)' plain.ll "${i386[@]}" --place y=edx
+  f: proved
+  $ v 'mov %edx, %eax; mov %eax, 8(%esp)' plain.ll "${i386[@]}" --place y=edx
+  f: REFUTED   k.s:1: entry esp+8 is the caller's, and is overwritten
+  $ for bytes in 4 8; do v "mov %edx, %eax; ret \$$bytes" stdcall.ll "${i386[@]}" --place y=edx; done
+  f: proved
+  f: REFUTED   k.s:1: esp is left wrong: the return pops 8 bytes of arguments, and stdcall wants 4
+  $ for bytes in 12 8; do v "mov 12(%esp), %eax; ret \$$bytes" stdcall.ll "${i386[@]}" --place 'y=[esp+12]'; done
+  f: proved
+  f: REFUTED   k.s:1: esp is left wrong: the return pops 8 bytes of arguments, and stdcall wants 12
+  $ echo 'define void @f(ptr sret(i32) %p) { store i32 0, ptr %p  ret void }' >sret.ll
+  $ for ret in ret 'ret $4'; do v "movl \$0, (%eax); $ret" sret.ll "${i386[@]}" --place p=eax; done
+  f: proved
+  f: REFUTED   k.s:1: esp is left wrong: the return pops 4 bytes of arguments, and cdecl wants 0
+  $ v 'mov 4(%esp), %eax; movl $0, (%eax); ret $4' sret.ll "${i386[@]}" --scratch none
+  f: proved
+  $ y='<8 x float>'; echo "define $y @f($y %a, $y %b, $y %c, $y %d, i32 %n) { ret $y %a }" >wide.ll
+  $ code='sub $60, %esp; vmovaps %ymm0, (%esp); add $60, %esp'
+  $ v "$code" wide.ll "${i386[@]}" --place n=eax
+  f: proved
+  $ v "$code" wide.ll "${i386[@]}" --place d=ymm3
+  f: REFUTED   k.s:1: vmovaps faults unless entry esp-60 is aligned to 32 bytes, and that alignment is not guaranteed
+
+Under --scratch, an argument that Win64 passes by reference must survive too.
+
+  $ code='movaps (%rcx), %xmm0; shufps $0x1b, (%rdx), %xmm0'
+  $ v "$code; movaps %xmm0, (%rdx)" "${mask[@]}" --convention ms_abi
+  f: proved
+  $ v "$code" "${mask[@]}" --convention ms_abi --scratch none
+  f: proved
+  $ v "$code; movaps %xmm0, (%rdx)" "${mask[@]}" --convention ms_abi --scratch none
+  f: REFUTED   k.s:1: movaps writes 16 bytes and so reaches b, which the source does not store to
+
 Go spills its arguments to slots that the caller sets aside. They hold junk at entry.
 
   $ code='movups %xmm1, 8(%rsp); movups 8(%rsp), %xmm2; shufps $0x1b, %xmm2, %xmm0'
@@ -136,7 +172,7 @@ Go spills its arguments to slots that the caller sets aside. They hold junk at e
   f: proved
   f: REFUTED   k.s:1: movups writes 16 bytes and so reaches entry rsp+23, outside the stack frame; the code uses the stack where no argument is: if it follows another convention, give --place, or name its slots in --scratch
   f: REFUTED   k.s:1: entry rsp+8 is the caller's, and is overwritten
-  f: unsupported   --scratch: the stack's first 8 bytes hold the return address
+  vshuf-verify: --scratch 'xmm2,[rsp+0..24]': the return address is there
   vshuf-verify: --scratch 'xmm2,[rbp+8..24]': expected bytes above the stack pointer, such as [rsp+8..40]; the end is exclusive
   $ v 'shufps $0x1b, 8(%rsp), %xmm0' "${mask[@]}" --scratch '[rsp+8..24]'
   f: REFUTED   lane 2 should be b[1], but is junk; the code uses the stack where no argument is: if it follows another convention, give --place
@@ -201,25 +237,31 @@ An input that the source ignores gives way. Any other mistake is bad usage.
   $ for place in a=xmm1 c=xmm3 a=rax a=xmm32 'a=[rsp-16]' 'a=[esi]' 'a=[rsi] align 3' 'result=[rsp]' a; do
   >     bad --place "$place"
   > done
-  2 f: unsupported   --place puts a where the convention has b; give b a --place too
+  2 vshuf-verify: f: --place puts a where the convention has b; give b a --place too
   2 vshuf-verify: --place 'c=xmm3': no function has a value c; they are arg0, arg1, ... by position, and result
-  2 f: unsupported   --place 'a=rax': the value has 128 bits, not 64; name a wider register, or several as in xmm0:xmm1
+  2 vshuf-verify: f: --place 'a=rax': the value has 128 bits, not 64; name a wider register, or several as in xmm0:xmm1
   2 vshuf-verify: --place 'a=xmm32': expected a register such as xmm3 or rax, or memory such as [rsi] or [rsp+24]
-  2 f: unsupported   --place 'a=[rsp-16]': a value cannot lie below the stack pointer
-  2 f: unsupported   --place 'a=[esi]': an address needs a 64-bit register
+  2 vshuf-verify: f: --place 'a=[rsp-16]': a value cannot lie below the stack pointer
+  2 vshuf-verify: f: --place 'a=[esi]': an address needs a 64-bit register
   2 vshuf-verify: --place 'a=[rsi] align 3': expected a power of two up to 4096 after align
-  2 f: unsupported   --place 'result=[rsp]': the return address is there
+  2 vshuf-verify: f: --place 'result=[rsp]': the return address is there
   2 vshuf-verify: --place 'a': expected NAME=WHERE, such as a=xmm3, p=rax or result=[rdi]
   $ bad --place a=xmm3 --place b=ymm3
-  2 f: unsupported   --place puts a and b in one place
+  2 vshuf-verify: f: --place puts a and b in one place
   $ bad --place a=xmm3 --place arg0=xmm4
-  2 f: unsupported   --place 'a=xmm3': the value has another place under another name
+  2 vshuf-verify: f: --place 'a=xmm3': the value has another place under another name
   $ bad --place 'a=[rsi]' --place 'b=[rsi+8]'
-  2 f: unsupported   --place puts a and b in one place
+  2 vshuf-verify: f: --place puts a and b in one place
   $ bad --place 'a=[rsi] align 16' --place 'b=[rsi+24] align 16'
-  2 f: unsupported   --place 'a=[rsi] align 16' and --place 'b=[rsi+24] align 16' cannot both hold
+  2 vshuf-verify: f: --place 'a=[rsi] align 16' and --place 'b=[rsi+24] align 16' cannot both hold
   $ bad --place a=xmm9 --target i686-linux-gnu
-  2 f: unsupported   --place 'a=xmm9': 32-bit code has no such register
+  2 vshuf-verify: f: --place 'a=xmm9': 32-bit code has no such register
+  $ echo 'define {i64, i64, i64, i64} @f() { ret {i64, i64, i64, i64} zeroinitializer }' >four.ll
+  $ v ret four.ll --place 'result0=[rdi+32]'
+  vshuf-verify: f: --place puts two results, or parts of one, in one place
+  $ vshuf-verify sweep --type v4f32 --isa sse2 --random 3 --compiler llc --place a=rax
+  vshuf-verify: --place 'a=rax': the value has 128 bits, not 64; name a wider register, or several as in xmm0:xmm1
+  [2]
   $ bad --scratch rsp
   2 vshuf-verify: --scratch 'rsp': the stack pointer must be restored
   $ bad --assume 'xmm1 = 0x1ffffffffffffffffffffffffffffffff'

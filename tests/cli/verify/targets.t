@@ -160,6 +160,51 @@ x87, which changes a signalling NaN.
   3 functions: 2 proved, 1 refuted, 1 run skipped
   [1]
 
+Paths may each load their own float result. No value stays on the x87 stack across a call.
+
+  $ pick='define float @f(float %x, i1 %c) { %r = select i1 %c, float %x, float 1.0  ret float %r }'
+  $ for other in fld1 fldz 'push $0x3ff00000; push $1; fldl (%esp); add $8, %esp'; do
+  >     judge i686-linux-gnu "$pick" "testb \$1, 8(%esp); jz 1f; flds 4(%esp); ret; 1: $other; ret"
+  > done
+  f: proved
+  f: REFUTED   the result should be 0x3f800000, but is 0
+  f: unsupported   the only differences found rest on float arithmetic, which is not interpreted; 7 random and extreme inputs agreed
+  $ call='push $0; push $0; push %esp; call memset; add $12, %esp'
+  $ for code in "$call; fld1" "fld1; $call"; do judge i686-linux-gnu 'define float @f() { ret float 1.0 }' "$code; ret"; done
+  f: proved
+  f: unsupported   f.s:5: it calls memset with values on the x87 stack, which must then be empty
+
+The Hurd aligns the stack as Linux does, and FreeBSD does not.
+
+  $ for target in i686-pc-hurd-gnu i686-unknown-freebsd; do
+  >     judge $target "$(shuffle)" 'sub $28, %esp; movaps %xmm1, (%esp); unpcklps (%esp), %xmm0; add $28, %esp; ret'
+  > done
+  f: proved
+  f: REFUTED   f.s:2: movaps faults unless entry esp-28 is aligned to 16 bytes, and that alignment is not guaranteed
+
+Windows wants a large frame probed under any convention.
+
+  $ for target in x86_64-linux-gnu x86_64-pc-windows-msvc; do
+  >     judge $target "$(shuffle x86_64_sysvcc)" 'sub $8192, %rsp; push %rax; unpcklps %xmm1, %xmm0; add $8200, %rsp; ret'
+  > done
+  f: proved
+  f: unsupported   f.s:1: frames of more than a page, which Windows wants probed, are not modelled
+
+Both tools refuse the same targets. Cygwin pops a hidden pointer, which Windows does not.
+
+  $ for target in i386-apple-darwin i686-pc-cygwin; do
+  >     judge $target "$(shuffle)" 'unpcklps %xmm1, %xmm0; ret'
+  >     vshuf-synth 0,4,1,5 --target $target
+  > done 2>&1
+  vshuf-verify: the conventions of i386-apple-darwin are not modelled
+  vshuf-synth: the conventions of i386-apple-darwin are not modelled
+  vshuf-verify: the conventions of i686-pc-cygwin are not modelled
+  vshuf-synth: the conventions of i686-pc-cygwin are not modelled
+  [2]
+  $ printf '%s\n' '.section __TEXT,__text' '_f: retl' | vshuf-verify --mask 0,1,2,3 --type v4f32 -
+  vshuf-verify: <stdin>:1: 32-bit Mach-O is not read; compile for x86-64, or for i386 ELF
+  [2]
+
 llc's code for random masks and signatures is proved, and refuted against twins.
 
   $ have python3 || exit 77
