@@ -158,6 +158,15 @@ static bool has_several_pointers(const Pieces *pieces, const Piece *first) {
     return false;
 }
 
+// Lanes that travel one by one each have a stack slot, which may be wider than they are.
+static bool has_gaps_on_stack(const Pieces *pieces, const Piece *first) {
+    for (const Piece *piece = first + 1; piece < pieces->items + pieces->count; piece++)
+        if (piece->value == first->value && piece->place == PLACE_STACK &&
+            piece[-1].place == PLACE_STACK && piece->byte != piece[-1].byte + piece[-1].width / 8)
+            return true;
+    return false;
+}
+
 static bool link_parameters(Linkage *linkage, const Spec *spec, const Kernel *kernel,
                             Error *error) {
     const Placement *placement = &linkage->placement;
@@ -172,6 +181,10 @@ static bool link_parameters(Linkage *linkage, const Spec *spec, const Kernel *ke
                 error, ERROR_UNSUPPORTED,
                 "%s is passed in parts behind several pointers; use a level with wider registers",
                 parameter->name);
+        if (piece && has_gaps_on_stack(&placement->arguments, piece))
+            return FAIL(error, ERROR_UNSUPPORTED,
+                        "%s is passed lane by lane on the stack; widen it to a power of two",
+                        parameter->name);
         // Its first parts may be in registers.
         while (piece && !is_address && !is_in_memory(*piece) &&
                piece + 1 < placement->arguments.items + placement->arguments.count &&

@@ -10,7 +10,7 @@ enum { SHARE_RECIPE = 1, SHARE_COARSE_GUESS = 1, SHARE_GUESSES = 32 };
 enum { SHARE_ASSEMBLY = 30, SHARE_LATE_ASSEMBLY = 6, SHARE_WORD_ASSEMBLY = 16, DEAR_COST = 9 };
 
 // On a scattered mask, a step ends once it has gained nothing for this part of the whole budget,
-// times the cost so far.
+// times the cost so far. Without a recipe to start from, gains come further apart.
 enum { PATIENCE_DIVISOR = 500, UNAIDED_PATIENCE_DIVISOR = 70, POLISH_DIVISOR = 400 };
 
 // What these get whatever the effort.
@@ -93,13 +93,13 @@ static void assemble_words(MaskSearch *run, MaskView *view) {
     enter_view(run, view);
 }
 
-static void guess(MaskSearch *run, MaskView *view, unsigned share) {
+static void guess(MaskSearch *run, MaskView *view, unsigned share, bool has_recipe) {
     Engine *engine = enter_view(run, view);
     if (!engine)
         return;
     Finder finder = {stop_when_minimal, run};
     bool can_divide = engine_can_permute(engine);
-    unsigned divisor = can_divide ? PATIENCE_DIVISOR : UNAIDED_PATIENCE_DIVISOR;
+    unsigned divisor = can_divide && has_recipe ? PATIENCE_DIVISOR : UNAIDED_PATIENCE_DIVISOR;
     if (run->has_scattered_words && view->geometry.grain == 2) {
         assemble_words(run, view);
     } else if (can_divide || !run->is_scattered) {
@@ -122,10 +122,12 @@ static void guess(MaskSearch *run, MaskView *view, unsigned share) {
 }
 
 void guess_in_each_view(MaskSearch *run) {
+    bool has_recipe = run->cheapest != UNKNOWN_COST;
     for (unsigned i = 0; i < run->view_count && !is_minimal(run); i++) {
         MaskView *view = &run->views[i];
         inherit_floor(run, view);
         guess(run, view,
-              view->geometry.grain == 4 ? SHARE_COARSE_GUESS : SHARE_GUESSES / run->view_count);
+              view->geometry.grain == 4 ? SHARE_COARSE_GUESS : SHARE_GUESSES / run->view_count,
+              has_recipe);
     }
 }

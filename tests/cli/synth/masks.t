@@ -93,6 +93,12 @@ the same function.
   vshuf-synth: --certify needs operands and a result that each fill one register of the level
   [2]
 
+llc passes an odd vector that fits no register as scalars, and those on the stack are refused.
+
+  $ vshuf-synth 1,7,3,10,11,2 --type v6f32 --isa sse2
+  vshuf-synth: b is passed lane by lane on the stack; widen it to a power of two
+  [3]
+
 Constant lanes come by an unpack with a vector of them, or by an OR.
 
   $ code 0,=1.0,1,=1.0 --type v4f32
