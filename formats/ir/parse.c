@@ -165,6 +165,7 @@ static bool survives_trial(const char *name, const Buffer *input, Error *error) 
 const char *data_layout_of(Target target) {
     static const char *const narrow[] = {
         [SYSTEM_ELF] = ANY_X86 "-p:32:32-f64:32:64-f80:32-n8:16:32-S128",
+        [SYSTEM_DARWIN] = ANY_X86 "-p:32:32-f64:32:64-f80:128-n8:16:32-S128",
         [SYSTEM_WINDOWS] = ANY_X86 "-p:32:32-i64:64-f80:128-n8:16:32-a:0:32-S32",
     };
     return target.bits == 32 ? narrow[target.system ? target.system : SYSTEM_ELF]

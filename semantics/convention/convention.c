@@ -54,7 +54,7 @@ static const Convention *const on_x86_64[][CALL_KIND_COUNT] = {
 };
 
 #define I386                                                                                       \
-    .pointer_bytes = 4, RESULT_REGISTERS, .result_extension = 8,                                   \
+    .pointer_bytes = 4, RESULT_REGISTERS,                                                          \
     .saved = {.generals = 1 << RBX | 1 << RBP | 1 << RSI | 1 << RDI}
 #define CDECL                                                                                      \
     .marked_generals = {3, {RAX, RDX, RCX}}, .marked_floats = 3, .marked_result_floats = 3,        \
@@ -63,16 +63,17 @@ static const Convention *const on_x86_64[][CALL_KIND_COUNT] = {
     .marked_generals = {2, {RCX, RDX}}, .marks_words = true, .popping = POPS_ARGUMENTS,            \
     .double_alignment = 4, .argument_extension = 8
 
-// The systems differ in who pops a hidden pointer, and in the fields that follow.
-#define I386_CONVENTIONS(pops, ...)                                                                \
+// The systems differ in the vector registers for arguments, in who pops a hidden pointer, and in
+// the fields that follow.
+#define I386_CONVENTIONS(vectors, pops, ...)                                                       \
     {                                                                                              \
-        [CALL_C] = {"cdecl", I386, CDECL, VECTORS(3), .popping = (pops), __VA_ARGS__},             \
-        [CALL_STDCALL] = {"stdcall",  I386, CDECL, VECTORS(3), .popping = POPS_ARGUMENTS,          \
+        [CALL_C] = {"cdecl", I386, CDECL, VECTORS(vectors), .popping = (pops), __VA_ARGS__},       \
+        [CALL_STDCALL] = {"stdcall",  I386, CDECL, VECTORS(vectors), .popping = POPS_ARGUMENTS,    \
                           __VA_ARGS__},                                                            \
         [CALL_FAST] = {"fastcc",                                                                   \
                        I386,                                                                       \
                        .argument_generals = {2, {RCX, RDX}},                                       \
-                       VECTORS(3),                                                                 \
+                       VECTORS(vectors),                                                           \
                        .argument_floats = 3,                                                       \
                        .marked_floats = 3,                                                         \
                        .halves_need_mark = true,                                                   \
@@ -81,7 +82,7 @@ static const Convention *const on_x86_64[][CALL_KIND_COUNT] = {
                        .argument_extension = 32,                                                   \
                        __VA_ARGS__},                                                               \
         [CALL_FASTCALL] = {"fastcall",         I386,                                               \
-                           FASTCALL,           VECTORS(3),                                         \
+                           FASTCALL,           VECTORS(vectors),                                   \
                            .marked_floats = 3, .marked_result_floats = 3,                          \
                            __VA_ARGS__},                                                           \
         [CALL_VECTORCALL] = {"vectorcall",                                                         \
@@ -95,12 +96,16 @@ static const Convention *const on_x86_64[][CALL_KIND_COUNT] = {
     }
 
 static const Convention on_i386[][CALL_KIND_COUNT] = {
-    [SYSTEM_ELF] = I386_CONVENTIONS(POPS_HIDDEN_POINTER, .stack_alignment = 16),
-    [SYSTEM_WINDOWS] = I386_CONVENTIONS(POPS_NOTHING, .stack_alignment = 4, .probes_stack = true),
+    [SYSTEM_ELF] =
+        I386_CONVENTIONS(3, POPS_HIDDEN_POINTER, .stack_alignment = 16, .result_extension = 8),
+    [SYSTEM_DARWIN] =
+        I386_CONVENTIONS(4, POPS_HIDDEN_POINTER, .stack_alignment = 16, .result_extension = 32),
+    [SYSTEM_WINDOWS] = I386_CONVENTIONS(3, POPS_NOTHING, .stack_alignment = 4,
+                                        .result_extension = 8, .probes_stack = true),
 };
 
 static const Convention on_loose_i386[CALL_KIND_COUNT] =
-    I386_CONVENTIONS(POPS_HIDDEN_POINTER, .stack_alignment = 4);
+    I386_CONVENTIONS(3, POPS_HIDDEN_POINTER, .stack_alignment = 4, .result_extension = 8);
 
 const char *call_kind_name(CallKind kind) {
     static const char *const names[CALL_KIND_COUNT] = {

@@ -28,13 +28,13 @@ static bool has_component(const char *triple, const char *name) {
     return false;
 }
 
-// 32-bit Mach-O is not read, and these systems pop a hidden pointer as Windows does not.
-static bool is_unmodelled_on_i386(const char *triple, TargetSystem system) {
+// On i386, these systems pop a hidden pointer as Windows does not.
+static bool is_unmodelled_on_i386(const char *triple) {
     static const char *const names[] = {"cygwin", "cygnus", "msys", "uefi", "coreclr"};
     for (size_t i = 0; i < LENGTH(names); i++)
         if (has_component(triple, names[i]))
             return true;
-    return system == SYSTEM_DARWIN;
+    return false;
 }
 
 static unsigned architecture_bits(const char *triple) {
@@ -60,7 +60,7 @@ bool target_parse(const char *triple, Target *target, Error *error) {
     for (size_t i = 0; i < LENGTH(systems) && target->system == SYSTEM_ELF; i++)
         if (has_component(triple, systems[i].name))
             target->system = systems[i].system;
-    if (target->bits == 32 && is_unmodelled_on_i386(triple, target->system))
+    if (target->bits == 32 && is_unmodelled_on_i386(triple))
         target->system = SYSTEM_UNSTATED;
     target->has_loose_stack = target->bits == 32 && target->system == SYSTEM_ELF &&
                               !has_component(triple, "linux") &&

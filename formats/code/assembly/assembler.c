@@ -19,7 +19,7 @@ static AssemblerTool gnu_as(unsigned bits) {
 static AssemblerTool llvm_mc(const Dialect *dialect) {
     static const char *const triples[][2] = {
         [SYSTEM_ELF] = {"-triple=i386-linux-gnu", "-triple=x86_64-linux-gnu"},
-        [SYSTEM_DARWIN] = {NULL, "-triple=x86_64-apple-darwin"},
+        [SYSTEM_DARWIN] = {"-triple=i386-apple-darwin", "-triple=x86_64-apple-darwin"},
         [SYSTEM_WINDOWS] = {"-triple=i686-windows-msvc", "-triple=x86_64-windows-msvc"},
     };
     return (AssemblerTool){{LLVM_TOOL("llvm-mc"), "-filetype=obj",

@@ -160,19 +160,11 @@ bool dialect_find(const Listing *listing, Target expected, Dialect *dialect, Err
                         listing->name, statement->line, statement->text, shows->text, shows->line);
         shows = system && !shows ? statement : shows;
     }
-    if (!find_bits(listing, &dialect->target.bits, error))
-        return false;
-    if (dialect->target.bits == 32 && shows && system_of(shows) == SYSTEM_DARWIN)
-        return FAIL(error, ERROR_INPUT,
-                    "%s:%u: 32-bit Mach-O is not read; compile for x86-64, or for i386 ELF",
-                    listing->name, shows->line);
     if (shows)
         dialect->target.system = system_of(shows);
-    else if (dialect->target.bits == 32 && dialect->target.system == SYSTEM_DARWIN)
-        dialect->target.system = SYSTEM_UNSTATED; // it is not the code that was expected
     // Bare instructions are the same bytes in any format, and GNU as is the quicker.
     dialect->format = dialect->target.system && (shows || !listing->is_stripped)
                           ? dialect->target.system
                           : SYSTEM_ELF;
-    return true;
+    return find_bits(listing, &dialect->target.bits, error);
 }

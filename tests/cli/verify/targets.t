@@ -158,6 +158,9 @@ x87, which changes a signalling NaN.
              b = 7f000000 7f000000 4c4b4a49 504f4e4d
   test.ll:4: skipped: i386 without the x87 returns floats elsewhere, which is not modelled
   3 functions: 2 proved, 1 refuted, 1 run skipped
+  50.0% of 4 lowerings proved; the rest by cause:
+       1 refuted      lane N should be a[N], but is N (test.ll:1 f)
+       1 skipped      i386 is not modelled (test.ll:4)
   [1]
 
 Paths may each load their own float result. No value stays on the x87 stack across a call.
@@ -190,20 +193,18 @@ Windows wants a large frame probed under any convention.
   f: proved
   f: unsupported   f.s:1: frames of more than a page, which Windows wants probed, are not modelled
 
-Both tools refuse the same targets. Cygwin pops a hidden pointer, which Windows does not.
+Both tools take the same targets. Cygwin pops a hidden pointer, which Windows does not.
 
   $ for target in i386-apple-darwin i686-pc-cygwin; do
-  >     judge $target "$(shuffle)" 'unpcklps %xmm1, %xmm0; ret'
-  >     vshuf-synth 0,4,1,5 --target $target
+  >     vshuf-synth 0,z,2,3,4,5,6,z --type v8i16 --target $target >f.s
+  >     vshuf-verify f.s --mask 0,z,2,3,4,5,6,z --type v8i16 --target $target
   > done 2>&1
-  vshuf-verify: the conventions of i386-apple-darwin are not modelled
-  vshuf-synth: the conventions of i386-apple-darwin are not modelled
-  vshuf-verify: the conventions of i686-pc-cygwin are not modelled
+  f: proved
   vshuf-synth: the conventions of i686-pc-cygwin are not modelled
+  vshuf-verify: the conventions of i686-pc-cygwin are not modelled
   [2]
-  $ printf '%s\n' '.section __TEXT,__text' '_f: retl' | vshuf-verify --mask 0,1,2,3 --type v4f32 -
-  vshuf-verify: <stdin>:1: 32-bit Mach-O is not read; compile for x86-64, or for i386 ELF
-  [2]
+  $ vshuf-synth 0,z,2,3,4,5,6,z --type v8i16 --target i386-apple-darwin | vshuf-verify - --mask 0,z,2,3,4,5,z,7 --type v8i16 --target i386-apple-darwin | head -1
+  f: REFUTED   lane 6 should be 0, but is a[6]
 
 llc's code for random masks and signatures is proved, and refuted against twins.
 
