@@ -9,7 +9,7 @@
 
 static const double default_work = 3e7;
 
-enum { WIDTHS = 3 };
+enum { WIDTHS = 3, MOST_LONG_MASKS = 16 };
 
 // The work at one register width.
 typedef struct {
@@ -98,7 +98,7 @@ static void try_short_masks(KernelJob *job) {
 // Masks of any length are dear to find, so they are for when nothing shorter did well.
 static void try_long_masks(KernelJob *job) {
     size_t tiles = job->width->candidates.items->viewing.picks.count;
-    bool is_poor = tiles <= FEW_OUTPUTS && job->width->planner.type.lanes <= 16 &&
+    bool is_poor = tiles <= MOST_LONG_MASKS && job->width->planner.type.lanes <= 16 &&
                    job->answer->cost > (USUAL_CEILING + 2) * tiles && !job->budget.stopped;
     if (job->rating < INFINITY && !is_poor)
         return;

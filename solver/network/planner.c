@@ -283,6 +283,8 @@ static void try_searching(Attempt *attempt) {
         try_invertible(attempt, &inverse);
     if (scope.depth > 0)
         try_coarsening(attempt);
+    if (scope.depth > 0 && (scope.ceiling == 0 || scope.ceiling == USUAL_CEILING))
+        try_widening(attempt);
     if (scope.ceiling > 1 || (scope.ceiling > 0 && scope.depth > 0))
         try_packing(attempt);
 }

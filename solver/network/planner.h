@@ -90,6 +90,7 @@ void try_gathering(Attempt *attempt);
 void try_merging(Attempt *attempt);
 void try_recipe(Attempt *attempt);
 void try_packing(Attempt *attempt);
+void try_widening(Attempt *attempt);
 void try_coarsening(Attempt *attempt);
 
 // Those for a routing that can be inverted.
