@@ -15,7 +15,7 @@ KNOWN = [
     ("transpose 8x8 i16 sse2", 24),
     ("transpose 16x16 i8 sse2", 64),
     ("transpose 8x8 f64 avx512f", 24),
-    ("transpose 16x16 f32 avx512f", 64),
+    ("transpose 16x16 f32 avx512", 58),
     ("deinterleave 3 v4f32 sse", 5),
     ("deinterleave 3 v8f32 avx", 8),
     ("deinterleave 3 v16i8 ssse3", 12),

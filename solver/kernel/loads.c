@@ -10,6 +10,15 @@
 
 enum { IMPOSSIBLE = 1 << 16 };
 
+// Remembers a look-up in the catalog, as pricing repeats it many times.
+typedef struct {
+    const CatalogForm *form;
+    bool is_known;
+} KnownForm;
+
+// By the register's bytes / 32, the logarithm of the piece's, its being the lowest, and in memory.
+typedef KnownForm KnownInserts[3][6][2][2];
+
 // With no builder it only prices.
 typedef struct {
     const KernelCutting *cutting;
@@ -19,6 +28,7 @@ typedef struct {
     unsigned width;
     uint64_t wanted;
     int value;
+    KnownInserts *inserts;
 } Loader;
 
 // How a register is first filled: by a form, or else a plain load of `size` bytes, or else zeros.
@@ -32,7 +42,8 @@ typedef struct {
 static unsigned fill(Loader *loader);
 
 static Loader loader_of(const Loader *outer, const int16_t *label, unsigned width) {
-    Loader loader = {outer->cutting, outer->rules, outer->builder, label, width, 0, NO_STEP};
+    Loader loader = {outer->cutting, outer->rules,  outer->builder, label, width, 0,
+                     NO_STEP,        outer->inserts};
     for (unsigned i = 0; i < width; i++)
         loader.wanted |= (uint64_t)(label[i] != MASK_ANY) << i;
     return loader;
@@ -62,6 +73,10 @@ static int piece_start(const Loader *loader, unsigned from, unsigned size) {
 
 static const CatalogForm *insert_form(const Loader *loader, unsigned from, unsigned size,
                                       int slot) {
+    KnownForm *known =
+        &(*loader->inserts)[loader->width / 32][__builtin_ctz(size)][from == 0][slot == 1];
+    if (known->is_known)
+        return known->form;
     bool is_integer = loader->cutting->kernel->type.kind == ELEMENT_INTEGER &&
                       loader->cutting->isa & (size < BLOCK_BYTES ? ISA_SSE2 : ISA_AVX2);
     ZydisMnemonic name = size == 32            ? (is_integer ? M(VINSERTI64X4) : M(VINSERTF64X4))
@@ -71,7 +86,8 @@ static const CatalogForm *insert_form(const Loader *loader, unsigned from, unsig
                          : size == 4           ? (is_integer ? M(PINSRD) : M(INSERTPS))
                          : size == 2           ? M(PINSRW)
                                                : M(PINSRB);
-    return find_form(loader->rules, name, loader->width, 2, slot);
+    *known = (KnownForm){find_form(loader->rules, name, loader->width, 2, slot), true};
+    return known->form;
 }
 
 static void add_insert(Loader *loader, const CatalogForm *form, int piece, unsigned from,
@@ -253,8 +269,10 @@ static int add_constant_view(const Loader *loader) {
 
 int load_view(const KernelCutting *cutting, const StepBuilder *builder, const Content *view,
               unsigned *price) {
-    Loader loader = loader_of(&(Loader){cutting, builder->rules, .builder = builder}, view->label,
-                              cutting->width);
+    KnownInserts inserts = {0};
+    Loader loader =
+        loader_of(&(Loader){cutting, builder->rules, .builder = builder, .inserts = &inserts},
+                  view->label, cutting->width);
     int highest = MASK_ANY;
     for (unsigned i = 0; i < cutting->width; i++)
         highest = MAXIMUM(highest, view->label[i]);

@@ -34,11 +34,48 @@ static int place_lane(Coarsening *coarsening, unsigned start, unsigned preferred
     return -1;
 }
 
+// Whether two wide lanes draw on one input in the same pattern.
+static bool are_alike(const Coarsening *coarsening, const int16_t *a, const int16_t *b) {
+    int lanes = coarsening->routing->lanes, distance = INT16_MAX;
+    for (unsigned k = 0; k < coarsening->group; k++) {
+        if (a[k] < 0 || b[k] < 0 ? a[k] != b[k]
+                                 : a[k] / lanes != b[k] / lanes ||
+                                       (distance != INT16_MAX && a[k] - b[k] != distance))
+            return false;
+        distance = a[k] < 0 ? distance : a[k] - b[k];
+    }
+    return true;
+}
+
+// Into the same block of any vector that has such lanes, or of a new one. Gives its place, or -1.
+static int place_with_its_like(Coarsening *coarsening, unsigned start, const int16_t *lane,
+                               const int16_t *founders[NETWORK_MAX_VECTORS]) {
+    Routing *first = &coarsening->first;
+    for (unsigned vector = 0; vector < NETWORK_MAX_VECTORS; vector++) {
+        if (vector == first->outputs) {
+            founders[first->outputs++] = lane;
+            for (unsigned i = 0; i < first->lanes; i++)
+                first->label[vector * first->lanes + i] = MASK_ANY;
+        }
+        int place =
+            are_alike(coarsening, founders[vector], lane)
+                ? place_lane(coarsening, vector * first->lanes + start % first->lanes, 0, lane)
+                : -1;
+        if (place >= 0)
+            return place;
+    }
+    return -1;
+}
+
+// Where wide lanes wait. The last gives an input several vectors, as unpacking it does.
+typedef enum { WAIT_PACKED, WAIT_IN_FINAL_PLACE, WAIT_BY_PATTERN, WAIT_COUNT } WaitingPlace;
+
 // Each wide lane of an output is made within one block of an input.
-static bool shuffle_first(Coarsening *coarsening, bool in_final_place) {
+static bool shuffle_first(Coarsening *coarsening, WaitingPlace waiting) {
     const Routing *routing = coarsening->routing;
+    const int16_t *founders[NETWORK_MAX_VECTORS] = {0};
     unsigned group = coarsening->group, block = coarsening->block;
-    routing_blank(routing, routing->inputs, &coarsening->first);
+    routing_blank(routing, waiting == WAIT_BY_PATTERN ? 0 : routing->inputs, &coarsening->first);
     routing_blank(routing, routing->outputs, &coarsening->second);
     for (unsigned i = 0; i < routing_size(routing); i += group) {
         const int16_t *lane = &routing->label[i];
@@ -49,13 +86,18 @@ static bool shuffle_first(Coarsening *coarsening, bool in_final_place) {
             start = lane[k] >= 0 ? lane[k] - lane[k] % (int)block : start;
         }
         int place =
-            start < 0 ? 0 : place_lane(coarsening, (unsigned)start, in_final_place ? i : 0, lane);
+            start < 0 ? 0
+            : waiting == WAIT_BY_PATTERN
+                ? place_with_its_like(coarsening, (unsigned)start, lane, founders)
+                : place_lane(coarsening, (unsigned)start, waiting == WAIT_PACKED ? 0 : i, lane);
         if (place < 0)
             return false;
         for (unsigned k = 0; k < group && !is_blank(lane, group); k++)
             coarsening->second.label[i + k] = (int16_t)(start < 0 ? MASK_ZERO : place + (int)k);
     }
-    return true;
+    coarsening->second.inputs = coarsening->first.outputs;
+    return waiting != WAIT_BY_PATTERN || (coarsening->first.outputs > routing->inputs &&
+                                          coarsening->first.outputs <= routing->outputs);
 }
 
 // The wide lanes that each block of an output draws on fit in a block, in their order.
@@ -119,8 +161,8 @@ void try_coarsening(Attempt *attempt) {
         coarsening.group = bytes / lane_bytes;
         if (coarsening.group >= coarsening.block)
             continue;
-        for (int in_final_place = 0; in_final_place < 2; in_final_place++)
-            if (shuffle_first(&coarsening, in_final_place))
+        for (WaitingPlace waiting = 0; waiting < WAIT_COUNT; waiting++)
+            if (shuffle_first(&coarsening, waiting))
                 try_hops(attempt, &coarsening);
         if (shuffle_last(&coarsening))
             try_hops(attempt, &coarsening);

@@ -29,7 +29,12 @@ bool planner_add_merged(Planner *planner, const Routing *routing, unsigned outpu
     if (!planner_add_mask(planner, &mask, 1, false, own, &plain, program))
         return false;
 
+    // A mask for wider lanes has fewer bits, so more of them fit in one move.
     Step step = program->steps.items[plain];
+    if (routing_lane_bytes(routing, type_bytes(planner->type)) >= sizeof(uint64_t))
+        step.mnemonic = step.mnemonic == ZYDIS_MNEMONIC_VSHUFF32X4   ? ZYDIS_MNEMONIC_VSHUFF64X2
+                        : step.mnemonic == ZYDIS_MNEMONIC_VSHUFI32X4 ? ZYDIS_MNEMONIC_VSHUFI64X2
+                                                                     : step.mnemonic;
     unsigned width = type_bytes(planner->type), lane_bytes = routing_lane_bytes(routing, width);
     const CatalogForm *form = maskable_form(&planner->rules, &step);
     if (!form || form->mask_element > lane_bytes || step.width != width ||
