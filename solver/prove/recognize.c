@@ -37,16 +37,19 @@ static void test_byte(const SourceProbe *probe, SpecByte byte, unsigned run, Ter
         return;
     guess->is_unknown =
         !term_value(terms, term_rewrite(terms, byte.value, done, NULL, NULL), &value);
-    // Whether it is poison may also depend on addresses, and then it is taken not to be.
-    if (!term_value(terms, term_rewrite(terms, is_free, done, NULL, NULL), &free_bits))
+    // A byte that is poison on some inputs only, as behind a variable index, may look constant.
+    uint64_t free_here = 0;
+    if (!term_value(terms, is_free, &free_bits)) {
         free_bits = 0;
+        term_value(terms, term_rewrite(terms, is_free, done, NULL, NULL), &free_here);
+    }
     if (guess->is_unknown)
         return;
     if (run == 0)
         *guess = (ByteGuess){.constant = (uint8_t)value, .may_copy = true, .may_be_constant = true};
     if (run < NUMBERING_RUNS)
         guess->position |= (unsigned)value << 8 * run;
-    guess->may_be_constant &= !((value ^ guess->constant) & ~free_bits);
+    guess->may_be_constant &= !((value ^ guess->constant) & ~free_bits) && !free_here;
     guess->may_copy &= guess->position < probe->kernel->inputs.size &&
                        !((value ^ value_in_run(guess->position, run)) & ~free_bits);
 }

@@ -143,6 +143,10 @@ A function that does more is status 3, and the message names the output or the w
   vshuf-synth: guarded: whether it writes byte 2 of d depends on its inputs
   vshuf-synth: strided: it reads at an index in 32 bits that depends on stride; bound that, as by --assume 'stride in 64..65536'
   3
+  $ printf '%s\n' 'define <2 x i64> @picks(<2 x i64> %x, i32 %i) {' '%e = extractelement <2 x i64> %x, i32 %i' \
+  >     '%r = insertelement <2 x i64> %x, i64 %e, i32 1' 'ret <2 x i64> %r }' | vshuf-synth function -
+  vshuf-synth: picks: byte 8 of the result is computed: it is neither a byte of an input nor a constant
+  [3]
   $ vshuf-synth function more.c --function aliased --assume-noalias --isa ssse3 --json | fields cost assumptions
   2 ['noalias: the buffers are disjoint']
 
