@@ -9,6 +9,7 @@
 #include "formats/code/object/layout.h"
 #include "formats/code/object/load.h"
 #include "support/file.h"
+#include "support/text.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -54,8 +55,39 @@ static bool add_bytes(const void *bytes, size_t size, uint64_t alignment, Image 
     return image_add_symbol(image, &symbol) || FAIL_OUT_OF_MEMORY(error);
 }
 
+// Whether the line has one of the words, then a quote, and then a character that is normalized.
+static bool has_loose_data(const char *line, const char *end) {
+    static const char *const words[] = {".ascii", ".asciz", ".string", "db ", "db\t", "db\xC2"};
+    static const char *const loose[] = {"\xC2\xA0", "\xEF\xBB\xBF"};
+    const char *quote = line + strcspn(line, "\"'`\n");
+    bool is_data = false;
+    for (size_t i = 0; quote < end && i < LENGTH(words); i++)
+        for (const char *at = line; at < quote; at++)
+            is_data |= starts_with_any_case(at, words[i]);
+    const char *last = is_data ? memrchr(quote, *quote, (size_t)(end - quote)) : NULL;
+    for (size_t i = 0; last && i < LENGTH(loose); i++)
+        if (memmem(quote, (size_t)(last - quote), loose[i], strlen(loose[i])))
+            return true;
+    return false;
+}
+
+// In a string, what pasting leaves behind could as well be meant as bytes.
+static bool check_strings(const Buffer *content, const char *path, Error *error) {
+    const char *line = content->size > 0 && strpbrk(content->data, "\xC2\xEF") ? content->data : "";
+    for (unsigned number = 1; *line; number++) {
+        const char *end = strchrnul(line, '\n');
+        if (has_loose_data(line, end))
+            return FAIL(error, ERROR_INPUT,
+                        "%s:%u: a no-break space in a string could be data, or a trace of pasting; "
+                        "write a plain space, or its bytes as numbers",
+                        path, number);
+        line = end + (*end != '\0');
+    }
+    return true;
+}
+
 static bool read_text(Buffer *content, const AssemblyOptions *options, Image *image, Error *error) {
-    if (!text_normalize(content, image->path, error))
+    if (!check_strings(content, image->path, error) || !text_normalize(content, image->path, error))
         return false;
     const PrintoutReader *reader = printout_reader_for(content->data);
     if (reader)

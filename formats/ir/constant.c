@@ -129,7 +129,12 @@ static Value global_address(Reader *reader, LLVMValueRef global) {
     uint64_t size = size_in_memory(reader, type);
     Bits *bytes = first_bytes(reader, global, name, size);
     size_t number = reader->spec->objects.count;
-    ObjectKind kind = bytes && LLVMIsGlobalConstant(global) ? OBJECT_CONSTANT : OBJECT_GLOBAL;
+    // Only accesses to a variable are listed, and so held to their number and order.
+    bool is_fixed = bytes && LLVMIsGlobalConstant(global);
+    ObjectKind kind = is_fixed && !is_loaded_as_volatile(global) ? OBJECT_CONSTANT : OBJECT_GLOBAL;
+    if (is_fixed && kind == OBJECT_GLOBAL && size > MAX_ASSUMED_BYTES)
+        refuse(reader, "the volatile constant @%s is larger than %d bytes", name,
+               MAX_ASSUMED_BYTES);
     Value address = value_of_term(reader, spec_add_object(reader->spec, kind, name, size,
                                                           global_alignment(reader, global), bytes));
     address.type = pointer_type(reader);
@@ -141,6 +146,8 @@ static Value global_address(Reader *reader, LLVMValueRef global) {
     Term start = address.piece[0].value;
     if (LLVMIsGlobalConstant(global)) {
         note_constant(reader, start, size);
+        if (is_fixed)
+            assume_initializer(reader, start, bytes, size);
         return address;
     }
     note_variable(reader, start, size, exposure_of(global));

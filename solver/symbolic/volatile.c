@@ -1,8 +1,8 @@
 // Holds the code to the number, order, width and stored values of the source's volatile accesses.
 //
 // A count of bytes says which access is due on each path. An access of the code's that is the due
-// one advances it. Any other must keep clear of the volatile bytes, unless the source makes an
-// ordinary access to them too.
+// one advances it. Any other must keep clear of the volatile bytes, on every path, unless the
+// source makes an ordinary access to them too.
 #include "solver/symbolic/executor.h"
 
 #include "semantics/control/guard.h"
@@ -141,16 +141,20 @@ static Term match(SymbolicRun *run, const VolatileStep *step, Term happens, Loca
     return matches;
 }
 
-// Where the source lets the code make such an access as an ordinary one.
-static Term is_ordinary(SymbolicRun *run, Location at, unsigned size, bool is_store) {
+// Where the source lets the code make such an access as an ordinary one. With `on_any_path`, the
+// source's counts wherever it stands, as a compiler may hoist it.
+static Term is_ordinary(SymbolicRun *run, Location at, unsigned size, bool is_store,
+                        bool on_any_path) {
     Terms *terms = run->terms;
     const Spec *spec = run->spec;
     Term any = term_constant(terms, 1, 0);
     for (size_t i = 0; i < spec->accesses.count; i++) {
         const SpecAccess *access = &spec->accesses.items[i];
-        if (!is_volatile(access) && (access->is_store || !is_store))
+        // That the bytes are dereferenceable is no leave to read them as well.
+        if (!is_volatile(access) && access->kind != SPEC_NOTIONAL &&
+            (access->is_store || !is_store))
             any = term_or(terms, any,
-                          term_and(terms, access->guard,
+                          term_and(terms, on_any_path ? term_constant(terms, 1, 1) : access->guard,
                                    lies_in(terms, at, size, location_of(terms, access->address),
                                            access->size)));
     }
@@ -174,20 +178,23 @@ void volatile_note(SymbolicRun *run, const Access *access, Location at, const Te
     if (trace->steps.count == 0)
         return;
     const VolatileStep *first = trace->steps.items, *end = first + trace->steps.count;
-    Term happens = run->guard, matched = term_constant(terms, 1, 0), stray = NO_TERM;
+    Term happens = run->guard, matched = term_constant(terms, 1, 0);
+    Term allowed_here = NO_TERM, allowed_anywhere = NO_TERM;
     for (unsigned i = 0; access->enabled && i < access->size; i++)
         happens = term_and(terms, happens, access->enabled[i]);
     for (const VolatileStep *step = first; step < end; step++)
         matched = term_or(terms, matched, match(run, step, happens, at, access->size, stored));
     trace->done = advanced(terms, trace->done, matched, access->size);
     for (const VolatileStep *step = first; step < end && !term_is(terms, matched, 1); step++) {
-        Term touches = term_and(terms, guard_and(terms, run->guard, step->access->guard),
-                                reaches(terms, access, at, step));
+        Term touches = term_and(terms, run->guard, reaches(terms, access, at, step));
         if (term_is(terms, touches, 0))
             continue;
-        if (stray == NO_TERM)
-            stray = term_not(terms,
-                             term_or(terms, matched, is_ordinary(run, at, access->size, stored)));
+        if (allowed_here == NO_TERM) {
+            allowed_here = is_ordinary(run, at, access->size, stored, false);
+            allowed_anywhere = is_ordinary(run, at, access->size, stored, true);
+        }
+        Term allowed = term_ite(terms, step->access->guard, allowed_here, allowed_anywhere);
+        Term stray = term_not(terms, term_or(terms, matched, allowed));
         forbid(run, step, term_and(terms, touches, stray),
                "is volatile, and this access differs from the source's in number, order or width");
     }

@@ -213,6 +213,42 @@ static void volatile_accesses_keep_their_number_order_and_width(void) {
         {BODY("%l = alloca i32\n" STORE("1", "%l")), "", NULL, NULL});
 }
 
+static void a_volatile_load_is_not_speculated_or_folded(void) {
+#define IF_C(pointer, otherwise) "i32 @f(ptr align 4 dereferenceable(4) %p, i1 zeroext %c, i1 zeroext %d) { br i1 %c, label %a, label %b\n" \
+    "a: %r = " LOAD("i32", pointer) "ret i32 %r\n b: " otherwise "ret i32 0 } @g = external global i32"
+#define BRANCHES(from) "xor %eax, %eax; test %esi, %esi; je 1f; mov " from ", %eax; 1:"
+#define SELECTS(from) "mov " from ", %eax; test %esi, %esi; cmove %esi, %eax"
+#define AND_CONSTANT "; ret\n.section .rodata\n.balign 4\ng: .long 5\n.text"
+    CHECK_TWINS(
+        {IF_C("%p", ""), BRANCHES("(%rdi)"), SELECTS("(%rdi)"), NULL},
+        {IF_C("@g", ""), BRANCHES("g(%rip)"), SELECTS("g(%rip)"), NULL},
+        {IF_C("%p", "br i1 %d, label %e, label %z\n e: load i32, ptr %p\n br label %z\n z: "), SELECTS("(%rdi)"), NULL, NULL},
+        {"i32 @f(ptr %p) { call void @llvm.assume(i1 true) [\"dereferenceable\"(ptr %p, i64 4)]\n %r = " LOAD("i32", "%p") "ret i32 %r }",
+         "mov (%rdi), %eax", "mov (%rdi), %eax; mov (%rdi), %eax", NULL},
+        {"i32 @f() { %r = " LOAD("i32", "@g") "ret i32 %r } @g = constant i32 5",
+         "mov g(%rip), %eax" AND_CONSTANT, "mov $5, %eax" AND_CONSTANT, NULL},
+        {"i32 @f() { %r = load i32, ptr @g\n ret i32 %r } @g = constant i32 5\n define void @h() { " LOAD("i32", "@g") "ret void }",
+         "mov $5, %eax" AND_CONSTANT, "mov $6, %eax" AND_CONSTANT, NULL});
+}
+
+static void a_constant_that_is_handed_out_holds_the_same(void) {
+#define WITH(code, numbers) code "; ret\n.section .rodata\n.balign 4\ng: .long " numbers "\n.text"
+#define TABLE_G " @g = constant [2 x i32] [i32 5, i32 7], align 4"
+#define STORES_G "lea g(%rip), %rax; mov %rax, (%rdi)"
+    CHECK_TWINS(
+        {"ptr @f() { ret ptr @g }" TABLE_G, WITH("lea g(%rip), %rax", "5, 7"), NULL, WITH("lea g(%rip), %rax", "5, 8")},
+        {"void @f(ptr %p) { store ptr @g, ptr %p\n ret void }" TABLE_G, WITH(STORES_G, "5, 7"), NULL, WITH(STORES_G, "4, 7")},
+        {"i32 @f() { %r = load i32, ptr @g\n ret i32 %r }" TABLE_G, WITH("mov g+4(%rip), %eax", "7, 5"), WITH("mov g(%rip), %eax", "7, 5"), NULL});
+}
+
+static void the_range_of_a_callee_counts_beside_that_of_the_call(void) {
+#define RANGES(callee, call) "i8 @f(i8 %x) { %r = call range(i8 0, " call ") i8 @h(i8 %x)\n ret i8 %r }\n" \
+    "define range(i8 0, " callee ") i8 @h(i8 %x) { ret i8 %x }"
+    CHECK_TWINS(
+        {RANGES("16", "64"), "mov %edi, %eax; and $63, %eax", NULL, "mov %edi, %eax; and $15, %eax"},
+        {RANGES("64", "64"), NULL, "mov %edi, %eax; and $15, %eax", NULL});
+}
+
 // clang-format on
 
 RUN_TESTS(TEST(a_broken_promise_is_poison_unless_noundef),
@@ -221,4 +257,7 @@ RUN_TESTS(TEST(a_broken_promise_is_poison_unless_noundef),
           TEST(accesses_are_apart_only_as_promised), TEST(memory_is_laid_out_as_llc_does),
           TEST(structures_go_through_memory), TEST(static_variables_belong_to_the_compiler),
           TEST(a_variable_starts_as_in_the_source), TEST(no_argument_points_to_a_hidden_variable),
-          TEST(volatile_accesses_keep_their_number_order_and_width))
+          TEST(volatile_accesses_keep_their_number_order_and_width),
+          TEST(a_volatile_load_is_not_speculated_or_folded),
+          TEST(a_constant_that_is_handed_out_holds_the_same),
+          TEST(the_range_of_a_callee_counts_beside_that_of_the_call))

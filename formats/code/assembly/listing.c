@@ -95,6 +95,14 @@ static bool blank_comments(Splitter *splitter, char *line) {
     }
 }
 
+// Notes are left out before the assembler runs, and a use of such a macro would go with them.
+static bool check_macro_name(const Statement *macro, Error *error) {
+    Statement use = {.text = (char *)statement_operands(macro)};
+    Error ignored;
+    return *use.text != '.' || !directive_classify(&use, &ignored) || use.kind != STATEMENT_NOTE ||
+           FAIL(error, ERROR_INPUT, "this macro has the name of a directive; rename it");
+}
+
 static bool add(Splitter *splitter, StatementKind kind, char *text) {
     Listing *listing = splitter->listing;
     Error *error = splitter->error;
@@ -112,6 +120,8 @@ static bool add(Splitter *splitter, StatementKind kind, char *text) {
                        : instruction_text_check(&statement, error)))
         return false;
     kind = statement.kind;
+    if (kind == STATEMENT_MACRO && !check_macro_name(&statement, error))
+        return false;
     splitter->has_ended = kind == STATEMENT_SETTING && statement_is(&statement, ".end");
     listing->is_stripped &= kind != STATEMENT_SECTION && kind != STATEMENT_ALIGNMENT;
     listing->has_macros |=

@@ -95,7 +95,7 @@ uint64_t *attribute_bounds(Reader *reader, LLVMAttributeRef attribute, unsigned 
     return memcpy(reader_allocate(reader, count, sizeof *bounds), bounds, count * sizeof *bounds);
 }
 
-// Where a call and its callee both have a range, the call's is the one that LLVM goes by.
+// Where a call and its callee both have a range, the call's is read, and the callee's doubted.
 Promises promises_in(Reader *reader, AttributeSet set) {
     Promises promises = {.alignment = attribute_number(set, "align"),
                          .nonnull = attribute_in(set, "nonnull"),
@@ -107,6 +107,9 @@ Promises promises_in(Reader *reader, AttributeSet set) {
         if (is_named(set.items[i], "nofpclass"))
             promises.excluded_classes |= LLVMGetEnumAttributeValue(set.items[i]);
     LLVMAttributeRef range = attribute_in(set, "range");
+    for (unsigned i = 0; i < set.count; i++)
+        if (set.items[i] != range && is_named(set.items[i], "range"))
+            doubt_always(reader, "a call and its callee state different ranges");
     if (range)
         promises.ranges = attribute_bounds(reader, range, &promises.range_count);
     return promises;

@@ -54,6 +54,8 @@ bool is_internal(LLVMValueRef global);
 // Whether its address leads to nothing but ordinary loads, through a few getelementptrs at most.
 bool is_only_loaded(LLVMValueRef global);
 
+bool is_loaded_as_volatile(LLVMValueRef global);
+
 Exposure exposure_of(LLVMValueRef global);
 
 // For a variable that is used, or a function that is read.

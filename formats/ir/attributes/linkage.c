@@ -39,7 +39,8 @@ bool is_internal(LLVMValueRef global) {
            LLVMGetLinkage(global) == LLVMPrivateLinkage;
 }
 
-enum { USE_LOAD = 1, USE_STORE = 2, USE_PUBLISHES = 4, USE_UNKNOWN = 8, USE_MAX_STEPS = 8 };
+enum { USE_LOAD = 1, USE_STORE = 2, USE_PUBLISHES = 4, USE_UNKNOWN = 8, USE_VOLATILE_LOAD = 16 };
+enum { USE_MAX_STEPS = 8 };
 
 // NOLINTNEXTLINE(misc-no-recursion): `steps` bounds it
 static unsigned uses_of(LLVMValueRef address, unsigned steps) {
@@ -50,7 +51,7 @@ static unsigned uses_of(LLVMValueRef address, unsigned steps) {
             (LLVMIsAConstantExpr(user) && LLVMGetConstOpcode(user) == LLVMGetElementPtr))
             uses |= steps > 0 ? uses_of(user, steps - 1) : USE_UNKNOWN;
         else if (LLVMIsALoadInst(user))
-            uses |= LLVMGetVolatile(user) ? USE_UNKNOWN : USE_LOAD;
+            uses |= LLVMGetVolatile(user) ? USE_UNKNOWN | USE_VOLATILE_LOAD : USE_LOAD;
         else if (LLVMIsAStoreInst(user) && LLVMGetOperand(user, 0) != address)
             uses |= LLVMGetVolatile(user) ? USE_UNKNOWN : USE_STORE;
         else
@@ -62,6 +63,10 @@ static unsigned uses_of(LLVMValueRef address, unsigned steps) {
 
 bool is_only_loaded(LLVMValueRef global) {
     return (uses_of(global, USE_MAX_STEPS) & ~USE_LOAD) == 0;
+}
+
+bool is_loaded_as_volatile(LLVMValueRef global) {
+    return uses_of(global, USE_MAX_STEPS) & USE_VOLATILE_LOAD;
 }
 
 Exposure exposure_of(LLVMValueRef global) {

@@ -110,7 +110,7 @@ static Term address_operand(Reader *reader, unsigned index) {
     return certain(reader, operand(reader, index).piece[0], "address");
 }
 
-// A local or a constant has no access listed, as nobody else could watch it.
+// A local has no access listed, as nobody else could watch it.
 static void mark_if_volatile(Reader *reader, size_t access, LLVMTypeRef type) {
     for (; LLVMGetVolatile(reader->instruction) && access < reader->spec->accesses.count;
          access++) {

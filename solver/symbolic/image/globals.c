@@ -2,6 +2,7 @@
 #include "solver/symbolic/image/globals.h"
 
 #include "semantics/spec/proof.h"
+#include "semantics/term/rewrite.h"
 #include "solver/symbolic/image/address.h"
 
 #include <string.h>
@@ -173,14 +174,50 @@ static bool check_start(const SymbolicRun *run, PlacedGlobal global, Error *erro
     return true;
 }
 
-bool image_globals_check_start(const SymbolicRun *run, Error *error) {
+static void visit_bytes(const SymbolicRun *run, size_t first, size_t count, TermMap *seen) {
+    for (size_t i = first; i < first + count; i++)
+        term_visit(run->terms, run->spec->bytes.items[i].value, seen, NULL, NULL);
+}
+
+// Whether a result or a stored value may hold a constant's address, which may lead to others.
+static bool hands_out_constant(const SymbolicRun *run, bool *does, Error *error) {
+    const Spec *spec = run->spec;
+    TermMap seen = {0};
+    for (size_t i = 0; i < spec->results.count; i++)
+        visit_bytes(run, spec->results.items[i].first_byte,
+                    value_bytes(spec->results.items[i].type), &seen);
+    for (size_t i = 0; i < spec->accesses.count; i++)
+        if (spec->accesses.items[i].is_store)
+            visit_bytes(run, spec->accesses.items[i].first_byte, spec->accesses.items[i].size,
+                        &seen);
+    *does = false;
+    for (uint32_t i = 0; i < spec->objects.count; i++) {
+        Term address = address_low(run->terms, role_variable(run->terms, 64, ROLE_OBJECT, i));
+        *does |= spec->objects.items[i].kind == OBJECT_CONSTANT &&
+                 term_map_get(&seen, term_folded(run->terms, address));
+    }
+    bool failed = seen.failed;
+    term_map_free(&seen);
+    return !failed || FAIL_OUT_OF_MEMORY(error);
+}
+
+static bool check_starts(const SymbolicRun *run, ObjectKind kind, Error *error) {
     PlacedGlobal global;
     for (uint32_t i = 0; i < run->spec->objects.count; i++) {
         const SpecObject *object = &run->spec->objects.items[i];
-        if (object->kind == OBJECT_GLOBAL && object->has_bytes &&
-            image_globals_find(run, i, &global) && global.section->kind != SECTION_EXTERNAL &&
-            !check_start(run, global, error))
+        if (object->kind == kind && object->has_bytes && image_globals_find(run, i, &global) &&
+            global.section->kind != SECTION_EXTERNAL && !check_start(run, global, error))
             return false;
     }
     return true;
+}
+
+// What the function itself reads of a constant is in the proof. What its caller may read is not.
+bool image_globals_check_start(const SymbolicRun *run, Error *error) {
+    Error ignored;
+    bool is_handed_out = false;
+    return check_starts(run, OBJECT_GLOBAL, error) &&
+           (check_starts(run, OBJECT_CONSTANT, &ignored) ||
+            (hands_out_constant(run, &is_handed_out, error) &&
+             (!is_handed_out || check_starts(run, OBJECT_CONSTANT, error))));
 }

@@ -94,6 +94,19 @@ Conditionals and macros decide what is assembled, and where.
   k.s:2: .incbin needs another file, and other files are not read
   k.s:3: the assembler would not read this, after .end
 
+A macro may not have the name of a note, as notes are left out.
+
+  $ for name in .addrsig .cfi_wipe .wipe; do judge ".macro $name\n$clear\n.endm\nf: $att\n$name\nret"; done
+  k.s:1: this macro has the name of a directive
+  k.s:1: this macro has the name of a directive
+  k.s:5: .wipe is not a known directive
+
+A no-break space is a space, but in a string it could be two bytes of data.
+
+  $ for text in '"\xc2\xa0"' '\xc2\xa0"ab" # c\xc2\xa0d'; do judge "f: $att\nret\n.data\n.ascii $text"; done
+  k.s:4: a no-break space in a string could be data, or a trace of pasting
+  proved
+
 The assembler may not guess.
 
   $ for text in 'add $1, (%rax)' '.byte 300' 'mov $0x1ffffffff, %eax'; do judge "$text" | cut -d' ' -f1; done
