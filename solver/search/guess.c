@@ -11,7 +11,12 @@ enum { SHARE_ASSEMBLY = 30, SHARE_LATE_ASSEMBLY = 6, SHARE_WORD_ASSEMBLY = 16, D
 
 // On a scattered mask, a step ends once it has gained nothing for this part of the whole budget,
 // times the cost so far. Without a recipe to start from, gains come further apart.
-enum { PATIENCE_DIVISOR = 500, UNAIDED_PATIENCE_DIVISOR = 70, POLISH_DIVISOR = 400 };
+enum {
+    PATIENCE_DIVISOR = 500,
+    WORD_PATIENCE_DIVISOR = 330,
+    UNAIDED_PATIENCE_DIVISOR = 70,
+    POLISH_DIVISOR = 400
+};
 
 // What these get whatever the effort.
 enum {
@@ -99,7 +104,9 @@ static void guess(MaskSearch *run, MaskView *view, unsigned share, bool has_reci
         return;
     Finder finder = {stop_when_minimal, run};
     bool can_divide = engine_can_permute(engine);
-    unsigned divisor = can_divide && has_recipe ? PATIENCE_DIVISOR : UNAIDED_PATIENCE_DIVISOR;
+    unsigned divisor = !can_divide || !has_recipe  ? UNAIDED_PATIENCE_DIVISOR
+                       : view->geometry.grain == 2 ? WORD_PATIENCE_DIVISOR
+                                                   : PATIENCE_DIVISOR;
     if (run->has_scattered_words && view->geometry.grain == 2) {
         assemble_words(run, view);
     } else if (can_divide || !run->is_scattered) {

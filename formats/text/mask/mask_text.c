@@ -207,7 +207,7 @@ bool shuffle_parse(const char *text, MaskReading *reading, Shuffle *shuffle, Err
 }
 
 bool mask_parse(const char *text, MaskReading *reading, Mask *mask, Error *error) {
-    Shuffle shuffle;
+    Shuffle shuffle = {0};
     if (!shuffle_parse(text, reading, &shuffle, error) || !type_check(shuffle.operand, error))
         return false;
     if (!shuffle_is_plain(&shuffle))
