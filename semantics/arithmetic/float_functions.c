@@ -258,8 +258,8 @@ Term float_to_integer(Terms *terms, Term a, unsigned width) {
     ExactDifference difference;
     if (float_exact_difference(terms, a, &difference))
         whole = term_ite(terms, difference.is_exact,
-                         term_sub(terms, whole_part(terms, difference.minuend),
-                                  term_constant(terms, 64, (uint64_t)1 << difference.power)),
+                         term_and(terms, whole_part(terms, difference.minuend),
+                                  term_constant(terms, 64, low_bits(difference.power))),
                          whole);
     return term_extract(terms, whole, 0, width);
 }
@@ -271,8 +271,10 @@ Term float_fits_integer(Terms *terms, Term a, bool is_signed, unsigned width) {
     long double limit = ldexpl(1, (int)width - is_signed);
     Term below = float_constant(terms, format, is_signed ? -limit - 1 : -1, ROUND_DOWN);
     Term above = float_constant(terms, format, limit, ROUND_UP);
-    Term fits = term_and(terms, float_compare(terms, FLOAT_GREATER, a, below),
-                         float_compare(terms, FLOAT_LESS, a, above));
+    // A NaN's magnitude is above both.
+    Term fits = term_ite(terms, term_sign(terms, a),
+                         term_ult(terms, magnitude(terms, a), magnitude(terms, below)),
+                         term_ult(terms, magnitude(terms, a), magnitude(terms, above)));
     ExactDifference difference;
     return float_exact_difference(terms, a, &difference) && difference.power + is_signed <= width
                ? term_or(terms, difference.is_exact, fits)

@@ -66,7 +66,8 @@ static Term read_flags(Terms *terms, const Machine *machine, FlagReading reading
 
 static bool leaves_bits_undefined(const Call *call) {
     ZydisMnemonic mnemonic = call->definition->mnemonic;
-    return mnemonic == ZYDIS_MNEMONIC_EXTRQ || mnemonic == ZYDIS_MNEMONIC_INSERTQ;
+    return mnemonic == ZYDIS_MNEMONIC_EXTRQ || mnemonic == ZYDIS_MNEMONIC_INSERTQ ||
+           call->definition->meaning == definition_find(ZYDIS_MNEMONIC_VPSHAB)->meaning;
 }
 
 typedef struct {

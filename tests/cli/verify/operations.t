@@ -7,11 +7,13 @@ are in ir_operations_test.c.
   $ lowered integers.ll +avx512vl
   16 functions: 16 proved
   $ lowered floats.ll +sse4.1
-  13 functions: 13 proved
+  14 functions: 14 proved
   $ for level in +avx2 +avx2,+fast-gather +avx512vl; do lowered gathers.ll $level; done
   6 functions: 6 proved
   6 functions: 6 proved
   6 functions: 6 proved
+  $ lowered x86.ll +avx512vl,+avx512dq,+xop
+  18 functions: 18 proved
   $ lowered assembly.ll +avx
   6 functions: 6 proved
 
