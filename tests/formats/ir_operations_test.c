@@ -8,6 +8,8 @@
 
 #define WIDE(operation) "i128 @f(i128 %a, i128 %b) { %r = " operation "\n ret i128 %r }"
 #define B_TO_RESULT "mov %rdx, %rax; mov %rcx, %rdx;"
+#define LOW_BYTE(flag) "i8 @f(i128 %a, i128 %b) { %s = add " flag " i128 %a, %b\n %r = trunc i128 %s to i8\n ret i8 %r }"
+#define SPOILED_IF(condition) "add %rdx, %rdi; adc %rcx, %rsi; set" condition " %al; xor %edi, %eax"
 #define HIGH_HALF(extension) "i64 @f(i64 %a, i64 %b) { %x = " extension " i64 %a to i128\n %y = " extension " i64 %b to i128\n" \
     "%p = mul i128 %x, %y\n %h = lshr i128 %p, 64\n %r = trunc i128 %h to i64\n ret i64 %r }"
 
@@ -15,8 +17,8 @@ static void wide_integers_carry(void) {
     CHECK_TWINS(
         {WIDE("add i128 %a, %b"), B_TO_RESULT "add %rdi, %rax; adc %rsi, %rdx", B_TO_RESULT "add %rdi, %rax; add %rsi, %rdx", NULL},
         {WIDE("sub i128 %b, %a"), B_TO_RESULT "sub %rdi, %rax; sbb %rsi, %rdx", B_TO_RESULT "sub %rsi, %rdx; sbb %rdi, %rax", NULL},
-        {WIDE("add nuw i128 %a, %b"), B_TO_RESULT "add %rdi, %rax; adc %rsi, %rdx; cmovc %rdi, %rax", B_TO_RESULT "add %rdi, %rax; adc %rsi, %rdx; cmovo %rdi, %rax", NULL},
-        {WIDE("add nsw i128 %a, %b"), B_TO_RESULT "add %rdi, %rax; adc %rsi, %rdx; cmovo %rdi, %rax", B_TO_RESULT "add %rdi, %rax; adc %rsi, %rdx; cmovc %rdi, %rax", NULL},
+        {LOW_BYTE("nuw"), SPOILED_IF("c"), SPOILED_IF("o"), NULL},
+        {LOW_BYTE("nsw"), SPOILED_IF("o"), SPOILED_IF("c"), NULL},
         {WIDE("call i128 @llvm.umin.i128(i128 %a, i128 %b)"), B_TO_RESULT "cmp %rax, %rdi; mov %rsi, %r8; sbb %rdx, %r8; cmovb %rdi, %rax; cmovb %rsi, %rdx",
          B_TO_RESULT "cmp %rax, %rdi; mov %rsi, %r8; sbb %rdx, %r8; cmovl %rdi, %rax; cmovl %rsi, %rdx", NULL},
         {HIGH_HALF("zext"), "mov %rdi, %rax; mul %rsi; mov %rdx, %rax", "mov %rdi, %rax; imul %rsi; mov %rdx, %rax", NULL},
