@@ -1,11 +1,18 @@
-"""Audits llc's lowerings of a corpus, and verifies every replacement again from its text."""
+"""Audits llc's lowerings of a corpus, and verifies every replacement again from its text.
+
+Then audits for each of three CPUs, and has llvm-mca rate both sides of every finding.
+"""
 
 import argparse
 import collections
 import tempfile
 from pathlib import Path
 
+import cpu_costs
 import harness
+
+# The level of the corpus that each CPU stands at.
+CPUS = {"haswell": "avx2", "znver3": "avx2", "skylake-avx512": "avx512"}
 
 
 def audit(source: Path, level: str, jobs: int) -> collections.Counter[str]:
@@ -38,31 +45,104 @@ def audit(source: Path, level: str, jobs: int) -> collections.Counter[str]:
     )
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("files", nargs="*", help="only the files whose names contain one of these")
-    parser.add_argument("--isa", action="append", choices=harness.LEVELS, help="only this level")
-    parser.add_argument("-j", "--jobs", type=int, default=1)
-    parser.add_argument("-v", "--verbose", action="store_true", help="totals after each file")
-    given = parser.parse_args()
+def throughputs(cpu: str, codes: list[list[str]]) -> list[tuple[float, float]]:
+    """Of each function's body, and of all of it."""
+    bodies = [cpu_costs.body(code) for code in codes]
+    figures = cpu_costs.mca(cpu, [*bodies, *codes], "Block RThroughput", 1)
+    assert len(figures) == 2 * len(codes)
+    return [(figures[i] if body else 0, figures[len(codes) + i]) for i, body in enumerate(bodies)]
+
+
+def audit_on(source: Path, cpu: str, jobs: int, patterns: set[str]) -> collections.Counter[str]:
+    compiler = [harness.llc(), "-O2", "-mtriple=x86_64-linux-gnu", f"-mcpu={cpu}"]
+    code = harness.run(compiler, source.read_text()).stdout
+    command = [harness.tool("vshuf-verify"), "audit", str(source), "-", "--cpu", cpu]
+    result = harness.run([*command, "--json", f"-j{jobs}"], code, statuses=(0, 1, 3))
+    records = result.records()
+    found = [record for record in records if "asm" in record and record["verdict"] != "refuted"]
+    counts = collections.Counter(
+        {"Lowerings": len(records), "Findings": len(found), "Faster": 0, "Slower": 0}
+        | {"Slower with ret": 0, "Cycles agree": 0, "CPU ms": round(1000 * result.cpu_seconds)}
+    )
+    if not found:
+        return counts
+    given = harness.functions(code)
+    old = [given[record["function"]] for record in found]
+    new = [harness.functions(record["asm"])[record["function"]] for record in found]
+    figures = throughputs(cpu, old + new)
+    for record, before, after in zip(found, figures, figures[len(found) :]):
+        patterns.add(record["pattern"])
+        # llvm-mca prints one decimal.
+        gaps = before[0] - record["cycles"], after[0] - record["best_cycles"]
+        agrees = max(map(abs, gaps)) < 0.06
+        counts["Faster"] += after[0] < before[0]
+        counts["Slower"] += after[0] > before[0]
+        counts["Slower with ret"] += after[1] > before[1]
+        counts["Cycles agree"] += agrees
+        if after[0] >= before[0] or after[1] > before[1] or record["cycles_exact"] and not agrees:
+            print(
+                f"{cpu} {source.name} {record['function']}: {record['pattern']}: said "
+                f"{record['cycles']:.2f} -> {record['best_cycles']:.2f}, rated {before} -> {after}"
+            )
+    return counts
+
+
+def on_cpus(corpus: dict[Path, list[str]], given: argparse.Namespace) -> None:
+    print("## Audits for a CPU, under llvm-mca\n", flush=True)
+    totals = {cpu: collections.Counter[str]() for cpu in given.cpu or CPUS}
+    patterns: dict[str, set[str]] = {cpu: set() for cpu in totals}
+    for source, levels in corpus.items():
+        for cpu, total in totals.items():
+            if CPUS[cpu] in levels:
+                total.update(audit_on(source, cpu, given.jobs, patterns[cpu]))
+        if given.verbose:
+            print(f"after {source.name}: {[dict(t) for t in totals.values()]}", flush=True)
+    columns = list(max(totals.values(), key=len))
+    rows = [[cpu, len(patterns[cpu]), *(totals[cpu][c] for c in columns)] for cpu in totals]
+    harness.print_table(["CPU", "Patterns", *columns], rows)
+    total = sum(totals.values(), collections.Counter[str]())
+    met = total["Findings"] > 0 and not total["Slower"] and not total["Slower with ret"]
+    print(f"no finding has a worse block throughput: {harness.verdict(met)}\n")
+
+
+def at_levels(corpus: dict[Path, list[str]], given: argparse.Namespace) -> None:
     print("## An audit of llc on LLVM's shuffle tests\n", flush=True)
-    listing = harness.shared_file("llvm-tests/levels.txt")
-    if not listing:
-        return
     totals: dict[str, collections.Counter[str]] = collections.defaultdict(collections.Counter)
-    for name, *levels in harness.data_lines(listing):
+    for source, levels in corpus.items():
         for level in levels:
-            if level in (given.isa or levels) and any(part in name for part in given.files or [""]):
-                counts = audit(listing.parent / name, level, given.jobs)
+            if level in (given.isa or levels):
+                counts = audit(source, level, given.jobs)
                 totals[level].update(counts)
                 totals["all"].update(counts)
         if given.verbose:
-            print(f"after {name}: {dict(totals['all'])}", flush=True)
+            print(f"after {source.name}: {dict(totals['all'])}", flush=True)
     columns = list(totals["all"])
     rows = [[level, *(totals[level][c] for c in columns)] for level in [*harness.LEVELS, "all"]]
     harness.print_table(["Level", *columns], rows)
     met = totals["all"]["Replacements"] == totals["all"]["Proved again"]
     print(f"every replacement passes vshuf-verify: {harness.verdict(met)}\n")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("files", nargs="*", help="only the files whose names contain one of these")
+    parser.add_argument("--isa", action="append", choices=harness.LEVELS, help="only this level")
+    parser.add_argument("--cpu", action="append", choices=CPUS, help="only this CPU")
+    parser.add_argument("-j", "--jobs", type=int, default=1)
+    parser.add_argument("-v", "--verbose", action="store_true", help="totals after each file")
+    given = parser.parse_args()
+    listing = harness.shared_file("llvm-tests/levels.txt")
+    if not listing:
+        return
+    corpus = {
+        listing.parent / name: levels
+        for name, *levels in harness.data_lines(listing)
+        if any(part in name for part in given.files or [""])
+    }
+    if given.isa or not given.cpu:
+        at_levels(corpus, given)
+    if given.cpu or not given.isa:
+        on_cpus(corpus, given)
 
 
 if __name__ == "__main__":

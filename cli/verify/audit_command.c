@@ -11,7 +11,8 @@
 
 enum { DEFAULT_PROOF_SECONDS = 60 };
 
-static const char usage[] = "SOURCE CODE --isa LEVEL\nSOURCE --isa LEVEL --compiler CMD";
+static const char usage[] = "SOURCE CODE --isa LEVEL\nSOURCE --isa LEVEL --compiler CMD\n"
+                            "SOURCE --cpu C --compiler CMD";
 
 static const char summary[] =
     "Find the pure shuffles whose code costs more than it need, and print proved replacements, "
@@ -19,11 +20,12 @@ static const char summary[] =
     "\v"
     "Examples:\n"
     "  vshuf-verify audit shuffles.ll shuffles.s --isa avx2\n"
-    "  vshuf-verify audit shuffles.ll --isa avx --compiler 'llc -mattr=+avx' --markdown\n\n"
+    "  vshuf-verify audit shuffles.ll --isa avx --compiler 'llc -mattr=+avx' --markdown\n"
+    "  vshuf-verify audit shuffles.ll --cpu znver3 --compiler 'llc -mcpu=znver3'\n\n"
     "The exit status is that of verifying the code; a saving does not change it.";
 
 typedef struct {
-    const char *source, *code, *compiler;
+    const char *source, *code, *compiler, *cpu;
     COptions c;
     AuditOptions job;
     Texts functions;
@@ -31,12 +33,26 @@ typedef struct {
     VerdictLog log;
 } AuditArguments;
 
-static bool conclude(const AuditArguments *arguments, Error *error) {
+static bool choose_cpu(const char *name, AuditOptions *job, Error *error) {
+    Isa available;
+    job->cpu = cpu_find(name, error);
+    if (!job->cpu || !isa_parse(cpu_name(job->cpu), &available, error))
+        return false;
+    if (!job->proof.isa)
+        job->proof.isa = available;
+    return isa_includes(available, job->proof.isa) ||
+           FAIL(error, ERROR_INPUT, "--isa has extensions that %s lacks; lower it or leave it out",
+                cpu_name(job->cpu));
+}
+
+static bool conclude(AuditArguments *arguments, Error *error) {
     if (!arguments->source || !arguments->code == !arguments->compiler)
         return FAIL(error, ERROR_INPUT,
                     "audit takes SOURCE and either CODE or --compiler; see audit --help");
     if (arguments->code && !strcmp(arguments->source, "-") && !strcmp(arguments->code, "-"))
         return FAIL(error, ERROR_INPUT, "only one of SOURCE and CODE can be standard input");
+    if (arguments->cpu)
+        return choose_cpu(arguments->cpu, &arguments->job, error);
     return arguments->job.proof.isa ||
            FAIL(error, ERROR_INPUT, "audit needs --isa, to know what a replacement may use");
 }
@@ -45,7 +61,10 @@ static void parse_arguments(int argc, char **argv, AuditArguments *arguments) {
     AuditOptions *job = &arguments->job;
     bool json = false, markdown = false;
     Option table[] = {
-        option_isa(&job->proof.isa, "What the code and its replacements may use (required)"),
+        option_isa(&job->proof.isa,
+                   "What the code and its replacements may use (default: all that --cpu has)"),
+        option_text("cpu", "C", &arguments->cpu,
+                    "Report only what is faster on this CPU, in cycles and by pattern"),
         option_compiler(&arguments->compiler),
         option_cflags(&arguments->c.flags),
         option_abi(&job->proof.abi),
@@ -65,13 +84,13 @@ static void parse_arguments(int argc, char **argv, AuditArguments *arguments) {
         exit(cli_refuse("give --json or --markdown, not both"));
     if (words.count > 2)
         exit(cli_refuse("audit takes one SOURCE and one CODE, but '%s' follows", words.words[2]));
-    arguments->c.isa = job->proof.isa;
     arguments->style = json ? AUDIT_JSON : markdown ? AUDIT_MARKDOWN : AUDIT_TEXT;
     arguments->source = words.count > 0 ? words.words[0] : NULL;
     arguments->code = words.count > 1 ? words.words[1] : NULL;
     Error error;
     if (!conclude(arguments, &error))
         exit(cli_report(&error));
+    arguments->c.isa = job->proof.isa;
 }
 
 static bool read_code(const AuditArguments *arguments, IrModule *module, Image *code,
@@ -103,9 +122,12 @@ int audit_command(int argc, char **argv) {
                           &code,
                           .compiler = arguments.compiler,
                           .source = arguments.source,
+                          .cpu = arguments.job.cpu,
                           .log = &arguments.log};
     isa_name(arguments.job.proof.isa, report.level);
+    bool names_version = arguments.compiler && arguments.style == AUDIT_MARKDOWN;
     bool ok = module && read_code(&arguments, module, &code, &error) &&
+              (!names_version || compiler_version(arguments.compiler, report.version, &error)) &&
               audit_module(module, &code, &arguments.job, audit_report_add, &report, &error);
     cli_progress_clear();
     if (ok)

@@ -10,7 +10,7 @@
 #include "semantics/code/stepper.h"
 #include "support/text.h"
 
-#include <limits.h>
+#include <math.h>
 #include <string.h>
 
 static bool has_replacement(const Finding *finding) {
@@ -19,6 +19,11 @@ static bool has_replacement(const Finding *finding) {
 
 static bool is_passed_over(const Finding *finding) {
     return finding->proof.verdict == VERDICT_PROVED && finding->audit.note.kind != ERROR_NONE;
+}
+
+static double saving(const AuditReport *report, const Audit *audit) {
+    return report->cpu ? audit->cycles.body - audit->best_cycles.body
+                       : (double)audit->cost - audit->best;
 }
 
 static const char *name_of(const AuditReport *report, const Finding *finding) {
@@ -47,6 +52,15 @@ static bool print_record(const AuditReport *report, const Finding *finding, cons
     if (audit->has_cost)
         ok = ok && cli_put(record, "cost", json_integer(audit->cost)) &&
              cli_put(record, "best", json_integer(audit->best));
+    if (report->cpu)
+        ok = ok && cli_put(record, "cpu", json_string(cpu_name(report->cpu)));
+    if (report->cpu && audit->has_cost)
+        ok = ok && cli_put(record, "cycles", json_real(audit->cycles.body)) &&
+             cli_put(record, "best_cycles", json_real(audit->best_cycles.body)) &&
+             cli_put(record, "cycles_exact",
+                     json_boolean(audit->cycles.is_exact && audit->best_cycles.is_exact));
+    if (audit->pattern)
+        ok = ok && cli_put(record, "pattern", json_string(audit->pattern));
     if (audit->note.kind != ERROR_NONE)
         ok = ok && cli_put(record, "note", escape_json(audit->note.message));
     if (replacement)
@@ -69,6 +83,10 @@ static void write_summary(FILE *out, const AuditReport *report, const Finding *f
         escape(out, reason);
         fputs(has_replacement(finding) ? "; " : "", out);
     }
+    if (report->cpu && audit->is_gain)
+        fprintf(out, "%s%.2f cycles can be %s%.2f; ", audit->cycles.is_exact ? "" : "at least ",
+                audit->cycles.body, audit->best_cycles.is_exact ? "" : "at most ",
+                audit->best_cycles.body);
     if (is_passed_over(finding)) {
         fputs("passed over: ", out);
         escape(out, audit->note.message);
@@ -123,7 +141,7 @@ static void write_source(FILE *out, const AuditReport *report, const Finding *fi
 // Code is indented, since text in a fenced block could end it.
 static void write_markdown(FILE *out, const AuditReport *report, const Finding *finding,
                            const char *replacement) {
-    fputs("### ", out);
+    fputs(finding->audit.pattern ? "#### " : "### ", out);
     escape_markdown(out, name_of(report, finding));
     fputs("\n\n", out);
     write_summary(out, report, finding, escape_markdown);
@@ -136,6 +154,16 @@ static void write_markdown(FILE *out, const AuditReport *report, const Finding *
     fputs("\nProved replacement:\n\n", out);
     for (const char *line = replacement; *line; line = strchr(line, '\n') + 1)
         fprintf(out, "    %.*s\n", (int)strcspn(line, "\n"), line);
+    fputc('\n', out);
+}
+
+static void write_list_item(FILE *out, const AuditReport *report, const Finding *finding,
+                            const char *replacement) {
+    (void)replacement;
+    fputs("- ", out);
+    escape_markdown(out, name_of(report, finding));
+    fputs(": ", out);
+    write_summary(out, report, finding, escape_markdown);
     fputc('\n', out);
 }
 
@@ -153,23 +181,39 @@ static void write_commented(FILE *out, const AuditReport *report, const Finding 
     fputc('\n', out);
 }
 
+typedef void FindingWriter(FILE *out, const AuditReport *report, const Finding *finding,
+                           const char *replacement);
+
+// The caller frees `*text` even on failure.
+static bool capture(FindingWriter *writer, const AuditReport *report, const Finding *finding,
+                    const char *replacement, char **text) {
+    size_t size;
+    FILE *out = open_memstream(text, &size);
+    if (!out)
+        return false;
+    writer(out, report, finding, replacement);
+    return !(ferror(out) | fclose(out)) && *text;
+}
+
 // Wrong code comes first, and what could not be judged or was passed over last.
 static bool hold(AuditReport *report, const Finding *finding, const char *replacement,
                  Error *error) {
-    AuditEntry entry = {(int)(finding->audit.cost - finding->audit.best), finding->index, NULL};
+    AuditEntry entry = {.rank = saving(report, &finding->audit), .index = finding->index};
     if (finding->proof.verdict == VERDICT_REFUTED)
-        entry.rank = INT_MAX;
+        entry.rank = INFINITY;
     if (is_passed_over(finding))
         entry.rank = -1;
-    size_t size;
-    FILE *out = open_memstream(&entry.text, &size);
-    if (!out)
-        return FAIL_OUT_OF_MEMORY(error);
-    (report->style == AUDIT_MARKDOWN ? write_markdown : write_commented)(out, report, finding,
-                                                                         replacement);
-    if (!(ferror(out) | fclose(out)) && ARRAY_PUSH(&report->entries, entry))
+    bool is_markdown = report->style == AUDIT_MARKDOWN;
+    bool ok = capture(is_markdown ? write_markdown : write_commented, report, finding, replacement,
+                      &entry.text);
+    if (ok && finding->audit.pattern) {
+        entry.pattern = strdup(finding->audit.pattern);
+        ok = entry.pattern &&
+             (!is_markdown || capture(write_list_item, report, finding, NULL, &entry.brief));
+    }
+    if (ok && ARRAY_PUSH(&report->entries, entry))
         return true;
-    free(entry.text);
+    audit_entry_free(&entry);
     return FAIL_OUT_OF_MEMORY(error);
 }
 
@@ -185,8 +229,8 @@ static void count(AuditReport *report, const Finding *finding) {
         report->status = cli_worse_status(report->status, cli_report(&finding->error));
     report->verdicts[finding->proof.verdict]++;
     report->shuffles += audit->is_shuffle;
-    report->improved += audit->best < audit->cost;
-    report->saved += audit->best < audit->cost ? audit->cost - audit->best : 0;
+    report->improved += audit->is_gain;
+    report->saved += audit->is_gain ? saving(report, audit) : 0;
 }
 
 static void log_verdict(const AuditReport *report, const Finding *finding) {
@@ -218,43 +262,64 @@ bool audit_report_add(void *context, const Finding *finding, Error *error) {
     return ok;
 }
 
-static int compare_entries(const void *a, const void *b) {
-    const AuditEntry *left = a, *right = b;
-    if (left->rank != right->rank)
-        return left->rank > right->rank ? -1 : 1;
-    return left->index < right->index ? -1 : 1;
-}
-
 static void print_totals(const AuditReport *report) {
     size_t functions = 0;
     for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
         functions += report->verdicts[verdict];
-    printf("Functions: %zu (%zu proved, %zu refuted). Pure shuffles: %zu. Improved: %zu, saving "
-           "%zu.\n",
+    printf("Functions: %zu (%zu proved, %zu refuted). Pure shuffles: %zu. Improved: %zu, saving ",
            functions, report->verdicts[VERDICT_PROVED], report->verdicts[VERDICT_REFUTED],
-           report->shuffles, report->improved, report->saved);
+           report->shuffles, report->improved);
+    if (report->cpu)
+        printf("%.2f cycles on %s.\n", report->saved, cpu_name(report->cpu));
+    else
+        printf("%.0f.\n", report->saved);
 }
 
 static void print_markdown_opening(const AuditReport *report) {
-    printf("## Shuffle lowerings that can be improved at %s\n\n", report->level);
+    if (report->cpu)
+        printf("## Shuffle lowerings that can be faster on %s\n\n", cpu_name(report->cpu));
+    else
+        printf("## Shuffle lowerings that can be improved at %s\n\n", report->level);
     if (report->compiler) {
         fputs("Compiler: ", stdout);
         escape_markdown(stdout, report->compiler);
+        fputs("\n\nVersion: ", stdout);
+        escape_markdown(stdout, report->version[0] ? report->version : "unknown");
         fputs("\n\n", stdout);
     }
     print_totals(report);
     puts("\nThe cost counts instructions, plus one for each constant folded into an instruction; "
          "`ret`, `vzeroupper` and full-width register copies are free. vshuf " PACKAGE_VERSION
          " proved each replacement equal to its source with Z3.\n");
+    if (report->cpu)
+        printf("Cycles are the block throughput in llvm-mca's model of %s, without `ret` and "
+               "`vzeroupper`. They are not measured. Replacements may use %s.\n\n",
+               cpu_name(report->cpu), report->level);
+}
+
+// In Markdown, the biggest saving shows a pattern and the others are only listed.
+static void print_group(const AuditReport *report, const AuditEntry *group) {
+    bool is_markdown = report->style == AUDIT_MARKDOWN;
+    if (group->pattern)
+        printf(is_markdown ? "### `%s`: %zu function%s, saving %.2f cycles\n\n"
+                           : "# pattern %s: %zu function%s, saving %.2f cycles\n\n",
+               group->pattern, group->group_size, group->group_size == 1 ? "" : "s",
+               group->group_rank);
+    fputs(group->text, stdout);
+    bool has_list = is_markdown && group->group_size > 1;
+    fputs(has_list ? "The same pattern:\n\n" : "", stdout);
+    for (size_t i = 1; i < group->group_size; i++)
+        fputs(has_list ? group[i].brief : group[i].text, stdout);
+    fputs(has_list ? "\n" : "", stdout);
 }
 
 void audit_report_finish(AuditReport *report) {
-    if (report->entries.count)
-        qsort(report->entries.items, report->entries.count, sizeof(AuditEntry), compare_entries);
+    AuditEntry *entries = report->entries.items;
+    audit_entries_order(entries, report->entries.count);
     if (report->style == AUDIT_MARKDOWN)
         print_markdown_opening(report);
-    for (size_t i = 0; i < report->entries.count; i++)
-        fputs(report->entries.items[i].text, stdout);
+    for (size_t i = 0; i < report->entries.count; i += entries[i].group_size)
+        print_group(report, &entries[i]);
     if (report->style == AUDIT_TEXT) {
         fputs("# ", stdout);
         print_totals(report);
@@ -263,6 +328,6 @@ void audit_report_finish(AuditReport *report) {
 
 void audit_report_free(AuditReport *report) {
     for (size_t i = 0; i < report->entries.count; i++)
-        free(report->entries.items[i].text);
+        audit_entry_free(&report->entries.items[i]);
     free(report->entries.items);
 }

@@ -2,17 +2,12 @@
 #ifndef VSHUF_CLI_VERIFY_AUDIT_REPORT_H
 #define VSHUF_CLI_VERIFY_AUDIT_REPORT_H
 
+#include "cli/verify/audit_order.h"
 #include "cli/verify/verdict_log.h"
 #include "jobs/audit/audit_module.h"
+#include "jobs/audit/compiler_version.h"
 
 typedef enum { AUDIT_TEXT, AUDIT_MARKDOWN, AUDIT_JSON } AuditStyle;
-
-// One function's part of the report, which waits for its place in the order.
-typedef struct {
-    int rank;
-    size_t index;
-    char *text;
-} AuditEntry;
 
 typedef struct {
     AuditStyle style;
@@ -20,11 +15,14 @@ typedef struct {
     const Image *code;
     const char *compiler; // or NULL
     const char *source;   // its path
+    const Cpu *cpu;       // or NULL
     VerdictLog *log;
+    char version[COMPILER_VERSION_SIZE]; // the compiler's, or empty
     char level[ISA_NAME_SIZE];
 
     ARRAY(AuditEntry) entries;
-    size_t verdicts[VERDICT_COUNT], shuffles, improved, saved;
+    size_t verdicts[VERDICT_COUNT], shuffles, improved;
+    double saved; // cycles with a CPU, else ops
     int status;
 } AuditReport;
 

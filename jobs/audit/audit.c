@@ -2,6 +2,7 @@
 // the function's own source.
 #include "jobs/audit/audit.h"
 
+#include "jobs/audit/pattern.h"
 #include "semantics/code/cost.h"
 #include "solver/codegen/allocate.h"
 #include "solver/cpu/tuning.h"
@@ -13,27 +14,30 @@ enum { BUDGET_DIVISOR = 10 };
 // One for each set of inputs in memory.
 struct Auditor {
     SearchEffort effort;
+    Objective objective;
     SearchRules rules[1 << 2];
-    Search *search[1 << 2];
+    Tuner *tuner[1 << 2];
 };
 
 void audit_free(Audit *audit) {
     routine_free(&audit->replacement);
+    free(audit->pattern);
+    audit->pattern = NULL;
 }
 
-Auditor *auditor_new(const SearchEffort *effort) {
+Auditor *auditor_new(const SearchEffort *effort, const Cpu *cpu) {
     Auditor *auditor = calloc(1, sizeof *auditor);
     if (!auditor)
         return NULL;
+    auditor->objective = (Objective){cpu ? OBJECTIVE_THROUGHPUT : OBJECTIVE_OPS, cpu};
     auditor->effort = *effort;
     auditor->effort.scale = (effort->scale > 0 ? effort->scale : 1) / BUDGET_DIVISOR;
     return auditor;
 }
 
 void auditor_free(Auditor *auditor) {
-    for (size_t i = 0; auditor && i < LENGTH(auditor->search); i++)
-        if (auditor->search[i])
-            search_free(auditor->search[i]);
+    for (size_t i = 0; auditor && i < LENGTH(auditor->tuner); i++)
+        tuner_free(auditor->tuner[i]);
     free(auditor);
 }
 
@@ -48,17 +52,16 @@ static unsigned foldable_inputs(const KernelMask *shuffle) {
 static bool find(Auditor *auditor, const KernelMask *shuffle, Isa isa, unsigned in_memory,
                  Answer *answer, Error *error) {
     SearchRules *rules = &auditor->rules[in_memory];
-    Search **search = &auditor->search[in_memory];
-    if (!*search || rules->isa != isa) {
-        if (*search)
-            search_free(*search);
+    Tuner **tuner = &auditor->tuner[in_memory];
+    if (!*tuner || rules->isa != isa) {
+        tuner_free(*tuner);
         *rules = (SearchRules){.isa = isa, .memory_inputs = in_memory};
-        *search = search_new(rules, error);
+        *tuner = tuner_new(rules, auditor->objective, error);
     }
     SearchEffort effort = auditor->effort;
     effort.rate = tuning_usual_rate;
     effort.context = rules;
-    return *search && search_mask(*search, &shuffle->mask, &effort, answer, error);
+    return *tuner && tuner_mask(*tuner, &shuffle->mask, &effort, answer, error);
 }
 
 // Gives the program the function's own inputs. Any other that it reads is junk, and xmm0 will do.
@@ -95,16 +98,26 @@ static bool build(const Program *found, const KernelMask *shuffle, const Convent
     return ok;
 }
 
+// A replacement that cannot be timed is no gain.
+static bool is_faster(const Cpu *cpu, const Image *image, CodeCycles *cycles, Audit *audit) {
+    if (code_cycles(cpu, image, image->symbols.items, CYCLES_AT_MOST, cycles, &audit->note))
+        return cycles_are_fewer(*cycles, audit->cycles);
+    code_cycles(cpu, image, image->symbols.items, CYCLES_AT_LEAST, cycles, &(Error){0});
+    return false;
+}
+
 // The search takes memory as whole and aligned vectors, so the proof may well fail.
-static bool judge(Pipeline *pipeline, const ProofOptions *options, bool is_wrong, Audit *audit,
-                  Error *error) {
+static bool judge(const Cpu *cpu, Pipeline *pipeline, const ProofOptions *options, bool is_wrong,
+                  Audit *audit, Error *error) {
     Image image;
     CodeCost cost;
     if (!routine_image(&audit->replacement, "f", &image, error))
         return false;
     CostRules rules = cost_rules(pipeline_spec(pipeline), options->isa);
     bool ok = code_cost(&image, image.symbols.items, rules, &cost, error);
-    bool is_kept = ok && (is_wrong || cost.ops < audit->cost);
+    CodeCycles cycles = {0};
+    bool is_gain = ok && (cpu ? is_faster(cpu, &image, &cycles, audit) : cost.ops < audit->cost);
+    bool is_kept = ok && (is_wrong || is_gain);
     if (is_kept) {
         Proof proof;
         ok = pipeline_prove(pipeline, NULL, &image, "f", options, &proof, error);
@@ -116,6 +129,8 @@ static bool judge(Pipeline *pipeline, const ProofOptions *options, bool is_wrong
     }
     if (is_kept) {
         audit->best = cost.ops;
+        audit->best_cycles = cycles;
+        audit->is_gain = is_gain;
         audit->note = (Error){0};
     } else {
         routine_free(&audit->replacement);
@@ -142,7 +157,7 @@ static bool try_mask(Auditor *auditor, Pipeline *pipeline, const ProofOptions *o
         bool is_retry = audit->note.kind != ERROR_NONE;
         bool ok =
             build(&answer.program, &audit->shuffle, spec->convention, &audit->replacement, error) &&
-            judge(pipeline, options, is_wrong, audit, error);
+            judge(auditor->objective.cpu, pipeline, options, is_wrong, audit, error);
         // The bound charges for a copy narrower than the result, which is free before a wide store.
         audit->is_minimal = !is_retry && audit->shuffle.result_bytes <= rules.vector_bytes &&
                             audit->best <= answer.lower_bound;
@@ -157,14 +172,24 @@ static bool try_kernel(Auditor *auditor, Pipeline *pipeline, const LinkedKernel 
     SearchRules rules = {.isa = options->isa, .counts_accesses = true};
     Answer answer;
     audit->note = (Error){0};
-    if (!kernel_synthesize(&linked->prototype.kernel, &rules, (Objective){0}, &auditor->effort,
+    if (!kernel_synthesize(&linked->prototype.kernel, &rules, auditor->objective, &auditor->effort,
                            &answer, error))
         return note_failure(audit, error);
     bool is_built =
         allocate_linked(&answer.program, NULL, &linked->linkage, &audit->replacement, error) &&
         linked_kernel_describe(linked, &audit->replacement, error);
     program_free(&answer.program);
-    return is_built ? judge(pipeline, options, is_wrong, audit, error) : note_failure(audit, error);
+    return is_built ? judge(auditor->objective.cpu, pipeline, options, is_wrong, audit, error)
+                    : note_failure(audit, error);
+}
+
+static bool name_pattern(const Image *given, const Symbol *function, Audit *audit, Error *error) {
+    Image image;
+    if (!routine_image(&audit->replacement, "f", &image, error))
+        return false;
+    audit->pattern = pattern_name(given, function, &image, image.symbols.items, error);
+    image_free(&image);
+    return audit->pattern != NULL;
 }
 
 bool audit_function(Auditor *auditor, Pipeline *pipeline, const Image *image, const char *function,
@@ -179,7 +204,12 @@ bool audit_function(Auditor *auditor, Pipeline *pipeline, const Image *image, co
     Error uncounted;
     audit->has_cost = symbol && code_cost(image, symbol, cost_rules(spec, options->isa), &cost,
                                           linked ? &audit->note : &uncounted);
+    const Cpu *cpu = auditor->objective.cpu;
+    if (cpu && audit->has_cost)
+        audit->has_cost =
+            code_cycles(cpu, image, symbol, CYCLES_AT_LEAST, &audit->cycles, &audit->note);
     audit->cost = audit->best = cost.ops;
+    audit->best_cycles = audit->cycles;
     if (!linked)
         return true;
     audit->is_shuffle = true;
@@ -191,6 +221,8 @@ bool audit_function(Auditor *auditor, Pipeline *pipeline, const Image *image, co
         ok = try_mask(auditor, pipeline, options, is_wrong, audit, error);
     if (ok && audit->has_cost && (!is_searched || audit->note.kind != ERROR_NONE))
         ok = try_kernel(auditor, pipeline, linked, options, is_wrong, audit, error);
+    if (ok && cpu && audit->is_gain && !is_wrong)
+        ok = name_pattern(image, symbol, audit, error);
     if (!ok)
         audit_free(audit);
     linked_kernel_free(linked);

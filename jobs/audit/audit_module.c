@@ -32,7 +32,7 @@ static void *start(void *context, Error *error) {
     const AuditJob *job = context;
     AuditWorker *worker = calloc(1, sizeof *worker);
     if (worker)
-        worker->auditor = auditor_new(&job->options->effort);
+        worker->auditor = auditor_new(&job->options->effort, job->options->cpu);
     if (!worker || !worker->auditor)
         (void)FAIL_OUT_OF_MEMORY(error);
     else if ((worker->pipeline = pipeline_new(error)))

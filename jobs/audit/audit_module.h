@@ -8,6 +8,7 @@
 typedef struct {
     ProofOptions proof; // with the level set
     SearchEffort effort;
+    const Cpu *cpu; // on which a replacement must be faster, or NULL to count instructions
     const char *const *functions; // none means all
     size_t function_count;
     unsigned threads;

@@ -132,6 +132,104 @@ A sequence that needs more alignment than the source has is not offered.
   $ vshuf-verify audit unaligned.ll code.s --isa sse4.1 --json --function in_memory | fields cost best asm
   3 3 None
 
+For a CPU, only what is faster there counts. The cycles are those that llvm-mca 22 gives: Haswell has
+one port for shuffles and three for blends and logic, and Zen 3 has two for shuffles.
+
+  $ shuffle() {
+  >   echo "define <4 x float> @$1(<4 x float> %a, <4 x float> %b) {"
+  >   echo "  %r = shufflevector <4 x float> %a, <4 x float> %b, <4 x i32> <i32 $2, i32 $3, i32 $4, i32 $5>"
+  >   printf '  ret <4 x float> %%r\n}\n'
+  > }
+  $ { shuffle short 0 5 2 7; shuffle once 0 4 1 5; shuffle again 1 0 3 2; shuffle twice 3 2 1 0
+  >   shuffle thrice 2 3 0 1; shuffle logic 1 0 3 2; } >cpu.ll
+  $ cat >cpu.s <<'END'
+  > short: vmovshdup %xmm1, %xmm1
+  >   vblendps $10, %xmm1, %xmm0, %xmm0
+  >   ret
+  > once: vshufps $0x44, %xmm1, %xmm0, %xmm0
+  >   vshufps $0xd8, %xmm0, %xmm0, %xmm0
+  >   ret
+  > again: vpshufd $0x1b, %xmm0, %xmm0
+  >   vpshufd $0x4e, %xmm0, %xmm0
+  >   ret
+  > twice: vpshufd $0xb1, %xmm0, %xmm1
+  >   vpshufd $0x4e, %xmm1, %xmm0
+  >   ret
+  > thrice: vpshufd $0xb1, %xmm0, %xmm0
+  >   vpshufd $0x1b, %xmm0, %xmm0
+  >   ret
+  > logic: vpshufd $0xb1, %xmm0, %xmm0
+  >   vpand %xmm0, %xmm0, %xmm0
+  >   ret
+  > END
+  $ vshuf-verify audit cpu.ll cpu.s --cpu haswell --json | fields function cpu cycles best_cycles cost best pattern
+  short haswell 1.0 0.3333333333333333 2 1 vmovshdup + vblendps -> vblendps
+  once haswell 2.0 1.0 2 1 vshufps + vshufps -> vunpcklps
+  again haswell 2.0 1.0 2 1 vpshufd + vpshufd -> vshufps
+  twice haswell 2.0 1.0 2 1 vpshufd + vpshufd -> vshufps
+  thrice haswell 2.0 1.0 2 1 vpshufd + vpshufd -> vshufps
+  logic haswell 1.0 1.0 2 2 None
+  $ vshuf-verify audit cpu.ll cpu.s --cpu znver3 --json --function once | fields cycles best_cycles cycles_exact
+  1.0 0.5 True
+  $ vshuf-verify audit cpu.ll cpu.s --isa avx2 --json --function logic | fields cost best cycles
+  2 1 None
+
+Findings are grouped by pattern, and the pattern that saves most comes first.
+
+  $ vshuf-verify audit cpu.ll cpu.s --cpu haswell >faster.s; grep '^# [Ffp]' faster.s
+  # pattern vpshufd + vpshufd -> vshufps: 3 functions, saving 3.00 cycles
+  # function again: 2.00 cycles can be 1.00; cost 2 can be 1, which is minimal, for v4f32 1,0,3,2
+  # function twice: 2.00 cycles can be 1.00; cost 2 can be 1, which is minimal, for v4f32 3,2,1,0
+  # function thrice: 2.00 cycles can be 1.00; cost 2 can be 1, which is minimal, for v4f32 2,3,0,1
+  # pattern vshufps + vshufps -> vunpcklps: 1 function, saving 1.00 cycles
+  # function once: 2.00 cycles can be 1.00; cost 2 can be 1, which is minimal, for v4f32 0,4,1,5
+  # pattern vmovshdup + vblendps -> vblendps: 1 function, saving 0.67 cycles
+  # function short: 1.00 cycles can be 0.33; cost 2 can be 1, which is minimal, for v4f32 0,5,2,7
+  # Functions: 6 (6 proved, 0 refuted). Pure shuffles: 6. Improved: 5, saving 4.67 cycles on haswell.
+  $ vshuf-verify cpu.ll faster.s --isa haswell --json --function short --function thrice | fields verdict
+  proved
+  proved
+
+Markdown shows each pattern once, and names the compiler.
+
+  $ cat >cc <<'END'
+  > case "$*" in *--version) printf 'Some compiler:\n  release 7.1.0\n' ;; *) cat cpu.s ;; esac
+  > END
+  $ vshuf-verify audit cpu.ll --cpu haswell --compiler 'sh cc 2>&1 | cat' --markdown | grep -E '^(#|- |Compiler|Version)'
+  ## Shuffle lowerings that can be faster on haswell
+  Compiler: sh cc 2&gt;&amp;1 \| cat
+  Version: release 7.1.0
+  ### `vpshufd + vpshufd -> vshufps`: 3 functions, saving 3.00 cycles
+  #### again
+  - twice: 2.00 cycles can be 1.00; cost 2 can be 1, which is minimal, for v4f32 3,2,1,0
+  - thrice: 2.00 cycles can be 1.00; cost 2 can be 1, which is minimal, for v4f32 2,3,0,1
+  ### `vshufps + vshufps -> vunpcklps`: 1 function, saving 1.00 cycles
+  #### once
+  ### `vmovshdup + vblendps -> vblendps`: 1 function, saving 0.67 cycles
+  #### short
+  $ vshuf-verify audit cpu.ll --isa avx --compiler 'cat cpu.s #' --markdown --function once | grep ^Version
+  Version: unknown
+
+Old code with a form that the model lacks gets a lower bound.
+
+  $ cat >scalar.s <<'END'
+  > once: vunpcklps %xmm1, %xmm0, %xmm0
+  >   vmovq %xmm0, %rax
+  >   vpinsrq $0, %rax, %xmm0, %xmm0
+  >   vpshufd $0xe4, %xmm0, %xmm0
+  >   ret
+  > END
+  $ vshuf-verify audit cpu.ll scalar.s --cpu haswell --function once | grep '^# f'
+  # function once: at least 2.00 cycles can be 1.00; cost 4 can be 1, which is minimal, for v4f32 0,4,1,5
+
+The CPU must be known, and able to run the level.
+
+  $ vshuf-verify audit cpu.ll cpu.s --cpu haswell --isa avx512
+  vshuf-verify: --isa has extensions that haswell lacks; lower it or leave it out
+  [2]
+  $ vshuf-verify audit cpu.ll cpu.s --cpu z80 2>&1 | cut -d ';' -f 1
+  vshuf-verify: no timings for CPU 'z80'
+
 Wrong code is replaced whatever it costs.
 
   $ sed 's/best: unpcklps/best: unpckhps/' code.s >wrong.s
