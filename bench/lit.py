@@ -16,9 +16,9 @@ REQUIRED_SHARE = 0.95
 
 
 def known_fault(record: harness.Record) -> str | None:
-    """The entry of docs/findings.md that explains a refutation."""
+    """The fault that explains a refutation; docs/benchmarks.md has both."""
     instruction = record.get("instruction", "")
-    if re.match(r"vpternlog.*\(.*\{%k", instruction) and "commute" in record["source"]:
+    if re.fullmatch(r"vpternlog_v16i32_012_(load|broadcast)(0_mask1|1_mask2)", record["function"]):
         return "llc commutes a masked vpternlog wrongly to fold a load"
     if instruction.startswith("fst") and re.search(r"but is 0x[7f]f[c-f]", record["reason"]):
         return "llc copies a float through the x87, which quiets a signalling NaN"
