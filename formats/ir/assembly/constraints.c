@@ -118,7 +118,7 @@ const AsmConstraints *read_constraints(Reader *reader, LLVMValueRef assembly) {
     size_t length = 0;
     const char *given = LLVMGetInlineAsmConstraintString(assembly, &length);
     char *rest = copy_of(reader, given, length);
-    const char *codes[ASM_MAX_OPERANDS];
+    const char **codes = (const char **)reader_allocate(reader, ASM_MAX_OPERANDS, sizeof *codes);
     unsigned results = 0, arguments = 0;
     for (char *code; length > 0 && (code = strsep(&rest, ","));) {
         if (*code == '!' || strchr(code, '|'))

@@ -27,7 +27,7 @@ typedef struct {
 
 // Both are about the current call.
 const AsmConstraints *read_constraints(Reader *reader, LLVMValueRef assembly);
-const char *assembly_text(Reader *reader, LLVMValueRef assembly, const AsmConstraints *constraints);
+const char *assembly_text(Reader *reader, LLVMValueRef assembly, const AsmConstraints *all);
 
 ZydisRegister whole_register(ZydisRegister name);
 

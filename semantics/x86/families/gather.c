@@ -11,7 +11,8 @@ typedef struct {
 } Scattered;
 
 static Scattered scattered(Machine *machine, const Instruction *instruction) {
-    Scattered s = {machine, instruction, .lane_bits = instruction->definition->lane_bits};
+    Scattered s = {machine, instruction, instruction->operands,
+                   .lane_bits = instruction->definition->lane_bits};
     for (unsigned i = 0; i < instruction->decoded.operand_count_visible; i++) {
         const ZydisDecodedOperand *operand = &instruction->operands[i];
         if (operand->type == ZYDIS_OPERAND_TYPE_MEMORY)
@@ -44,8 +45,9 @@ static Access lane_access(const Scattered *s, unsigned lane, Term enabled[8]) {
     Terms *terms = s->machine->terms;
     Vector indices = machine_read(s->machine, s->memory->mem.index);
     Term index = vector_lane(terms, &indices, s->instruction->definition->variant, lane);
-    for (unsigned i = 0; i < s->lane_bits / 8; i++)
-        enabled[i] = is_selected(s, lane);
+    Term selected = is_selected(s, lane);
+    for (unsigned i = 0; i < 8; i++)
+        enabled[i] = selected;
     return (Access){machine_indexed_address(s->machine, s->instruction, s->memory,
                                             term_sign_extend(terms, index, 64)),
                     s->lane_bits / 8, 1, .enabled = term_is(terms, enabled[0], 1) ? NULL : enabled};
