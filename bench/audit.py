@@ -5,6 +5,7 @@ Then audits for each of three CPUs, and has llvm-mca rate both sides of every fi
 
 import argparse
 import collections
+import os
 import tempfile
 from pathlib import Path
 
@@ -48,7 +49,15 @@ def audit(source: Path, level: str, jobs: int) -> collections.Counter[str]:
 def throughputs(cpu: str, codes: list[list[str]]) -> list[tuple[float, float]]:
     """Of each function's body, and of all of it."""
     bodies = [cpu_costs.body(code) for code in codes]
-    figures = cpu_costs.mca(cpu, [*bodies, *codes], "Block RThroughput", 1)
+    # llvm-mca warns of every `ret`. A failure still ends the benchmark with its status.
+    stderr = os.dup(2)
+    with open(os.devnull, "w") as nowhere:
+        os.dup2(nowhere.fileno(), 2)
+    try:
+        figures = cpu_costs.mca(cpu, [*bodies, *codes], "Block RThroughput", 1)
+    finally:
+        os.dup2(stderr, 2)
+        os.close(stderr)
     assert len(figures) == 2 * len(codes)
     return [(figures[i] if body else 0, figures[len(codes) + i]) for i, body in enumerate(bodies)]
 
@@ -74,7 +83,7 @@ def audit_on(source: Path, cpu: str, jobs: int, patterns: set[str]) -> collectio
         patterns.add(record["pattern"])
         # llvm-mca prints one decimal.
         gaps = before[0] - record["cycles"], after[0] - record["best_cycles"]
-        agrees = max(map(abs, gaps)) < 0.06
+        agrees = all(abs(gap) < 0.06 for gap in gaps)
         counts["Faster"] += after[0] < before[0]
         counts["Slower"] += after[0] > before[0]
         counts["Slower with ret"] += after[1] > before[1]
@@ -97,10 +106,12 @@ def on_cpus(corpus: dict[Path, list[str]], given: argparse.Namespace) -> None:
                 total.update(audit_on(source, cpu, given.jobs, patterns[cpu]))
         if given.verbose:
             print(f"after {source.name}: {[dict(t) for t in totals.values()]}", flush=True)
-    columns = list(max(totals.values(), key=len))
+    total = collections.Counter[str]()
+    for counts in totals.values():
+        total.update(counts)
+    columns = list(total)
     rows = [[cpu, len(patterns[cpu]), *(totals[cpu][c] for c in columns)] for cpu in totals]
     harness.print_table(["CPU", "Patterns", *columns], rows)
-    total = sum(totals.values(), collections.Counter[str]())
     met = total["Findings"] > 0 and not total["Slower"] and not total["Slower with ret"]
     print(f"no finding has a worse block throughput: {harness.verdict(met)}\n")
 

@@ -98,11 +98,15 @@ static bool build(const Program *found, const KernelMask *shuffle, const Convent
     return ok;
 }
 
-// A replacement that cannot be timed is no gain.
+// A replacement with no upper bound is no gain. That is worth a note only if it might have been.
 static bool is_faster(const Cpu *cpu, const Image *image, CodeCycles *cycles, Audit *audit) {
-    if (code_cycles(cpu, image, image->symbols.items, CYCLES_AT_MOST, cycles, &audit->note))
+    const Symbol *function = image->symbols.items;
+    Error untimed;
+    if (code_cycles(cpu, image, function, CYCLES_AT_MOST, cycles, &untimed))
         return cycles_are_fewer(*cycles, audit->cycles);
-    code_cycles(cpu, image, image->symbols.items, CYCLES_AT_LEAST, cycles, &(Error){0});
+    if (code_cycles(cpu, image, function, CYCLES_AT_LEAST, cycles, &untimed) &&
+        cycles_are_fewer(*cycles, audit->cycles))
+        audit->note = untimed;
     return false;
 }
 

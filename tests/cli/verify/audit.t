@@ -174,6 +174,19 @@ one port for shuffles and three for blends and logic, and Zen 3 has two for shuf
   $ vshuf-verify audit cpu.ll cpu.s --isa avx2 --json --function logic | fields cost best cycles
   2 1 None
 
+More instructions can be faster.
+
+  $ cat >low.ll <<'END'
+  > define <2 x i64> @low(<2 x i64> %a, ptr %p) {
+  >   %x = load i64, ptr %p
+  >   %r = insertelement <2 x i64> %a, i64 %x, i32 0
+  >   ret <2 x i64> %r
+  > }
+  > END
+  $ printf 'low: vpinsrq $0, (%%rdi), %%xmm0, %%xmm0\n ret\n' >low.s
+  $ vshuf-verify audit low.ll low.s --cpu haswell --json | fields cycles best_cycles cost best
+  1.0 0.5 1 2
+
 Findings are grouped by pattern, and the pattern that saves most comes first.
 
   $ vshuf-verify audit cpu.ll cpu.s --cpu haswell >faster.s; grep '^# [Ffp]' faster.s
