@@ -28,6 +28,7 @@ def main() -> None:
         return
     gcc, clang = harness.tool("gcc"), harness.tool("clang-22", "clang")
     synthesize = [harness.tool("vshuf-synth"), "function", str(KERNELS), "--isa=avx2", "--json"]
+    synthesize += ["--cost=throughput", "--cpu=native"]
     rows, ratios = [], []
     with tempfile.TemporaryDirectory() as directory:
         work = Path(directory)
@@ -38,7 +39,7 @@ def main() -> None:
             for i, compiler in enumerate([gcc, clang])
         ]
         for name in names:
-            done = harness.run([*synthesize, "--function", name, "--cost=throughput", "--cpu=native"])
+            done = harness.run([*synthesize, "--function", name])
             record = done.records()[0]
             (work / "own.s").write_text(record["asm"])
             own = compile_library(gcc, work / "own.s", work / "own.so")

@@ -69,11 +69,11 @@ def network_cost(assembly: str, width: int) -> int | None:
             return None
         own = harness.instruction_cost(line, width, network=True)
         if access := re.search(r"(-?\d*)\(%r[sd]i\)", line):
-            is_whole = {16: "%xmm", 32: "%ymm", 64: "%zmm"}[width] in line
+            is_elsewhere = int(access[1] or 0) % width != 0 or ("%zmm" in line and width < 64)
             if re.search(r"mov|insert|extract|pinsr|pextr|broadcast", line.split()[0]):
-                own = max(own, int(int(access[1] or 0) % width != 0))
-            elif is_whole:
-                own += int(access[1] or 0) % width != 0
+                own = max(own, int(is_elsewhere))
+            else:
+                own += is_elsewhere
         cost += own
     return cost
 
@@ -91,10 +91,8 @@ def llc_cost(bits: int, count: int, mask: list[int], level: str, width: int) -> 
 
 
 def gcc_cost(family: Family, count: int, level: str, width: int) -> int | None:
-    body = "".join(
-        f"out[{len(family.picks)} * i + {k}] = {0 if i == ZERO else f'in[{family.size} * i + {i}]'};"
-        for k, i in enumerate(family.picks)
-    )
+    values = ["0" if i == ZERO else f"in[{family.size} * i + {i}]" for i in family.picks]
+    body = "".join(f"out[{len(values)} * i + {k}] = {value};" for k, value in enumerate(values))
     element = f"__UINT{family.bits}_TYPE__"
     source = f"""void f(const {element} *restrict in, {element} *restrict out) {{
         for (int i = 0; i < {count // family.size}; i++) {{ {body} }}

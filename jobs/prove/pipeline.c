@@ -231,13 +231,24 @@ bool pipeline_read(Pipeline *pipeline, const ProofSource *source, const ProofOpt
                     source->reference ? source->reference_function : "",
                     options,
                     .budget = budget_of_seconds(CLOCK_THREAD_CPUTIME_ID, options->seconds)};
-    Exploration exploration = {.budget = &job.budget,
-                               .is_possible = is_possible,
-                               .context = &job,
-                               .facts = &options->facts,
-                               .relations = &(Relations){0}};
+    Pin pins[SPEC_MAX_PARAMETERS];
+    Exploration start = {.budget = &job.budget,
+                         .is_possible = is_possible,
+                         .context = &job,
+                         .facts = &options->facts,
+                         .pins = pins,
+                         .relations = &(Relations){0}};
+    Exploration exploration = start;
     prover_set_budget(pipeline->prover, &job.budget);
-    bool ok = translate(&job, &exploration, error);
+    bool ok;
+    // Leaving out the strides for which it is undefined makes no second case.
+    while (!(ok = translate(&job, &exploration, error)) && exploration.request == REQUEST_NARROW &&
+           start.pin_count < LENGTH(pins)) {
+        pins[start.pin_count++] =
+            (Pin){.parameter = exploration.parameter, .values = exploration.narrowed};
+        exploration_free(&exploration);
+        exploration = start;
+    }
     if (!prover_is_sound(pipeline->prover, error))
         ok = false;
     else if (exploration.request != REQUEST_NONE || exploration.is_partial)

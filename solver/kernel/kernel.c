@@ -199,6 +199,8 @@ static bool step_down(SearchRules *rules) {
 
 // With more instructions to choose from, a mask may be answered in a way that shares less.
 static bool try_lower_levels(KernelJob *job, Error *error) {
+    if (job->budget.limit < UINT64_MAX / 2)
+        job->budget.limit += job->budget.limit / 2;
     bool ok = true;
     while (ok && job->objective.kind == OBJECTIVE_OPS && !job->rules.counts_accesses &&
            job->answer->cost > job->lower_bound[type_bytes(job->answer->program.type) / 32] &&

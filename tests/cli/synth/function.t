@@ -56,7 +56,7 @@ checked again as assembly in both syntaxes, and as C that a compiler has built.
   >     return p[0] | p[50] << 8 | p[100] << 16 | (uint64_t)top << 56;
   > }
   > END
-  $ facts=(--assume 'stride in 8..4096' --assume 'pitch in 4..4096')
+  $ facts=(--assume 'pitch in 4..4096')
   $ again() { vshuf-verify many.c "$@" "${facts[@]}" | grep -c ': proved'; }
   $ for isa in sse2 avx2; do
   >     vshuf-synth function many.c --isa $isa "${facts[@]}" --emit intel --json >records
@@ -133,7 +133,6 @@ A function that does more is status 3, and the message names the output or the w
   > void aliased(const char *s, char *d) { for (int i = 0; i < 16; i++) d[i] = s[15 - i]; }
   > void counted(const char *restrict s, char *restrict d, int n) { for (int i = 0; i < n; i++) d[i] = s[i]; }
   > void guarded(const char *restrict s, char *restrict d) { if (s[1]) d[2] = s[0]; }
-  > void strided(const char *restrict s, int stride, char *restrict d) { for (int i = 0; i < 16; i++) d[i] = s[i * stride + 1]; }
   > END
   $ vshuf-synth function more.c 2>&1 | sed 's/\(refuted\):.*/\1/'; echo ${PIPESTATUS[0]}
   vshuf-synth: adds: byte 9 of d is computed: it is neither a byte of an input nor a constant
@@ -141,7 +140,6 @@ A function that does more is status 3, and the message names the output or the w
   vshuf-synth: aliased: byte 1 of d may depend on whether s and d overlap; declare them restrict, or use --assume-noalias
   vshuf-synth: counted: what it does depends on n; fix that, as by --assume 'n = 64'
   vshuf-synth: guarded: whether it writes byte 2 of d depends on its inputs
-  vshuf-synth: strided: it reads at an index in 32 bits that depends on stride; bound that, as by --assume 'stride in 64..65536'
   3
   $ printf '%s\n' 'define <2 x i64> @picks(<2 x i64> %x, i32 %i) {' '%e = extractelement <2 x i64> %x, i32 %i' \
   >     '%r = insertelement <2 x i64> %x, i64 %e, i32 1' 'ret <2 x i64> %r }' | vshuf-synth function -
