@@ -84,8 +84,9 @@ bool candidate_complete(const KernelCutting *cutting, const KernelCandidate *can
                         Planner *planner, Scope scope, Program *program) {
     const Contents *picks = &candidate->viewing.picks;
     int *values = calloc(picks->count + 1, sizeof *values);
-    bool ok =
-        (program_copy(program, &candidate->loads) && values) || planner_out_of_memory(planner);
+    bool ok = program_copy(program, &candidate->loads) && values;
+    if (!ok)
+        planner_out_of_memory(planner);
     Routing routing;
     for (size_t first = 0; ok && first < picks->count; first += routing.outputs) {
         int inputs[NETWORK_MAX_VECTORS];

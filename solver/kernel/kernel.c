@@ -200,7 +200,7 @@ static bool step_down(SearchRules *rules) {
 // With more instructions to choose from, a mask may be answered in a way that shares less.
 static bool try_lower_levels(KernelJob *job, Error *error) {
     if (job->budget.limit < UINT64_MAX / 2)
-        job->budget.limit += job->budget.limit / 2;
+        job->budget.limit *= 2;
     bool ok = true;
     while (ok && job->objective.kind == OBJECTIVE_OPS && !job->rules.counts_accesses &&
            job->answer->cost > job->lower_bound[type_bytes(job->answer->program.type) / 32] &&
@@ -211,6 +211,8 @@ static bool try_lower_levels(KernelJob *job, Error *error) {
         free_widths(job);
         ok = add_widths(job, error);
         try_short_masks(job);
+        if (job->width_count > 0 && !budget_exhausted(&job->budget))
+            try_long_masks(job);
     }
     return ok;
 }

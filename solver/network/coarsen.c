@@ -2,6 +2,7 @@
 // all the rest on wider lanes. Where the blocks are alike, those shuffles share one constant.
 #include "solver/network/planner.h"
 
+#include <assert.h>
 #include <string.h>
 
 typedef struct {
@@ -51,16 +52,17 @@ static bool are_alike(const Coarsening *coarsening, const int16_t *a, const int1
 static int place_with_its_like(Coarsening *coarsening, unsigned start, const int16_t *lane,
                                const int16_t *founders[NETWORK_MAX_VECTORS]) {
     Routing *first = &coarsening->first;
+    unsigned lanes = first->lanes;
+    assert(lanes > 0);
     for (unsigned vector = 0; vector < NETWORK_MAX_VECTORS; vector++) {
         if (vector == first->outputs) {
             founders[first->outputs++] = lane;
             for (unsigned i = 0; i < first->lanes; i++)
                 first->label[vector * first->lanes + i] = MASK_ANY;
         }
-        int place =
-            are_alike(coarsening, founders[vector], lane)
-                ? place_lane(coarsening, vector * first->lanes + start % first->lanes, 0, lane)
-                : -1;
+        int place = founders[vector] && are_alike(coarsening, founders[vector], lane)
+                        ? place_lane(coarsening, vector * lanes + start % lanes, 0, lane)
+                        : -1;
         if (place >= 0)
             return place;
     }

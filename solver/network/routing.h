@@ -5,6 +5,7 @@
 #include "semantics/goal/mask.h"
 #include "support/bits.h"
 
+#include <assert.h>
 #include <stddef.h>
 
 enum { ROUTING_MAX_LANES = NETWORK_MAX_VECTORS * MASK_MAX_LANES };
@@ -38,6 +39,7 @@ static inline size_t routing_bytes(const Routing *routing) {
 
 // In vectors of `width` bytes.
 static inline unsigned routing_lane_bytes(const Routing *routing, unsigned width) {
+    assert(routing->repeat > 0 && routing->lanes > 0);
     return width / routing->repeat / routing->lanes;
 }
 
