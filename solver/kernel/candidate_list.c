@@ -138,6 +138,9 @@ static void offer_in_place(const CandidateLister *lister, const Tiling *tiling) 
     offer_windows(lister, tiling, NEAR_IN_PLACE);
     Viewing viewing = {0};
     offer(lister, tiling, &viewing, view_as_tiles(lister->cutting, tiling, &viewing), 1);
+    for (unsigned factor = 2; factor <= 8; factor *= 2)
+        offer(lister, tiling, &viewing,
+              view_by_extension(lister->cutting, tiling, factor, &viewing), 1);
 }
 
 void candidates_list(KernelCutting *cutting, Planner *planner, VectorType type,

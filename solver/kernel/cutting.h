@@ -98,6 +98,10 @@ bool view_by_blocks(KernelCutting *cutting, const Tiling *tiling, Viewing *viewi
 // Each tile is loaded as it stands, piece by piece.
 bool view_as_tiles(KernelCutting *cutting, const Tiling *tiling, Viewing *viewing);
 
+// Each tile has one load, which is widened by `factor`: 2, 4 or 8.
+bool view_by_extension(KernelCutting *cutting, const Tiling *tiling, unsigned factor,
+                       Viewing *viewing);
+
 // How far a byte may lie in a view from where a tile wants it.
 typedef enum { NEAR_IN_PLACE, NEAR_IN_BLOCK, NEAR_ANYWHERE, NEAR_COUNT } Nearness;
 

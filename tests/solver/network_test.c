@@ -96,10 +96,11 @@ static void pixels_cost_what_experts_need(void) {
         const char *type, *level;
         unsigned cost;
     } cases[] = {
-        {"3", 4, 1, "v32i8", "avx2", 9},     {"210", 3, 3, "v16i8", "sse2", 24},
-        {"210", 3, 3, "v16i8", "ssse3", 11}, {"012u", 3, 4, "v16i8", "ssse3", 8},
-        {"z210", 3, 4, "v16i8", "avx", 8},   {"012", 4, 3, "v16i8", "ssse3", 9},
-        {"012", 4, 3, "v32i8", "avx2", 15},  {"012", 4, 3, "v64i8", "avx512", 11},
+        {"3", 4, 1, "v32i8", "avx2", 9},      {"210", 3, 3, "v16i8", "sse2", 24},
+        {"210", 3, 3, "v16i8", "ssse3", 11},  {"012u", 3, 4, "v16i8", "ssse3", 8},
+        {"z210", 3, 4, "v16i8", "avx", 8},    {"012", 4, 3, "v16i8", "ssse3", 9},
+        {"012", 4, 3, "v32i8", "avx2", 15},   {"012", 4, 3, "v64i8", "avx512", 11},
+        {"0111", 2, 2, "v64i8", "avx512", 5},
     };
     for (size_t i = 0; i < LENGTH(cases); i++) {
         VectorType type = type_named(cases[i].type);
