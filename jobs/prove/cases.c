@@ -75,13 +75,17 @@ static void prove_values(CaseSplit *split, const SplitParameter *parameter, Proo
     *proof = (Proof){.is_vacuous = true};
     Pin *pin = &split->pins[split->pin_count++];
     *pin = (Pin){.parameter = parameter->parameter, .modulus = parameter->modulus};
+    bool has_empty_case = false;
     for (uint64_t i = 0; !is_final(proof) && value_at(parameter, i, &pin->value); i++) {
         Proof part;
         prove_case(split, &part);
         name_case(&part, parameter->name, pin->value);
+        has_empty_case |= part.is_vacuous && !parameter->modulus;
         join(proof, &part);
     }
     split->pin_count--;
+    if (has_empty_case && proof->verdict == VERDICT_PROVED)
+        proof->assumptions |= ASSUMED_DEFINED_SIZES;
     if (!parameter->is_sampled || proof->verdict == VERDICT_REFUTED || proof_failed(proof) ||
         (proof->verdict == VERDICT_UNSUPPORTED && !proof->is_vacuous &&
          proof->cause != ERROR_LIMIT))

@@ -25,7 +25,8 @@ static CaseRelations *relations_of(const Spec *spec) {
     for (unsigned i = 0; i < given->count; i++) {
         Term condition = term_folded(terms, term_copy(terms, given->terms, given->condition[i]));
         own->condition[i] = condition;
-        own->all = term_and(terms, own->all, given->holds[i] ? condition : term_not(terms, condition));
+        own->all =
+            term_and(terms, own->all, given->holds[i] ? condition : term_not(terms, condition));
     }
     own->all = term_folded(terms, own->all);
     return own;
@@ -86,7 +87,8 @@ static void settle_comparison(void *context, Term term, TermNode node) {
 bool relations_allow(const Spec *spec, Term a, Term b, Term gap, Term test) {
     Terms *terms = spec->terms;
     CaseRelations *own = relations_of(spec);
-    if (!own || term_width(terms, gap) != 64 || role_of(terms, a, NULL) != ROLE_POINTER || role_of(terms, b, NULL) != ROLE_POINTER)
+    if (!own || term_width(terms, gap) != 64 || role_of(terms, a, NULL) != ROLE_POINTER ||
+        role_of(terms, b, NULL) != ROLE_POINTER)
         return true;
     if (term_map_get(&own->allowed, test))
         return term_map_get(&own->allowed, test) == ALLOWED;

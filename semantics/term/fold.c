@@ -63,7 +63,8 @@ static Term extract_from_arguments(Terms *terms, TermNode node, unsigned low, un
     case TERM_ADD:
     case TERM_SUB:
     case TERM_MUL:
-        return node.width == 64 && low == 0 && width == 32 ? constant_low_half(terms, node) : NO_TERM;
+        return node.width == 64 && low == 0 && width == 32 ? constant_low_half(terms, node)
+                                                           : NO_TERM;
     default:
         return NO_TERM;
     }

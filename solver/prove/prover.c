@@ -152,7 +152,8 @@ static bool judge(ProofAttempt *attempt, SymbolicRun *run, Proof *proof) {
                     "a loop runs for as long as memory or pointers say, which nothing bounds; its "
                     "first %d rounds show no fault",
                     EXPLORATION_MAX_OPEN);
-    if (!failed && !run->spec->exploration->has_inputs && !has_inputs(attempt, run))
+    bool may_be_empty = !run->spec->exploration->has_inputs || term_is(run->terms, run->assumed, 0);
+    if (!failed && may_be_empty && !has_inputs(attempt, run))
         return false;
     if (!failed && !image_globals_check_start(run, &attempt->error))
         return false;

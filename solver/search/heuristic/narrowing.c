@@ -40,7 +40,8 @@ void narrowing_search(Engine *engine, const Goal *goal, unsigned limit, Finder f
             !spread_goal(&narrowing, &spread))
             continue;
         for (unsigned cost = 2; cost <= SPREAD_COST && cost + move->cost < limit; cost++)
-            if (outline_search(engine, &spread, cost, SPREAD_MOVES, (Finder){narrow_and_offer, &narrowing}))
+            if (outline_search(engine, &spread, cost, SPREAD_MOVES,
+                               (Finder){narrow_and_offer, &narrowing}))
                 limit = cost + move->cost;
     }
 }

@@ -159,3 +159,15 @@ Buffers that may overlap: each load may see any earlier store, in both the vecto
   proved
   $ sed 's/int \*d/int *restrict d/' f.c | gcc -O3 -msse4.1 -S -xc - -o f.s && under
   REFUTED
+
+A size that the source rules out is not covered, and the proof says so.
+
+  $ source_is '#include <assert.h>
+  >     void f(char *p, int n) { assert(n < 4); for (int i = 0; i < n; i++) p[i] = 0; }'
+  $ code_is 'movslq %esi, %rcx; and $3, %ecx; xor %eax, %eax; rep stosb; ret'
+  $ for last in 3 4; do vshuf-verify f.c f.s --assume "n in 0..$last"; done
+  f: proved
+    assumes  n in 0..3
+  f: proved
+    assumes  no argument has a value at which the source aborts or is undefined
+    assumes  n in 0..4

@@ -90,7 +90,7 @@ What is not known is not a pass.
   load_reversed: unsupported   <stdin>:3: cpuid is not modelled
   2 functions: 0 proved, 2 unsupported
   [3]
-  $ printf 'global: movaps table+16(%%rip), %%xmm0; ret\n.data\n.long 0\ntable: .zero 32\n' >table.s
+  $ printf 'global: movaps table+16(%%rip), %%xmm0; ret\n.data\n.long 0\n.globl table\ntable: .zero 32\n' >table.s
   $ vshuf-verify twins.ll table.s --function global
   global: unsupported   table.s:1: the code defines table smaller or less aligned than the source does
   [3]
