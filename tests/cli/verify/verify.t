@@ -98,18 +98,18 @@ What is not known is not a pass.
 One function's timeout leaves the others their verdicts.
 
   $ cat >slow.ll <<'END'
-  > define i64 @slow(i64 %a, i64 %b, i64 %c) {
-  >   %s = add i64 %b, %c
-  >   %p = mul i64 %a, %s
+  > define i64 @slow(i64 %a, i64 %b) {
+  >   %p = mul i64 %a, %b
   >   %r = lshr i64 %p, 40
-  >   %x = xor i64 %r, %a
-  >   ret i64 %x
+  >   ret i64 %r
   > }
   > define i64 @quick(i64 %a) { ret i64 %a }
   > END
   $ cat >slow.s <<'END'
-  > slow: not %rsi; imul %rdi, %rsi; imul %rdi, %rdx; sub %rsi, %rdx; sub %rdi, %rdx
-  >       shr $40, %rdx; xor %rdi, %rdx; mov %rdx, %rax; ret
+  > # (a & b) * (a | b) + (a & ~b) * (~a & b)
+  > slow: mov %rdi, %rax; and %rsi, %rax; mov %rdi, %rcx; or %rsi, %rcx
+  >       xor %rax, %rdi; xor %rax, %rsi; imul %rcx, %rax; imul %rsi, %rdi
+  >       add %rdi, %rax; shr $40, %rax; ret
   > quick: mov %rdi, %rax; ret
   > END
   $ vshuf-verify slow.ll slow.s --timeout 0.4 | sed 's/; [0-9]* /; N /'; echo "${PIPESTATUS[0]}"
