@@ -16,7 +16,7 @@ static const struct {
     {ASSUMED_DISJOINT, "noalias: the buffers are disjoint"},
     {ASSUMED_STRICT_ALIASING, "strict aliasing: accesses of different types do not overlap"},
     {ASSUMED_PLACES_APART, "the memory behind each register of --place overlaps no other"},
-    {ASSUMED_DEFINED_SIZES, "no argument has a value at which the source aborts or is undefined"},
+    {ASSUMED_NO_ABORT, "the input is none on which the source aborts or is undefined"},
     {ASSUMED_CONSTANT_DATA, "the listing's data is aligned and read-only"},
     {ASSUMED_NO_INTERPOSING, "no other module interposes the symbols that the code uses"},
     {ASSUMED_EQUAL_COPIES, "all copies of an inline function or constant are alike"},

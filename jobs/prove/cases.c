@@ -85,7 +85,7 @@ static void prove_values(CaseSplit *split, const SplitParameter *parameter, Proo
     }
     split->pin_count--;
     if (has_empty_case && proof->verdict == VERDICT_PROVED)
-        proof->assumptions |= ASSUMED_DEFINED_SIZES;
+        proof->assumptions |= ASSUMED_NO_ABORT;
     if (!parameter->is_sampled || proof->verdict == VERDICT_REFUTED || proof_failed(proof) ||
         (proof->verdict == VERDICT_UNSUPPORTED && !proof->is_vacuous &&
          proof->cause != ERROR_LIMIT))

@@ -42,7 +42,7 @@ typedef enum {
     ASSUMED_STRICT_ALIASING = 1 << 15, // by the source's !tbaa
     ASSUMED_ANY_NAN = 1 << 21,         // will do, between two pieces of machine code
     ASSUMED_IDLE_REFERENCE = 1 << 22,  // is meant to write no result
-    ASSUMED_DEFINED_SIZES = 1 << 23,   // though the facts allow others
+    ASSUMED_NO_ABORT = 1 << 23,        // of the source, though the facts do not plainly rule it out
     ASSUMED_PLACES_APART = 1 << 24,    // memory that --place names overlaps no other
 } Assumption;
 

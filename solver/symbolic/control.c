@@ -4,6 +4,7 @@
 #include "semantics/code/library_call.h"
 #include "semantics/control/guard.h"
 #include "semantics/spec/condition.h"
+#include "semantics/spec/proof.h"
 #include "solver/symbolic/image/address.h"
 
 static void end_path(SymbolicRun *run) {
@@ -18,6 +19,7 @@ static void must_not_happen(SymbolicRun *run, ObligationKind kind, Term happens,
         return;
     if (run->given.lifted) {
         run->given.lifted->guard = happens;
+        run->spec->exploration->assumptions |= ASSUMED_NO_ABORT;
         spec_require(run->given.lifted, term_constant(terms, 1, 0));
     }
     run_oblige(run, (Obligation){.kind = kind,

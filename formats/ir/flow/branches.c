@@ -36,10 +36,11 @@ static Term steering_value(Reader *reader) {
 
 // As there is nothing else to do but abort, the path goes on as if there were no branch.
 static void insist(Reader *reader, Term condition) {
-    if (term_is(reader->terms, condition_simplify(reader->terms, condition, NULL), 0))
+    Term simple = condition_simplify(reader->terms, condition, NULL);
+    if (term_is(reader->terms, simple, 0))
         abandon_path(reader);
-    else
-        spec_require(reader->spec, condition);
+    else if (!term_is(reader->terms, simple, 1))
+        abort_unless(reader, condition);
 }
 
 // Sends off the inputs that meet the condition. False if the running path has none left.

@@ -2,6 +2,7 @@
 #include "formats/ir/flow/flow.h"
 
 #include "semantics/spec/exploration.h"
+#include "semantics/spec/proof.h"
 
 #include <string.h>
 
@@ -10,9 +11,15 @@ typedef struct {
     Binding binding;
 } SavedBinding;
 
+void abort_unless(Reader *reader, Term condition) {
+    spec_require(reader->spec, condition);
+    if (reader->spec->exploration)
+        reader->spec->exploration->assumptions |= ASSUMED_NO_ABORT;
+}
+
 void abandon_path(Reader *reader) {
     Term never = term_constant(reader->terms, 1, 0);
-    spec_require(reader->spec, never);
+    abort_unless(reader, never);
     reader->spec->guard = never;
 }
 

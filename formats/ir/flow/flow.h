@@ -66,6 +66,9 @@ Value translate_call(Reader *reader);
 // Whether the instruction calls `abort` or the like.
 bool is_fatal_call(LLVMValueRef instruction);
 
+// Leaves the other inputs on the running path out of the proof, which will say so.
+void abort_unless(Reader *reader, Term condition);
+
 // Takes the inputs of the running path out of the domain, and ends it.
 void abandon_path(Reader *reader);
 

@@ -84,8 +84,15 @@ A trap is a fault in the code, and outside the domain in a reference.
   REFUTED
   proved
   $ echo 'f: mov %edi, %eax; ret' >plain.s
-  $ vshuf-verify f.s plain.s --signature 'i32(i32)' | head -1
+  $ vshuf-verify f.s plain.s --signature 'i32(i32)'
   f: proved
+    assumes  the input is none on which the source aborts or is undefined
+  $ source_is 'int f(int x) { if (x > 9) __builtin_trap(); return x; }'
+  $ vshuf-verify f.c plain.s; vshuf-verify f.c plain.s --assume 'x in 0..9'
+  f: proved
+    assumes  the input is none on which the source aborts or is undefined
+  f: proved
+    assumes  x in 0..9
 
 What has no bound is never proved, and may still be refuted.
 

@@ -169,5 +169,5 @@ A size that the source rules out is not covered, and the proof says so.
   f: proved
     assumes  n in 0..3
   f: proved
-    assumes  no argument has a value at which the source aborts or is undefined
+    assumes  the input is none on which the source aborts or is undefined
     assumes  n in 0..4
