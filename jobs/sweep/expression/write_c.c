@@ -111,11 +111,24 @@ static void put_load(CFunction *function, NodeIndex index) {
     PUT(function, ", sizeof v%u);\n", index);
 }
 
+// IR's select stops poison, but clang takes it through C's masks and branches.
+static bool precedes_select(const CFunction *function, const ExpressionNode *node) {
+    const CaseExpression *expression = function->expression;
+    while (++node < expression->node + expression->count)
+        if (node->kind == NODE_SELECT)
+            return true;
+    return false;
+}
+
 static void put_shuffle(CFunction *function, const ExpressionNode *node) {
+    bool fills_undefined = precedes_select(function, node);
+    unsigned source_lanes = function->type[node->operand[0]].lanes;
     PUT(function, "__builtin_shufflevector(%s, %s", name_of(function, node->operand[0]).text,
         name_of(function, node->operand[1]).text);
     for (unsigned lane = 0; lane < node->type.lanes; lane++)
-        PUT(function, ", %d", node->lane[lane]);
+        PUT(function, ", %d",
+            node->lane[lane] < 0 && fills_undefined ? (int)(lane % source_lanes)
+                                                    : node->lane[lane]);
     PUT(function, ")");
 }
 

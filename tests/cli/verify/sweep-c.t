@@ -18,6 +18,13 @@ A vector that is wider than the level's registers goes through a pointer, so no 
   $ sweep --type v8i64 --isa avx512f --compiler "$cc -mavx512f" --random 12 --write-masks
   v8i64 at avx512f: 12 of 12 proved
 
+A lane that a select takes from elsewhere is defined, even if the shuffle leaves it undefined.
+
+  $ sweep --type v2i64 --isa sse2 --compiler "$cc" --write-masks
+  v2i64 at sse2: 36 of 36 proved
+  $ sweep --type v2i64 --isa sse2 --compiler "sed 's/(~/(/' | $cc" --write-masks --reduce 0 >/dev/null
+  [1]
+
 The C of arithmetic, with operators and with loops, means what its IR does.
 
   $ sweep --type v4i32 --isa avx2 --compiler "$cc -mavx2" --arithmetic --random 60 --timeout 0.3 --json >records
