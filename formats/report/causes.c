@@ -29,11 +29,15 @@ static size_t length_before_details(const char *reason) {
     return length;
 }
 
+static bool stops_with(const char *text, size_t length, const char *end) {
+    return length > strlen(end) && starts_with(text + length - strlen(end), end);
+}
+
 // As "fadd dword ptr [esp] is not modelled", where the first word is a mnemonic.
 static bool quotes_instruction(const char *reason, size_t length) {
-    static const char end[] = " is not modelled";
     const char *operands = reason + word_length(reason);
-    return length > strlen(end) && starts_with(reason + length - strlen(end), end) &&
+    return stops_with(reason, length, " is not modelled") &&
+           !stops_with(reason, length, ", which is not modelled") &&
            (memchr(operands, ',', length - (operands - reason)) ||
             memchr(operands, '[', length - (operands - reason))) &&
            !is_listed(reason, word_length(reason), "a an the this it");

@@ -104,3 +104,11 @@ The summary counts lowerings by cause, the biggest first.
   $ vshuf-verify lit causes.ll --compiler llc --json | grep -o '"cause": "[^"]*"' | sort -u
   "cause": "atomic accesses are not modelled"
   "cause": "this instruction is not modelled"
+
+A cause drops an instruction's operands, but no words of a sentence.
+
+  $ write sentence.ll <<'END'
+  > ; RUN: llc < %s -mtriple=i686-- -mattr=+sse2,-x87
+  > END
+  $ vshuf-verify lit sentence.ll --compiler llc | tail -1
+       1 skipped      i386 without the x87 returns floats elsewhere, which is not modelled (sentence.ll:1)
