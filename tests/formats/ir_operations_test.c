@@ -122,6 +122,10 @@ static void inline_assembly_means_its_instructions(void) {
     CHECK_TWINS(
         {ASSEMBLY("inteldialect \"vblendps $0, $1, $2, 0xc\", \"=x,x,x\"" A_AND_B ")"), "shufpd $2, %xmm1, %xmm0", "blendps $3, %xmm1, %xmm0", NULL},
         {ASSEMBLY("\"shufps $3, $2, $0\", \"=x,0,x,i\"" A_AND_B ", i32 68)"), "movlhps %xmm1, %xmm0", "movhlps %xmm1, %xmm0", NULL},
+        {ASSEMBLY("\"paddd $2, $0; paddd $2, $0\", \"=x,0,x\"" A_AND_B ")"), "paddd %xmm1, %xmm1; paddd %xmm1, %xmm0", "paddd %xmm1, %xmm0", NULL},
+        {ASSEMBLY("\"paddd $2, $0; paddd $2, $0\", \"=&x,0,x\"(<4 x float> %a, <4 x float> %a)"),
+         "movaps %xmm0, %xmm1; pslld $1, %xmm0; paddd %xmm1, %xmm0", "pslld $2, %xmm0", NULL},
+        {"i32 @f() { %r = call i32 asm \"movl $1, $0\", \"=r,i\"(i1 true)\n ret i32 %r }", "mov $1, %eax", "mov $-1, %eax", NULL},
         {"i32 @f(ptr %p) { %r = call i32 asm \"movzbl $1, $0\", \"=r,*m\"(ptr elementtype(i8) %p)\n ret i32 %r }",
          "movzbl (%rdi), %eax", "mov (%rdi), %eax; movzbl %al, %eax", NULL});
 }

@@ -2,10 +2,12 @@
 #include "formats/ir/assembly/constraints.h"
 
 #include "formats/text/place_text.h"
+#include "formats/text/scan.h"
 #include "support/text.h"
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <strings.h>
 
 enum { OPERAND_TEXT_SIZE = 40, MAX_TEXT_BYTES = 1 << 16 };
 
@@ -28,7 +30,21 @@ static ZydisRegister named_register(const char *code) {
                                                            : ZYDIS_REGISTER_NONE;
 }
 
-// From the top, where text that names a register of its own is least likely to meet it.
+// An operand in a register that the text names would give that name a meaning by chance.
+static void reserve_named_registers(Reader *reader, AsmConstraints *all, LLVMValueRef assembly) {
+    size_t length = 0;
+    const char *given = LLVMGetInlineAsmAsmString(assembly, &length);
+    for (const char *at = copy_of(reader, given, length); *at; at += length ? length : 1) {
+        length = word_length(at);
+        for (ZydisRegister name = ZYDIS_REGISTER_AL; length && name <= ZYDIS_REGISTER_K7; name++) {
+            const char *text = ZydisRegisterGetString(name);
+            if (strncasecmp(at, text, length) == 0 && !text[length])
+                all->is_taken[whole_register(name)] = true;
+        }
+    }
+}
+
+// From the top, where an instruction's implicit register is least likely to meet it.
 static ZydisRegister take_free(Reader *reader, AsmConstraints *all, ZydisRegister first,
                                unsigned count) {
     for (ZydisRegister name = (ZydisRegister)(first + count); name-- > first;)
@@ -56,7 +72,9 @@ static void place_operand(Reader *reader, AsmConstraints *all, AsmOperand *own, 
         refuse(reader, "the constraint `*%.20s` is not modelled", code);
     } else if (is_plain && value && LLVMIsAConstantInt(value) && own->bytes <= 8 &&
                strpbrk(code, "ingeZIJKLMNO")) {
-        own->immediate = LLVMConstIntGetSExtValue(value);
+        own->immediate = LLVMGetIntTypeWidth(own->type) == 1
+                             ? (int64_t)LLVMConstIntGetZExtValue(value)
+                             : LLVMConstIntGetSExtValue(value);
     } else if (is_plain && strpbrk(code, "xv") && own->bytes <= 64) {
         own->name = take_free(reader, all, ZYDIS_REGISTER_ZMM0, count);
     } else if (is_plain && strpbrk(code, "rRqQg") && own->bytes <= count / 2) {
@@ -130,6 +148,7 @@ const AsmConstraints *read_constraints(Reader *reader, LLVMValueRef assembly) {
         const char *letters = read_marks(reader, all, code, &results, &arguments);
         codes[all->count - 1] = letters;
     }
+    reserve_named_registers(reader, all, assembly);
     for (unsigned i = 0; i < all->count; i++)
         if (!all->operand[i].name)
             place_operand(reader, all, &all->operand[i], codes[i]);

@@ -27,7 +27,8 @@ typedef struct {
     Instruction instruction;
     Term undecided;    // some input is undef or poison
     size_t first_junk; // no term before it depends on a register that holds no operand
-    bool has_late_output;
+    Vector input[ASM_MAX_OPERANDS];
+    bool may_be_overwritten[ASM_MAX_OPERANDS]; // by an output that shares its register
 } AsmRun;
 
 static bool copy_code(const Image *image, AssembledText *code, Error *error) {
@@ -170,7 +171,7 @@ static void require_no_trap(void *context, Term condition) {
 static void enter(AsmRun *run) {
     Terms *terms = run->reader->terms;
     const AsmConstraints *all = run->constraints;
-    Vector *inputs = reader_allocate(run->reader, all->count, sizeof *inputs);
+    Vector *inputs = run->input;
     for (unsigned i = 0; i < all->count; i++)
         if (all->operand[i].name && all->operand[i].argument >= 0)
             inputs[i] = settled_bytes(run, operand(run->reader, all->operand[i].argument));
@@ -213,9 +214,22 @@ static void check_read(const AsmRun *run, ZydisRegister name) {
     const AsmOperand *own = operand_in(run, name);
     if (name == ZYDIS_REGISTER_RIP || name == ZYDIS_REGISTER_EIP)
         refuse(run->reader, "the inline assembly depends on its own address");
-    if (run->has_late_output && own && own->argument >= 0)
+    if (own && own->argument >= 0 && run->may_be_overwritten[own - run->constraints->operand])
         refuse(run->reader, "the inline assembly reads an input after it writes an output that "
                             "may share its register; mark that with &");
+}
+
+// A compiler may keep equal values in one register, and address memory from any pointer.
+static bool may_share_register(const AsmRun *run, unsigned filled, unsigned other) {
+    Terms *terms = run->reader->terms;
+    const AsmOperand *operands = run->constraints->operand;
+    const Vector *a = &run->input[filled], *b = &run->input[other];
+    if (operands[other].is_memory && LLVMGetTypeKind(operands[filled].type) == LLVMPointerTypeKind)
+        return true;
+    for (unsigned i = 0; i < MINIMUM(a->size, b->size); i++)
+        if (term_folded(terms, a->byte[i]) != term_folded(terms, b->byte[i]))
+            return false;
+    return true;
 }
 
 static void check_write(AsmRun *run, ZydisRegister name) {
@@ -225,10 +239,12 @@ static void check_write(AsmRun *run, ZydisRegister name) {
         return;
     if (!own || own->argument >= 0)
         refuse(run->reader, "the inline assembly changes a register that is no output or clobber");
-    bool is_tied = false;
-    for (unsigned i = 0; i < all->count; i++)
-        is_tied |= all->operand[i].name == own->name && all->operand[i].argument >= 0;
-    run->has_late_output |= !own->is_early && !is_tied;
+    unsigned tied = 0;
+    while (tied < all->count &&
+           (all->operand[tied].name != own->name || all->operand[tied].argument < 0))
+        tied++;
+    for (unsigned i = 0; i < all->count && !own->is_early; i++)
+        run->may_be_overwritten[i] |= tied == all->count || may_share_register(run, tied, i);
 }
 
 static void check_registers(AsmRun *run) {

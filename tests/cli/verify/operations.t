@@ -26,7 +26,11 @@ Assembly that breaks its constraints has no one meaning.
   hidden_load: unsupported   bad-assembly.ll:14: the inline assembly accesses memory, but its constraints do not say so
   branches: unsupported   bad-assembly.ll:18: jmp is not modelled in inline assembly
   flag: unsupported   bad-assembly.ll:22: the constraint `{@ccz}` is not modelled
-  6 functions: 0 proved, 6 unsupported
+  tied_to_same: unsupported   bad-assembly.ll:26: the inline assembly reads an input after it writes an output that may share its register; mark that with &
+  tied_to_base: unsupported   bad-assembly.ll:30: the inline assembly reads an input after it writes an output that may share its register; mark that with &
+  guesses_input: unsupported   bad-assembly.ll:35: the inline assembly uses bits that none of its operands gives
+  guesses_output: unsupported   bad-assembly.ll:39: the inline assembly changes a register that is no output or clobber
+  10 functions: 0 proved, 10 unsupported
 
 i386 Darwin has relocations of its own. A wrong constant, offset or import is seen through each kind.
 
