@@ -1,6 +1,7 @@
 // Has clang print a function back, and keeps what comes before its body.
 #include "jobs/c_file.h"
 
+#include "formats/text/scan.h"
 #include "support/text.h"
 
 #include <ctype.h>
@@ -50,6 +51,32 @@ static void remove_all(char *text, const char *opening, const char *closing) {
     }
 }
 
+// Removes each of these words, and a space after it.
+static void remove_words(char *text, const char *words) {
+    for (char *at = text; *at;) {
+        size_t length = word_length(at);
+        if (length == 0 || !names_include(words, at, length)) {
+            at += length + !length;
+            continue;
+        }
+        length += at[length] == ' ';
+        memmove(at, at + length, strlen(at + length) + 1);
+    }
+}
+
+// What stands before a function's name, made fit to declare a variable that is then written.
+static char *variable_type(char *text) {
+    remove_all(text, "[[", "]]");
+    char *end;
+    while (starts_with(text, "__attribute__((") && !starts_with(text, "__attribute__((__vector") &&
+           (end = strstr(text, ")) ")))
+        text = end + strlen(")) ");
+    remove_words(text, "extern inline constexpr");
+    char *pointer = strrchr(text, '*');
+    remove_words(pointer ? pointer : text, "const volatile");
+    return text;
+}
+
 static char *find_name(char *line, const char *name) {
     for (char *at = line; (at = strstr(at, name)); at++)
         if (at > line && strchr(" *", at[-1]) && at[strlen(name)] == '(')
@@ -60,18 +87,17 @@ static char *find_name(char *line, const char *name) {
 static bool split_definition(char *line, const char *name, const char *new_name,
                              CDeclarator *declarator) {
     remove_all(line, "__attribute__((target(", "\")))");
+    remove_words(line, "register"); // the body may take a parameter's address
     char *at = find_name(line, name);
     if (!at)
         return true;
     if (!buffer_print(&declarator->text, "%.*s%s%s", (int)(at - line), line, new_name,
                       at + strlen(name)))
         return false;
+    char *trailing = strstr(at, " -> ");
     at[at[-1] == ' ' ? -1 : 0] = '\0';
-    remove_all(line, "__attribute__((always_inline", "))");
-    remove_all(line, "__attribute__((noinline", "))");
-    remove_all(line, "extern ", "extern");
-    remove_all(line, "inline ", "inline");
-    return buffer_print(&declarator->result_type, "%s", line);
+    return buffer_print(&declarator->result_type, "%s",
+                        variable_type(trailing ? trailing + strlen(" -> ") : line));
 }
 
 bool c_file_declarator(const char *path, COptions options, const char *symbol, const char *new_name,

@@ -26,6 +26,7 @@ LinkedKernel *linked_kernel_new(const Spec *spec, const ProofOptions *options, E
     Kernel *kernel = &linked->prototype.kernel;
     Linkage *linkage = &linked->linkage;
     linked->target = spec->target;
+    linked->has_own_convention = spec->convention != convention_of(spec->target, CALL_C);
     if (linkage_place(spec, &options->overrides, options->abi, options->isa, linkage, error) &&
         recognize_kernel(spec, &linkage->placement, options->isa, kernel, error) &&
         linkage_add_kernel(linkage, spec, kernel, options->isa, error)) {
@@ -44,6 +45,7 @@ void linked_kernel_free(LinkedKernel *linked) {
 
 bool linked_kernel_describe(const LinkedKernel *linked, Routine *routine, Error *error) {
     routine->target = linked->target;
+    routine->is_placed |= linked->has_own_convention;
     routine->decoration = linked->linkage.decoration;
     routine->prototype = malloc(sizeof *routine->prototype);
     if (routine->prototype)

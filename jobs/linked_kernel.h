@@ -10,6 +10,7 @@ typedef struct {
     Prototype prototype;
     Linkage linkage;
     Target target;
+    bool has_own_convention; // such as ms_abi, which C output would lose
 } LinkedKernel;
 
 // NULL on failure: ERROR_UNSUPPORTED with the reason if the function does more than that.

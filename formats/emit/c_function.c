@@ -2,6 +2,7 @@
 #include "formats/emit/c_function.h"
 
 #include "formats/emit/intrinsics.h"
+#include "formats/emit/routine_parts.h"
 #include "support/text.h"
 
 #include <string.h>
@@ -20,11 +21,55 @@ static bool has_c_type(ValueType type) {
            (has_element && type.kind != VALUE_BFLOAT && !(type.lanes & (type.lanes - 1)));
 }
 
+typedef struct {
+    bool is_used, is_written, is_unsigned;
+} ParameterUse;
+
+static ParameterUse use_of(const Kernel *kernel, unsigned parameter) {
+    ParameterUse use = {0};
+    for (int is_output = 0; is_output < 2; is_output++) {
+        const Planes *planes = is_output ? &kernel->outputs : &kernel->inputs;
+        for (const Plane *plane = planes->plane; plane < planes->plane + planes->count; plane++) {
+            bool is_stride = plane->start.rows && plane->start.stride == parameter;
+            use.is_used |= is_stride || plane->start.parameter == parameter;
+            use.is_written |= is_output && plane->start.parameter == parameter;
+            use.is_unsigned |= is_stride && plane->start.is_unsigned;
+        }
+    }
+    return use;
+}
+
+// The next place, after the start of `text`, where `name` is a whole word; or NULL.
+static const char *find_word(const char *text, const char *name) {
+    size_t length = strlen(name);
+    while (*text && (text = strstr(text + 1, name)))
+        if (!strchr(IDENTIFIER_CHARACTERS, text[-1]) &&
+            !strspn(text + length, IDENTIFIER_CHARACTERS))
+            return text;
+    return NULL;
+}
+
+// One that the source left unnamed, or whose name the compiler changed, is not.
+static bool is_declared(const EmitOptions *options, const PrototypeParameter *parameter) {
+    return !options->declarator || find_word(options->declarator, parameter->name);
+}
+
+// C++ passes a reference as a pointer, but its name stands for the object.
+static bool is_reference(const char *declarator, const char *name) {
+    static const char qualifier[] = "&__restrict ";
+    ptrdiff_t length = sizeof qualifier - 1;
+    for (const char *at = declarator; (at = find_word(at, name));)
+        if (at[-1] == '&' || (at - declarator >= length && starts_with(at - length, qualifier)))
+            return true;
+    return false;
+}
+
 bool routine_check_c(const Routine *routine, const EmitOptions *options, Error *error) {
     const Prototype *prototype = routine->prototype;
     if (routine->is_placed)
         return FAIL(error, ERROR_INPUT,
-                    "C leaves registers to the compiler, so it has no target, places or fragments");
+                    "C leaves registers to the compiler, so it has no target, convention, places "
+                    "or fragments");
     if (!options->declarator && !routine_check_name(options->name, error))
         return false;
     bool is_spelled = !prototype || options->declarator || prototype->result_count == 0 ||
@@ -34,6 +79,11 @@ bool routine_check_c(const Routine *routine, const EmitOptions *options, Error *
         is_spelled &= options->declarator ? parameter->is_struct_return ||
                                                 routine_check_name(parameter->name, &(Error){0})
                                           : has_c_type(parameter->type);
+        if (is_spelled && !parameter->is_struct_return && !is_declared(options, parameter) &&
+            use_of(&prototype->kernel, i).is_used)
+            return FAIL(error, ERROR_UNSUPPORTED,
+                        "its declaration has no parameter %s; rename that, or use --emit att",
+                        parameter->name);
     }
     return is_spelled || FAIL(error, ERROR_UNSUPPORTED,
                               "%.200s takes or gives a structure or a type that cannot be spelled "
@@ -61,6 +111,8 @@ void c_name_prototype(CWriter *writer, const EmitOptions *options) {
     for (unsigned i = 0; options->declarator && i < prototype->parameter_count; i++)
         if (prototype->parameter[i].is_struct_return)
             snprintf(writer->parameters[i], C_NAME_SIZE, "&%sresult", writer->prefix);
+        else if (is_reference(options->declarator, prototype->parameter[i].name))
+            snprintf(writer->parameters[i], C_NAME_SIZE, "&%s", prototype->parameter[i].name);
 }
 
 static void write_value_type(const CWriter *writer, ValueType type, bool is_unsigned) {
@@ -90,24 +142,6 @@ static void write_result_type(const CWriter *writer, const EmitOptions *options)
         fputs("void *", writer->out);
     else
         write_value_type(writer, prototype->result, false);
-}
-
-typedef struct {
-    bool is_used, is_written, is_unsigned;
-} ParameterUse;
-
-static ParameterUse use_of(const Kernel *kernel, unsigned parameter) {
-    ParameterUse use = {0};
-    for (int is_output = 0; is_output < 2; is_output++) {
-        const Planes *planes = is_output ? &kernel->outputs : &kernel->inputs;
-        for (const Plane *plane = planes->plane; plane < planes->plane + planes->count; plane++) {
-            bool is_stride = plane->start.rows && plane->start.stride == parameter;
-            use.is_used |= is_stride || plane->start.parameter == parameter;
-            use.is_written |= is_output && plane->start.parameter == parameter;
-            use.is_unsigned |= is_stride && plane->start.is_unsigned;
-        }
-    }
-    return use;
 }
 
 static void write_declarator(const CWriter *writer, const EmitOptions *options) {
@@ -174,7 +208,8 @@ void c_open_function(const CWriter *writer, const EmitOptions *options) {
         write_declarator(writer, options);
     fputs(" {\n", writer->out);
     for (unsigned i = 0; i < prototype->parameter_count; i++)
-        if (!use_of(&prototype->kernel, i).is_used && !prototype->parameter[i].is_struct_return)
+        if (!use_of(&prototype->kernel, i).is_used && !prototype->parameter[i].is_struct_return &&
+            is_declared(options, &prototype->parameter[i]))
             fprintf(writer->out, "    (void)%s;\n", writer->parameters[i]);
     if (builds_result(prototype, options)) {
         fputs("    ", writer->out);

@@ -19,7 +19,8 @@ static bool write_features(FILE *out, Isa isa, const char *opening, const char *
     for (Isa feature = ISA_AVX512VBMI2; feature; feature >>= 1) {
         if (!(isa & feature & ~implied))
             continue;
-        implied |= isa_with_implied(feature);
+        // To gcc 12, VBMI2 does not imply BW.
+        implied |= isa_with_implied(feature == ISA_AVX512VBMI2 ? ISA_AVX512F : feature);
         fprintf(out, "%s%s", opening, isa_feature_name((IsaFeature)feature));
         opening = between;
     }

@@ -50,7 +50,8 @@ static bool shapes_frame(const Instruction *instruction) {
 static bool computes_address(const Instruction *instruction) {
     ZydisMnemonic mnemonic = instruction->decoded.mnemonic;
     return mnemonic == ZYDIS_MNEMONIC_LEA || mnemonic == ZYDIS_MNEMONIC_IMUL ||
-           mnemonic == ZYDIS_MNEMONIC_MOVSXD ||
+           mnemonic == ZYDIS_MNEMONIC_MOVSXD || mnemonic == ZYDIS_MNEMONIC_MOVSX ||
+           (mnemonic == ZYDIS_MNEMONIC_MOVZX && !memory_operand(instruction)) ||
            (mnemonic == ZYDIS_MNEMONIC_MOV &&
             instruction->operands[0].type == ZYDIS_OPERAND_TYPE_REGISTER &&
             instruction->operands[1].type != ZYDIS_OPERAND_TYPE_IMMEDIATE);

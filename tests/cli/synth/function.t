@@ -70,6 +70,50 @@ checked again as assembly in both syntaxes, and as C that a compiler has built.
   sse2 8 8 8
   avx2 8 8 8
 
+The C compiles and means the same whatever the declarator holds: references, attributes, qualifiers
+and parameters without names.
+
+  $ cat >odd.cc <<'END'
+  > typedef char V __attribute__((vector_size(16)));
+  > void ref(long *__restrict d, const long &x, const long &__restrict y) { d[0] = y, d[1] = x; }
+  > void vector(V &d, const V &s) { d = s; }
+  > auto trailing(V, V a) -> V { return a; }
+  > [[nodiscard]] __attribute__((section(".text.hot"))) const long marked(const long *p) { return p[1]; }
+  > END
+  $ cat >odd.c <<'END'
+  > void kept(long *d, register long x) { d[0] = d[1] = x; }
+  > void words(const char *restrict s, char *restrict d) { for (int i = 0; i < 64; i++) d[i] = s[i ^ 3]; }
+  > END
+  $ rebuilt() {
+  >     { grep ^typedef $1; vshuf-synth function $1 --isa $2 --emit c; } >new-$1
+  >     cc -O2 -c new-$1 -o new.o && vshuf-verify $1 new.o | tail -1
+  > }
+  $ rebuilt odd.cc sse2; rebuilt odd.c avx512vbmi2
+  4 functions: 4 proved
+  2 functions: 2 proved
+
+It is refused where it would lose a convention or a name.
+
+  $ cat >lost.c <<'END'
+  > __attribute__((ms_abi)) void windows(long *d, long x) { d[0] = d[1] = x; }
+  > void renamed(long *d, long entry) { d[0] = d[1] = entry; }
+  > END
+  $ vshuf-synth function lost.c --emit c
+  vshuf-synth: windows: C leaves registers to the compiler, so it has no target, convention, places or fragments
+  vshuf-synth: renamed: its declaration has no parameter entry1; rename that, or use --emit att
+  [2]
+
+Widening a stride is part of an address, so two rows cost two accesses whatever its type.
+
+  $ for type in long int short 'unsigned char'; do
+  >     echo "void f(const long *s, $type n, long *restrict d) { d[0] = s[0], d[1] = s[n]; }" >rows.c
+  >     vshuf-synth function rows.c --isa sse2 --json | grep -o '"cost": *[0-9]*' | tr -dc '0-9\n'
+  > done
+  2
+  2
+  2
+  2
+
 IR may have several results, and another convention.
 
   $ cat >wide.ll <<'END'
