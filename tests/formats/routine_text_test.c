@@ -48,7 +48,7 @@ static char *text_of(const Suite *suite, size_t index, EmitFormat format) {
     char name[NAME_SIZE];
     Error error;
     snprintf(name, sizeof name, "f%zu", index);
-    return routine_text(&suite->routines.items[index], &(EmitOptions){format, name, NULL, NULL},
+    return routine_text(&suite->routines.items[index], &(EmitOptions){format, .name = name},
                         &error);
 }
 
@@ -133,7 +133,8 @@ static void any_symbol_survives_assembly(void) {
     program.output[program.output_count++] = program_add(&program, &ones);
     CU_ASSERT_FATAL(allocate_routine(&program, NULL, &routine, &error));
     for (size_t i = 0; i < 2 * LENGTH(names); i++) {
-        EmitOptions options = {i % 2 ? EMIT_INTEL : EMIT_ATT, names[i / 2], "two\nlines", NULL};
+        EmitOptions options = {i % 2 ? EMIT_INTEL : EMIT_ATT, names[i / 2],
+                               .heading = "two\nlines"};
         char *text = routine_text(&routine, &options, &error);
         Image image = {0};
         CU_ASSERT(text && code_read_memory("printed", text, strlen(text), &image, &error) &&
@@ -142,7 +143,7 @@ static void any_symbol_survives_assembly(void) {
         image_free(&image);
         free(text);
     }
-    CU_ASSERT(!routine_text(&routine, &(EmitOptions){EMIT_C, "int", NULL, NULL}, &error));
+    CU_ASSERT(!routine_text(&routine, &(EmitOptions){EMIT_C, .name = "int"}, &error));
     EXPECT_PART(error.message, "C reserves");
     routine_free(&routine);
     program_free(&program);
