@@ -160,7 +160,7 @@ x87, which changes a signalling NaN.
   3 functions: 2 proved, 1 refuted, 1 run skipped
   50.0% of 4 lowerings proved; the rest by cause:
        1 refuted      lane N should be a[N], but is N (test.ll:1 f)
-       1 skipped      i386 is not modelled (test.ll:4)
+       1 skipped      i386 without the x87 returns floats elsewhere, which is not modelled (test.ll:4)
   [1]
 
 Paths may each load their own float result. No value stays on the x87 stack across a call.
