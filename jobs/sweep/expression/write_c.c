@@ -12,7 +12,7 @@
 enum { UNSIGNED_TYPES, SIGNED_TYPES };
 
 typedef struct {
-    char text[16];
+    char text[24];
 } CWord;
 
 typedef struct {
