@@ -2,6 +2,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#ifndef RESTRICT
+#define RESTRICT restrict
+#endif
+
 void rgba_to_bgra(uint8_t *RESTRICT dst, const uint8_t *RESTRICT src, int n) {
     for (int i = 0; i < n; i++) {
         dst[4 * i] = src[4 * i + 2];

@@ -55,7 +55,7 @@ static Synthesizer *synthesizer_for(Workshop *workshop, const SynthArguments *op
 
 // Over its planes laid end to end.
 static bool spell_kernel(const Kernel *kernel, Buffer *text) {
-    unsigned size = kernel->type.lane_bits / 8;
+    unsigned size = MAXIMUM(kernel->type.lane_bits / 8, 1);
     bool ok = true;
     for (unsigned i = 0; ok && i < kernel->outputs.size; i += size) {
         const int16_t *lane = &kernel->label[i];

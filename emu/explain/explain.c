@@ -239,10 +239,11 @@ bool explain(const Image *image, ByteRange code, const Question *question, Flow 
     Terms *terms = terms_new();
     if (!terms)
         return FAIL_OUT_OF_MEMORY(error);
-    Tracker tracker = {.image = image,
-                       .flow = flow,
-                       .memory = {.terms = terms, .image = image},
-                       .inputs = {&tracker.memory, MAXIMUM(16, type_bytes(question->type))}};
+    Tracker tracker = {
+        .image = image,
+        .flow = flow,
+        .memory = {.terms = terms, .image = image},
+        .inputs = {&tracker.memory, .vector_bytes = MAXIMUM(16, type_bytes(question->type))}};
     bool followed = follow(&tracker, code, question, error);
     if (!followed)
         flow_free(flow);

@@ -38,7 +38,7 @@ static void arrive(Propagation *run, size_t index, const State *state) {
     if (!place->leads_there)
         return;
     bool changes = !place->before;
-    if (!place->before && !(place->before = malloc(sizeof *state))) {
+    if (!place->before && !(place->before = calloc(1, sizeof *state))) {
         run->out_of_memory = true;
         return;
     }

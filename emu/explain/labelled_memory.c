@@ -114,12 +114,13 @@ void location_name(const LabelledMemory *memory, LabelledAddress location,
     const Section *section = image_section_at(memory->image, offset);
     char sum[FLOW_NAME_SIZE] = "";
     if (section && !location.base) {
-        strcpy(sum, section->kind == SECTION_CODE || section->kind == SECTION_CONSTANT ? "+pool"
-                                                                                       : "+data");
+        snprintf(sum, sizeof sum, "%s",
+                 section->kind == SECTION_CODE || section->kind == SECTION_CONSTANT ? "+pool"
+                                                                                    : "+data");
         offset -= section->address;
     } else if (offset - labelled_stack_pointer(memory->image) + STACK_REACH <
                2 * (uint64_t)STACK_REACH) {
-        strcpy(sum, memory->image->target.bits == 32 ? "+esp" : "+rsp");
+        snprintf(sum, sizeof sum, "%s", memory->image->target.bits == 32 ? "+esp" : "+rsp");
         offset -= labelled_stack_pointer(memory->image);
     }
     Linear form;

@@ -340,7 +340,8 @@ bool intrinsic_call(const Step *step, char call[INTRINSIC_TEXT_SIZE], unsigned *
         return false;
     // A truncation has as many lanes as its source.
     bool truncates = mnemonic_role(step->mnemonic) == ROLE_NARROW;
-    *mask_lanes = truncates ? 8 * match.width / match.letter_bits : step_lanes(step);
+    *mask_lanes =
+        truncates && match.letter_bits ? 8 * match.width / match.letter_bits : step_lanes(step);
     bool is_plain_move = match.conditions & UNMASKED && starts_with(row->call, "mov_");
     expand(&match, is_plain_move ? "$0" : row->call, call);
     return true;

@@ -54,7 +54,7 @@ static Meaning recall(NormalForms *forms, Term term) {
         forms->lacking = true;
         forms->position.failed |= !ARRAY_PUSH(&forms->pending, term);
     }
-    return (Meaning){NO_SUM};
+    return (Meaning){.value = NO_SUM};
 }
 
 static Meaning plainly(Sum value) {

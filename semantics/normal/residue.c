@@ -121,7 +121,8 @@ static bool judge_parts(Residue *residue, Sum difference, unsigned width,
     ReachedAtom *reached = residue->atoms.items;
     for (size_t i = 0; i < count; i++)
         reached[i].part = part_of(residue, reached[i].part);
-    qsort(reached, count, sizeof *reached, by_part_and_atom);
+    if (reached)
+        qsort(reached, count, sizeof *reached, by_part_and_atom);
     SpelledAtom *atoms = calloc(count, sizeof *atoms);
     Summand *own = calloc(summands, sizeof *own);
     TermMap position = {0};

@@ -110,6 +110,7 @@ static void spell_group(SumSpeller *speller, size_t first) {
             speller->sums,
             ARRAY_PUSH(&members, (Summand){(int64_t)spelling->scale, speller->atoms[i].atom}));
     }
+    divisor = MAXIMUM(divisor, 1);
     Integer common = leader->scale < 0 ? -(Integer)divisor : divisor;
     Sum total = sum_quotient(speller->sums,
                              sum_of_summands(speller->sums, members.items, members.count), common);

@@ -4,6 +4,8 @@
 #include "semantics/control/guard.h"
 #include "semantics/spec/condition.h"
 
+#include <assert.h>
+
 enum {
     SPLIT_AT_ONCE = 256, // a parameter with more values stays symbolic until a loop depends on it
     LOOPING_DEPTH = 8,   // open branches that suggest a loop
@@ -57,6 +59,7 @@ static bool has_fewer_values(const SpecParameter *parameter, uint64_t count) {
 
 static bool request(const Spec *spec, ExplorationRequest kind, const SpecParameter *parameter,
                     Error *error) {
+    assert(parameter);
     spec->exploration->request = kind;
     spec->exploration->parameter = (unsigned)(parameter - spec->parameters.items);
     return FAIL(error, ERROR_UNSUPPORTED, "control depends on %s", parameter->name);

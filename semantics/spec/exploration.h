@@ -63,7 +63,7 @@ struct Exploration {
 void exploration_free(Exploration *exploration);
 
 // For spec_add_parameter. A fact that does not suit the parameter is the spec's failure.
-void exploration_apply_facts(Spec *spec, unsigned parameter);
+void exploration_apply_facts(Spec *spec, unsigned number);
 
 // What the facts say of the element that a byte of memory is in at entry, which the caller must
 // assume. NO_TERM if there is nothing, and an error if the byte's place in its element is not

@@ -6,6 +6,7 @@
 #include "semantics/x86/machine.h"
 #include "solver/codegen/addresses.h"
 
+#include <assert.h>
 #include <limits.h>
 
 enum { NOWHERE = -1 };
@@ -231,6 +232,7 @@ static unsigned fetch(Assigner *assigner, int value) {
     const LiveValue *live = &assigner->values[value];
     if (live->place == NOWHERE || !(live->reach >> live->place & 1))
         bring(assigner, value, take(assigner, value, assigner->turn));
+    assert(live->place >= 0);
     bank_of(assigner, value)->pinned |= 1U << live->place;
     return (unsigned)live->place;
 }

@@ -6,6 +6,7 @@
 
 #include "semantics/control/guard.h"
 
+#include <assert.h>
 #include <string.h>
 
 // One that is inside a call comes just after one that is about to make it.
@@ -69,6 +70,7 @@ bool paths_park(SymbolicRun *run, Error *error) {
     if (!ARRAY_RESERVE(&run->waiting, run->waiting.count + 1) ||
         !ARRAY_RESERVE(&frame, run->frame.count + 1))
         return FAIL_OUT_OF_MEMORY(error);
+    assert(frame.items);
     for (; frame.count < run->frame.count; frame.count++)
         frame.items[frame.count] = run->frame.items[frame.count];
     Path *path = &run->waiting.items[run->waiting.count++];

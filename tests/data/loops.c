@@ -5,8 +5,9 @@
 #include <string.h>
 
 #define KERNEL(name, apart)                                                                        \
-    __attribute__((noinline)) unsigned name(uint8_t *apart dst, const uint8_t *apart src, int n,   \
-                                            ptrdiff_t stride)
+    __attribute__((noinline)) unsigned name(__attribute__((unused)) uint8_t *apart dst,            \
+                                            const uint8_t *apart src, int n,                       \
+                                            __attribute__((unused)) ptrdiff_t stride)
 
 typedef int16_t Word __attribute__((aligned(1), may_alias));
 typedef uint8_t Block __attribute__((vector_size(16), aligned(1), may_alias));
@@ -34,7 +35,7 @@ KERNEL(f_reverse, restrict) {
 
 KERNEL(f_widen, ) {
     for (int i = 0; i < n; i++)
-        ((Word *)dst)[i] = (int8_t)src[i];
+        ((Word *)dst)[i] = (Word)(int8_t)src[i];
     return 0;
 }
 

@@ -7,6 +7,7 @@
 #include "emu/check/edge_values.h"
 #include "emu/model/emulate.h"
 #include "formats/code/code.h"
+#include "tests/helpers/simde.h"
 
 #include <simde/x86/avx512/conflict.h>
 #include <simde/x86/gfni.h>

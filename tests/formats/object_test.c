@@ -53,7 +53,7 @@ static void expect_fields(const char *command, const char *text, const char *exp
     const Symbol *f = image_symbol(&image, "f");
     CU_ASSERT_FATAL(f != NULL);
     char found[512] = "", *out = found;
-    for (size_t i = 0; i < image.relocations.count; i++) {
+    for (size_t i = 0; f && image.sections.items && i < image.relocations.count; i++) {
         const Relocation *field = &image.relocations.items[i];
         if (field->address - f->address >= f->size)
             continue;

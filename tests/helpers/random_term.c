@@ -104,7 +104,7 @@ static uint64_t plain_value(const RandomTerms *sample, TermNode node, const uint
     uint64_t a = values[node.argument[0]], b = values[node.argument[1]];
     if (node.kind <= TERM_VARIABLE)
         return node.kind == TERM_CONSTANT ? node.value : inputs[node.value / 64] >> node.value % 64;
-    unsigned width = term_width(sample->terms, node.argument[0]);
+    unsigned width = MAXIMUM(term_width(sample->terms, node.argument[0]), 1);
     const uint64_t results[] = {
         [TERM_EXTRACT] = a >> node.value % 64,
         [TERM_CONCAT] = a << (node.width - width) % 64 | b,

@@ -118,7 +118,7 @@ static void try_mutant(LoopRun *run, const LoopKernel *kernel, const Image *imag
                                 mutation_setting("MILLISECONDS", PROOF_MILLISECONDS) / 1000.0};
     ProofSource source = source_of(run, &trial, is_c);
     Random inputs = {random_next(&run->random)};
-    Proof proof;
+    Proof proof = {0};
     Error error;
     CU_ASSERT_FATAL(
         facts_parse(trial.facts, &options.facts, &error) &&

@@ -133,7 +133,7 @@ static void change_saved(char *line, Random *random) {
         "xmm0 xmm6",       "ymm1 ymm6",   "zmm1 zmm6"};
     char *name = strrchr(line, '%');
     if (!strncmp(line, "\tret", 4) && random_below(random, 4) == 0)
-        strcpy(line, "\tret $4");
+        snprintf(line, SIZE, "\tret $4");
     else if (name && name[-1] == ' ' && random_below(random, 4) == 0)
         swap_word(line, name + 1, saved, LENGTH(saved), random);
     else
@@ -192,7 +192,7 @@ static void change_control(char *line, const char *body, const char *end, Random
     if (line[1] == '.' || (line[1] == 'j' && kind < 4))
         change_target(line, body, end, random);
     else if (kind == 15)
-        strcpy(line, "\tnop");
+        snprintf(line, SIZE, "\tnop");
     else if (stem)
         swap_word(line, line + 1 + stem, conditions, LENGTH(conditions), random);
     else if (callee)

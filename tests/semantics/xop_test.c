@@ -2,6 +2,7 @@
 #include "semantics/x86/definition.h"
 #include "support/random.h"
 #include "tests/helpers/harness.h"
+#include "tests/helpers/simde.h"
 
 #include <simde/x86/xop.h>
 

@@ -30,7 +30,7 @@ static AssemblerTool llvm_mc(const Dialect *dialect) {
 static bool report(const Listing *listing, const char *advice, const AssemblerMessage *message,
                    Error *error) {
     const Statement *statement = listing_at(listing, message->line - LISTING_FIRST_LINE);
-    if (advice && statement && listing->shown[statement->line])
+    if (advice && statement && listing->shown && listing->shown[statement->line])
         return FAIL(error, ERROR_INPUT, "%s:%u: '%.200s' is no instruction as it stands; %s",
                     listing->name, statement->line, listing->shown[statement->line], advice);
     if (advice)

@@ -34,7 +34,7 @@ PrintedUnit *printout_unit(const Printout *printout) {
 }
 
 bool printout_add_row(Printout *printout, const char *shown, const char *source) {
-    if (!printout_unit(printout) && !printout_begin(printout, NULL, 0, false))
+    if (printout->units.count == 0 && !printout_begin(printout, NULL, 0, false))
         return false;
     PrintedUnit *unit = printout_unit(printout);
     PrintedRow row = {printout->line, unit->bytes.size, shown, NULL};

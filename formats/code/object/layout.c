@@ -42,9 +42,10 @@ bool layout_add(Image *image, Section *section, Error *error) {
 }
 
 bool layout_add_piece(Image *image, Section *section, Error *error) {
-    const Section *last =
-        image->sections.count > 0 ? &image->sections.items[image->sections.count - 1] : NULL;
-    if (!last || !last->is_piece || last->kind != section->kind)
+    if (image->sections.count == 0)
+        return layout_add(image, section, error);
+    const Section *last = &image->sections.items[image->sections.count - 1];
+    if (!last->is_piece || last->kind != section->kind)
         return layout_add(image, section, error);
     section->address = round_up(first_free(image), section->alignment);
     return layout_add_fixed(image, section, error);

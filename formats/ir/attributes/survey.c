@@ -66,7 +66,8 @@ static void survey_layout(const char *layout, ModuleSurvey *survey) {
         int length = (int)strcspn(item, "-");
         char *rest = NULL;
         bool is_known = strchr("emifvasnSAPGF", *item);
-        if (*item == 'p' && strtoul(item + 1, &rest, 10) != 0) {
+        unsigned long address_space = strtoul(item + 1, &rest, 10);
+        if (*item == 'p' && address_space != 0) {
             is_known = true;
         } else if (*item == 'p' && *rest == ':') {
             unsigned long numbers[4] = {0};

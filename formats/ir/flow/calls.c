@@ -110,7 +110,7 @@ static Value run_callee(Reader *reader, LLVMValueRef callee, const Value *argume
     reader->calls++;
     Value result = translate_body(reader, callee);
     reader->calls--;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; saved && i < count; i++)
         *reader_find(reader, saved[i].name) = saved[i].binding;
     return result;
 }

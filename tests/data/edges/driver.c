@@ -3,7 +3,9 @@
 // A line of input is a case: its name; for p and q, the alignment and whether it is restricted; how
 // many bytes a pointer must have behind it; the number of globals; and for each its size, whether
 // to make it writable, whether to fill it, and whether to look at it and point into it.
+#ifndef _GNU_SOURCE
 #define _GNU_SOURCE
+#endif
 #include <dlfcn.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -107,10 +109,12 @@ static void *find(const Case *test, const char *suffix) {
 
 static int read_case(Case *test) {
     *test = (Case){.alignment[SLOT_R] = 1};
+    // NOLINTNEXTLINE(cert-err34-c): the generator writes these numbers
     if (scanf("%31s %d %d %d %d %d %d", test->name, &test->alignment[0], &test->is_restricted[0],
               &test->alignment[1], &test->is_restricted[1], &test->reach, &test->count) != 7)
         return 0;
     for (int i = 0; i < test->count; i++)
+        // NOLINTNEXTLINE(cert-err34-c): likewise
         if (scanf("%d %d %d %d", &test->size[i], &test->is_forced[i], &test->is_filled[i],
                   &test->is_shared[i]) != 4)
             return 0;
