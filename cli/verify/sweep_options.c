@@ -163,5 +163,6 @@ int sweep_command(int argc, char **argv) {
         return cli_report(&error);
     int status = merge ? merge_and_print(words.words, words.count, json, &log)
                        : sweep_and_print(sweep, json, &log);
+    free(sweep.options.overrides.places.items);
     return verdict_log_close(&log, status);
 }
