@@ -25,10 +25,11 @@ EXTRA_DIST = LICENSE setup
 PHONY_TARGETS =
 .PHONY: $(PHONY_TARGETS)
 
-# Headers need no listing.
+# Headers need no listing. In EXTRA_DIST, the folder bench would be taken for the target.
 dist-hook:
 	cd $(srcdir) && find api cli emu formats jobs semantics solver support tests \
 	    -name '*.h' -o -name '*.inc' | xargs cp --parents -t "$(abs_builddir)/$(distdir)"
+	cd $(srcdir) && cp --parents -t "$(abs_builddir)/$(distdir)" bench/*.c bench/*.py
 
 include mk/support.am
 include mk/semantics.am
