@@ -2,6 +2,7 @@
 
 import argparse
 import random
+import re
 import sys
 import tempfile
 from collections import Counter
@@ -36,7 +37,8 @@ def verify(options: argparse.Namespace, type_text: str, level: str) -> Counter[s
     counts = Counter[str]()
     for mask, record in zip(masks, records, strict=True):
         # Without SSE2, gcc moves doubles through the x87, which changes signalling NaNs.
-        if record["verdict"] == "unsupported" and ": fld" in record["reason"]:
+        is_quieted = re.search("but is 0x[7f]ff[89a-f]", record.get("reason", ""))
+        if record["verdict"] == "refuted" and is_quieted and "\tfld" in compiled.stdout:
             counts["x87"] += 1
             continue
         counts[record["verdict"]] += 1
