@@ -4,7 +4,6 @@
 #include "cli/verify/verify.h"
 #include "formats/code/code.h"
 #include "formats/code/listings/mangled.h"
-#include "formats/text/signature.h"
 #include "jobs/prove/ir_source.h"
 #include "jobs/source_file.h"
 
@@ -18,12 +17,6 @@ typedef struct {
     Workshop workshop;
     uint64_t facts_used;
 } FunctionCommand;
-
-static bool read_signature(const ProofSource *source, Spec *spec, Error *error) {
-    const SynthArguments *options = source->data;
-    spec->buffers_disjoint = options->assume_noalias;
-    return signature_parse(options->signature, spec, error);
-}
 
 static COptions c_options(const SynthArguments *options) {
     return (COptions){.flags = options->cflags,
@@ -96,8 +89,8 @@ static int answer(FunctionCommand *command, size_t index) {
     const char *name = function_name(command, index);
     ProofSource source = command->module
                              ? source_of_ir(command->module, index)
-                             : (ProofSource){read_signature, options, .reference = &command->code,
-                                             .reference_function = name};
+                             : source_of_reference(&command->code, name, options->signature,
+                                                   options->assume_noalias);
     SynthRequest request = {.source = &source,
                             .source_name = name,
                             .isa = options->synthesis.rules.isa,

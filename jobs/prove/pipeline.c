@@ -1,6 +1,7 @@
 // Takes one function from its source to a replayed verdict, within one budget.
 #include "jobs/prove/pipeline.h"
 
+#include "formats/text/signature.h"
 #include "jobs/prove/cases.h"
 #include "jobs/prove/processors.h"
 #include "jobs/prove/replay.h"
@@ -32,6 +33,17 @@ static bool read_shape(const ProofSource *source, Spec *spec, Error *error) {
 
 ProofSource source_of_shape(const Shape *shape) {
     return (ProofSource){read_shape, .data = shape};
+}
+
+static bool read_signature(const ProofSource *source, Spec *spec, Error *error) {
+    spec->buffers_disjoint = source->number;
+    return signature_parse(source->data, spec, error);
+}
+
+ProofSource source_of_reference(const Image *reference, const char *function, const char *signature,
+                                bool buffers_disjoint) {
+    return (ProofSource){read_signature, signature, buffers_disjoint, reference,
+                         .reference_function = function};
 }
 
 Pipeline *pipeline_new(Error *error) {

@@ -22,6 +22,10 @@ typedef struct ProofSource {
 ProofSource source_of_shuffle(const Shuffle *shuffle, unsigned memory_inputs);
 ProofSource source_of_shape(const Shape *shape);
 
+// A function in machine code, with its signature as text. It too points to its arguments.
+ProofSource source_of_reference(const Image *reference, const char *function, const char *signature,
+                                bool buffers_disjoint);
+
 // Holds Z3 and what it has proved so far, so keep one for many proofs. For one thread at a time.
 typedef struct Pipeline Pipeline;
 

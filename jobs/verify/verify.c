@@ -4,7 +4,6 @@
 #include "formats/code/code.h"
 #include "formats/code/listings/mangled.h"
 #include "formats/text/scan.h"
-#include "formats/text/signature.h"
 #include "jobs/prove/ir_source.h"
 #include "semantics/code/cost.h"
 #include "support/file.h"
@@ -54,19 +53,13 @@ static void *start(void *context, Error *error) {
     return pipeline;
 }
 
-static bool read_signature(const ProofSource *source, Spec *spec, Error *error) {
-    const VerifyJob *job = source->data;
-    spec->buffers_disjoint = job->options->assume_noalias;
-    return signature_parse(job->source->signature, spec, error);
-}
-
 static ProofSource source_of_task(const VerifyJob *job, const VerifyTask *task) {
     const VerifySource *source = job->source;
     if (source->module)
         return source_of_ir(source->module, task->number);
     if (source->reference)
-        return (ProofSource){read_signature, job, .reference = source->reference,
-                             .reference_function = task->name.in_source};
+        return source_of_reference(source->reference, task->name.in_source, source->signature,
+                                   job->options->assume_noalias);
     return source->mask ? source_of_shuffle(source->mask, 0) : source_of_shape(source->shape);
 }
 

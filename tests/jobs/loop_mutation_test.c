@@ -7,7 +7,6 @@
 // printed.
 #include "formats/code/code.h"
 #include "formats/text/fact_text.h"
-#include "formats/text/signature.h"
 #include "jobs/c_file.h"
 #include "jobs/prove/ir_source.h"
 #include "jobs/prove/replay.h"
@@ -65,16 +64,10 @@ static Buffer compile(const char *path, LoopBuild build) {
     return result.output;
 }
 
-static bool read_signature(const ProofSource *source, Spec *spec, Error *error) {
-    spec->buffers_disjoint = source->number;
-    return signature_parse(LOOP_SIGNATURE, spec, error);
-}
-
 static ProofSource source_of(LoopRun *run, const LoopTrial *trial, bool is_c) {
     const char *name = trial->kernel->name;
     if (!is_c)
-        return (ProofSource){read_signature,  NULL, !trial->may_overlap,
-                             &run->reference, name, NULL};
+        return source_of_reference(&run->reference, name, LOOP_SIGNATURE, !trial->may_overlap);
     IrModule *module = run->modules[!trial->may_overlap];
     size_t number = 0;
     while (strcmp(ir_function_name(module, number), name) != 0)
