@@ -4,7 +4,6 @@
 #include "semantics/code/cost.h"
 #include "semantics/code/stepper.h"
 #include "solver/cpu/cpu_model.h"
-#include "support/bits.h"
 #include "support/text.h"
 
 // The most that any model charges.
@@ -15,7 +14,7 @@ static const Timing portless = {.micro_ops = 1};
 typedef struct {
     const Cpu *cpu;
     CyclesBound bound;
-    unsigned micro_ops, pressure[MODEL_MAX_RESOURCES];
+    PortLoad load;
     bool is_exact;
 } PortDemand;
 
@@ -91,18 +90,12 @@ static const Timing *find_timing(const Cpu *cpu, const Instruction *instruction,
     return cpu_timing(cpu, &step);
 }
 
-static void charge(PortDemand *demand, const Timing *timing) {
-    demand->micro_ops += timing->micro_ops;
-    for (unsigned i = 0; i < TIMING_MAX_USES; i++)
-        demand->pressure[timing->use[i].resource] += timing->use[i].cycles;
-}
-
 // False if it has no upper bound. To store a part takes at most a store and an extraction.
 static bool charge_store(PortDemand *demand, const Instruction *instruction, OperandMix mix) {
     const char *name = ZydisMnemonicGetString(instruction->decoded.mnemonic);
     bool is_unmasked = !has_write_mask(&instruction->decoded);
     unsigned bytes = instruction->operands[0].size / 8U;
-    charge(demand, cpu_store_timing(demand->cpu, MINIMUM(MAXIMUM(bytes, 16U), 64U)));
+    port_load_add(&demand->load, cpu_store_timing(demand->cpu, MINIMUM(MAXIMUM(bytes, 16U), 64U)));
     if (is_unmasked && mix.width && starts_with(name + (name[0] == 'v'), "mov"))
         return true;
     demand->is_exact = false;
@@ -110,7 +103,7 @@ static bool charge_store(PortDemand *demand, const Instruction *instruction, Ope
     extraction.has_immediate = true;
     const Timing *timing = cpu_timing(demand->cpu, &extraction);
     if (timing && demand->bound == CYCLES_AT_MOST)
-        charge(demand, timing);
+        port_load_add(&demand->load, timing);
     return timing && is_unmasked && strstr(name, "extr");
 }
 
@@ -125,7 +118,7 @@ static bool visit(void *context, const Instruction *instruction, Error *error) {
         is_bounded = charge_store(demand, instruction, mix);
     } else {
         const Timing *timing = find_timing(demand->cpu, instruction, mix);
-        charge(demand, timing ? timing : &portless);
+        port_load_add(&demand->load, timing ? timing : &portless);
         is_bounded = timing != NULL;
         demand->is_exact &= is_bounded;
     }
@@ -140,13 +133,10 @@ bool code_cycles(const Cpu *cpu, const Image *image, const Symbol *function, Cyc
     Stepper stepper = {.image = image, .pc = function->address};
     if (!stepper_walk(&stepper, visit, &demand, error))
         return false;
-    const CpuModel *model = cpu_model(cpu);
-    double busiest = 0, slots = model->issue_width;
-    for (unsigned i = 0; i < MODEL_MAX_RESOURCES && model->ports[i]; i++)
-        busiest = MAXIMUM(busiest, (double)demand.pressure[i] / count_bits(model->ports[i]));
-    *cycles = (CodeCycles){MAXIMUM(busiest, demand.micro_ops / slots),
-                           MAXIMUM(busiest, (demand.micro_ops + RETURN_MICRO_OPS) / slots),
-                           demand.is_exact};
+    PortLoad called = demand.load;
+    called.micro_ops += RETURN_MICRO_OPS;
+    *cycles = (CodeCycles){port_load_cycles(&demand.load, cpu_model(cpu)),
+                           port_load_cycles(&called, cpu_model(cpu)), demand.is_exact};
     return true;
 }
 

@@ -2,6 +2,7 @@
 #include "solver/cpu/cpu_model.h"
 
 #include "semantics/x86/definition.h"
+#include "support/bits.h"
 
 #include <cpuid.h>
 #include <stdio.h>
@@ -97,6 +98,14 @@ const Cpu *cpu_at(size_t index) {
 
 const char *cpu_name(const Cpu *cpu) {
     return cpu->name;
+}
+
+double port_load_cycles(const PortLoad *load, const CpuModel *model) {
+    double cycles = (double)load->micro_ops / model->issue_width;
+    for (unsigned i = 0; i < MODEL_MAX_RESOURCES && model->ports[i]; i++)
+        if (load->pressure[i])
+            cycles = MAXIMUM(cycles, (double)load->pressure[i] / count_bits(model->ports[i]));
+    return cycles;
 }
 
 const CpuModel *cpu_model(const Cpu *cpu) {

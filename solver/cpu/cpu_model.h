@@ -21,6 +21,21 @@ typedef struct {
     } use[TIMING_MAX_USES]; // ends at the first with no cycles
 } Timing;
 
+// What some instructions ask of a CPU together. Empty when zeroed.
+typedef struct {
+    unsigned micro_ops;
+    unsigned pressure[MODEL_MAX_RESOURCES]; // cycles
+} PortLoad;
+
+static inline void port_load_add(PortLoad *load, const Timing *timing) {
+    load->micro_ops += timing->micro_ops;
+    for (unsigned i = 0; i < TIMING_MAX_USES; i++)
+        load->pressure[timing->use[i].resource] += timing->use[i].cycles;
+}
+
+// llvm-mca's block throughput, which takes the issue width and each resource alone.
+double port_load_cycles(const PortLoad *load, const CpuModel *model);
+
 const CpuModel *cpu_model(const Cpu *cpu);
 
 // Of a step with a mnemonic, folded load included. NULL if the model lacks the form.

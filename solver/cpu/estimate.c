@@ -9,8 +9,7 @@ enum { MAX_STEPS = 4096, MAX_CYCLES = 4096, LINE_BYTES = 64 };
 typedef struct {
     const Cpu *cpu;
     const CpuModel *model;
-    unsigned micro_ops;
-    unsigned pressure[MODEL_MAX_RESOURCES];
+    PortLoad load;
     unsigned horizon; // `busy` is valid below this
     uint64_t busy[MAX_CYCLES];
     uint16_t ready[MAX_STEPS];
@@ -31,12 +30,6 @@ static const Timing *timing_named(const PortSchedule *schedule, ZydisMnemonic mn
     step.mnemonic = mnemonic;
     step.source[step.source_count++] = (StepSource){.width = width, .in_memory = from_memory};
     return timing_of(schedule, &step);
-}
-
-static void count(PortSchedule *schedule, const Timing *timing) {
-    schedule->micro_ops += timing->micro_ops;
-    for (unsigned i = 0; i < TIMING_MAX_USES; i++)
-        schedule->pressure[timing->use[i].resource] += timing->use[i].cycles;
 }
 
 static uint64_t *busy_at(PortSchedule *schedule, unsigned cycle) {
@@ -83,7 +76,7 @@ static unsigned run_instruction(PortSchedule *schedule, const Program *program, 
                                                                                    : 0;
         earliest = MAXIMUM(earliest, ready);
     }
-    count(schedule, timing);
+    port_load_add(&schedule->load, timing);
     return issue(schedule, timing, earliest);
 }
 
@@ -105,54 +98,52 @@ static void count_set_up(PortSchedule *schedule, const Program *program, size_t 
     unsigned loads = (in_memory && schedule->loaded[index % MAX_STEPS]) +
                      (step->kind == STEP_LOAD && crosses_line(step->place, step->width));
     while (loads-- > 0)
-        count(schedule,
-              timing_named(schedule, ZYDIS_MNEMONIC_VMOVAPS, MAXIMUM(step->width, 16), true));
+        port_load_add(&schedule->load, timing_named(schedule, ZYDIS_MNEMONIC_VMOVAPS,
+                                                    MAXIMUM(step->width, 16), true));
     if (step->kind == STEP_ONES)
-        count(schedule,
-              timing_named(schedule, ZYDIS_MNEMONIC_VPCMPEQD, MINIMUM(step->width, 32), false));
+        port_load_add(&schedule->load, timing_named(schedule, ZYDIS_MNEMONIC_VPCMPEQD,
+                                                    MINIMUM(step->width, 32), false));
     bool is_moved_mask = step->kind == STEP_WRITE_MASK && !step->mnemonic;
     if (step->kind == STEP_WRITE_MASK)
-        count(schedule, is_moved_mask || step->has_immediate
-                            ? timing_named(schedule, ZYDIS_MNEMONIC_KMOVW, 16, false)
-                            : timing_of(schedule, step));
-    schedule->micro_ops += step->kind == STEP_ZERO || is_moved_mask;
+        port_load_add(&schedule->load, is_moved_mask || step->has_immediate
+                                           ? timing_named(schedule, ZYDIS_MNEMONIC_KMOVW, 16, false)
+                                           : timing_of(schedule, step));
+    schedule->load.micro_ops += step->kind == STEP_ZERO || is_moved_mask;
 }
 
 static void count_stores(PortSchedule *schedule, const Program *program) {
     for (size_t i = 0; i < program->stores.count; i++) {
         const Store *store = &program->stores.items[i];
         for (int turns = 1 + crosses_line(store->place, store->width); turns > 0; turns--)
-            count(schedule, cpu_store_timing(schedule->cpu, MAXIMUM(store->width, 16)));
+            port_load_add(&schedule->load,
+                          cpu_store_timing(schedule->cpu, MAXIMUM(store->width, 16)));
         if (store->width < 4 || (store->width == 4 && store->from))
-            count(schedule, timing_named(schedule, ZYDIS_MNEMONIC_VPUNPCKLBW, 16, false));
+            port_load_add(&schedule->load,
+                          timing_named(schedule, ZYDIS_MNEMONIC_VPUNPCKLBW, 16, false));
     }
 }
 
-// llvm-mca's block throughput takes each resource alone. The strict bound also charges a set of
-// ports with the uses of its subsets.
-static void bound_throughput(const PortSchedule *schedule, CpuEstimate *estimate) {
-    const uint64_t *ports = schedule->model->ports;
-    estimate->throughput = (double)schedule->micro_ops / schedule->model->issue_width;
-    estimate->strict_throughput = estimate->throughput;
+// Unlike llvm-mca's figure, this also charges a set of ports with the uses of its subsets.
+static double strict_cycles(const PortLoad *load, const CpuModel *model) {
+    const uint64_t *ports = model->ports;
+    double cycles = (double)load->micro_ops / model->issue_width;
     for (unsigned i = 0; i < MODEL_MAX_RESOURCES && ports[i]; i++) {
-        if (!schedule->pressure[i])
+        if (!load->pressure[i])
             continue;
         unsigned within = 0;
         for (unsigned k = 0; k < MODEL_MAX_RESOURCES && ports[k]; k++)
-            within += ports[k] & ~ports[i] ? 0 : schedule->pressure[k];
-        double units = count_bits(ports[i]);
-        estimate->throughput = MAXIMUM(estimate->throughput, schedule->pressure[i] / units);
-        estimate->strict_throughput = MAXIMUM(estimate->strict_throughput, within / units);
+            within += ports[k] & ~ports[i] ? 0 : load->pressure[k];
+        cycles = MAXIMUM(cycles, (double)within / count_bits(ports[i]));
     }
+    return cycles;
 }
 
 CpuEstimate cpu_estimate(const Cpu *cpu, const Program *program) {
     PortSchedule schedule; // its large arrays are cleared only as far as they are used
     schedule.cpu = cpu;
     schedule.model = cpu_model(cpu);
-    schedule.micro_ops = schedule.horizon = 0;
-    for (unsigned i = 0; i < MODEL_MAX_RESOURCES; i++)
-        schedule.pressure[i] = 0;
+    schedule.load = (PortLoad){0};
+    schedule.horizon = 0;
     unsigned width = MAXIMUM(type_bytes(program->type), 16U);
     unsigned load_latency =
         timing_named(&schedule, ZYDIS_MNEMONIC_VMOVAPS, width, true)->from_address;
@@ -177,8 +168,9 @@ CpuEstimate cpu_estimate(const Cpu *cpu, const Program *program) {
     for (size_t i = 0; i < program->steps.count; i++)
         count_set_up(&schedule, program, i);
     count_stores(&schedule, program);
-    bound_throughput(&schedule, &estimate);
-    estimate.micro_ops = schedule.micro_ops;
+    estimate.throughput = port_load_cycles(&schedule.load, schedule.model);
+    estimate.strict_throughput = strict_cycles(&schedule.load, schedule.model);
+    estimate.micro_ops = schedule.load.micro_ops;
     return estimate;
 }
 
